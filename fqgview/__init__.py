@@ -1,0 +1,1 @@
+"""A mail reader for long threads."""

@@ -1,0 +1,1 @@
+"""Runs a summarizer and a segmenter on a graph."""

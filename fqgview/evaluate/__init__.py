@@ -1,0 +1,1 @@
+"""Trains and scores the methods on the BC3 corpus."""

@@ -1,0 +1,1 @@
+"""Turns analysed conversations into files."""

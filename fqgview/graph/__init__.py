@@ -1,0 +1,1 @@
+"""Turns the messages of one conversation into its fragment quotation graph."""

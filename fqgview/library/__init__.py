@@ -1,0 +1,1 @@
+"""Turns folders into conversations: the index, threading and search."""

@@ -1,0 +1,43 @@
+"""What the library hands out. Cheap to import, and picklable."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from fqgview.mail.message import Message
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    id: str
+    messages: tuple[Message, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A conversation as the list shows it."""
+
+    id: str
+    revision: str  # Changes whenever its messages do.
+    subject: str
+    people: tuple[str, ...]  # Its senders, in order of first appearance.
+    date: datetime | None  # Of the newest message.
+    message_keys: tuple[str, ...]
+    unread_keys: tuple[str, ...]  # By the store's own flags.
+    has_attachment: bool
+    recovered: int | None  # None until it is known.
+    best_sentence: str | None  # Likewise.
+
+
+class Sort(StrEnum):
+    DATE = "date"
+    SIZE = "size"
+    PEOPLE = "people"
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    done: int  # Bytes of the files that changed.
+    total: int
+    messages: int
+    listed: bool = False  # The conversations have just been brought up to date.

@@ -1,0 +1,20 @@
+"""Sizes past which one item is refused. docs/safety.md states them for users."""
+
+from fqgview.errors import UnreadableError
+
+MEGABYTE = 1_000_000
+
+MESSAGE_BYTES = 100 * MEGABYTE
+TEXT_CHARACTERS = 10 * MEGABYTE
+LINE_CHARACTERS = 4 * MEGABYTE
+MIME_DEPTH = 50
+HTML_DEPTH = 2_000
+QUOTE_DEPTH = 500
+ARCHIVE_EXPANSION = 200
+CONVERSATION_MESSAGES = 10_000
+CONVERSATION_CHARACTERS = 60 * MEGABYTE
+
+
+def require(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise UnreadableError(f"over the limit of {limit:,} {what}")

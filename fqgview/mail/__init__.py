@@ -1,0 +1,1 @@
+"""Turns files on disk into messages with decoded text."""

@@ -1,0 +1,27 @@
+"""What a mail source plugin provides."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from fqgview.errors import Problem
+
+HEAD_BYTES = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class RawMail:
+    """One message as RFC 5322 bytes, which must be the same each time that it is read."""
+
+    data: bytes
+    read: bool = False
+    folder: str = ""  # Its folder inside the file, where a file holds several.
+
+
+class MailSource(Protocol):
+    def recognises(self, path: Path, head: bytes) -> bool:
+        """Whether this source reads the file, which begins with `head`."""
+
+    def read(self, path: Path) -> Iterator[RawMail | Problem]:
+        """Yield each message, or why it was left out. Raise UnreadableError to give up on the file."""

@@ -1,0 +1,37 @@
+"""Finds summarizers, segmenters and mail sources through entry points."""
+
+from enum import StrEnum
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from fqgview.errors import FqgviewError
+
+
+class Kind(StrEnum):
+    SUMMARIZER = "summarizer"
+    SEGMENTER = "segmenter"
+    SOURCE = "source"
+
+
+class PluginError(FqgviewError):
+    def __init__(self, kind: Kind, name: str, fault: str) -> None:
+        super().__init__(kind, name, fault)
+
+    def __str__(self) -> str:
+        return "the {} '{}' {}".format(*self.args)
+
+
+@cache
+def installed(kind: Kind) -> dict[str, EntryPoint]:
+    """The plugins of a kind by name. None of them is imported."""
+    return {point.name: point for point in sorted(entry_points(group=f"fqgview.{kind}s"))}
+
+
+def create(kind: Kind, name: str, **settings: object) -> Any:
+    if name not in installed(kind):
+        raise PluginError(kind, name, f"is not installed; choose from {', '.join(installed(kind))}")
+    try:
+        return installed(kind)[name].load()(**settings)
+    except (Exception, SystemExit) as error:
+        raise PluginError(kind, name, f"failed to load: {error!r}") from error

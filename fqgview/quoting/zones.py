@@ -1,0 +1,21 @@
+"""The kinds of text in a message body."""
+
+from enum import StrEnum
+
+
+class Zone(StrEnum):
+    PROSE = "prose"
+    CODE = "code"  # Also logs, diffs and tables.
+    ATTRIBUTION = "attribution"
+    HEADERS = "header block"
+    GREETING = "greeting"
+    SIGN_OFF = "sign-off"
+    SIGNATURE = "signature"
+    DISCLAIMER = "disclaimer"
+    FOOTER = "footer"
+    NOTICE = "notice"  # Left by software or by trimming: "[snip]", "attachment scrubbed".
+    ARMOUR = "PGP armour"
+    UNSEEN = "invisible text"
+
+
+SAID = frozenset({Zone.PROSE, Zone.CODE})

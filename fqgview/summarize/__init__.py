@@ -1,0 +1,1 @@
+"""Ranks the sentences of a graph."""

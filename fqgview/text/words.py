@@ -1,0 +1,14 @@
+"""Splits text into words. Chinese and Japanese, which have no spaces, are split into characters."""
+
+import re
+
+CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f"
+WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
+_ASCII_SEPARATORS = bytes(code if chr(code).isalnum() and code < 128 else 32 for code in range(256))
+
+
+def words(text: str) -> list[str]:
+    """The words of the text, in lower case."""
+    if text.isascii():  # Several times faster than the pattern, and most mail is ASCII.
+        return text.encode().lower().translate(_ASCII_SEPARATORS).decode().split()
+    return [word.lower() for word in WORD.findall(text)]

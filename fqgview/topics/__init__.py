@@ -1,0 +1,1 @@
+"""Gives each sentence of a graph a topic."""

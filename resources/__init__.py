@@ -1,0 +1,1 @@
+"""Data that ships with fqgview, installed as fqgview.resources."""
