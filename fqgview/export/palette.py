@@ -1,0 +1,45 @@
+"""The colours that the window and the exports share, as "#rrggbb"."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Palette:
+    surface: str
+    text: str
+    muted: str  # Secondary text.
+    line: str  # Edges, and the mark of a sentence with no topic.
+    highlight: str  # Behind summary sentences. No topic is yellow, so the two never compete.
+    hues: tuple[str, ...]  # Told apart with each kind of colour blindness; the first ones best.
+
+    def topic(self, topic: int | None) -> str:
+        """The colour of a topic's bar or swatch. It is not for text."""
+        return self.line if topic is None else self.hues[topic % len(self.hues)]
+
+    def tint(self, topic: int | None) -> str:
+        """A background in the topic's hue, on which text stays readable."""
+        return blend(self.surface, self.topic(topic), 0.13)
+
+
+def blend(base: str, other: str, share: float) -> str:
+    """`base` with a share of `other` mixed in."""
+    pairs = zip(bytes.fromhex(base[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
+
+
+LIGHT = Palette(
+    surface="#ffffff",
+    text="#1c2128",
+    muted="#555e69",
+    line="#8a939e",
+    highlight="#ffefa8",
+    hues=("#1f6fd0", "#d9640a", "#0a9a84", "#8c2359", "#a184e8", "#4d5f12", "#3b2a8c", "#d9668c"),
+)
+DARK = Palette(
+    surface="#1e2227",
+    text="#e6e9ed",
+    muted="#b0b8c2",
+    line="#707a86",
+    highlight="#514516",
+    hues=("#4d9bff", "#f58a2e", "#3fd0b0", "#d1507f", "#d4c2ff", "#6f8f2a", "#7d62e0", "#ffb8b0"),
+)

@@ -1,0 +1,39 @@
+"""What the exports work on: an analysed conversation, and the sentences of its summary."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from fqgview.analysis.length import Length
+from fqgview.analysis.model import Analysis
+from fqgview.graph.model import Fragment, Graph, Post, Sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    analysis: Analysis
+    selected: frozenset[int]
+
+    @classmethod
+    def of(cls, analysis: Analysis, length: Length) -> "Selection":
+        """The best sentences, up to a length."""
+        return cls(analysis, frozenset(analysis.ranking[: length.of(len(analysis.ranking))]))
+
+    @property
+    def graph(self) -> Graph:
+        return self.analysis.graph
+
+    def summary(self) -> list[tuple[Post, list[Sentence]]]:
+        """The selected sentences in reading order, under the post that each comes from."""
+        by_post: dict[int, list[Sentence]] = {}
+        for index in sorted(self.selected):
+            sentence = self.graph.sentences[index]
+            by_post.setdefault(self.graph.post_of(sentence).index, []).append(sentence)
+        return [(self.graph.posts[post], sentences) for post, sentences in by_post.items()]
+
+    def in_summary(self, fragment: Fragment) -> bool:
+        return not self.selected.isdisjoint(fragment.sentences)
+
+    def topic_of(self, fragment: Fragment) -> int | None:
+        """The topic of most of its sentences."""
+        topics = Counter(self.analysis.topic_of[index] for index in fragment.sentences)
+        return next((topic for topic, _ in topics.most_common() if topic is not None), None)
