@@ -52,7 +52,7 @@ def _place(graph: Graph, columns: int) -> list[Cell]:
 def _branch_by_branch(graph: Graph) -> list[int]:
     """The fragments, each after all that it answers, with a post's answers before its next sibling."""
     replies: list[list[int]] = [[] for _ in graph.posts]
-    pending = []
+    pending: list[int] = []
     for post in reversed(graph.posts):
         answered = [graph.fragments[p].post for f in post.fragments for p in graph.parents[f]]
         earlier = max((other for other in answered if other != post.index), default=post.parent)
