@@ -1,0 +1,48 @@
+"""Array types and the few operations that all methods need."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+Sparse = Any  # scipy.sparse.csr_array, which has no type annotations.
+
+# Scores are rounded before they are compared, so that the order of a sum never breaks a tie.
+DECIMALS = 9
+
+
+def best_first(scores: ArrayLike) -> Ints:
+    """Positions by falling score; of equal ones the earlier first."""
+    return np.argsort(-np.round(np.asarray(scores, float), DECIMALS), kind="stable")
+
+
+def ratio(above: ArrayLike, below: ArrayLike) -> Floats:
+    """The quotient, and 0 where the divisor is 0."""
+    divisor = np.asarray(below, float)
+    quotient: Floats = np.asarray(above, float) / np.where(divisor == 0, np.inf, divisor)
+    return quotient
+
+
+def tally(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse:
+    """A matrix that counts how often each (row, column) is named."""
+    places = np.asarray(rows, np.intp), np.asarray(columns, np.intp)
+    return sparse.csr_array((np.ones(len(places[0])), places), shape=shape)
+
+
+def grouping(groups: Ints, count: int) -> Sparse:
+    """The matrix that, multiplied from the left, adds up the rows of each group."""
+    return tally(groups, np.arange(len(groups)), (count, len(groups)))
+
+
+def unit_rows(matrix: Sparse) -> Sparse:
+    """Each row scaled to length 1, so that products of rows are cosines."""
+    return sparse.diags_array(ratio(1, np.sqrt((matrix * matrix).sum(axis=1)))) @ matrix
+
+
+def place_in_run(groups: Ints) -> Ints:
+    """For sorted group numbers, how many of its group come before each."""
+    return np.arange(len(groups)) - np.searchsorted(groups, groups)

@@ -1,0 +1,91 @@
+"""What summarizers and segmenters are given: the prose of a conversation, as stems and as arrays."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from scipy import sparse
+
+from fqgview.analysis.arrays import Floats, Ints, Sparse, grouping, tally
+from fqgview.graph.model import Graph
+from fqgview.text.terms import terms
+from fqgview.text.words import words
+
+# No real sentence is longer, and the cap bounds the work that any one of them can cause.
+SENTENCE_CHARACTERS = 2_000
+
+T = TypeVar("T")
+
+
+class Prose:
+    """Every list and array here has one item or row for each of `sentences`, unless it says otherwise."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.sentences = tuple(sentence for sentence in graph.sentences if sentence.kind == "prose")
+        self.texts = [sentence.text[:SENTENCE_CHARACTERS] for sentence in self.sentences]
+        self.terms = [terms(text, graph.language) for text in self.texts]
+        self.fragment: Ints = np.array([sentence.fragment for sentence in self.sentences], np.intp)
+        self.post: Ints = np.array([fragment.post for fragment in graph.fragments], np.intp)[self.fragment]
+        self._derived: dict[Callable[[Prose], Any], Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def once(self, derive: Callable[["Prose"], T]) -> T:
+        """The result of `derive(self)`, worked out only once however many methods ask for it."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        result: T = self._derived[derive]
+        return result
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        """All words, stop words too, in lower case."""
+        return [words(text) for text in self.texts]
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        """The column of each stem, in order of first use."""
+        stems = dict.fromkeys(stem for sentence in self.terms for _, stem in sentence)
+        return {stem: column for column, stem in enumerate(stems)}
+
+    @cached_property
+    def counts(self) -> Sparse:
+        """How often each sentence uses each stem."""
+        rows = np.repeat(np.arange(len(self)), [len(sentence) for sentence in self.terms])
+        columns = [self.columns[stem] for sentence in self.terms for _, stem in sentence]
+        return tally(rows, columns, (len(self), len(self.columns)))
+
+    @cached_property
+    def idf(self) -> Floats:
+        """For each stem, log((sentences + 1) / sentences that use it)."""
+        return np.log((len(self) + 1) / np.bincount(self.counts.indices, minlength=len(self.columns)))
+
+    @cached_property
+    def tfidf(self) -> Sparse:
+        return self.counts @ sparse.diags_array(self.idf)
+
+    @cached_property
+    def by_fragment(self) -> Sparse:
+        """Fragments by sentences: `by_fragment @ counts` counts the stems of each fragment."""
+        return grouping(self.fragment, len(self.graph.fragments))
+
+    @cached_property
+    def by_post(self) -> Sparse:
+        """Posts by sentences."""
+        return grouping(self.post, len(self.graph.posts))
+
+    @cached_property
+    def answers(self) -> Sparse:
+        """Fragments by fragments: 1 where the row answers the column."""
+        edges, size = self.graph.edges, len(self.graph.fragments)
+        return tally([edge.source for edge in edges], [edge.target for edge in edges], (size, size))
+
+    def uses(self, text: str) -> Floats:
+        """For each stem, 1 if the text uses it."""
+        used = np.zeros(len(self.columns))
+        stems = (stem for _, stem in terms(text[:SENTENCE_CHARACTERS], self.graph.language))
+        used[[self.columns[stem] for stem in stems if stem in self.columns]] = 1
+        return used

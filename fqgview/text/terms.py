@@ -1,0 +1,89 @@
+"""The words of a text that carry meaning, with their stems."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+
+from fqgview.text.language import stop_words
+from fqgview.text.words import CJK
+
+SNOWBALL = {
+    "da": "danish",
+    "de": "german",
+    "es": "spanish",
+    "fr": "french",
+    "it": "italian",
+    "nl": "dutch",
+    "pt": "portuguese",
+    "ru": "russian",
+    "sv": "swedish",
+}
+LONGEST_WORD = 40
+REMEMBERED_STEMS = 200_000
+
+LINK = re.compile(r"\b(?:https?://|ftp://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
+CJK_RUN = re.compile(f"[{CJK}]+")
+_TOKEN = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
+# Japanese writes its grammar in hiragana, and its meaning in katakana and Chinese characters.
+_KATAKANA = "\u30a1-\u30fa\u30fc\uff66-\uff9f"
+_CJK_CONTENT = re.compile(rf"[{_KATAKANA}]+|[^\u3040-\u30ff{_KATAKANA} ]+")
+_POLISH_ENDING = re.compile(
+    r"(?<=\w{3})(?:owie|owi|i?ami|i?ach|i?ego|i?emu|[iy](?:ch|mi|m)|i?ej|ów|i?[eo]m|i?[aąeęiouy])$"
+)
+
+
+def terms(text: str, language: str) -> list[tuple[str, str]]:
+    """Each word as it is spelled, with its stem. Stop words, links and addresses are left out."""
+    stem = stemmer(language)
+    tokens = _TOKEN.findall(LINK.sub(" ", text))
+    if not text.isascii():
+        tokens = [word for token in tokens for word in _words_of_token(token)]
+    return [(word, root) for word in tokens if (root := stem(word))]
+
+
+@cache
+def stemmer(language: str) -> Callable[[str], str]:
+    """A function from a word to its stem, which is empty for a stop word."""
+    # English turns up in the mail of every language.
+    stops = stop_words(language) | stop_words("en")
+    shorten = _algorithm(language)
+
+    @lru_cache(REMEMBERED_STEMS)
+    def stem(word: str) -> str:
+        lower = word.lower()
+        if CJK_RUN.match(word):
+            return word
+        return "" if lower in stops or not 1 < len(word) <= LONGEST_WORD else shorten(lower)
+
+    return stem
+
+
+def cjk_phrases(run: str) -> list[str]:
+    """What stands between the stop words in a run of Chinese or Japanese."""
+    return _CJK_CONTENT.findall(_cjk_stop_words().sub(" ", run))
+
+
+def _words_of_token(token: str) -> Iterator[str]:
+    if not CJK_RUN.match(token):
+        yield token
+        return
+    for phrase in cjk_phrases(token):
+        if re.match(f"[{_KATAKANA}]", phrase):
+            yield phrase
+        else:  # Most words have two characters, and without a dictionary any pair may be one.
+            yield from (phrase[start : start + 2] for start in range(max(1, len(phrase) - 1)))
+
+
+@cache
+def _cjk_stop_words() -> re.Pattern[str]:
+    return re.compile("|".join(sorted(stop_words("zh") | stop_words("ja"), key=len, reverse=True)))
+
+
+def _algorithm(language: str) -> Callable[[str], str]:
+    if language == "pl":  # Snowball, as NLTK has it, lacks Polish.
+        return lambda word: _POLISH_ENDING.sub("", word)
+    from nltk.stem import PorterStemmer, SnowballStemmer
+
+    algorithm = SnowballStemmer(SNOWBALL[language]) if language in SNOWBALL else PorterStemmer()
+    stem: Callable[[str], str] = algorithm.stem
+    return stem

@@ -1,0 +1,15 @@
+"""How many topics a reader can use."""
+
+import math
+
+HANDFUL = 8
+
+
+def usual_count(sentences: int) -> int:
+    """One topic for 10 sentences, two for 30, four for 100, and never more than a handful."""
+    return min(HANDFUL, max(1, round(math.sqrt(sentences) / 2.4)))
+
+
+def most_topics(sentences: int) -> int:
+    """The limit for a segmenter that chooses its own count."""
+    return min(HANDFUL, usual_count(sentences) + 1)

@@ -1,0 +1,53 @@
+"""LCSeg along the paths of the graph, joined by normalised cut: section 4.6 of Joty et al. (2010)."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+import numpy as np
+from scipy import sparse
+
+from fqgview.analysis.arrays import Floats, Ints, Sparse, tally, unit_rows
+from fqgview.analysis.prose import Prose
+from fqgview.topics.chains import boundaries
+from fqgview.topics.count import most_topics
+from fqgview.topics.cut import divisions, extend, landmarks
+from fqgview.topics.paths import sentence_paths
+
+DEAREST_CUT = 0.15
+# Segments that share no sentence could be grouped in any way at no cost. Their words decide, faintly.
+WORD_WEIGHT = 0.01
+PATHS_AT_ONCE = 5_000
+
+
+class LcsegFqg:
+    def segment(self, prose: Prose, count: int | None) -> Sequence[int]:
+        most = count or most_topics(len(prose))
+        segments = path_segments(prose, most)
+        vectors = unit_rows(prose.tfidf)
+
+        def affinity(rows: Ints, columns: Ints) -> Floats:
+            together = segments[rows] @ segments[columns].T
+            weights: Floats = (together + WORD_WEIGHT * vectors[rows] @ vectors[columns].T).toarray()
+            return weights
+
+        marks = landmarks(len(prose), count)
+        for cost, groups in islice(divisions(affinity(marks, marks)), most):
+            if count is None and cost > DEAREST_CUT:
+                break
+            chosen = groups
+        topics: list[int] = extend(affinity, len(prose), marks, chosen).tolist()
+        return topics
+
+
+def path_segments(prose: Prose, most: int) -> Sparse:
+    """Sentences by segments: 1 where LCSeg, on some path, puts the sentence in the segment."""
+    return sparse.hstack(list(_batches(prose, most)), format="csr")
+
+
+def _batches(prose: Prose, most: int) -> Iterator[Sparse]:
+    paths = filter(None, sentence_paths(prose))
+    while batch := list(islice(paths, PATHS_AT_ONCE)):
+        sentences = np.fromiter(chain.from_iterable(batch), np.intp)
+        path = np.repeat(np.arange(len(batch)), [len(path) for path in batch])
+        segment = np.cumsum(boundaries(prose.counts[sentences], path, most)) - 1
+        yield tally(sentences, segment, (len(prose), segment[-1] + 1))
