@@ -59,8 +59,8 @@ def _elements(selection: Selection, prefix: str) -> Iterator[str]:
 
 
 def _data(**values: str | bool | None) -> str:
-    return "".join(
-        f'<data key="{key}">{escape(printable(value)) if isinstance(value, str) else str(value).lower()}</data>'
-        for key, value in values.items()
-        if value is not None
-    )
+    return "".join(f'<data key="{key}">{_value(v)}</data>' for key, v in values.items() if v is not None)
+
+
+def _value(value: str | bool) -> str:
+    return escape(printable(value)) if isinstance(value, str) else str(value).lower()

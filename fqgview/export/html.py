@@ -34,7 +34,8 @@ def render(selections: Iterable[Selection]) -> Iterator[str]:
             f'<article>\n<section class="summary">\n{_summary(selection, prefix)}</section>\n'
             f"<details{'' if is_digest else ' open'}>\n<summary>The whole thread and its graph</summary>\n"
             f'<div class="panes">\n<div>\n{_thread(selection, prefix)}</div>\n'
-            f"<figure>{linked_svg(selection, PAGE_COLOURS, prefix)}</figure>\n</div>\n</details>\n</article>\n"
+            f"<figure>{linked_svg(selection, PAGE_COLOURS, prefix)}</figure>\n"
+            "</div>\n</details>\n</article>\n"
         )
     yield "</body>\n</html>\n"
 
