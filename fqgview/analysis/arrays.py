@@ -46,3 +46,12 @@ def unit_rows(matrix: Sparse) -> Sparse:
 def place_in_run(groups: Ints) -> Ints:
     """For sorted group numbers, how many of its group come before each."""
     return np.arange(len(groups)) - np.searchsorted(groups, groups)
+
+
+def weighted_sums(matrix: Sparse, weights: Sparse, group: Ints) -> Floats:
+    """The product of each row with the row of weights of its group."""
+    cells = matrix.tocoo()
+    if not cells.nnz:
+        return np.zeros(len(group))
+    weights.sort_indices()
+    return np.bincount(cells.row, cells.data * weights[group[cells.row], cells.col], len(group)).astype(float)

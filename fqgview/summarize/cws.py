@@ -1,8 +1,6 @@
 """ClueWordSummarizer: Figure 3 of Carenini, Ng and Zhou (2007)."""
 
-import numpy as np
-
-from fqgview.analysis.arrays import Floats, Sparse
+from fqgview.analysis.arrays import Floats, Sparse, weighted_sums
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.protocols import Scores
 
@@ -13,7 +11,7 @@ class Cws:
 
 
 def clue_scores(prose: Prose) -> Floats:
-    return sum_over_words(prose, prose.once(word_clue_scores))
+    return weighted_sums(prose.counts, prose.once(word_clue_scores), prose.fragment)
 
 
 def word_clue_scores(prose: Prose) -> Sparse:
@@ -25,11 +23,3 @@ def recurrences(prose: Prose, neighbours: Sparse) -> Sparse:
     """Fragments by stems: how often each stem of a fragment occurs in its neighbours."""
     stems = prose.by_fragment @ prose.counts
     return stems.sign() * (neighbours @ stems)
-
-
-def sum_over_words(prose: Prose, values: Sparse) -> Floats:
-    """For each sentence, the sum of the values that its words have in its fragment."""
-    uses = prose.counts.tocoo()
-    if not uses.nnz:
-        return np.zeros(len(prose))
-    return np.bincount(uses.row, uses.data * values[prose.fragment[uses.row], uses.col], len(prose))

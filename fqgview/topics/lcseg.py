@@ -22,5 +22,5 @@ class Lcseg:
             merit = np.where(depth > 0, depth, -level)
             opens = np.zeros(len(prose), bool)
             opens[1 + best_first(merit[1:])[: count - 1]] = True
-        topics: list[int] = np.cumsum(opens).tolist()
+        topics: list[int] = (np.cumsum(opens) - opens[0]).tolist()
         return topics

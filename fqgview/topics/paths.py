@@ -1,6 +1,7 @@
 """The subconversations of a graph: its paths, from the opening fragments down to the last answers."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,7 +16,7 @@ def sentence_paths(prose: Prose, budget: int = BUDGET) -> Iterator[list[int]]:
     """Every path as positions in the prose or, if they are too many, paths that cover every edge."""
     graph = prose.graph
     starts = np.searchsorted(prose.fragment, np.arange(len(graph.fragments) + 1)).tolist()
-    spans = [range(start, end) for start, end in zip(starts, starts[1:], strict=False)]
+    spans = [range(start, end) for start, end in pairwise(starts)]
     if _fit(prose, spans, budget):
         return _all_paths(prose, spans)
     return _covering_paths(prose, spans, context=min(HIATUS, max(1, budget // (1 + len(graph.edges)))))

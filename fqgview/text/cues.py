@@ -1,0 +1,53 @@
+"""Words and phrases that signal what a sentence does. The lists are in resources/cues."""
+
+from collections import defaultdict
+from configparser import ConfigParser
+from enum import StrEnum, auto
+from functools import cache
+
+from fqgview.paths import resource
+from fqgview.text.words import words
+
+
+class Cue(StrEnum):
+    PROPOSAL = auto()
+    OUTCOME = auto()
+    COURTESY = auto()
+    EXAMPLE = auto()
+    SHIFT = auto()  # Opens a sentence that turns to something else.
+    CONTINUATION = auto()  # Opens a sentence that leans on the one before.
+    DETERMINER = auto()  # Comes before a noun.
+    VAGUE = auto()  # Names no topic.
+
+
+_OPENING = (Cue.SHIFT, Cue.CONTINUATION)
+_ANYWHERE = (Cue.PROPOSAL, Cue.OUTCOME, Cue.COURTESY, Cue.EXAMPLE)
+
+
+@cache
+def phrases(cue: Cue, language: str) -> frozenset[str]:
+    """Empty for a language that has no such list."""
+    lists = ConfigParser()
+    lists.read(resource("cues", f"{language}.ini"), "utf-8")
+    return frozenset(filter(None, map(str.strip, lists.get("cues", cue, fallback="").split(","))))
+
+
+def cues_in(sentence: list[str], language: str) -> set[Cue]:
+    """What the words of a sentence signal."""
+    by_first_word = _by_first_word(language)
+    return {
+        cue
+        for place, word in enumerate(sentence)
+        if word in by_first_word
+        for phrase, cue in by_first_word[word]
+        if sentence[place : place + len(phrase)] == phrase and (place == 0 or cue in _ANYWHERE)
+    }
+
+
+@cache
+def _by_first_word(language: str) -> dict[str, list[tuple[list[str], Cue]]]:
+    index = defaultdict(list)
+    for cue in _OPENING + _ANYWHERE:
+        for phrase in map(words, phrases(cue, language)):
+            index[phrase[0]].append((phrase, cue))
+    return dict(index)

@@ -1,0 +1,79 @@
+"""Finds the short noun phrases of a sentence, without a parser: runs of words between stop words."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from fqgview.text.cues import Cue, phrases
+from fqgview.text.terms import CJK_RUN, LINK, LONGEST_WORD, REMEMBERED_STEMS, cjk_phrases, terms
+from fqgview.text.words import CJK
+
+MOST_WORDS = 3
+MOST_CJK_CHARACTERS = 8
+
+_LETTERS = rf"[^\W{CJK}]+"
+# Compounds such as read.csv, e-mail and C++ stay whole. Any other mark ends a phrase.
+_TOKEN = re.compile(rf"[{CJK}]+|{_LETTERS}(?:[-.&/]{_LETTERS})*(?:\+\+)?|\S")
+_ENGLISH_NON_NOUN = re.compile(r"[a-z]{3,}(?:[^bilmp]ly|ably|ibly|ally|ully|[^e]ed|ous|ful)")
+
+
+class Phrase(NamedTuple):
+    text: str
+    stems: tuple[str, ...]
+    certainty: float  # That it is a whole noun phrase, from 0 to 1.
+
+
+class _Word(NamedTuple):
+    text: str
+    stems: tuple[str, ...]
+    can_end: bool
+
+
+def noun_phrases(sentence: str, language: str) -> Iterator[Phrase]:
+    determiners = phrases(Cue.DETERMINER, language)
+    run: list[_Word] = []
+    before = ""
+    for token in (*_TOKEN.findall(LINK.sub(";", sentence)), "."):
+        if word := _word(token, language):
+            run.append(word)
+            continue
+        if run:
+            yield from _parts(run, before.lower() in determiners)
+        if not token.isascii() and CJK_RUN.match(token):
+            yield from _cjk_parts(token, language)
+        run, before = [], token
+
+
+@lru_cache(REMEMBERED_STEMS)
+def _word(token: str, language: str) -> _Word | None:
+    lower = token.lower()
+    if len(token) > LONGEST_WORD or CJK_RUN.match(token) or lower in phrases(Cue.VAGUE, language):
+        return None
+    if token.isupper() and len(token) == 1 and token not in "AI" and token.isascii():  # The C compiler.
+        return _Word(token, (), can_end=False)
+    stems = tuple(stem for _, stem in terms(token, language))
+    if not stems or not any(map(str.isalpha, token)):
+        return None
+    return _Word(token, stems, can_end=not (language == "en" and _ENGLISH_NON_NOUN.fullmatch(token)))
+
+
+def _parts(run: list[_Word], determined: bool) -> Iterator[Phrase]:
+    for end, last in enumerate(run, 1):
+        if last.can_end:
+            text, stems = "", ()
+            for start in reversed(range(max(0, end - MOST_WORDS), end)):
+                text, stems = f"{run[start].text} {text}", (*run[start].stems, *stems)
+                certainty = (
+                    (1 if determined else 0.4) * (0.7 if start else 1) * (0.5 if end < len(run) else 1)
+                )
+                yield Phrase(text[:-1], stems, certainty)
+
+
+def _cjk_parts(run: str, language: str) -> Iterator[Phrase]:
+    for phrase in cjk_phrases(run):
+        stems = tuple(stem for _, stem in terms(phrase, language))
+        if 1 < len(phrase) <= MOST_CJK_CHARACTERS:
+            yield Phrase(phrase, stems, 0.7)
+        if len(stems) > 1:
+            yield from (Phrase(pair, (pair,), 0.4) for pair in stems)

@@ -1,0 +1,46 @@
+import pytest
+
+from fqgview.text.terms import terms
+
+
+def stems(text, language="en"):
+    return [stem for _, stem in terms(text, language)]
+
+
+def test_keeps_the_spelling_beside_the_porter_stem():
+    assert terms("We've Discussed the settlements.", "en") == [
+        ("Discussed", "discuss"),
+        ("settlements", "settlement"),
+    ]
+
+
+def test_links_and_addresses_are_not_words():
+    assert stems("Ask ann.lee@example.org about https://example.org/maps?x=1 or www.example.org") == ["ask"]
+
+
+@pytest.mark.parametrize(
+    ("language", "one", "other"),
+    [
+        ("de", "die Häuser", "dem Haus"),
+        ("fr", "les réunions", "la réunion"),
+        ("es", "las reuniones", "la reunión"),
+        ("pt", "os livros", "um livro"),
+        ("it", "le riunioni", "la riunione"),
+        ("nl", "de boeken", "het boek"),
+        ("sv", "och bilarna", "en bil"),
+        ("da", "og bilerne", "en bil"),
+        ("pl", "ze spotkaniami", "na spotkanie"),
+        ("ru", "на встречах", "эта встреча"),
+    ],
+)
+def test_stems_and_stop_words_follow_the_language(language, one, other):
+    assert len(stems(one, language)) == 1
+    assert stems(one, language) == stems(other, language)
+
+
+def test_chinese_is_split_into_pairs_between_stop_words():
+    assert stems("我们的会议室在三楼", "zh") == ["会议", "议室", "三楼"]
+
+
+def test_japanese_keeps_katakana_whole_and_drops_grammar():
+    assert stems("サーバーの更新はLinuxで行います", "ja") == ["サーバー", "更新", "linux", "行"]
