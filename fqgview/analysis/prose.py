@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
-from fqgview.analysis.arrays import Floats, Ints, Sparse, grouping, tally
+from fqgview.analysis.arrays import Bools, Floats, Ints, Sparse, grouping, place_in_run, tally
 from fqgview.graph.model import Graph
+from fqgview.text.cues import SENTENCE_CUES, Cue, cues_in
 from fqgview.text.terms import terms
 from fqgview.text.words import words
 
@@ -44,6 +45,24 @@ class Prose:
     def words(self) -> list[list[str]]:
         """All words, stop words too, in lower case."""
         return [words(text) for text in self.texts]
+
+    @cached_property
+    def cues(self) -> dict[Cue, Bools]:
+        found = [cues_in(sentence, self.graph.language) for sentence in self.words]
+        return {cue: np.array([cue in own for own in found], bool) for cue in SENTENCE_CUES}
+
+    @cached_property
+    def paragraph(self) -> Ints:
+        """Numbered from 0. A fragment starts a new one."""
+        opens = np.array(["\n" in sentence.gap for sentence in self.sentences], bool)
+        return np.cumsum(opens | (place_in_run(self.fragment) == 0), dtype=np.intp) - 1
+
+    @cached_property
+    def speaker(self) -> Ints:
+        """A number for each author. Unknown authors count as different people."""
+        first_post: dict[object, int] = {}
+        numbers = [first_post.setdefault(post.author or post.index, post.index) for post in self.graph.posts]
+        return np.array(numbers, np.intp)[self.post]
 
     @cached_property
     def columns(self) -> dict[str, int]:

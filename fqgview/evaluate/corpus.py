@@ -41,14 +41,11 @@ def read_corpus(folder: Path) -> list[Thread]:
             name: [{id: str(t) for id, t in one["sentences"].items() if t not in NO_TOPIC} for one in several]
             for name, several in (json.loads(path.read_bytes()) if path.exists() else {}).items()
         }
-    threads = [
+    return [
         Thread(name, messages, sentences, summaries[name], labellings.get(name, []))
         for name, (messages, sentences) in mail.items()
-        if any(chosen & sentences.keys() for chosen in summaries.get(name, []))
+        if messages and name in summaries
     ]
-    if len(threads) < 2:
-        raise FqgviewError(f"{folder} has summaries for {len(threads)} of its threads; at least 2 are needed")
-    return threads
 
 
 @contextmanager
@@ -64,7 +61,8 @@ def _reading(path: Path) -> Iterator[Path]:
 
 
 def _mail(thread: Element) -> tuple[tuple[Message, ...], dict[str, str]]:
-    messages, sentences = [], {}
+    messages = []
+    sentences: dict[str, str] = {}
     for number, mail in enumerate(thread.iter("DOC")):
         own = {sentence.attrib["id"]: html.unescape(sentence.text or "") for sentence in mail.iter("Sent")}
         sentences |= own

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
-from fqgview.analysis.arrays import Floats, Ints, tally
+from fqgview.analysis.arrays import Floats, Ints, ratio, tally
 from fqgview.analysis.prose import Prose
-from fqgview.evaluate.corpus import Thread
+from fqgview.errors import FqgviewError
+from fqgview.evaluate.corpus import Thread, read_corpus
 from fqgview.graph.build import build_graph
 from fqgview.text.words import words
 
@@ -29,7 +31,7 @@ class Gold:
     @property
     def sentence_votes(self) -> Floats:
         """For each sentence of the prose, the mean votes of its words."""
-        return self.overlap @ self.votes / np.maximum(self.overlap.sum(axis=1), 1)
+        return ratio(self.overlap @ self.votes, self.overlap.sum(axis=1))
 
     @property
     def topic_count(self) -> int:
@@ -65,6 +67,14 @@ class _Text:
             return places
         half = len(run) // 2
         return self.claim(run[:half], claimed) | self.claim(run[half:], claimed) if half > 2 else set()
+
+
+def read_gold(folder: Path) -> list[Gold]:
+    """The threads that have prose, and a summary of it."""
+    threads = [gold for gold in map(align, read_corpus(folder)) if gold.sentence_votes.any()]
+    if len(threads) < 2:
+        raise FqgviewError(f"{folder} has summaries for {len(threads)} of its threads; at least 2 are needed")
+    return threads
 
 
 def align(thread: Thread) -> Gold:

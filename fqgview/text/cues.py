@@ -22,6 +22,7 @@ class Cue(StrEnum):
 
 _OPENING = (Cue.SHIFT, Cue.CONTINUATION)
 _ANYWHERE = (Cue.PROPOSAL, Cue.OUTCOME, Cue.COURTESY, Cue.EXAMPLE)
+SENTENCE_CUES = _OPENING + _ANYWHERE
 
 
 @cache
@@ -47,7 +48,7 @@ def cues_in(sentence: list[str], language: str) -> set[Cue]:
 @cache
 def _by_first_word(language: str) -> dict[str, list[tuple[list[str], Cue]]]:
     index = defaultdict(list)
-    for cue in _OPENING + _ANYWHERE:
+    for cue in SENTENCE_CUES:
         for phrase in map(words, phrases(cue, language)):
             index[phrase[0]].append((phrase, cue))
     return dict(index)

@@ -61,7 +61,8 @@ def _word(token: str, language: str) -> _Word | None:
 def _parts(run: list[_Word], determined: bool) -> Iterator[Phrase]:
     for end, last in enumerate(run, 1):
         if last.can_end:
-            text, stems = "", ()
+            text = ""
+            stems: tuple[str, ...] = ()
             for start in reversed(range(max(0, end - MOST_WORDS), end)):
                 text, stems = f"{run[start].text} {text}", (*run[start].stems, *stems)
                 certainty = (

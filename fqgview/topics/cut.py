@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import eigh
 
-from fqgview.analysis.arrays import DECIMALS, Floats, Ints, best_first, grouping
+from fqgview.analysis.arrays import DECIMALS, Floats, Ints, Sparse, best_first, grouping
 
 # The cut is found on at most so many items, evenly spread; the others join the group that draws them most.
 LANDMARKS = 400
@@ -14,7 +14,8 @@ ROWS_AT_ONCE = 1_000
 # Keeps the graph connected, which the eigenvector needs.
 LEAST_AFFINITY = 1e-6
 
-Affinity = Callable[[Ints, Ints], Floats]
+# Given some items, the affinity of each with each landmark.
+Affinity = Callable[[Ints], Floats]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,11 @@ class Split:
 def landmarks(size: int, count: int | None) -> Ints:
     wanted = min(size, max(LANDMARKS, count or 0))
     return np.arange(wanted) * size // wanted
+
+
+def products(vectors: Sparse, marks: Ints) -> Affinity:
+    columns = vectors[marks].T.tocsr()
+    return lambda rows: (vectors[rows] @ columns).toarray()
 
 
 def divisions(weights: Floats) -> Iterator[tuple[float, Ints]]:
@@ -67,6 +73,6 @@ def extend(affinity: Affinity, size: int, marks: Ints, groups: Ints) -> Ints:
     others = np.setdiff1d(np.arange(size), marks)
     for start in range(0, len(others), ROWS_AT_ONCE):
         rows = others[start : start + ROWS_AT_ONCE]
-        pull = (members @ affinity(rows, marks).T).T / members.sum(axis=1)
+        pull = (members @ affinity(rows).T).T / members.sum(axis=1)
         result[rows] = np.round(pull, DECIMALS).argmax(axis=1)
     return result

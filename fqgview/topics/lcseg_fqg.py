@@ -10,7 +10,7 @@ from fqgview.analysis.arrays import Floats, Ints, Sparse, tally, unit_rows
 from fqgview.analysis.prose import Prose
 from fqgview.topics.chains import boundaries
 from fqgview.topics.count import most_topics
-from fqgview.topics.cut import divisions, extend, landmarks
+from fqgview.topics.cut import divisions, extend, landmarks, products
 from fqgview.topics.paths import sentence_paths
 
 DEAREST_CUT = 0.15
@@ -24,14 +24,13 @@ class LcsegFqg:
         most = count or most_topics(len(prose))
         segments = path_segments(prose, most)
         vectors = unit_rows(prose.tfidf)
-
-        def affinity(rows: Ints, columns: Ints) -> Floats:
-            together = segments[rows] @ segments[columns].T
-            weights: Floats = (together + WORD_WEIGHT * vectors[rows] @ vectors[columns].T).toarray()
-            return weights
-
         marks = landmarks(len(prose), count)
-        for cost, groups in islice(divisions(affinity(marks, marks)), most):
+        together, alike = products(segments, marks), products(vectors, marks)
+
+        def affinity(rows: Ints) -> Floats:
+            return together(rows) + WORD_WEIGHT * alike(rows)
+
+        for cost, groups in islice(divisions(affinity(marks)), most):
             if count is None and cost > DEAREST_CUT:
                 break
             chosen = groups

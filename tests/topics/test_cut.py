@@ -22,7 +22,5 @@ def test_items_beyond_the_landmarks_join_their_like():
     kind = np.random.RandomState(0).randint(3, size=2_500)
     marks = landmarks(len(kind), None)
     assert len(marks) == LANDMARKS
-    groups = extend(
-        lambda rows, columns: 1.0 * (kind[rows, None] == kind[columns]), len(kind), marks, kind[marks]
-    )
+    groups = extend(lambda rows: 1.0 * (kind[rows, None] == kind[marks]), len(kind), marks, kind[marks])
     assert groups.tolist() == kind.tolist()

@@ -1,0 +1,133 @@
+"""The evidence on whether two sentences share a topic: the future work of Joty et al. (2010)."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
+
+from fqgview.analysis.arrays import Bools, Floats, Ints, Sparse, ratio, tally, unit_rows
+from fqgview.analysis.prose import Prose
+from fqgview.text.cues import Cue
+from fqgview.text.words import words
+from fqgview.topics.cut import products
+
+# A neighbour's words count this much less for each sentence, and again for each paragraph, in between.
+FADING = 0.6
+CONTEXT_SENTENCES = 4
+FARTHEST_STEPS = 6
+# Farther apart than this, the order of messages says nothing more.
+FARTHEST_MESSAGES = 6
+SEARCHES_AT_ONCE = 16
+
+# Reply prefixes in any language, and list tags.
+_SUBJECT_TRIMMINGS = re.compile(r"^(?:\s*(?:\w{1,6}\s?[:：]|\[[^\[\]]*\]))+")
+
+
+class PairEvidence:
+    """Compares any sentences with a fixed set of them, the landmarks."""
+
+    def __init__(self, prose: Prose, marks: Ints) -> None:
+        self.prose, self.marks = prose, marks
+        contexts = unit_rows(_with_context(prose))
+        self.contexts = products(contexts, marks)
+        self.usual = contexts @ contexts.mean(axis=0)
+        self.messages = products(unit_rows(prose.by_post @ unit_rows(prose.tfidf)), prose.post[marks])
+        self.steps = _steps(prose, prose.fragment[marks])
+        self.mentions, self.names = _mentions(prose)
+        self.order = np.unique(prose.post, return_inverse=True)[1]
+        self.parent = np.array([-1 if p.parent is None else p.parent for p in prose.graph.posts])[prose.post]
+        self.subject = _subjects(prose)[prose.post]
+        self.shifts = np.cumsum(prose.cues[Cue.SHIFT], dtype=np.intp)
+
+    def of(self, rows: Ints) -> dict[str, Floats]:
+        """Each feature as a matrix of these sentences by the landmarks."""
+        prose, marks = self.prose, self.marks
+
+        def same(values: Ints, of_marks: Ints | None = None) -> Bools:
+            equal: Bools = values[rows, None] == (values if of_marks is None else of_marks)[marks]
+            return equal
+
+        one_message = same(prose.post)
+        posts, post_of_row = np.unique(prose.post[rows], return_inverse=True)
+        named = self.mentions[rows] @ self.names[marks].T + self.names[rows] @ self.mentions[marks].T
+        apart = np.minimum(abs(self.order[rows, None] - self.order[marks]), FARTHEST_MESSAGES)
+        features = {
+            "cohesion": self._cohesion(rows),
+            "cohesion of messages": np.sqrt(self.messages(posts))[post_of_row] * ~one_message,
+            "closeness in the graph": (FADING ** np.arange(FARTHEST_STEPS + 2))[
+                self.steps[prose.fragment[rows]]
+            ],
+            "reply": same(prose.post, self.parent) | same(self.parent, prose.post),
+            "messages apart": np.log1p(np.arange(FARTHEST_MESSAGES + 1))[apart],
+            "same paragraph": same(prose.paragraph),
+            "same speaker": same(prose.speaker) & ~one_message,
+            "name mentioned": (named.toarray() > 0) & ~same(prose.speaker),
+            "subject changed": ~same(self.subject),
+            "cue word between": one_message & ~same(self.shifts),
+        }
+        return {name: np.asarray(values, float) for name, values in features.items()}
+
+    def _cohesion(self, rows: Ints) -> Floats:
+        """The cosine of two contexts after the mean context, which tells no topics apart, is taken off."""
+        row, mark, mean = self.usual[rows, None], self.usual[self.marks], self.usual.mean()
+        lengths = np.sqrt(np.maximum(0, 1 - 2 * row + mean) * np.maximum(0, 1 - 2 * mark + mean))
+        return ratio(self.contexts(rows) - row - mark + mean, np.round(lengths, 6))
+
+
+def _with_context(prose: Prose) -> Sparse:
+    """The words of each sentence and, more faintly, of those near it in its message."""
+    size = len(prose)
+    nearness = sparse.eye_array(size, format="csr")
+    for gap in range(1, min(size, CONTEXT_SENTENCES + 1)):
+        fade = FADING ** (gap + prose.paragraph[gap:] - prose.paragraph[:-gap])
+        band = sparse.diags_array(
+            fade * (prose.post[gap:] == prose.post[:-gap]), offsets=gap, shape=(size, size)
+        )
+        nearness += band + band.T
+    return nearness @ unit_rows(prose.tfidf)
+
+
+def _steps(prose: Prose, starts: Ints) -> NDArray[np.int8]:
+    """Fragments by starts: the edges between them, in either direction."""
+    distinct, columns = np.unique(starts, return_inverse=True)
+    links = prose.answers + prose.answers.T
+    steps = np.empty((links.shape[0], len(distinct)), np.int8)
+    for first in range(0, len(distinct), SEARCHES_AT_ONCE):
+        part = slice(first, first + SEARCHES_AT_ONCE)
+        steps[:, part] = np.minimum(
+            dijkstra(links, indices=distinct[part], limit=FARTHEST_STEPS), FARTHEST_STEPS + 1
+        ).T
+    return steps[:, columns]
+
+
+def _mentions(prose: Prose) -> tuple[Sparse, Sparse]:
+    """Two matrices of sentences by names: those that its paragraph mentions, and those of its author."""
+    posts = prose.graph.posts
+    columns: dict[str, int] = {}
+    own = [
+        (post.index, columns.setdefault(name, len(columns)))
+        for post in posts
+        if post.author
+        for name in words(post.author.name)[:3]
+        if len(name) > 2
+    ]
+    said = [
+        (sentence, columns[word.lower()])
+        for sentence, terms in enumerate(prose.terms)
+        for word, _ in terms
+        if word[0].isupper() and word.lower() in columns
+    ]
+    sentences, names = np.array(said, np.intp).reshape(-1, 2).T
+    mentions = tally(prose.paragraph[sentences], names, (len(prose), len(columns)))
+    authors = tally([post for post, _ in own], [name for _, name in own], (len(posts), len(columns)))
+    return mentions[prose.paragraph], authors[prose.post]
+
+
+def _subjects(prose: Prose) -> Ints:
+    """For each post, a number for its subject. A recovered post has that of the conversation."""
+    numbers: dict[str, int] = {}
+    subjects = (post.message.subject if post.message else prose.graph.subject for post in prose.graph.posts)
+    keys = ("".join(words(_SUBJECT_TRIMMINGS.sub("", subject))) for subject in subjects)
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
