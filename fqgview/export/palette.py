@@ -10,7 +10,7 @@ class Palette:
     muted: str  # Secondary text.
     line: str  # Edges, and the mark of a sentence with no topic.
     highlight: str  # Behind summary sentences. No topic is yellow, so the two never compete.
-    hues: tuple[str, ...]  # Told apart with each kind of colour blindness; the first ones best.
+    hues: tuple[str, ...]  # Told apart with each kind of colour blindness.
 
     def topic(self, topic: int | None) -> str:
         """The colour of a topic's bar or swatch. It is not for text."""
@@ -33,7 +33,7 @@ LIGHT = Palette(
     muted="#555e69",
     line="#8a939e",
     highlight="#ffefa8",
-    hues=("#1f6fd0", "#d9640a", "#0a9a84", "#8c2359", "#a184e8", "#4d5f12", "#3b2a8c", "#d9668c"),
+    hues=("#0662cb", "#e76511", "#00a59f", "#7f1c52", "#a583d9", "#465708", "#382586", "#be4c6e"),
 )
 DARK = Palette(
     surface="#1e2227",
@@ -41,5 +41,5 @@ DARK = Palette(
     muted="#b0b8c2",
     line="#707a86",
     highlight="#514516",
-    hues=("#4d9bff", "#f58a2e", "#3fd0b0", "#d1507f", "#d4c2ff", "#6f8f2a", "#7d62e0", "#ffb8b0"),
+    hues=("#4f9cff", "#f78f2e", "#5cf0d2", "#cd4577", "#d4c2ff", "#648434", "#575be3", "#e19f93"),
 )
