@@ -1,0 +1,88 @@
+"""Choosing a focus, and the bar that says what it is or that there is news."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from datetime import date
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
+
+from fqgview.gui.conversation.legend import Legend
+from fqgview.gui.conversation.state import Reading
+from fqgview.gui.dialogs import ask_date
+from fqgview.gui.widgets import ElidedLabel, Panel, across, button, caption
+from fqgview.reading.focus import Aim, Branch, Unread
+from fqgview.reading.wording import counted, local, one_line
+
+_MOST_PEOPLE = 30
+
+
+class Focusing(Panel):
+    def __init__(
+        self,
+        reading: Reading,
+        legend: Legend,
+        actions: Mapping[str, QAction],
+        current_post: Callable[[], int],
+    ) -> None:
+        super().__init__(role="news")
+        self._reading, self._legend, self._actions, self._current_post = (
+            reading,
+            legend,
+            actions,
+            current_post,
+        )
+        self.label = ElidedLabel()
+        self.catch_up = button("Summarise only these", self.on_new, "entry")
+        self.clear = button("Show everything", partial(reading.set_aim, None), "entry")
+        self.setLayout(across(self.label, self.catch_up, self.clear, None, margins=(16, 1, 8, 2)))
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        reading.restyled.connect(self._describe)
+
+    def on_new(self) -> None:
+        self._toggle(Unread())
+
+    def ask_since(self) -> None:
+        dates = (local(post.date).date() for post in self._reading.graph.posts if post.date)
+        ask_date(self.window(), max(dates, default=date.today()), self._reading.set_aim)
+
+    def on_person(self) -> None:
+        self._toggle(self._reading.graph.posts[self._current_post()].author)
+
+    def on_topic(self) -> None:
+        self._toggle(self._legend.current_topic())
+
+    def on_branch(self) -> None:
+        reading, fragment = self._reading, self._reading.fragment
+        if fragment is None:
+            fragment = next(iter(reading.graph.posts[self._current_post()].fragments), None)
+        if fragment is not None:
+            self._toggle(Branch(reading.prepared.anchors[reading.graph.fragments[fragment].sentences[0]]))
+
+    def _toggle(self, aim: Aim | None) -> None:
+        self._reading.set_aim(None if aim == self._reading.aim else aim)
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        self.menu.addActions([self._actions[id] for id in ("focus-new", "focus-since", "focus-branch")])
+        self.menu.addSeparator()
+        people = Counter(post.author for post in self._reading.graph.posts if post.author)
+        for person, posts in people.most_common(_MOST_PEOPLE):
+            text = caption(f"{one_line(person.label, 50)} ({posts})")
+            self.menu.addAction(text, partial(self._reading.set_aim, person))
+
+    def _describe(self) -> None:
+        reading = self._reading
+        focus, new = reading.focus, reading.new
+        if focus:
+            self.label.setText(f"Focus: {focus.label} · {counted(len(focus.posts), 'message')}")
+        elif new:
+            self.label.setText(f"{counted(len(new), 'new message')} since you last read this")
+        else:
+            self.label.setText("Nothing is new since you last read this")
+        waiting = isinstance(reading.aim, Unread) and not reading.unread
+        self.catch_up.setVisible(bool(new and not focus))
+        self.clear.setVisible(bool(focus or waiting))
+        self.setVisible(bool(focus or new or waiting))

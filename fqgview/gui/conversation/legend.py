@@ -1,0 +1,117 @@
+"""The topics as labelled chips. A click focuses on one, and its menu renames or merges it."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from fqgview.analysis.model import Topic
+from fqgview.gui.appearance import appearance
+from fqgview.gui.conversation.state import Reading
+from fqgview.gui.dialogs import ask_choice, ask_name
+from fqgview.gui.widgets import button, tooltip
+from fqgview.reading.wording import one_line
+
+_GAP = 5
+_SWATCH = 14
+
+
+class Legend(QWidget):
+    def __init__(self, reading: Reading) -> None:
+        super().__init__()
+        self._reading = reading
+        self._topics: tuple[Topic, ...] = ()
+        self.chips: list[QPushButton] = []
+        reading.restyled.connect(self._update)
+        appearance().changed.connect(self._colour)
+
+    def current_topic(self) -> Topic | None:
+        """That of the chip with the keyboard, else that in focus, else that of the selected sentence."""
+        reading = self._reading
+        for topic, chip in zip(self._topics, self.chips, strict=True):
+            if chip.hasFocus():
+                return topic
+        if isinstance(reading.aim, Topic) and reading.focus:
+            return reading.aim
+        own = None if reading.sentence is None else reading.analysis.topic_of[reading.sentence]
+        return self._topics[own or 0] if self._topics else None
+
+    def rename_current(self) -> None:
+        if topic := self.current_topic():
+            self._rename(topic)
+
+    def merge_current(self) -> None:
+        if topic := self.current_topic():
+            self._merge(topic)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._flow()
+
+    def _update(self) -> None:
+        reading = self._reading
+        if reading.analysis.topics != self._topics:
+            for chip in self.chips:
+                chip.hide()
+                chip.deleteLater()
+            self._topics = reading.analysis.topics
+            self.chips = [self._chip(topic) for topic in self._topics]
+            self._colour()
+            self._flow()
+        for topic, chip in zip(self._topics, self.chips, strict=True):
+            chip.setChecked(topic == reading.aim)
+
+    def _chip(self, topic: Topic) -> QPushButton:
+        chip = button(f"{topic.id + 1} {one_line(topic.label, 36)}", partial(self._toggle, topic), "chip")
+        chip.setParent(self)
+        chip.setCheckable(True)
+        chip.setAccessibleName(f"Topic {topic.id + 1}: {topic.label}")
+        chip.setToolTip(tooltip(f"{topic.label}\nClick to focus. Right-click to rename or merge."))
+        chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        chip.customContextMenuRequested.connect(partial(self._show_menu, topic))
+        chip.show()
+        return chip
+
+    def _colour(self) -> None:
+        for topic, chip in zip(self._topics, self.chips, strict=True):
+            swatch = QPixmap(QSize(_SWATCH, _SWATCH) * 4)
+            swatch.fill(Qt.GlobalColor.transparent)
+            with QPainter(swatch) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(appearance().colours.shared.topic(topic.id)))
+                painter.drawEllipse(QRectF(swatch.rect()).adjusted(6, 6, -6, -6))
+            chip.setIcon(QIcon(swatch))
+            chip.setIconSize(QSize(_SWATCH, _SWATCH))
+
+    def _flow(self) -> None:
+        x = y = height = 0
+        for chip in self.chips:
+            chip.adjustSize()
+            if x and x + chip.width() > self.width():
+                x, y = 0, y + chip.height() + _GAP
+            chip.move(x, y)
+            x, height = x + chip.width() + _GAP, y + chip.height()
+        self.setFixedHeight(height)
+
+    def _toggle(self, topic: Topic) -> None:
+        self._reading.set_aim(None if self._reading.aim == topic else topic)
+
+    def _show_menu(self, topic: Topic, at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Rename…", partial(self._rename, topic))
+        menu.addAction("Merge into…", partial(self._merge, topic)).setEnabled(len(self._topics) > 1)
+        menu.popup(self.chips[topic.id].mapToGlobal(at))
+
+    def _rename(self, topic: Topic) -> None:
+        ask_name(self, topic.label, partial(self._name, [topic]))
+
+    def _merge(self, topic: Topic) -> None:
+        if others := [other for other in self._topics if other != topic]:
+            question, names = f"Merge “{topic.label}” into", [other.label for other in others]
+            ask_choice(self, question, names, lambda at: self._name([topic, others[at]], others[at].label))
+
+    def _name(self, topics: list[Topic], label: str) -> None:
+        if all(topic in self._topics for topic in topics):  # New mail may have changed them meanwhile.
+            self._reading.name({topic.id for topic in topics}, label)

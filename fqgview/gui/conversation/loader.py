@@ -1,0 +1,128 @@
+"""Has conversations analysed, and again when the mail, the methods or the topic count change."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from fqgview.analysis.model import Options
+from fqgview.gui.conversation.state import Reading
+from fqgview.gui.settings import settings
+from fqgview.gui.workers import Workers
+from fqgview.library.model import Row
+from fqgview.reading import store
+from fqgview.reading.jobs import analysing, listing
+from fqgview.reading.jobs.serving import Paths
+from fqgview.reading.thread import Thread
+from fqgview.reading.topic_edits import TopicEdits
+from fqgview.reading.wording import counted
+
+
+class Loader(QObject):
+    told = Signal(str)
+    lost = Signal(str)  # Why the conversation cannot be shown.
+    moved = Signal(str)  # The id that it has now.
+
+    def __init__(self, paths: Paths, workers: Workers, reading: Reading) -> None:
+        super().__init__(reading)
+        self._paths, self._workers, self._reading = paths, workers, reading
+        self.options = _saved_options()
+        self.query = ""
+        self.wanted: str | None = None
+        self.loading = False
+        self._arrive: Callable[[], None] | None = None
+        self._recut: TopicEdits | None = None
+        self._mail_changed = False
+        reading.edited.connect(self._save_edits)
+
+    def open(self, id: str, arrive: Callable[[], None]) -> None:
+        self.wanted, self._arrive, self._recut = id, arrive, None
+        self._workers.clerk.cancel("follow")
+        self.reopen()
+
+    def reopen(self) -> None:
+        if self.wanted:
+            self.loading = True
+            job = partial(
+                analysing.open_thread, self._paths, self.wanted, self.options, self.query, self._recut
+            )
+            self._workers.analyst.submit(job, self._show, slot="open", failed=self._fail)
+
+    def stop(self) -> None:
+        self._workers.analyst.cancel("open")
+        self._workers.clerk.cancel("follow")
+        self.wanted, self.loading = None, False
+
+    def use(self, options: Options) -> None:
+        self.options, saved = options, settings()
+        saved.setValue("summarizer", options.summarizer)
+        saved.setValue("segmenter", options.segmenter)
+        saved.setValue("hybrid-percent", round(100 * options.hybrid_weight))
+        self.reopen()
+
+    def recut(self, change: int) -> None:
+        """Ask for more or fewer topics."""
+        current = (self._recut and self._recut.count) or len(self._reading.analysis.topics)
+        if current + change >= 1 and not self._arrive:
+            self._recut = replace(self._reading.edits, count=current + change)
+            self.reopen()
+
+    def reset_topics(self) -> None:
+        if not self._arrive:
+            self._recut = TopicEdits()
+            self.reopen()
+
+    def follow_changes(self) -> None:
+        self._mail_changed = self.loading
+        if self.wanted and not self.loading and not self._arrive:
+            job = partial(listing.follow, self._paths, self.wanted, self._reading.prepared.keys)
+            self._workers.clerk.submit(job, self._followed, slot="follow")
+
+    def _followed(self, row: Row | None) -> None:
+        if row is None:
+            self.stop()
+            self.lost.emit("This conversation is no longer in the mail.")
+        elif (row.id, row.revision) != (self.wanted, self._reading.prepared.revision):
+            self.wanted = row.id
+            self.moved.emit(row.id)
+            self.reopen()
+
+    def _show(self, thread: Thread) -> None:
+        arrive, recut = self._arrive, self._recut
+        self._arrive, self._recut, self.loading = None, None, False
+        self._reading.show(thread, same=arrive is None)
+        if arrive:
+            arrive()
+        if recut:
+            self._save_edits()
+            if recut.count and (found := len(thread.analysis.topics)) < recut.count:
+                self.told.emit(f"This conversation does not divide into more than {counted(found, 'topic')}.")
+        if thread.analysis.problems:
+            self.told.emit("; ".join(thread.analysis.problems))
+        if self._mail_changed:
+            self.follow_changes()
+
+    def _fail(self, reason: str) -> None:
+        self._recut, self.loading = None, False
+        if self._arrive:
+            self.lost.emit(f"This conversation cannot be shown: {reason}")
+        elif self._mail_changed:
+            self.follow_changes()
+        else:
+            self.told.emit(reason)
+
+    def _save_edits(self) -> None:
+        reading = self._reading
+        self._workers.clerk.submit(
+            partial(store.save_topic_edits, reading.prepared.keys, self._paths, reading.edits)
+        )
+
+
+def _saved_options() -> Options:
+    saved, usual = settings(), Options()
+    return Options(
+        summarizer=saved.text("summarizer", usual.summarizer),
+        segmenter=saved.text("segmenter", usual.segmenter),
+        hybrid_weight=saved.number("hybrid-percent", round(100 * usual.hybrid_weight)) / 100,
+    )

@@ -1,0 +1,113 @@
+"""The open conversation as the reader has set it up. Text, graph and controls all observe this."""
+
+from collections.abc import Collection
+from datetime import date
+
+from PySide6.QtCore import QObject, Signal
+
+from fqgview.analysis.model import Analysis
+from fqgview.graph.model import Graph
+from fqgview.gui.slider import SummaryLength
+from fqgview.reading.focus import Aim, Focus, Unread, new_posts, resolve
+from fqgview.reading.summary import Summary
+from fqgview.reading.thread import Thread
+from fqgview.reading.topic_edits import TopicEdits, apply_edits, name_topics
+
+
+class Reading(QObject):
+    replacing = Signal()  # The old thread is still there.
+    opened = Signal(bool)  # True when it is the same conversation anew.
+    restyled = Signal()  # Topics, focus or what is new.
+    cut = Signal()  # The summary's length.
+    selected = Signal()
+    edited = Signal()
+
+    prepared: Thread
+    analysis: Analysis
+    summary: Summary
+
+    def __init__(self, parent: QObject, length: SummaryLength) -> None:
+        super().__init__(parent)
+        self.length = length
+        self.is_open = False
+        self.edits = TopicEdits()
+        self.aim: Aim | None = None
+        self.focus: Focus | None = None
+        self.sentence: int | None = None
+        self.unread: frozenset[int] = frozenset()  # Posts that were unread when this visit began.
+        self.seen: set[int] = set()  # Posts that have been on screen since.
+        length.changed.connect(self._cut)
+
+    @property
+    def graph(self) -> Graph:
+        return self.analysis.graph
+
+    @property
+    def fragment(self) -> int | None:
+        return None if self.sentence is None else self.graph.sentences[self.sentence].fragment
+
+    @property
+    def new(self) -> frozenset[int]:
+        """On a first visit everything is unread, and nothing is news."""
+        everything = all(post.recovered or post.index in self.unread for post in self.graph.posts)
+        return frozenset() if everything else self.unread
+
+    @property
+    def marked(self) -> frozenset[int]:
+        """The posts that text and graph mark as new."""
+        return self.focus.posts if self.focus and isinstance(self.aim, date) else self.new
+
+    def show(self, thread: Thread, *, same: bool) -> None:
+        unread, anchor, seen = set(thread.unread), None, set()
+        if same:
+            self.replacing.emit()
+            anchor = None if self.sentence is None else self.prepared.anchors[self.sentence]
+            arrived = not set(thread.keys) <= set(self.prepared.keys)
+            # Once more mail arrives, what the reader has seen meanwhile is no longer news.
+            kept = self.new - self.seen if arrived else self.unread
+            unread |= {post.message.key for post in self.graph.posts if post.message and post.index in kept}
+            seen = {self.graph.posts[post].key for post in self.seen}
+        elif not isinstance(self.aim, Unread | date):  # Catching up goes on across conversations.
+            self.aim = None
+        self.prepared, self.edits, self.is_open = thread, thread.edits, True
+        self.unread = new_posts(thread.graph, unread)
+        self.seen = {post.index for post in thread.graph.posts if post.key in seen}
+        self.sentence = thread.anchors.index(anchor) if anchor in thread.anchors else None
+        self._derive()
+        self.opened.emit(same)
+        self._announce()
+
+    def select(self, sentence: int | None) -> None:
+        self.sentence = sentence
+        self.selected.emit()
+
+    def set_aim(self, aim: Aim | None) -> None:
+        self.aim = aim
+        self._derive()
+        self._announce()
+
+    def set_unread(self, posts: frozenset[int]) -> None:
+        self.unread = posts
+        self.set_aim(self.aim)
+
+    def name(self, topics: Collection[int], label: str) -> None:
+        self.edits = name_topics(self.edits, self.analysis, self.prepared.anchors, topics, label)
+        self.set_aim(self.aim)
+        self.edited.emit()
+
+    def _derive(self) -> None:
+        thread = self.prepared
+        self.analysis = apply_edits(thread.analysis, thread.anchors, self.edits)
+        self.focus = resolve(self.aim, self.analysis, thread.anchors, self.new)
+        among = self.focus.sentences if self.focus else None
+        self.summary = Summary(self.analysis.ranking, thread.words, among)
+        self.summary.cut(self.length.value)
+
+    def _announce(self) -> None:
+        self.restyled.emit()
+        self.cut.emit()
+
+    def _cut(self) -> None:
+        if self.is_open:
+            self.summary.cut(self.length.value)
+            self.cut.emit()

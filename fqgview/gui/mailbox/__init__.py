@@ -1,0 +1,1 @@
+"""The open folders: their index, the conversation list and the digest."""

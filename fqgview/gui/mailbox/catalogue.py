@@ -1,0 +1,100 @@
+"""Fills the list's model: the search result first, then the rows in view, then their best sentences."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from fqgview.gui.mailbox.model import ConversationModel
+from fqgview.gui.workers import Workers
+from fqgview.library.model import Row
+from fqgview.reading.jobs import analysing, listing
+from fqgview.reading.jobs.listing import Filter, Listing
+from fqgview.reading.jobs.serving import Paths
+
+_PREVIEWS_AT_ONCE = 3
+
+
+class Catalogue(QObject):
+    found = Signal(object)  # The ids, for the model.
+    learned = Signal()
+
+    def __init__(self, parent: QObject, paths: Paths, workers: Workers) -> None:
+        super().__init__(parent)
+        self._paths, self._workers = paths, workers
+        self.model = ConversationModel(self)
+        self.filter = Filter()
+        self.uncounted = 0
+        self._searching = self._outdated = self._counting = self._previewing = False
+        self._in_view: list[str] = []
+        self._fresh: set[str] = set()
+        self._previewed: set[tuple[str, str]] = set()
+
+    def search(self, wanted: Filter) -> None:
+        self.filter, self._searching, self._outdated = wanted, True, False
+        job = partial(listing.search, self._paths, wanted)
+        self._workers.clerk.submit(job, self._found, slot="search", failed=self._search_failed)
+
+    def reload(self) -> None:
+        """The index changed. A search under way is let finish, or a busy index would starve the list."""
+        self._outdated = True
+        if not self._searching:
+            self.search(self.filter)
+
+    def refetch(self) -> None:
+        self._fresh.clear()
+        self._fetch()
+
+    def set_in_view(self, ids: list[str]) -> None:
+        self._in_view = ids
+        self._fetch()
+
+    def _found(self, result: Listing) -> None:
+        self._searching = False
+        self.uncounted = result.uncounted
+        self._fresh.clear()
+        self.found.emit(result.ids)
+        if self._outdated:
+            self.reload()
+        elif result.uncounted and not self._counting:
+            self._counting = True
+            job = partial(listing.count_some_recovered, self._paths)
+            self._workers.previewer.submit(job, self._counted, slot="count")
+
+    def _search_failed(self, reason: str) -> None:
+        self._searching = False
+        self._workers.clerk.failed.emit(reason)
+
+    def _counted(self, _: None) -> None:
+        self._counting = False
+        self.reload()
+
+    def _fetch(self) -> None:
+        if missing := [id for id in self._in_view if id not in self._fresh]:
+            job = partial(listing.rows, self._paths, missing)
+            self._workers.clerk.submit(job, partial(self._learn, missing), slot="rows")
+        else:
+            self._preview()
+
+    def _learn(self, asked: list[str], rows: list[Row]) -> None:
+        self._fresh.update(asked)
+        self.model.learn(rows)
+        self.learned.emit()
+        self._preview()
+
+    def _preview(self) -> None:
+        rows = filter(None, map(self.model.known.get, self._in_view))
+        wanted = [(row.id, row.revision) for row in rows if row.best_sentence is None]
+        batch = [item for item in wanted if item not in self._previewed][:_PREVIEWS_AT_ONCE]
+        if batch and not self._previewing:
+            self._previewing = True
+            self._previewed.update(batch)
+            ids = [id for id, _ in batch]
+            job, done = partial(analysing.preview, self._paths, ids), partial(self._previews_done, ids)
+            self._workers.previewer.submit(job, done, slot="preview", failed=done)
+
+    def _previews_done(self, ids: list[str], failure: str | None) -> None:
+        if failure:
+            self._workers.previewer.failed.emit(failure)
+        self._previewing = False
+        self._fresh.difference_update(ids)
+        self._fetch()

@@ -1,0 +1,71 @@
+"""Paints a conversation in the list."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from fqgview.gui.appearance import appearance
+from fqgview.gui.mailbox.model import ConversationModel, Index, people, subject
+from fqgview.gui.widgets import wrapped
+from fqgview.library.model import Row
+from fqgview.reading.wording import day_text, dotted, one_line
+
+_PADDING = 7
+_SMALL = 0.85
+
+
+def row_height() -> int:
+    title, small = (QFontMetrics(appearance().font(scale)).height() for scale in (0.95, _SMALL))
+    return title + 3 * small + 2 * _PADDING + 1
+
+
+class ConversationDelegate(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, area, model = appearance().colours, option.rect, index.model()
+        assert isinstance(model, ConversationModel)
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(area, QColor(colours.chosen))
+            edge = colours.accent if option.state & QStyle.StateFlag.State_HasFocus else colours.shared.line
+            painter.fillRect(area.x(), area.y(), 3, area.height(), QColor(edge))
+        painter.fillRect(area.x(), area.bottom(), area.width(), 1, QColor(colours.inset))
+        if row := model.row_at(index.row()):
+            _paint_row(painter, area.adjusted(20, _PADDING, -10, -_PADDING), row)
+        painter.restore()
+
+
+def _paint_row(painter: QPainter, area: QRect, row: Row) -> None:
+    colours, small = appearance().colours, appearance().font(_SMALL)
+    messages, unread = len(row.message_keys), len(row.unread_keys)
+    if unread:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colours.accent))
+        painter.drawEllipse(area.x() - 12, area.y() + 6, 7, 7)
+    title = appearance().font(0.95, bold=bool(unread))
+    _line(painter, area, title, subject(row), colours.shared.text, day_text(row.date), colours.shared.muted)
+    counts = dotted(
+        f"{unread:,} new" if 0 < unread < messages else "",
+        f"{messages:,} + {row.recovered:,} recovered" if row.recovered else f"{messages:,}",
+    )
+    _line(painter, area, small, people(row), colours.shared.text, counts, colours.accent)
+    for text in wrapped(one_line(row.best_sentence or ""), QFontMetrics(small), area.width(), 2):
+        _line(painter, area, small, text, colours.shared.muted)
+
+
+def _line(
+    painter: QPainter, area: QRect, font: QFont, text: str, ink: str, aside: str = "", aside_ink: str = ""
+) -> None:
+    """Paint at the top of the area, and move that down."""
+    metrics = QFontMetrics(font)
+    baseline, room = area.y() + metrics.ascent(), area.width()
+    if aside:
+        painter.setFont(appearance().font(_SMALL))
+        painter.setPen(QColor(aside_ink))
+        room -= painter.fontMetrics().horizontalAdvance(aside)
+        painter.drawText(area.x() + room, baseline, aside)
+        room -= 8
+    painter.setFont(font)
+    painter.setPen(QColor(ink))
+    painter.drawText(area.x(), baseline, metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 1))
+    area.setTop(area.y() + metrics.height())

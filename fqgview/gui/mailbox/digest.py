@@ -1,0 +1,88 @@
+"""The summaries of all listed conversations on one page. It grows as it is scrolled."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+
+from fqgview.analysis.model import Options
+from fqgview.gui.page.view import PageView
+from fqgview.gui.slider import LengthSlider, SummaryLength
+from fqgview.gui.widgets import ElidedLabel, Panel, down
+from fqgview.gui.workers import Worker
+from fqgview.reading.jobs import analysing
+from fqgview.reading.jobs.serving import Paths
+from fqgview.reading.pages.digest import DigestEntry
+from fqgview.reading.pages.rows import Row, Style
+from fqgview.reading.wording import counted
+
+_BATCH = 8
+_SCREENS_AHEAD = 6
+
+
+class DigestPane(Panel):
+    told = Signal(str)
+
+    def __init__(self, paths: Paths, worker: Worker, length: SummaryLength) -> None:
+        super().__init__()
+        self._paths, self._worker, self._length = paths, worker, length
+        self._options = Options()
+        self.ids: list[str] = []
+        self._entries: list[DigestEntry] = []
+        self._asked = 0
+        self._loading = False
+        self._stale = False
+        self.overview = ElidedLabel(role="muted")
+        self.slider = LengthSlider(length)
+        self.view = PageView("Digest")
+        heading = down(ElidedLabel("Digest", "title"), self.overview, self.slider, margins=(16, 8, 12, 8))
+        self.setLayout(down(Panel(heading, "bar"), self.view))
+        self.view.scrolled.connect(self._load_more)
+        length.changed.connect(self._cut)
+
+    def present(self, ids: list[str], options: Options) -> None:
+        if self._stale or (ids, options) != (self.ids, self._options):
+            self._worker.cancel("digest")
+            self.ids, self._options = ids, options
+            self._entries, self._asked, self._loading, self._stale = [], 0, False, False
+            self.view.show_page([])
+        self._cut()
+
+    def expire(self) -> None:
+        """The mail changed, so sentence numbers may have too."""
+        self._stale = True
+
+    def _load_more(self) -> None:
+        bar = self.view.verticalScrollBar()
+        near_end = bar.maximum() - bar.value() < _SCREENS_AHEAD * self.view.height()
+        if near_end and self.isVisible() and not self._loading and self._asked < len(self.ids):
+            self._loading = True
+            batch = self.ids[self._asked : self._asked + _BATCH]
+            job = partial(analysing.digest_entries, self._paths, batch, self._options)
+            self._worker.submit(job, self._add, slot="digest", failed=lambda reason: self._add([reason]))
+
+    def _add(self, entries: list[DigestEntry | str]) -> None:
+        self._loading = False
+        self._asked = min(len(self.ids), self._asked + _BATCH)
+        for entry in entries:
+            if isinstance(entry, str):
+                self.told.emit(entry)
+            else:
+                self._entries.append(entry)
+        self._cut()
+
+    def _cut(self) -> None:
+        if not self.isVisible():
+            return
+        rows = [row for entry in self._entries for row in entry.rows(self._length.value)]
+        overview = counted(len(self.ids), "conversation")
+        if self._asked < len(self.ids):
+            overview += f", the first {self._asked:,} summarised so far"
+            rows.append(Row(Style.HEADING, "Summarising…"))
+        self.overview.setText(overview)
+        summaries = [entry.summary for entry in self._entries]
+        self.slider.describe(
+            sum(summary.count for summary in summaries),
+            sum(summary.total for summary in summaries),
+            sum(summary.words for summary in summaries),
+        )
+        self.view.revise_page(rows)

@@ -1,0 +1,100 @@
+"""Keeps the index of the open folders up to date, and shows how far it has got."""
+
+from functools import partial
+from time import monotonic
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QProgressBar
+
+from fqgview.gui.widgets import ElidedLabel, Panel, across, button, down
+from fqgview.gui.workers import Worker
+from fqgview.library.model import Progress
+from fqgview.reading.jobs import listing
+from fqgview.reading.jobs.serving import Paths
+from fqgview.reading.wording import counted
+
+POLL_MS = 2_000
+# Looking for changes takes at most this share of the time, however large the folder.
+_POLL_SHARE = 0.05
+_QUIET_SECONDS = 0.5
+
+
+class Indexing(Panel):
+    listed = Signal()  # The index has other conversations than before.
+    finished = Signal()  # The first pass is over.
+    failed = Signal(str)
+
+    def __init__(self, paths: Paths, worker: Worker) -> None:
+        super().__init__()
+        self._paths, self._worker = paths, worker
+        self.complete = False
+        self.running = False
+        self._started = 0.0
+        self._last_failure = ""
+        self.label = ElidedLabel(role="muted")
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Indexing progress")
+        self.cancel_button = button("Cancel", self.cancel, "quiet")
+        self.resume_button = button("Resume", self.refresh, "quiet")
+        controls = across(self.label, None, self.cancel_button, self.resume_button)
+        self.setLayout(down(controls, self.bar, margins=(12, 2, 8, 6)))
+        self._poll = QTimer(self, singleShot=True)
+        self._poll.timeout.connect(self.refresh)
+
+    def refresh(self) -> None:
+        if self.running:
+            return
+        self._poll.stop()
+        self._set_running(True)
+        self._started = monotonic()
+        self.label.setText("Looking for mail…")
+        self.bar.setRange(0, 0)
+        self.setVisible(not self.complete)
+        job = partial(listing.refresh, self._paths)
+        self._worker.submit(job, self._done, slot="refresh", failed=self._fail, progress=self._advance)
+
+    def cancel(self) -> None:
+        self.stop()
+        self.label.setText("Stopped: some mail is missing")
+        self.listed.emit()
+
+    def stop(self) -> None:
+        self._poll.stop()
+        if self.running:
+            self._worker.stop()
+        self._set_running(False)
+
+    def _advance(self, progress: Progress) -> None:
+        if progress.total and monotonic() - self._started > _QUIET_SECONDS:
+            self.label.setText(f"Indexing: {counted(progress.messages, 'message')}")
+            self.bar.setRange(0, 1000)
+            self.bar.setValue(1000 * progress.done // progress.total)
+            self.show()
+        if progress.listed:
+            self.listed.emit()
+
+    def _done(self, changed: bool) -> None:
+        first, self.complete, self._last_failure = not self.complete, True, ""
+        self._rest(0 if changed or first else monotonic() - self._started)
+        if changed or first:
+            self.listed.emit()
+        if first:
+            self.finished.emit()
+
+    def _fail(self, reason: str) -> None:
+        self._rest(monotonic() - self._started)
+        if reason != self._last_failure:
+            self._last_failure = reason
+            self.listed.emit()
+            self.failed.emit(reason)
+
+    def _rest(self, seconds_taken: float) -> None:
+        self._set_running(False)
+        self.hide()
+        self._poll.start(max(POLL_MS, round(1000 * seconds_taken / _POLL_SHARE)))
+
+    def _set_running(self, running: bool) -> None:
+        self.running = running
+        self.bar.setVisible(running)
+        self.cancel_button.setVisible(running)
+        self.resume_button.setVisible(not running)

@@ -1,0 +1,61 @@
+"""The conversation list as a model that learns its rows only when they come into view."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from fqgview.gui.widgets import tooltip
+from fqgview.library.model import Row
+from fqgview.reading.wording import NO_SUBJECT, counted, day_text, dotted, one_line, some_names
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class ConversationModel(QAbstractListModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.ids: list[str] = []
+        self.known: dict[str, Row] = {}
+
+    def set_ids(self, ids: list[str]) -> None:
+        self.beginResetModel()
+        self.ids = ids
+        self.endResetModel()
+
+    def learn(self, rows: Iterable[Row]) -> None:
+        self.known.update((row.id, row) for row in rows)
+
+    def row_at(self, number: int) -> Row | None:
+        return self.known.get(self.ids[number])
+
+    def number_of(self, id: str | None) -> int | None:
+        return self.ids.index(id) if id in self.ids else None
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.ids)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        row = self.row_at(index.row()) if index.isValid() else None
+        if row is None:
+            return None
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            unread = f"{len(row.unread_keys)} unread" if row.unread_keys else ""
+            return dotted(subject(row), people(row), day_text(row.date), size(row), unread)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(f"{subject(row)}\n{size(row)}\n\n{one_line(row.best_sentence or '', 400)}".strip())
+        return None
+
+
+def subject(row: Row) -> str:
+    return one_line(row.subject) or NO_SUBJECT
+
+
+def people(row: Row) -> str:
+    return one_line(some_names(row.people))
+
+
+def size(row: Row) -> str:
+    messages = counted(len(row.message_keys), "message")
+    return f"{messages}, {row.recovered:,} recovered" if row.recovered else messages

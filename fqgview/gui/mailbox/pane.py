@@ -1,0 +1,175 @@
+"""The left pane: search, folder, order and the conversation list."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QFrame, QHeaderView, QLineEdit, QTableView
+
+from fqgview.gui.appearance import appearance
+from fqgview.gui.mailbox.catalogue import Catalogue
+from fqgview.gui.mailbox.delegate import ConversationDelegate, row_height
+from fqgview.gui.mailbox.indexing import Indexing
+from fqgview.gui.widgets import ElidedLabel, Panel, across, button, down, tooltip
+from fqgview.library.model import Sort
+from fqgview.reading.jobs.listing import Contents, Filter
+from fqgview.reading.wording import counted, one_line
+
+_TYPING_MS = 120
+_ROWS_AHEAD = 10
+_ORDERS = {
+    "Newest first": (Sort.DATE, True),
+    "Oldest first": (Sort.DATE, False),
+    "Most messages": (Sort.SIZE, True),
+    "Most people": (Sort.PEOPLE, True),
+}
+_SEARCH_HELP = (
+    'words, "a phrase", from:, to:, subject:, after:2024-03-01, before:, has:attachment, has:recovered'
+)
+
+
+class ListPane(Panel):
+    picked = Signal(str)
+    entered = Signal()  # The user wants to go on to the text.
+    listed = Signal(bool)  # True when the user changed what is listed.
+
+    def __init__(self, catalogue: Catalogue, indexing: Indexing, trigger: Callable[[str], None]) -> None:
+        super().__init__()
+        self.catalogue, self.model = catalogue, catalogue.model
+        self._shown: str | None = None
+        self._listed_filter = Filter()
+        self._steering = False
+        self.search = QLineEdit(placeholderText="Search mail", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search mail")
+        self.search.setToolTip(tooltip(_SEARCH_HELP))
+        self.folders, self.order = _combo("Folder", ["All folders"]), _combo("Order", list(_ORDERS))
+        self.view = _table()
+        self.view.setModel(self.model)
+        self.view.setItemDelegate(ConversationDelegate(self))
+        self.count = ElidedLabel(role="muted")
+        self.problems = button("", lambda: trigger("problems"), "entry")
+        self.problems.hide()
+        controls = down(self.search, across(self.folders, self.order), margins=(10, 10, 10, 8), spacing=6)
+        digest = button("Digest", lambda: trigger("digest"), "quiet")
+        footer = across(self.count, None, digest, margins=(12, 3, 8, 3))
+        self.setLayout(down(Panel(controls, "bar"), self.view, indexing, self.problems, footer))
+        self.setMinimumWidth(220)
+
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
+        self._typing.timeout.connect(self._apply_filter)
+        self.search.textChanged.connect(lambda: self._typing.start())
+        self.folders.activated.connect(self._apply_filter)
+        self.order.activated.connect(self._apply_filter)
+        self.view.selectionModel().currentRowChanged.connect(self._pick)
+        self.view.clicked.connect(self._pick)
+        self.view.verticalScrollBar().valueChanged.connect(self._report_view)
+        catalogue.found.connect(self._list)
+        catalogue.learned.connect(self.view.viewport().update)
+        appearance().changed.connect(self._fit_rows)
+        self._fit_rows()
+
+    def begin_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def step(self, direction: int) -> None:
+        number = self.view.currentIndex().row() + direction if self.view.selectedIndexes() else 0
+        if 0 <= number < len(self.model.ids):
+            self.view.selectRow(number)
+
+    def point_at(self, id: str | None, *, reveal: bool = True) -> None:
+        """Show which conversation is open."""
+        self._shown, self._steering = id, True
+        self.view.setAutoScroll(reveal)
+        number = self.model.number_of(id)
+        if number is None:
+            self.view.selectionModel().clear()
+        else:
+            self.view.setCurrentIndex(self.model.index(number))
+        self.view.setAutoScroll(True)
+        self._steering = False
+
+    def show_contents(self, contents: Contents) -> None:
+        chosen = self.folders.currentData()
+        if contents.folders != [self.folders.itemData(i) for i in range(1, self.folders.count())]:
+            self.folders.clear()
+            self.folders.addItem("All folders")
+            for folder in contents.folders:
+                self.folders.addItem(one_line(folder), folder)
+            self.folders.setCurrentIndex(max(0, self.folders.findData(chosen)))
+            self._apply_filter()
+        text = f"{counted(len(contents.problems), 'item')} could not be read"
+        self.problems.setText(text)
+        self.problems.setAccessibleName(text)
+        self.problems.setVisible(bool(contents.problems))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down) and self.search.hasFocus():
+            self.view.setFocus()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.entered.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._report_view()
+
+    def _apply_filter(self) -> None:
+        order = _ORDERS[self.order.currentText()]
+        wanted = Filter(self.search.text().strip(), self.folders.currentData(), *order)
+        if wanted != self.catalogue.filter:
+            self.catalogue.search(wanted)
+
+    def _list(self, ids: list[str]) -> None:
+        refiltered, self._listed_filter = self._listed_filter != self.catalogue.filter, self.catalogue.filter
+        if refiltered or ids != self.model.ids:
+            bar, height = self.view.verticalScrollBar(), row_height()
+            top, into = divmod(bar.value(), height)
+            top_id = self.model.ids[top] if bar.value() and not refiltered else None
+            self.model.set_ids(ids)
+            self.view.updateGeometries()
+            self.point_at(self._shown, reveal=False)
+            number = self.model.number_of(top_id)
+            bar.setValue(0 if number is None else number * height + into)
+        waiting = f", {self.catalogue.uncounted:,} to check" if self.catalogue.uncounted else ""
+        self.count.setText(counted(len(ids), "conversation") + waiting)
+        self._report_view()
+        self.listed.emit(refiltered)
+
+    def _pick(self, index: QModelIndex) -> None:
+        if index.isValid() and not self._steering:
+            self._shown = self.model.ids[index.row()]
+            self.picked.emit(self._shown)
+
+    def _report_view(self) -> None:
+        top = self.view.verticalScrollBar().value() // row_height()
+        self.catalogue.set_in_view(self.model.ids[top : top + self.height() // row_height() + _ROWS_AHEAD])
+
+    def _fit_rows(self) -> None:
+        self.view.verticalHeader().setDefaultSectionSize(row_height())
+        self._report_view()
+
+
+def _combo(name: str, items: list[str]) -> QComboBox:
+    box = QComboBox(minimumContentsLength=6, maxVisibleItems=20)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.setAccessibleName(name)
+    box.addItems(items)
+    return box
+
+
+def _table() -> QTableView:
+    """Unlike a list view, a table does not visit every row of its model."""
+    view = QTableView(showGrid=False)
+    view.setTabKeyNavigation(False)
+    view.setAccessibleName("Conversations")
+    view.setFrameShape(QFrame.Shape.NoFrame)
+    view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+    view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    view.horizontalHeader().hide()
+    view.verticalHeader().hide()
+    return view

@@ -1,0 +1,127 @@
+"""Find in a page, folded text included."""
+
+import re
+from collections.abc import Iterator
+from time import perf_counter
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit
+
+from fqgview.gui.page.scroller import contents
+from fqgview.gui.page.view import PageView
+from fqgview.gui.widgets import Label, Panel, across, button
+from fqgview.reading.pages.rows import Row, Style
+
+_MOST_MATCHES = 5_000
+_SLICE_SECONDS = 0.01
+
+
+class Match(NamedTuple):
+    row: Row
+    piece: int | None  # Which row of the fold's contents.
+    start: int
+    end: int
+
+
+class Finder(Panel):
+    def __init__(self, view: PageView) -> None:
+        self.field = QLineEdit(placeholderText="Find in thread")
+        self.field.setAccessibleName("Find in thread")
+        self.status = Label(role="muted")
+        controls = across(
+            self.field,
+            self.status,
+            button("↑", lambda: self.step(-1), "quiet", "Previous match"),
+            button("↓", lambda: self.step(1), "quiet", "Next match"),
+            button("✕", self.dismiss, "quiet", "Close find"),
+            margins=(10, 6, 6, 6),
+            spacing=4,
+        )
+        super().__init__(controls, "bar")
+        self.hide()
+        self._view = view
+        self._matches: list[Match] = []
+        self._current = -1
+        self._moves_view = True
+        self._scan: Iterator[None] = iter(())
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._scan_a_while)
+        self.field.textChanged.connect(lambda: self.search(moves_view=True))
+
+    def begin(self) -> None:
+        if self.isHidden():
+            self.show()
+            self.search(moves_view=False)
+        self.field.setFocus()
+        self.field.selectAll()
+
+    def dismiss(self) -> None:
+        self._view.setFocus()
+        self.hide()
+        self.search(moves_view=False)
+
+    def search(self, moves_view: bool) -> None:
+        words = [] if self.isHidden() else self.field.text().split()
+        # A phrase may run on past a line end and the quote marks after it.
+        pattern = re.compile(r"[\s>]++".join(map(re.escape, words)), re.IGNORECASE) if words else None
+        self._view.look.sought = pattern
+        self._view.viewport().update()
+        self._matches, self._current, self._moves_view = [], -1, moves_view
+        self._timer.stop()
+        self.status.clear()
+        if pattern:
+            self._scan = self._collect(pattern)
+            self._timer.start()
+            self._scan_a_while()
+
+    def step(self, direction: int) -> None:
+        if self.isHidden():
+            self.begin()
+        if self._matches:
+            self._go_to(self._current + direction if self._current >= 0 else self._first_from_view())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+        else:
+            super().keyPressEvent(event)
+
+    def _collect(self, pattern: re.Pattern[str]) -> Iterator[None]:
+        for row in self._view.page:
+            places: list[tuple[int | None, Row]] = [] if row.style is Style.FOLD else [(None, row)]
+            if any(len(inner.text) > 100_000 or pattern.search(inner.text) for inner in row.folded):
+                places += enumerate(contents(row))
+            for piece, place in places:
+                if place.style is not Style.BUTTON or piece is None:
+                    self._matches += (Match(row, piece, *m.span()) for m in pattern.finditer(place.text))
+                if len(self._matches) >= _MOST_MATCHES:
+                    return
+                yield
+            yield
+
+    def _scan_a_while(self) -> None:
+        deadline = perf_counter() + _SLICE_SECONDS
+        if any(perf_counter() > deadline for _ in self._scan):
+            return
+        self._timer.stop()
+        self.status.setText(f"{self._total()} found" if self._matches else "Not found")
+        if self._matches and self._moves_view:
+            self._go_to(self._first_from_view())
+
+    def _first_from_view(self) -> int:
+        above = set(self._view.rows[: self._view.in_view[0][0]])
+        return next((i for i, match in enumerate(self._matches) if match.row not in above), 0)
+
+    def _go_to(self, number: int) -> None:
+        self._current = number % len(self._matches)
+        row, piece, start, end = self._matches[self._current]
+        if piece is not None:
+            self._view.set_open(row, True)
+            row = self._view.opened[row][piece]
+        self._view.select_text(row, start, end)
+        self.status.setText(f"{self._current + 1:,} of {self._total()}")
+
+    def _total(self) -> str:
+        return f"{len(self._matches):,}{'+' if len(self._matches) >= _MOST_MATCHES else ''}"

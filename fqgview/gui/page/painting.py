@@ -1,0 +1,189 @@
+"""Paints the rows in view."""
+
+import re
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QTextCharFormat
+
+from fqgview.gui.appearance import appearance
+from fqgview.gui.page.scroller import RowScroller
+from fqgview.gui.page.typeset import CARD_GAP, CARD_PADDING, Typeset
+from fqgview.reading.pages.rows import Ink, Row, Span, Style
+from fqgview.text.words import WORD
+
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+_QUIET = {Style.HEADING, Style.QUOTED, Style.NOTE, Style.FOLD}
+
+
+@dataclass(slots=True)
+class Look:
+    """How sentences stand out. Topic is a bar in the margin and summary a highlight, so both read at once."""
+
+    topic_of: Sequence[int | None] = ()
+    highlighted: Container[int] = ()
+    in_focus: Container[int] | None = None
+    fragment: Container[int] = ()  # The sentences of the selected fragment.
+    sentence: int | None = None
+    sought: re.Pattern[str] | None = None
+
+    def dims(self, span: Span) -> bool:
+        return self.in_focus is not None and span.sentence not in self.in_focus
+
+
+class PagePainter:
+    def __init__(self, painter: QPainter, view: RowScroller, look: Look) -> None:
+        self._painter, self._view, self._look = painter, view, look
+        self._sheet, self._colours = view.sheet, appearance().colours
+        self._topic: int | None = None
+        painter.fillRect(view.viewport().rect(), QColor(self._colours.window))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._cards()
+
+    def row(self, laid: Typeset, y: float, selected: tuple[int, int] | None, hovered: bool) -> None:
+        row, colours = laid.row, self._colours
+        if row.style is Style.END:
+            self._topic = None
+            return
+        self._painter.translate(0, y)
+        self._backdrop(laid, hovered)
+        self._sentences(laid)
+        inks = {Ink.CLUE: colours.clue, Ink.REMOVED: colours.removed, Ink.ADDED: colours.added}
+        for mark in laid.marks:
+            if mark.ink in inks:
+                self._fill(laid.rectangles(mark.start, mark.end), inks[mark.ink])
+        if self._look.sought and row.style is not Style.FOLD:
+            for match in self._look.sought.finditer(row.text):
+                self._fill(laid.rectangles(*match.span()), colours.found)
+        if selected:
+            self._fill(laid.rectangles(*selected), colours.selection)
+        self._text(laid)
+        self._ornaments(laid)
+        self._painter.translate(0, -y)
+
+    def outline(self, rectangles: Iterable[QRectF]) -> None:
+        self._painter.setPen(QColor(self._colours.accent))
+        self._painter.setBrush(Qt.BrushStyle.NoBrush)
+        for rectangle in rectangles:
+            self._painter.drawRoundedRect(rectangle.adjusted(-2.5, -0.5, 2.5, -0.5), 3, 3)
+
+    def _cards(self) -> None:
+        top, colours = -20.0, self._colours
+        for _, y, laid in self._view.in_view:
+            row = laid.row
+            if row.style in (Style.AUTHOR, Style.TITLE):
+                top = y + CARD_GAP
+            if row.in_card and (row.style is Style.END or laid is self._view.in_view[-1][2]):
+                bottom = y + laid.height + (0 if row.style is Style.END else 20)
+                pen = QPen(QColor(colours.shared.line if row.recovered else colours.border))
+                pen.setStyle(Qt.PenStyle.DashLine if row.recovered else Qt.PenStyle.SolidLine)
+                if row.post in self._view.new_posts:
+                    pen.setColor(QColor(colours.accent))
+                self._painter.setPen(pen)
+                self._painter.setBrush(QColor(colours.window if row.recovered else colours.shared.surface))
+                area = QRectF(self._sheet.card_left, round(top), self._sheet.card_width, round(bottom - top))
+                self._painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+
+    def _backdrop(self, laid: Typeset, hovered: bool) -> None:
+        row, colours = laid.row, self._colours
+        area = text_area(laid)
+        if row.spans and row.spans[0].sentence in self._look.fragment:
+            self._painter.fillRect(area.adjusted(-5, 0, 5, 0), QColor(colours.chosen))
+        elif hovered or (row.style is Style.CODE and row.in_card):
+            self._painter.fillRect(area.adjusted(-5, 0, 5, 0), QColor(colours.inset))
+        if row.style is Style.QUOTED:
+            self._painter.fillRect(QRectF(area.x() - 11, area.y(), 2, area.height()), QColor(colours.border))
+
+    def _sentences(self, laid: Typeset) -> None:
+        look, shared = self._look, self._colours.shared
+        for span in laid.row.spans:
+            if span.sentence in look.highlighted:
+                self._fill(laid.rectangles(span.start, span.end), shared.highlight)
+            if span.sentence == look.sentence and laid.row.style is Style.PROSE:
+                for line in laid.rectangles(span.start, span.end):
+                    underline = QRectF(line.x(), line.bottom() - 2, line.width(), 1)
+                    self._painter.fillRect(underline, QColor(self._colours.accent))
+        if not look.topic_of:
+            return
+        bright = (span for span in laid.row.spans if not look.dims(span))
+        for topic, run in groupby(bright, lambda span: look.topic_of[span.sentence]):
+            spans = list(run)
+            if topic is not None and (lines := laid.rectangles(spans[0].start, spans[-1].end)):
+                self._topic_bar(topic, lines)
+
+    def _topic_bar(self, topic: int, lines: list[QRectF]) -> None:
+        shared, left = self._colours.shared, self._sheet.card_left
+        top, bottom = lines[0].top(), lines[-1].bottom()
+        self._fill([QRectF(left + CARD_PADDING - 10, top + 1, 2, bottom - top - 2)], shared.topic(topic))
+        if topic != self._topic:  # The number spares readers from telling hues apart.
+            self._topic = topic
+            self._painter.setPen(QColor(shared.muted))
+            self._painter.setFont(self._sheet.tiny)
+            self._painter.drawText(QRectF(left + 1, top, 14, lines[0].height()), _CENTRED, str(topic + 1))
+
+    def _text(self, laid: Typeset) -> None:
+        row, shared = laid.row, self._colours.shared
+        dimmed = [span for span in row.spans if self._look.dims(span)]
+        quiet = row.style in _QUIET or (row.spans and len(dimmed) == len(row.spans))
+        colour = self._colours.accent if row.style is Style.BUTTON else shared.muted if quiet else shared.text
+        self._painter.setPen(QColor(colour))
+        faded = QTextCharFormat()
+        if dimmed:
+            faded.setForeground(QColor(shared.muted))
+        ranges = [] if quiet else [laid.ranged(span.start, span.end, faded) for span in dimmed]
+        laid.layout.draw(self._painter, laid.origin, ranges)
+
+    def _ornaments(self, laid: Typeset) -> None:
+        row, colours, painter = laid.row, self._colours, self._painter
+        if row.style not in (Style.AUTHOR, Style.FOLD):
+            return
+        area = text_area(laid)
+        painter.setFont(self._sheet.small)
+        right = area.right() + 7
+        for text, ink, paper in (
+            (row.date, colours.shared.muted, None),
+            (laid.badge, colours.shared.surface, colours.accent),
+            (row.warning, colours.shared.text, colours.caution),
+        ):
+            if text:
+                width = self._sheet.pill_width(text)
+                right -= width
+                self._pill(QRectF(right, area.y(), width - 3, area.height()), text, ink, paper)
+        if row.style is Style.FOLD:
+            self._arrow(QPointF(area.x() - 10, area.center().y() - 0.5), row in self._view.opened)
+        else:
+            size = self._sheet.avatar
+            disc = QRectF(area.x() - size - 8, area.center().y() - size / 2, size, size)
+            self._pill(disc, _initials(row), colours.shared.muted, colours.inset)
+
+    def _pill(self, area: QRectF, text: str, ink: str, paper: str | None) -> None:
+        if paper:
+            self._painter.setPen(Qt.PenStyle.NoPen)
+            self._painter.setBrush(QColor(paper))
+            self._painter.drawRoundedRect(area, area.height() / 2, area.height() / 2)
+        self._painter.setPen(QColor(ink))
+        self._painter.drawText(area, _CENTRED, text)
+
+    def _arrow(self, centre: QPointF, is_open: bool) -> None:
+        corners = [(-2, -4), (3, 0), (-2, 4)]
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(QColor(self._colours.shared.line))
+        self._painter.drawPolygon(
+            [centre + (QPointF(y, x) if is_open else QPointF(x, y)) for x, y in corners]
+        )
+
+    def _fill(self, rectangles: Iterable[QRectF], colour: str) -> None:
+        paint = QColor(colour)
+        for rectangle in rectangles:
+            self._painter.fillRect(rectangle.adjusted(-1, 0, 1, 0).toRect(), paint)
+
+
+def text_area(laid: Typeset) -> QRectF:
+    return QRectF(laid.origin.x(), laid.origin.y(), laid.width, laid.text_height)
+
+
+def _initials(row: Row) -> str:
+    names = WORD.findall(row.text.partition("@")[0])
+    return "".join(name[0] for name in names[:1] + names[1:][-1:]).upper()

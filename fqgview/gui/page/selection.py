@@ -1,0 +1,45 @@
+"""Selected text, which may run across rows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fqgview.reading.pages.rows import Row, Style
+from fqgview.reading.wording import dotted
+
+_NOT_TEXT = {Style.FOLD, Style.BUTTON, Style.END}
+
+
+class Point(NamedTuple):
+    row: int
+    offset: int
+
+
+class TextSelection:
+    def __init__(self) -> None:
+        self.clear()
+
+    def __bool__(self) -> bool:
+        return self._start != self._end
+
+    def clear(self) -> None:
+        self.set(Point(0, 0), Point(0, 0))
+
+    def set(self, anchor: Point, head: Point) -> None:
+        self.anchor = anchor
+        self._start, self._end = sorted((anchor, head))
+
+    def within(self, number: int, row: Row) -> tuple[int, int] | None:
+        if not self._start.row <= number <= self._end.row or row.style in _NOT_TEXT:
+            return None
+        start = self._start.offset if number == self._start.row else 0
+        end = self._end.offset if number == self._end.row else len(row.text)
+        return (start, end) if start < end else None
+
+    def text(self, rows: Sequence[Row]) -> str:
+        parts: list[str] = []
+        for number, row in enumerate(rows[self._start.row : self._end.row + 1], self._start.row):
+            if stretch := self.within(number, row):
+                text = row.text[slice(*stretch)]
+                parts.append("\n" if row.continues else "\n\n")
+                parts.append(dotted(text, row.date, row.warning) if number < self._end.row else text)
+        return "".join(parts[1:])

@@ -1,0 +1,190 @@
+"""Lays out one row. Highlights are painted behind the result, so they never cause another layout."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextCharFormat, QTextLayout, QTextOption
+
+from fqgview.gui.appearance import appearance
+from fqgview.reading.links import find_links
+from fqgview.reading.pages.rows import Ink, Mark, Row, Style
+from fqgview.text.words import WORD
+
+CARD_GAP = 10
+CARD_PADDING = 26
+_MARGIN = 10
+_WIDEST_CARD = 860
+_ONE_LINE = {Style.AUTHOR, Style.FOLD, Style.BUTTON}
+_LEADING = 1.06
+_SMALLEST_CODE = 0.8
+_BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    font: QFont
+    line: float
+    character: float
+    above: float
+    below: float
+    indent: float
+
+
+class Sheet:
+    """The measures of a page at one width and text size."""
+
+    def __init__(self, width: int) -> None:
+        self.card_width = min(width - 2 * _MARGIN, _WIDEST_CARD)
+        self.card_left = (width - self.card_width) // 2
+        self.small = appearance().font(0.84)
+        self.tiny = appearance().font(0.72)
+        self.small_metrics = QFontMetricsF(self.small)
+        self.avatar = round(self.small_metrics.height() * 1.45)
+        font = appearance().font
+        self.forms = {
+            Style.AUTHOR: _form(font(0.97), CARD_GAP + 12, 7, self.avatar - 7),
+            Style.TITLE: _form(font(1.12, bold=True), CARD_GAP + 12, 0),
+            Style.END: _form(font(), 0, 11),
+            Style.HEADING: _form(font(0.88, bold=True), 10, 0),
+            Style.PROSE: _form(font(), 6, 0),
+            Style.CODE: _form(font(0.86, fixed=True), 6, 0, 5),
+            Style.QUOTED: _form(font(0.9), 4, 0, 14),
+            Style.NOTE: _form(font(0.88), 3, 0),
+            Style.FOLD: _form(font(0.86), 5, 0, 14),
+            Style.BUTTON: _form(font(0.9), 5, 0),
+        }
+
+    def text_area(self, row: Row) -> tuple[float, float]:
+        """Its left edge and its width."""
+        left, right = (CARD_PADDING, 14) if row.in_card else (4, 4)
+        indent = self.forms[row.style].indent or 14 * row.indented
+        return self.card_left + left + indent, max(40, self.card_width - left - right - indent)
+
+    def estimate(self, row: Row) -> float:
+        form = self.forms[row.style]
+        lines = 1 + int(len(row.text) * form.character / self.card_width) + row.text.count("\n")
+        return form.above + form.below + (0 if row.style is Style.END else lines * form.line)
+
+    def pill_width(self, text: str) -> float:
+        return self.small_metrics.horizontalAdvance(text) + 14 if text else 0
+
+
+def _form(font: QFont, above: float, below: float, indent: float = 0) -> Form:
+    metrics = QFontMetricsF(font)
+    return Form(font, round(metrics.height() * _LEADING), metrics.averageCharWidth(), above, below, indent)
+
+
+class Typeset:
+    """Offsets count Python's characters, and points are from the page's left edge and the row's top."""
+
+    def __init__(self, row: Row, sheet: Sheet, badge: str) -> None:
+        form = sheet.forms[row.style]
+        self.row, self.badge = row, badge
+        left, self.width = sheet.text_area(row)
+        self.origin = QPointF(left, 0 if row.continues else form.above)
+        self.links = [] if row.style in _ONE_LINE else find_links(row.text)
+        self.marks = [*row.marks, *_clue_marks(row)]
+        font = _fitted(form, row.text, self.width) if row.style is Style.CODE else form.font
+        self._text = self._one_line(sheet, font) if row.style in _ONE_LINE else row.text
+        self._wide = [match.start() for match in _BEYOND_16_BITS.finditer(self._text)]
+        self._rectangles: dict[tuple[int, int], list[QRectF]] = {}
+        self.layout = QTextLayout(self._text.replace("\n", "\u2028"), font)
+        self.layout.setCacheEnabled(True)
+        self.layout.setFormats(self._formats())
+        self.text_height = 0.0 if row.style is Style.END else self._break_lines(font)
+        self.height = self.origin.y() + self.text_height + form.below
+
+    def rectangles(self, start: int, end: int) -> list[QRectF]:
+        """Around a stretch of the text, one for each line."""
+        if (start, end) not in self._rectangles:
+            self._rectangles[start, end] = self._measure(self._to_qt(start), self._to_qt(end))
+        return self._rectangles[start, end]
+
+    def offset_at(self, point: QPointF) -> int:
+        point = point - self.origin
+        for number in range(self.layout.lineCount()):
+            line = self.layout.lineAt(number)
+            if point.y() < line.y() + self._line_height:
+                position = line.xToCursor(point.x())
+                wide = bisect_left([at + i for i, at in enumerate(self._wide)], position)
+                return min(position - wide, len(self.row.text))
+        return len(self.row.text)
+
+    def covers(self, start: int, end: int, point: QPointF) -> bool:
+        return any(rectangle.contains(point) for rectangle in self.rectangles(start, end))
+
+    def ranged(self, start: int, end: int, style: QTextCharFormat) -> QTextLayout.FormatRange:
+        result = QTextLayout.FormatRange()
+        result.start, result.length = self._to_qt(start), self._to_qt(end) - self._to_qt(start)
+        result.format = style
+        return result
+
+    def _one_line(self, sheet: Sheet, font: QFont) -> str:
+        row = self.row
+        room = self.width - sum(sheet.pill_width(text) for text in (row.date, row.warning, self.badge)) - 14
+        text = "  ".join(filter(None, (row.text, row.note)))
+        return QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, max(room, 40))
+
+    def _formats(self) -> list[QTextLayout.FormatRange]:
+        colours, row = appearance().colours, self.row
+        strong, muted, link, struck = (QTextCharFormat() for _ in range(4))
+        strong.setFontWeight(QFont.Weight.DemiBold)
+        muted.setForeground(QColor(colours.shared.muted))
+        link.setForeground(QColor(colours.accent))
+        link.setFontUnderline(True)
+        struck.setFontStrikeOut(True)
+        inks = {Ink.NAME: strong, Ink.ADDED: strong, Ink.REMOVED: struck}
+        stretches = [(mark.start, mark.end, inks[mark.ink]) for mark in self.marks if mark.ink in inks]
+        stretches += [(found.start, found.end, link) for found in self.links]
+        if row.style in _ONE_LINE:
+            end = min(len(row.text), len(self._text))
+            stretches += [(0, end, strong), (end, len(self._text), muted)]
+        return [self.ranged(*stretch) for stretch in stretches]
+
+    def _break_lines(self, font: QFont) -> float:
+        option, metrics = QTextOption(), QFontMetricsF(font)
+        wrap = QTextOption.WrapMode
+        option.setWrapMode(wrap.NoWrap if self.row.style in _ONE_LINE else wrap.WrapAtWordBoundaryOrAnywhere)
+        option.setTabStopDistance(8 * metrics.horizontalAdvance(" "))
+        self.layout.setTextOption(option)
+        self._line_height = round(metrics.height() * _LEADING)
+        y = 0.0
+        self.layout.beginLayout()
+        while (line := self.layout.createLine()).isValid():
+            line.setLineWidth(self.width)
+            line.setPosition(QPointF(0, y))
+            y += self._line_height
+        self.layout.endLayout()
+        return y
+
+    def _measure(self, start: int, end: int) -> list[QRectF]:
+        rectangles = []
+        first = self.layout.lineForTextPosition(start)
+        for number in range(first.lineNumber(), self.layout.lineCount()) if first.isValid() else ():
+            line = self.layout.lineAt(number)
+            if line.textStart() >= end:
+                break
+            ends = max(start, line.textStart()), min(end, line.textStart() + line.textLength())
+            left, right = sorted(line.cursorToX(position)[0] for position in ends)  # type: ignore[index]
+            right = min(right, line.naturalTextRect().right())
+            rectangles.append(QRectF(left, line.y(), right - left, self._line_height).translated(self.origin))
+        return rectangles
+
+    def _to_qt(self, offset: int) -> int:
+        return offset + bisect_left(self._wide, offset)
+
+
+def _clue_marks(row: Row) -> list[Mark]:
+    words = WORD.finditer(row.text) if row.clue_words else ()
+    return [Mark(*word.span(), Ink.CLUE) for word in words if word[0].lower() in row.clue_words]
+
+
+def _fitted(form: Form, code: str, width: float) -> QFont:
+    """Code and tables shrink a little rather than wrap."""
+    needed = form.character * max(len(line.expandtabs()) for line in code.split("\n")) * 1.03
+    font = QFont(form.font)
+    if needed > width:
+        font.setPointSizeF(font.pointSizeF() * max(_SMALLEST_CODE, width / needed))
+    return font

@@ -1,0 +1,62 @@
+"""What the window remembers: its layout, the user's choices and the recent folders."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from fqgview import paths
+
+_MOST_RECENT = 8
+
+
+class Settings(QSettings):
+    def text(self, key: str, default: str) -> str:
+        return str(self.value(key, default))
+
+    def number(self, key: str, default: int) -> int:
+        value = self.value(key, default, int)
+        assert isinstance(value, int)
+        return value
+
+    def state(self, key: str) -> QByteArray:
+        value = self.value(key)
+        return value if isinstance(value, QByteArray) else QByteArray()
+
+    def recent(self) -> list[tuple[Path, ...]]:
+        return [tuple(map(Path, opened)) for opened in json.loads(self.text("recent", "[]"))]
+
+    def add_recent(self, opened: Sequence[Path]) -> None:
+        others = [other for other in self.recent() if set(other) != set(opened)]
+        self._save_recent([opened, *others][:_MOST_RECENT])
+
+    def drop_recent(self, unwanted: Callable[[Path], bool]) -> None:
+        self._save_recent([opened for opened in self.recent() if not any(map(unwanted, opened))])
+
+    def _save_recent(self, recent: Sequence[Sequence[Path]]) -> None:
+        self.setValue("recent", json.dumps([list(map(str, opened)) for opened in recent]))
+
+
+def settings() -> Settings:
+    return Settings(str(paths.data_folder() / "settings.ini"), QSettings.Format.IniFormat)
+
+
+class RememberedSplitter(QSplitter):
+    def __init__(self, name: str, orientation: Qt.Orientation, panes: dict[QWidget, int]) -> None:
+        """The panes come with their usual sizes."""
+        super().__init__(orientation)
+        self._key = f"panes/{name}"
+        for pane in panes:
+            self.addWidget(pane)
+        self.setHandleWidth(1)
+        self.setChildrenCollapsible(False)
+        self.setSizes(list(panes.values()))
+        self.restoreState(settings().state(self._key))
+        self._moved = False
+        self.splitterMoved.connect(lambda: setattr(self, "_moved", True))
+
+    def remember(self) -> None:
+        if self._moved:
+            settings().setValue(self._key, self.saveState())

@@ -1,0 +1,118 @@
+"""Widgets that show any text literally.
+
+Qt guesses whether a label or tooltip is HTML, and reads "&" in buttons and menus as a mnemonic. All text that
+may come from mail or from a file name passes through here.
+"""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+Margins = tuple[int, int, int, int]
+Item = QWidget | QLayout | None  # None is stretchable space.
+
+
+def tooltip(text: str) -> str:
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def caption(text: str) -> str:
+    """For a button, tab or menu item."""
+    return " ".join(text.split()).replace("&", "&&")
+
+
+def wrapped(text: str, metrics: QFontMetrics, width: int, most_lines: int) -> list[str]:
+    """The start of the text in lines that fit, the last one elided."""
+    lines: list[str] = []
+    while text and len(lines) < most_lines:
+        line = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+        if line != text and len(lines) < most_lines - 1:
+            line = line[:-1].rpartition(" ")[0] or line[:-1]
+        lines.append(line)
+        text = text[len(line) :].lstrip()
+    return lines
+
+
+class Label(QLabel):
+    def __init__(self, text: str = "", role: str = "", *, wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setWordWrap(wrap)
+        self.setText(text)
+
+
+class ElidedLabel(Label):
+    """Gives way when space is short."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+            painter.drawText(self.rect(), int(self.alignment()), text)
+
+
+def button(text: str, clicked: Callable[[], object] | None, role: str = "", name: str = "") -> QPushButton:
+    """`name` explains a button whose text is only a sign."""
+    result = QPushButton(caption(text))
+    result.setProperty("role", role)
+    result.setAccessibleName(name or text)
+    result.setToolTip(tooltip(name))
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setAutoDefault(False)
+    if clicked:
+        result.clicked.connect(lambda: clicked())
+    return result
+
+
+def across(*items: Item, margins: Margins = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
+    return _fill(QHBoxLayout(), items, margins, spacing)
+
+
+def down(*items: Item, margins: Margins = (0, 0, 0, 0), spacing: int = 0) -> QBoxLayout:
+    return _fill(QVBoxLayout(), items, margins, spacing)
+
+
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], margins: Margins, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+class Panel(QWidget):
+    def __init__(self, layout: QLayout | None = None, role: str = "") -> None:
+        super().__init__()
+        self.setProperty("role", role)
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        if layout is not None:
+            self.setLayout(layout)
+
+
+def confirm(parent: QWidget, question: str, detail: str, verb: str, confirmed: Callable[[], object]) -> None:
+    box = QMessageBox(QMessageBox.Icon.Question, "fqgview", "", QMessageBox.StandardButton.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{question}\n\n{detail}")
+    box.addButton(verb, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: confirmed())
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()

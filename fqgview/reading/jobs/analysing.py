@@ -1,0 +1,96 @@
+"""Opening a conversation, and summarising others for the list and the digest."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from fqgview.analysis.model import Analysis, Options
+from fqgview.errors import FqgviewError
+from fqgview.graph.model import Graph
+from fqgview.library.model import Conversation
+from fqgview.reading import store
+from fqgview.reading.jobs.listing import unread_among
+from fqgview.reading.jobs.serving import Paths, open_library
+from fqgview.reading.pages.digest import DigestEntry
+from fqgview.reading.thread import Thread
+from fqgview.reading.topic_edits import TopicEdits, carry_names, sentence_anchors
+from fqgview.reading.wording import credit
+
+
+def warm_up() -> None:
+    from fqgview.analysis import analyse
+
+    analyse.warm_up()
+
+
+def open_thread(paths: Paths, id: str, options: Options, query: str, recut: TopicEdits | None) -> Thread:
+    """`recut` holds a topic count that the user has just asked for."""
+    from fqgview.library.hits import locate
+    from fqgview.library.query import parse
+
+    with open_library(paths) as library:
+        conversation = library.conversation(id)
+    keys = [message.key for message in conversation.messages]
+    problems: tuple[str, ...] = ()
+    try:
+        marks, edits = store.read_marks(keys), recut or store.topic_edits(keys)
+    except FqgviewError as error:
+        marks, edits, problems = {}, recut or TopicEdits(), (str(error),)
+    analysis = analysed(conversation, replace(options, topics=edits.count))
+    if recut:
+        edits = carry_names(edits, analysis, sentence_anchors(analysis.graph))
+    flagged = [message.key for message in conversation.messages if not message.read]
+    parsed = parse(query)
+    return Thread.prepare(
+        replace(analysis, problems=analysis.problems + problems),
+        conversation.revision,
+        edits,
+        frozenset(unread_among(keys, flagged, marks)),
+        tuple(locate(parsed, analysis.graph)),
+        tuple(parsed.terms),
+    )
+
+
+def preview(paths: Paths, ids: Sequence[str]) -> None:
+    """Work out what the list shows of each conversation."""
+    with open_library(paths) as library:
+        for id in ids:
+            with suppress(FqgviewError):  # Opening the conversation gives the reason.
+                conversation = library.conversation(id)
+                analysis = analysed(conversation, Options(topics=1))
+                library.remember(analysis.graph, conversation.revision, _best_sentence(analysis))
+
+
+def digest_entries(paths: Paths, ids: Sequence[str], options: Options) -> list[DigestEntry | str]:
+    """For each conversation its entry, or why it has none."""
+    entries: list[DigestEntry | str] = []
+    with open_library(paths) as library:
+        for id in ids:
+            try:
+                analysis = analysed(library.conversation(id), replace(options, topics=1))
+                entries += [*analysis.problems, DigestEntry(analysis)]
+            except FqgviewError as error:
+                entries.append(f"a conversation is left out of the digest: {error}")
+    return entries
+
+
+def analysed(conversation: Conversation, options: Options) -> Analysis:
+    from fqgview.analysis.analyse import analyse
+
+    return analyse(_graph(conversation), options)
+
+
+@lru_cache(maxsize=1)
+def _graph(conversation: Conversation) -> Graph:
+    from fqgview.graph.build import build_graph
+
+    return build_graph(conversation.messages, conversation.id)
+
+
+def _best_sentence(analysis: Analysis) -> str:
+    if not analysis.ranking:
+        return ""
+    sentence = analysis.graph.sentences[analysis.ranking[0]]
+    post = analysis.graph.post_of(sentence)
+    return f"{credit(post)}: {sentence.text}" if post.recovered else sentence.text

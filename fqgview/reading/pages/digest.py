@@ -1,0 +1,32 @@
+"""Many conversations' summaries on one page."""
+
+from fqgview.analysis.length import Length
+from fqgview.analysis.model import Analysis
+from fqgview.reading.pages.rows import Command, Ink, Mark, Row, Style, Verb, card, pieces
+from fqgview.reading.summary import Summary, word_counts
+from fqgview.reading.wording import NO_SUBJECT, credit, one_line, overview
+
+
+class DigestEntry:
+    def __init__(self, analysis: Analysis) -> None:
+        graph = analysis.graph
+        self.summary = Summary(analysis.ranking, word_counts(graph))
+        start = Command(Verb.GO_TO_POST, 0, conversation=graph.id)
+        title = Row(Style.TITLE, one_line(graph.subject) or NO_SUBJECT, command=start)
+        *self._opening, self._end = card(title, [Row(Style.NOTE, overview(graph), continues=True)])
+        self._sentences = []
+        for sentence in graph.sentences:
+            name = f"{credit(graph.post_of(sentence))}:"
+            row = Row(
+                Style.CODE if sentence.kind == "code" else Style.PROSE,
+                name + ("\n" if sentence.kind == "code" else " ") + sentence.text,
+                in_card=True,
+                marks=(Mark(0, len(name), Ink.NAME),),
+                command=Command(Verb.GO_TO_SENTENCE, sentence.index, conversation=graph.id),
+            )
+            self._sentences.append(list(pieces(row)))
+
+    def rows(self, length: Length) -> list[Row]:
+        self.summary.cut(length)
+        chosen = (row for sentence in self.summary.sentences() for row in self._sentences[sentence])
+        return [*self._opening, *chosen, self._end]

@@ -1,0 +1,66 @@
+"""A conversation with all that the window needs to show it, prepared in a worker."""
+
+import math
+from dataclasses import dataclass
+
+from fqgview.analysis.model import Analysis
+from fqgview.export.layout import Layout, layout
+from fqgview.graph.model import Graph
+from fqgview.reading.pages.rows import Row
+from fqgview.reading.pages.summary import SummaryPage
+from fqgview.reading.pages.thread import thread_page
+from fqgview.reading.questions import open_questions
+from fqgview.reading.summary import word_counts
+from fqgview.reading.topic_edits import TopicEdits, sentence_anchors
+
+_NODE_SIZE = (164, 62)
+
+
+@dataclass(frozen=True)
+class Thread:
+    analysis: Analysis  # Before the user's edits.
+    revision: str
+    edits: TopicEdits
+    unread: frozenset[str]  # Message keys.
+    hits: tuple[int, ...]  # The sentences where the words searched for were written, best first.
+    terms: tuple[str, ...]
+    layout: Layout
+    page: list[Row]
+    summary_page: SummaryPage
+    anchors: tuple[str, ...]
+    words: tuple[int, ...]
+    questions: tuple[int, ...]
+
+    @classmethod
+    def prepare(
+        cls,
+        analysis: Analysis,
+        revision: str,
+        edits: TopicEdits,
+        unread: frozenset[str],
+        hits: tuple[int, ...],
+        terms: tuple[str, ...],
+    ) -> "Thread":
+        graph = analysis.graph
+        return cls(
+            analysis,
+            revision,
+            edits,
+            unread,
+            hits,
+            terms,
+            layout(graph, *_NODE_SIZE, columns=max(3, math.isqrt(len(graph.fragments)) // 5)),
+            thread_page(graph),
+            SummaryPage(graph),
+            sentence_anchors(graph),
+            word_counts(graph),
+            open_questions(graph),
+        )
+
+    @property
+    def graph(self) -> Graph:
+        return self.analysis.graph
+
+    @property
+    def keys(self) -> list[str]:
+        return [post.message.key for post in self.graph.posts if post.message]
