@@ -25,6 +25,9 @@ def render(selections: Iterable[Selection]) -> Iterator[str]:
             f"{prefix}{edge.source} -> {prefix}{edge.target}{' [style=dotted]' * edge.weak};"
             for edge in graph.edges
         ]
+        # Otherwise a fragment with no edges sinks to the bottom.
+        roots = (f"{prefix}{index};" for index, parents in enumerate(graph.parents) if not parents)
+        lines.append(f"{{ rank=same; {' '.join(roots)} }}")
         yield f"  subgraph cluster_{number} {{\n" + "".join(f"    {line}\n" for line in lines) + "  }\n"
     yield "}\n"
 

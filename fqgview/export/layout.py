@@ -5,11 +5,12 @@ wide. This one keeps to a few columns and grows downwards, like the text beside 
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
 
 from fqgview.export.routing import Cell, Point, Route, route_grid
-from fqgview.graph.model import Graph
+from fqgview.graph.model import Graph, Post
 
 # What a step to the next column costs, in rows.
 _SIDESTEP = 0.6
@@ -36,35 +37,51 @@ def layout(
 
 
 def _place(graph: Graph, columns: int) -> list[Cell]:
-    """Drop each fragment onto a column, as near as it can get to what it answers."""
+    """Drop each run of fragments onto the columns, as near as it can get to what it answers."""
     cells = [Cell(0, 0)] * len(graph.fragments)
     free = [0] * columns  # The first row below all that is in the column.
-    for fragment in _branch_by_branch(graph):
-        above = [cells[parent] for parent in graph.parents[fragment]]
-        top = max((cell.row + 1 for cell in above), default=0)
-        wanted = fmean(cell.column for cell in above) if above else 0
-        _, column = min((max(top, free[c]) + _SIDESTEP * abs(c - wanted), c) for c in range(columns))
-        cells[fragment] = Cell(max(top, free[column]), column)
-        free[column] = cells[fragment].row + 1
+    for post in _branch_by_branch(graph):
+        previous: list[Cell] = []
+        for run in _runs(graph, post, columns):
+            above = [cells[parent] for fragment in run for parent in graph.parents[fragment]] + previous
+            top = max((cell.row + 1 for cell in above), default=0)
+            wanted = fmean(cell.column for cell in above) - (len(run) - 1) / 2 if above else 0
+            _, row, left = min(
+                (row + _SIDESTEP * abs(left - wanted), row, left)
+                for left in range(columns - len(run) + 1)
+                for row in [max(top, *free[left : left + len(run)])]
+            )
+            previous = [Cell(row, column) for column in range(left, left + len(run))]
+            cells[run.start : run.stop] = previous
+            free[left : left + len(run)] = [row + 1] * len(run)
     return cells
 
 
-def _branch_by_branch(graph: Graph) -> list[int]:
-    """The fragments, each after all that it answers, with a post's answers before its next sibling."""
-    replies: list[list[int]] = [[] for _ in graph.posts]
-    pending: list[int] = []
+def _runs(graph: Graph, post: Post, longest: int) -> Iterator[range]:
+    """A post's fragments in rows, to be read like lines of text."""
+    start = post.fragments.start
+    for fragment in post.fragments:
+        if fragment - start == longest or max(graph.parents[fragment], default=-1) >= start:
+            yield range(start, fragment)
+            start = fragment
+    if post.fragments:
+        yield range(start, post.fragments.stop)
+
+
+def _branch_by_branch(graph: Graph) -> Iterator[Post]:
+    """Each post after all that it answers, with one branch of the thread finished before the next."""
+    replies: list[list[Post]] = [[] for _ in graph.posts]
+    waiting = [0] * len(graph.posts)
     for post in reversed(graph.posts):
-        answered = [graph.fragments[p].post for f in post.fragments for p in graph.parents[f]]
-        earlier = max((other for other in answered if other != post.index), default=post.parent)
-        (pending if earlier is None else replies[earlier]).append(post.index)
-    order: dict[int, None] = {}
-    while pending:
-        post = graph.posts[pending.pop()]
-        pending += replies[post.index]
-        wanted = list(reversed(post.fragments))
-        while wanted:
-            if missing := [parent for parent in graph.parents[wanted[-1]] if parent not in order]:
-                wanted += sorted(missing, reverse=True)
-            else:
-                order[wanted.pop()] = None
-    return list(order)
+        answered = {graph.fragments[p].post for f in post.fragments for p in graph.parents[f]}
+        for earlier in {post.parent, *answered}:
+            if earlier is not None and earlier != post.index:
+                replies[earlier].append(post)
+                waiting[post.index] += 1
+    ready = [post for post in reversed(graph.posts) if not waiting[post.index]]
+    while ready:
+        yield (post := ready.pop())
+        for reply in replies[post.index]:
+            waiting[reply.index] -= 1
+            if not waiting[reply.index]:
+                ready.append(reply)

@@ -1,6 +1,7 @@
 """Routes edges between nodes on a grid, through the gaps between rows and the gutters between columns.
 
-All edges to one node join into one line, and lines to different nodes get tracks of their own.
+All edges to one node join into one line, which the nodes of a row share when they have the same replies.
+So every node at the foot of a line answers every node at its head. Other lines get tracks of their own.
 """
 
 import heapq
@@ -8,6 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 Point = tuple[float, float]
@@ -60,34 +62,32 @@ def route_grid(
     across = _Axis(max((cell.column + 1 for cell in cells), default=0), node_width, _GUTTER)
     down = _Axis(max((cell.row + 1 for cell in cells), default=0), node_height, _GAP)
 
-    gutters = _detours(cells, links)
-    for (source, target), gutter in gutters.items():
-        across.reserve(gutter, target, cells[target].row + 1, cells[source].row)
+    line_of = _lines(cells, links)
+    trunks = list(dict.fromkeys((source, line_of[target]) for source, target in links))
+    gutters = _detours(cells, trunks)
+    for (source, line), gutter in gutters.items():
+        across.reserve(gutter, line, cells[line].row + 1, cells[source].row)
     width = across.settle()
 
     centres = [across.starts[cell.column] + node_width / 2 for cell in cells]
-    descents = {
-        link: across.tracks[gutters[link], link[1]] if link in gutters else centres[link[1]] for link in links
-    }
+    descents = {t: across.tracks[gutters[t], t[1]] if t in gutters else centres[t[1]] for t in trunks}
     ports = _ports(descents, centres, node_width)
     # Each sideways move of a link: the gap that it runs in, from where and to where.
     moves: list[list[tuple[int, float, float]]] = []
-    for link in links:
-        source, target = link
-        wanted = (
-            (cells[source].row, ports[link], descents[link]),
-            (cells[target].row + 1, descents[link], centres[target]),
-        )
+    for source, target in links:
+        trunk, lower, upper = (source, line_of[target]), cells[source].row, cells[target].row + 1
+        turn = ports[trunk] if lower == upper else descents[trunk]
+        wanted = (lower, ports[trunk], turn), (upper, turn, centres[target])
         moves.append([move for move in wanted if move[1] != move[2]])
         for gap, start, end in moves[-1]:
-            down.reserve(gap, target, start, end)
+            down.reserve(gap, line_of[target], start, end)
     height = down.settle()
 
     positions = tuple((across.starts[cell.column], down.starts[cell.row]) for cell in cells)
     routes = tuple(
         (
-            (ports[source, target], positions[source][1]),
-            *((x, down.tracks[gap, target]) for gap, *ends in sideways for x in ends),
+            (ports[source, line_of[target]], positions[source][1]),
+            *((x, down.tracks[gap, line_of[target]]) for gap, *ends in sideways for x in ends),
             (centres[target], positions[target][1] + node_height),
         )
         for (source, target), sideways in zip(links, moves, strict=True)
@@ -104,6 +104,22 @@ def rounded_corners(route: Route, radius: float = 8) -> Iterator[tuple[Point, Po
 def _towards(start: Point, goal: Point, distance: float) -> Point:
     share = distance / max(math.dist(start, goal), 2 * distance)
     return start[0] + (goal[0] - start[0]) * share, start[1] + (goal[1] - start[1]) * share
+
+
+def _lines(cells: Sequence[Cell], links: Sequence[tuple[int, int]]) -> dict[int, int]:
+    """For each target, the one that leads its line: the nearest to their sources."""
+    sources = defaultdict(set)
+    for source, target in links:
+        sources[target].add(source)
+    groups = defaultdict(list)
+    for target, replies in sources.items():
+        groups[cells[target].row, frozenset(replies)].append(target)
+    line_of: dict[int, int] = {}
+    for (_, shared), targets in groups.items():
+        middle = fmean(cells[source].column for source in shared)
+        _, leader = min((abs(cells[target].column - middle), target) for target in targets)
+        line_of |= dict.fromkeys(targets, leader)
+    return line_of
 
 
 def _detours(cells: Sequence[Cell], links: Sequence[tuple[int, int]]) -> dict[tuple[int, int], int]:

@@ -86,7 +86,7 @@ def _node(selection: Selection, fragment: Fragment, placed: Layout, palette: Pal
     rest = _fit(opening[len(first) :].lstrip(), room)
     mark = " (from a quote)" if fragment.hidden else ""
     # Bold is about a tenth wider.
-    name = _fit(captions.author(post), (room - _width(mark)) / 1.1)
+    name = _fit(captions.author(post), (room - 0.75 * _width(mark)) / 1.1)
     return (
         f"<title>{escape(captions.clipped(captions.byline(graph, post), 200))}\n{escape(opening)}</title>"
         f'<rect width="{placed.node_width}" height="{placed.node_height}" rx="6" fill="{fill}" '
@@ -94,7 +94,7 @@ def _node(selection: Selection, fragment: Fragment, placed: Layout, palette: Pal
         f'<rect x="4" y="6" width="4" height="{placed.node_height - 12}" rx="2" '
         f'fill="{palette.topic(selection.topic_of(fragment))}"/>'
         f'<text x="{_INDENT}" y="{_LINE + 3}" fill="{palette.text}">'
-        f'<tspan font-weight="bold">{escape(name)}</tspan>{mark}</text>'
+        f'<tspan font-weight="bold">{escape(name)}</tspan><tspan font-size="9">{mark}</tspan></text>'
         + _text(_INDENT, 2 * _LINE + 4, first, palette.text)
         + _text(_INDENT, 3 * _LINE + 4, rest, palette.text)
     )

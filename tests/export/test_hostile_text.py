@@ -109,6 +109,6 @@ def test_dot(text):
         ["dot", "-Tjson"], input=exported("dot", text, copies=2).encode(), capture_output=True, check=True
     )
     graph = json.loads(drawn.stdout)
-    assert (len(graph["objects"]), len(graph["edges"])) == (2 + 6, 4)
+    assert (len(graph["objects"]) - graph["_subgraph_cnt"], len(graph["edges"])) == (6, 4)
     (subject,) = (step["text"] for step in graph["objects"][0]["_ldraw_"] if "text" in step)
     assert subject[:100] == one_line(text)[:100]

@@ -1,5 +1,7 @@
 import pickle
 import random
+from collections import Counter
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 import pytest
@@ -52,7 +54,7 @@ def test_replies_lie_below_and_nothing_covers_a_node(shape):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_lines_to_different_nodes_never_run_together(shape):
+def test_lines_run_together_only_to_nodes_with_the_same_replies(shape):
     graph = SHAPES[shape]
     pieces = {}
     for edge, route in zip(graph.edges, layout(graph).routes, strict=True):
@@ -62,7 +64,16 @@ def test_lines_to_different_nodes_never_run_together(shape):
             pieces.setdefault((fixed, start[fixed]), set()).add((edge.target, *span))
     for in_line in pieces.values():
         for (one, start, end), (other, other_start, other_end) in combinations(in_line, 2):
-            assert one == other or end <= other_start or other_end <= start
+            assert graph.children[one] == graph.children[other] or end <= other_start or other_end <= start
+
+
+def test_the_fragments_of_a_post_read_like_lines_of_text():
+    graph = shaped(8, [(6, 5), (7, 0)])
+    posts = (replace(graph.posts[0], fragments=range(7)), replace(graph.posts[1], fragments=range(7, 8)))
+    fragments = tuple(replace(fragment, post=fragment.index // 7) for fragment in graph.fragments)
+    places = [(y, x) for x, y in layout(replace(graph, posts=posts, fragments=fragments)).positions[:7]]
+    assert places == sorted(places)
+    assert list(Counter(y for y, _ in places).values()) == [4, 2, 1]
 
 
 def test_a_chain_runs_straight_down():
