@@ -1,1 +1,1 @@
-"""A mail reader for long threads."""
+"""A mail reader for long threads. Scripts use `fqgview.api`."""

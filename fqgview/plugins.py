@@ -28,9 +28,13 @@ def installed(kind: Kind) -> dict[str, EntryPoint]:
     return {point.name: point for point in sorted(entry_points(group=f"fqgview.{kind}s"))}
 
 
-def create(kind: Kind, name: str, **settings: object) -> Any:
+def require(kind: Kind, name: str) -> None:
     if name not in installed(kind):
         raise PluginError(kind, name, f"is not installed; choose from {', '.join(installed(kind))}")
+
+
+def create(kind: Kind, name: str, **settings: object) -> Any:
+    require(kind, name)
     try:
         return installed(kind)[name].load()(**settings)
     except (Exception, SystemExit) as error:

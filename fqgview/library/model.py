@@ -10,6 +10,7 @@ from fqgview.mail.message import Message
 @dataclass(frozen=True, slots=True)
 class Conversation:
     id: str
+    revision: str
     messages: tuple[Message, ...]
 
 

@@ -1,0 +1,5 @@
+"""The command line. Each command imports what it needs when it runs, so that the window opens at once."""
+
+from fqgview.cli.running import main
+
+__all__ = ["main"]

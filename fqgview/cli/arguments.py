@@ -1,0 +1,87 @@
+"""What can be typed after `fqgview`."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+_FORMATS = ("jsonl", "markdown", "html", "graphml", "dot", "svg")
+_PATH_HELP = "a mailbox, a message or a folder of them; - reads standard input"
+_COMMANDS = {
+    "index": "build or refresh the index, with no window",
+    "export": "write conversations with their summaries, topics and graphs",
+    "forget": "delete the index of a folder, with all the text that it holds",
+    "plugins": "list the summarizers, segmenters and mail sources",
+    "train": "learn the shipped weights anew from the BC3 corpus",
+    "evaluate": "score every method on the BC3 corpus",
+    "desktop-entry": "add fqgview to the Linux application menu",
+}
+
+
+def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
+    """A first word that is no command is a path for the window."""
+    command = arguments[0] if arguments and arguments[0] in _COMMANDS else "window"
+    if command == "window":
+        parser = _window_parser()
+    else:
+        parser = argparse.ArgumentParser(prog=f"fqgview {command}", description=_COMMANDS[command])
+        _add_options(parser, command)
+    parser.set_defaults(command=command)
+    return parser.parse_intermixed_args(arguments[command != "window" :])
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    listing = "\n".join(f"  {name:15}{text}" for name, text in _COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="fqgview",
+        description="Read long mail threads by their quotation graph, summary and topics.",
+        epilog=f"commands (see fqgview COMMAND --help):\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("paths", nargs="*", metavar="PATH", help=_PATH_HELP)
+    parser.add_argument("--demo", action="store_true", help="open the sample mailbox")
+    parser.add_argument("--message-id", metavar="ID", help="open at this message")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    return parser
+
+
+def _add_options(parser: argparse.ArgumentParser, command: str) -> None:
+    add = parser.add_argument
+    if command in ("index", "export"):
+        add("paths", nargs="*", metavar="PATH", help=_PATH_HELP)
+        add("--demo", action="store_true", help="use the sample mailbox")
+    if command == "forget":
+        add("paths", nargs="+", type=Path, metavar="PATH")
+    if command in ("train", "evaluate"):
+        add("corpus", type=Path, metavar="DIR", help="holds corpus.xml, annotation.xml and topics.json")
+    if command == "train":
+        add(
+            "-o", "--output", type=Path, metavar="FOLDER", help="write here, and not over the shipped weights"
+        )
+    if command == "evaluate":
+        add("--plot", type=Path, metavar="FILE.svg", help="also draw the summarizers' scores")
+    if command == "export":
+        add("--format", choices=_FORMATS, type=str.lower, default="jsonl", help="default: jsonl")
+        add("--summarizer", type=str.lower, metavar="NAME", help="default: cws-plus")
+        add("--segmenter", type=str.lower, metavar="NAME", help="default: pairwise")
+        add("--hybrid-weight", type=_share, metavar="0..1", help="of clue words in `hybrid`; default: 0.8")
+        add("--length", default="15%", metavar="15%|8", help="a share of the sentences, or how many")
+        add("--topics", type=_count, metavar="N", help="default: chosen for each conversation")
+        add("--message-id", metavar="ID", help="only the conversation with this message")
+        add("--query", default="", metavar="TEXT", help="only the conversations that match this search")
+        add("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+
+
+def _count(text: str) -> int:
+    if not text.strip().isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def _share(text: str) -> float:
+    try:
+        share = float(text.replace(",", "."))
+    except ValueError:
+        share = -1
+    if not 0 <= share <= 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
+    return share

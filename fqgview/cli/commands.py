@@ -1,0 +1,99 @@
+"""The commands. Each returns its exit status."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+
+from fqgview.cli.inputs import indexed, mail_paths, piped_message_id
+from fqgview.cli.terminal import say
+from fqgview.errors import FqgviewError
+
+
+def _window(options: Namespace) -> int:
+    if options.version:
+        from importlib.metadata import version
+
+        print(f"fqgview {version('fqgview')}")
+        return 0
+    with mail_paths(options) as paths:
+        # Qt would abort the process.
+        if sys.platform == "linux" and not any(
+            map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+        ):
+            raise FqgviewError("there is no display to open a window on; `fqgview export` needs none")
+        from fqgview.gui.app import run
+
+        return run(paths, options.message_id or piped_message_id(paths))
+
+
+def _index(options: Namespace) -> int:
+    with indexed(options) as library:
+        messages, conversations = library.counts()
+    print(
+        f"{messages:,} message{'s' * (messages != 1)} in {conversations:,} conversation{'s' * (conversations != 1)}"
+    )
+    return 0
+
+
+def _export(options: Namespace) -> int:
+    from fqgview.cli.exporting import export
+
+    return export(options)
+
+
+def _forget(options: Namespace) -> int:
+    from fqgview.library.storage import forget
+
+    for path in options.paths:
+        if not forget(path):
+            say(f"{path} has no index")
+    return 0
+
+
+def _plugins(_: Namespace) -> int:
+    from fqgview import plugins
+    from fqgview.export.terminal import one_line
+
+    for kind in plugins.Kind:
+        print(f"{kind.title()}s")
+        for name in plugins.installed(kind):
+            try:
+                about = (plugins.create(kind, name).__doc__ or "").strip().partition("\n")[0]
+            except plugins.PluginError as error:
+                about = f"BROKEN: {error}"
+            print(f"  {name:11} {one_line(about)}".rstrip())
+    return 0
+
+
+def _train(options: Namespace) -> int:
+    from fqgview.evaluate.train import train
+
+    print(*train(options.corpus, options.output), sep="\n")
+    return 0
+
+
+def _evaluate(options: Namespace) -> int:
+    from fqgview.evaluate.report import evaluate
+
+    sys.stdout.buffer.write(evaluate(options.corpus, options.plot).encode())
+    return 0
+
+
+def _desktop_entry(_: Namespace) -> int:
+    from fqgview.gui.desktop import install_desktop_entry
+
+    print(install_desktop_entry())
+    return 0
+
+
+COMMANDS: dict[str, Callable[[Namespace], int]] = {
+    "window": _window,
+    "index": _index,
+    "export": _export,
+    "forget": _forget,
+    "plugins": _plugins,
+    "train": _train,
+    "evaluate": _evaluate,
+    "desktop-entry": _desktop_entry,
+}

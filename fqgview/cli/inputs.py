@@ -1,0 +1,69 @@
+"""Turns the paths on a command line into mail."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fqgview.cli.terminal import say, status_line
+from fqgview.errors import FqgviewError, UnreadableError
+from fqgview.library.piped import is_piped, piped_mail
+from fqgview.paths import resource
+
+if TYPE_CHECKING:
+    from fqgview.library.library import Library
+
+
+@contextmanager
+def mail_paths(options: Namespace) -> Iterator[list[Path]]:
+    paths = [Path(text).expanduser() for text in options.paths if text != "-"]
+    for path in paths:
+        if not os.path.lexists(path):
+            raise FqgviewError(f"{path}: no such file or folder")
+    with ExitStack() as stack:
+        piped = [stack.enter_context(piped_mail())] if "-" in options.paths else []
+        yield [*paths, *[resource("demo")] * options.demo, *piped]
+
+
+def piped_message_id(paths: Sequence[Path]) -> str | None:
+    """The message that a mail client piped in is the one to open at."""
+    for path in filter(is_piped, paths):
+        from fqgview.mail.mime import decode
+        from fqgview.mail.reader import Reader
+        from fqgview.mail.source import RawMail
+
+        items = Reader().read(path, path)
+        if isinstance(first := next(items, None), RawMail) and next(items, None) is None:
+            try:
+                return decode(first.data).message_id
+            except UnreadableError:  # The window lists it with its reason.
+                pass
+    return None
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def indexed(options: Namespace) -> Iterator["Library"]:
+    """The library, up to date, once what could not be read has been reported."""
+    from fqgview.library.library import Library
+
+    if not (options.paths or options.demo):
+        raise FqgviewError("name a mailbox or a folder, or use --demo")
+    with mail_paths(options) as paths, Library(paths) as library:
+        with status_line() as show:
+            library.refresh(
+                lambda at: show(
+                    f"Indexing: {at.done / at.total:.0%}, {at.messages:,} messages"
+                    if at.total
+                    else "Waiting for the index"
+                ),
+                workers=cores(),
+            )
+        for problem in library.problems():
+            say(f"not read: {problem}")
+        yield library

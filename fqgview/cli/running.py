@@ -1,0 +1,31 @@
+"""Runs a command, and ends quietly or with the cause."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from fqgview.cli.arguments import parse_arguments
+from fqgview.cli.commands import COMMANDS
+from fqgview.cli.terminal import say
+from fqgview.errors import FqgviewError
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # The matrices are small and the cores are used by processes, so BLAS threads only cost.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    try:
+        options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
+        status = COMMANDS[options.command](options)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more at exit, which must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except (FqgviewError, OSError) as error:
+        say(str(error))
+        return 1
+    return status

@@ -1,0 +1,160 @@
+"""Freezes the drafts into a graph."""
+
+import hashlib
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+
+from fqgview.graph.drafts import Draft, QuoteDraft, Unit
+from fqgview.graph.edges import connect
+from fqgview.graph.model import Aside, Block, Fragment, Graph, Post, Quote, Said, Sentence
+from fqgview.graph.ordering import dependency_order
+from fqgview.mail.people import name_words
+from fqgview.quoting.zones import Zone
+from fqgview.text.words import words
+
+
+def assemble(
+    present: Sequence[Draft], recovered: Sequence[Draft], id: str, subject: str, language: str
+) -> Graph:
+    drafts = _reading_order(present, recovered)
+    assembler = _Assembler(drafts)
+    posts = tuple(map(assembler.post, drafts))
+    links = (link for draft in drafts for link in draft.links)
+    edges = connect(posts, links, assembler.fragment_of)
+    return Graph(id, subject, language, posts, tuple(assembler.fragments), tuple(assembler.sentences), edges)
+
+
+def _date(draft: Draft) -> datetime | None:
+    """Of two readings, the one that is closest before the message that quotes it."""
+    if len(draft.dates) < 2 or not (draft.first_quoter and draft.first_quoter.dates):
+        return draft.dates[0] if len(draft.dates) == 1 else None
+    limit = draft.first_quoter.dates[0].replace(tzinfo=None) + timedelta(days=1)
+    earlier = [date for date in draft.dates if date.replace(tzinfo=None) <= limit]
+    return max(earlier, key=lambda date: date.replace(tzinfo=None), default=None)
+
+
+def _reading_order(present: Sequence[Draft], recovered: Sequence[Draft]) -> list[Draft]:
+    moments: dict[Draft, float] = {}
+    latest = -math.inf
+    for draft in present:
+        latest = moments[draft] = max(latest, draft.dates[0].timestamp()) if draft.dates else latest
+    for draft in recovered:
+        quoter = draft.first_quoter
+        assert quoter is not None
+        moments[draft] = moments[quoter]
+        if date := _date(draft):
+            zone = date.tzinfo or (quoter.dates[0].tzinfo if quoter.dates else UTC)
+            moments[draft] = min(moments[quoter], date.replace(tzinfo=zone).timestamp())
+    needs: dict[Draft, set[Draft]] = defaultdict(set)
+    for draft in (*present, *recovered):
+        needs[draft].update([draft.parent] if draft.parent else [])
+        for link in draft.links:
+            for source in link.sources[:1]:
+                needs[source.draft].update(unit.draft for unit in link.targets)
+    for draft in recovered:
+        assert draft.first_quoter is not None
+        needs[draft.first_quoter].add(draft)
+    return dependency_order(sorted([*recovered, *present], key=moments.__getitem__), needs)
+
+
+class _Assembler:
+    def __init__(self, drafts: Sequence[Draft]) -> None:
+        self.fragments: list[Fragment] = []
+        self.sentences: list[Sentence] = []
+        self.fragment_of: dict[Unit, int] = {}
+        self._index = {draft: number for number, draft in enumerate(drafts)}
+        self._key_uses: Counter[str] = Counter()
+        self._fragments_of = {draft: self._cut(draft) for draft in drafts}
+        self._quoted_by: dict[int, dict[int, None]] = defaultdict(dict)
+        self._blocks_of = {draft: tuple(self._blocks(draft)) for draft in drafts}
+
+    def post(self, draft: Draft) -> Post:
+        index = self._index[draft]
+        parent = self._index[draft.parent] if draft.parent else index
+        return Post(
+            index=index,
+            key=self._key(draft),
+            message=draft.message,
+            author=draft.author,
+            date=_date(draft),
+            parent=parent if parent < index else None,
+            blocks=self._blocks_of[draft],
+            fragments=self._fragments_of[draft],
+            quoted_by=tuple(self._quoted_by[index]),
+        )
+
+    def _cut(self, draft: Draft) -> range:
+        groups: list[list[Unit]] = []
+        is_open = is_cut = False
+        for item in draft.items:
+            if not (isinstance(item, Unit) and item.is_said):
+                is_open = False
+                continue
+            # No quote can be traced to a wordless line, so it stays with the sentence before.
+            if not is_open or (item.size and (is_cut or item.cut_before)):
+                groups.append([])
+            groups[-1].append(item)
+            is_open, is_cut = True, item.cut_after if item.size else is_cut
+        first = len(self.fragments)
+        for index, units in enumerate(groups, first):
+            start = len(self.sentences)
+            for number, unit in enumerate(units, start):
+                gap = unit.gap if number > start else ""
+                self.sentences.append(
+                    Sentence(number, index, unit.text, "code" if unit.zone is Zone.CODE else "prose", gap)
+                )
+                self.fragment_of[unit] = index
+            self.fragments.append(
+                Fragment(index, self._index[draft], range(start, len(self.sentences)), not draft.is_present)
+            )
+        return range(first, len(self.fragments))
+
+    def _blocks(self, draft: Draft) -> Iterator[Block]:
+        last: Block | None = None
+        for item in draft.items:
+            block: Block
+            if isinstance(item, QuoteDraft):
+                block = self._quote(draft, item)
+            elif item.is_said:
+                block = Said(self.fragment_of[item])
+            else:
+                block = Aside(item.zone, item.text)
+                if isinstance(last, Aside) and (zone := _common_zone(last.zone, item.zone)):
+                    block, last = Aside(zone, last.text + item.gap + item.text), None
+            if last is not None and (last != block or not isinstance(block, Said)):
+                yield last
+            last = block
+        if last is not None:
+            yield last
+
+    def _quote(self, draft: Draft, quote: QuoteDraft) -> Quote:
+        speakers = [
+            speaker
+            for passage in sorted(quote.passages, key=lambda passage: passage.depth)
+            for speaker in (passage.speaker, *(unit.draft for unit in passage.units))
+        ]
+        posts = tuple(dict.fromkeys(self._index[speaker] for speaker in speakers if speaker))
+        for post in posts:
+            self._quoted_by[post][self._index[draft]] = None
+        fragments = {self.fragment_of[unit] for passage in quote.passages for unit in passage.units}
+        return Quote(quote.text, posts, tuple(sorted(fragments)), tuple(quote.alterations))
+
+    def _key(self, draft: Draft) -> str:
+        if draft.message:
+            return draft.message.key
+        # Later quotes can add text to it, so author and date identify it where they are known.
+        if draft.author and draft.dates:
+            identity = [*sorted(name_words(draft.author)), f"{draft.dates[0]:%Y%m%d%H%M}"]
+        else:
+            identity = words(next(unit.text for unit in draft.units() if unit.is_said))
+        key = "r" + hashlib.sha256(" ".join(identity).encode()).hexdigest()[:19]
+        self._key_uses[key] += 1
+        return key if self._key_uses[key] == 1 else f"{key}-{self._key_uses[key]}"
+
+
+def _common_zone(first: Zone, second: Zone) -> Zone | None:
+    if first is second:
+        return first
+    return Zone.SIGNATURE if {first, second} == {Zone.SIGN_OFF, Zone.SIGNATURE} else None

@@ -1,0 +1,35 @@
+"""Gives each person one spelling throughout a conversation."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from fqgview.graph.drafts import Draft
+from fqgview.mail.message import Person
+from fqgview.mail.people import name_words, same_person
+
+
+def unify_authors(drafts: Sequence[Draft]) -> None:
+    by_address: dict[str, list[Person]] = defaultdict(list)
+    by_word: dict[str, list[Person]] = defaultdict(list)
+    chosen: dict[Person, Person] = {}
+
+    def trust(draft: Draft) -> tuple[bool, bool, bool]:
+        assert draft.author is not None
+        return not draft.is_present, not draft.author.name, not draft.author.address
+
+    for draft in sorted((draft for draft in drafts if draft.author), key=trust):
+        person = draft.author
+        assert person is not None
+        if person not in chosen:
+            known = [other for other in by_address[person.address.lower()] if same_person(person, other)]
+            # Two senders can share a name, but a name in a quote is likelier to be one of the senders.
+            if not known and not (draft.is_present and person.address) and (names := name_words(person)):
+                near = dict.fromkeys(other for word in sorted(names) for other in by_word[word])
+                known = [other for other in near if same_person(person, other)]
+                known = known or ([*near] if len(near) == len(names) == 1 and not person.address else [])
+            chosen[person] = known[0] if known else person
+            if not known:
+                by_address[person.address.lower()] += [person] if person.address else []
+                for word in name_words(person):
+                    by_word[word].append(person)
+        draft.author = chosen[person]

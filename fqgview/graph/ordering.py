@@ -1,0 +1,97 @@
+"""Puts messages after those that they depend on, and otherwise in order of time."""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import TypeVar
+
+from fqgview.graph.corpus import shingles
+from fqgview.mail.message import Message
+from fqgview.mail.subjects import has_reply_prefix, subject_key
+from fqgview.quoting.lines import OWN
+from fqgview.quoting.voices import Body
+from fqgview.quoting.zones import SAID
+
+Item = TypeVar("Item", bound=Hashable)
+
+
+def dependency_order(items: Sequence[Item], needs: Mapping[Item, Iterable[Item]]) -> list[Item]:
+    """The given order, but with each item after those that it needs. A cycle starts at its earliest."""
+    rank = {item: number for number, item in enumerate(items)}
+    waiting = [{rank[needed] for needed in needs.get(item, ())} - {rank[item]} for item in items]
+    dependents = defaultdict(list)
+    for number, needed in enumerate(waiting):
+        for other in needed:
+            dependents[other].append(number)
+    ready = [number for number, needed in enumerate(waiting) if not needed]
+    placed: dict[int, None] = {}
+    first_unplaced = 0
+    while len(placed) < len(items):
+        while first_unplaced in placed:
+            first_unplaced += 1
+        number = heapq.heappop(ready) if ready else _earliest_in_cycle(first_unplaced, waiting)
+        placed[number] = None
+        for dependent in dependents[number]:
+            waiting[dependent].discard(number)
+            if not waiting[dependent] and dependent not in placed:
+                heapq.heappush(ready, dependent)
+    return [items[number] for number in placed]
+
+
+def _earliest_in_cycle(start: int, waiting: list[set[int]]) -> int:
+    path: dict[int, int] = {}
+    while start not in path:
+        path[start] = len(path)
+        start = min(waiting[start])
+    return min(list(path)[path[start] :])
+
+
+def by_date(messages: Iterable[Message]) -> list[Message]:
+    def moment(message: Message) -> float:
+        if message.date:
+            return message.date.timestamp()
+        return math.inf if has_reply_prefix(message.subject) and not message.references else -math.inf
+
+    return sorted(messages, key=lambda m: (moment(m), has_reply_prefix(m.subject), m.key))
+
+
+def header_ancestors(messages: Sequence[Message]) -> list[list[int | None]]:
+    """For each message, its references from the parent up: a position in `messages`, or None if absent."""
+    holders = defaultdict(list)
+    for number, message in enumerate(messages):
+        holders[message.message_id].append(number)
+
+    def resolve(reference: str, citing: int) -> int | None:
+        others = [number for number in holders.get(reference, ())[-50:] if number != citing]
+        if len(others) > 1:
+            subject = subject_key(messages[citing].subject)
+            others.sort(key=lambda n: (subject_key(messages[n].subject) == subject, n < citing))
+        return others[-1] if others else None
+
+    return [
+        [resolve(ref, number) for ref in reversed(message.references[-20:]) if ref != message.message_id]
+        for number, message in enumerate(messages)
+    ]
+
+
+def tracing_order(bodies: Sequence[Body], ancestors: Sequence[Sequence[int | None]]) -> list[int]:
+    """An order in which text is written before it is quoted, whatever the clocks say."""
+
+    def stream(body: Body, own: bool) -> list[str]:
+        lines = (line for line in body.lines if (line.voice == OWN) == own and line.zone in SAID)
+        return list(chain.from_iterable(line.words for line in lines))
+
+    first_writer: dict[int, int] = {}
+    for number in reversed(range(len(bodies))):
+        first_writer.update(dict.fromkeys(shingles(stream(bodies[number], own=True)), number))
+    sizes = Counter(first_writer.values())
+    needs = {}
+    for number, body in enumerate(bodies):
+        needs[number] = [ancestor for ancestor in ancestors[number] if ancestor is not None][:1]
+        quoted = set(shingles(stream(body, own=False)))
+        for writer, shared in Counter(map(first_writer.get, quoted)).items():
+            if writer is not None and writer > number and 2 * shared > min(sizes[writer], len(quoted)):
+                needs[number] += [writer] if number not in ancestors[writer] or ancestors[number] else []
+    return dependency_order(range(len(bodies)), needs)

@@ -1,0 +1,64 @@
+"""Chooses the message that a present message replies to."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from fqgview.graph.drafts import Draft, QuoteDraft
+from fqgview.graph.speakers import Speakers, agrees_in_time
+from fqgview.mail.people import name_words, same_person
+from fqgview.mail.subjects import has_reply_prefix
+from fqgview.quoting.lines import OWN
+from fqgview.quoting.voices import Body
+from fqgview.text.words import words
+
+_MOST_CANDIDATES = 30
+
+
+def infer_parent(draft: Draft, body: Body, earlier: Sequence[Draft], speakers: Speakers) -> Draft | None:
+    """For a message whose headers name no present parent."""
+    return _quoted(draft, earlier) or _attributed(body, speakers) or _addressed(draft, earlier)
+
+
+def _quoted(draft: Draft, earlier: Sequence[Draft]) -> Draft | None:
+    quotes = [item for item in draft.items if isinstance(item, QuoteDraft)]
+    passages = [passage for quote in quotes for passage in quote.passages if passage.speaker]
+    top = min((passage.depth for passage in passages), default=0)
+    sizes: Counter[Draft] = Counter()
+    for passage in passages:
+        if passage.depth == top and passage.speaker:
+            sizes[passage.speaker] += sum(unit.size for unit in passage.units)
+    # An unattributed quote of nothing in the conversation is more often from a manual than from mail.
+    known = [speaker for speaker in sizes if speaker.is_present or speaker.author]
+    if present := [speaker for speaker in known if speaker.is_present]:
+        return max(present, key=earlier.index) if len(present) > 1 else present[0]
+    return max(known or sizes, key=sizes.__getitem__, default=None)
+
+
+def _attributed(body: Body, speakers: Speakers) -> Draft | None:
+    for voice in body.voices[1:]:
+        if voice.above == OWN and voice.origin:
+            named = speakers.named_by(voice.origin)
+            if named and (agrees_in_time(named[0], voice.origin) or not voice.origin.dates):
+                return named[0]
+    return None
+
+
+def _addressed(draft: Draft, earlier: Sequence[Draft]) -> Draft | None:
+    """With no quote to go by: the latest message by somebody whom it greets or is sent to."""
+    message = draft.message
+    assert message is not None
+    if message.references or not (has_reply_prefix(message.subject) or message.thread_keys):
+        return None
+    opening = set(words(message.body[:200])[:8])
+
+    def likelihood(other: Draft) -> tuple[bool, bool, bool]:
+        author = other.author
+        if author is None or (draft.author and same_person(author, draft.author)):
+            return False, False, False
+        return (
+            True,
+            bool(opening & name_words(author)),
+            any(same_person(author, to) for to in message.to[:20]),
+        )
+
+    return max(reversed(earlier[-_MOST_CANDIDATES:]), key=likelihood, default=None)

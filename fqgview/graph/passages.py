@@ -1,0 +1,135 @@
+"""Turns a traced body into its draft's items, and notes what stands next to what."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from fqgview.graph.drafts import Draft, Link, Passage, QuoteDraft, Unit
+from fqgview.graph.tracing import Tracer
+from fqgview.quoting.lines import OWN, Line
+from fqgview.quoting.pieces import cut_pieces
+from fqgview.quoting.voices import Body
+from fqgview.quoting.zones import Zone
+from fqgview.quoting.zoning import INTRODUCTIONS
+
+_FARTHEST_NEIGHBOUR = 200
+
+
+def lay_out(draft: Draft, body: Body, tracer: Tracer, language: str) -> None:
+    passages: list[Passage] = []
+    written: list[Unit] = []
+    groups = list(_groups(body.lines))
+    last_own = max(
+        (n for n, (is_quote, lines) in enumerate(groups) if not is_quote and _has_prose(lines)), default=0
+    )
+    for number, (is_quote, lines) in enumerate(groups):
+        if is_quote:
+            quote = _quote(lines, body, tracer)
+            draft.items.append(quote)
+            passages += quote.passages
+            written += _introductions(draft, lines)
+        else:
+            pieces = cut_pieces(lines, language, draft.author if number == last_own else None)
+            units = [Unit(draft, piece.zone, piece.text, piece.gap) for piece in pieces]
+            draft.items += units
+            written += units
+            if said := [unit for unit in units if unit.is_said]:
+                passages.append(Passage(0, draft, said))
+    if draft.message and draft.message.unseen:
+        draft.items.append(unseen := Unit(draft, Zone.UNSEEN, draft.message.unseen, "\n\n"))
+        written.append(unseen)
+    tracer.matcher.corpus.add(written)
+    draft.links = list(_links(passages))
+    _set_recovered_parents(body, tracer)
+
+
+def _has_prose(lines: list[Line]) -> bool:
+    return any(line.text and line.zone is Zone.PROSE for line in lines)
+
+
+def _groups(lines: Sequence[Line]) -> Iterator[tuple[bool, list[Line]]]:
+    """Own text and quotes in turn. An introduction goes with the quote that it introduces."""
+    is_quote, following = [], False
+    for line in reversed(lines):
+        if line.text and not (line.voice == OWN and line.zone in INTRODUCTIONS):
+            following = line.voice != OWN
+        is_quote.append(following)
+    for quoted, group in groupby(zip(reversed(is_quote), lines, strict=True), key=lambda pair: pair[0]):
+        yield quoted, [line for _, line in group]
+
+
+def _introductions(draft: Draft, lines: list[Line]) -> Iterator[Unit]:
+    """They go into the corpus so that a later quote, which may wrap them beyond recognition, is traced."""
+    for is_new, group in groupby(lines, key=lambda line: line.zone in INTRODUCTIONS and -1 in line.found):
+        if is_new:
+            yield Unit(draft, Zone.HEADERS, "\n".join(line.text for line in group), "\n")
+
+
+def _quote(lines: list[Line], body: Body, tracer: Tracer) -> QuoteDraft:
+    text = "".join((" " if line.continues else "\n") + line.raw.rstrip() for line in lines).lstrip("\n ")
+    quote = QuoteDraft(text.rstrip(), [], [])
+    quoted = (line for line in lines if line.words and line.voice != OWN and line.zone not in INTRODUCTIONS)
+    for voice, run in groupby(quoted, key=lambda line: line.voice):
+        speaker = tracer.speaker_of.get(voice)
+        counts = tracer.matcher.units(run)
+        # A word or two at the edge of a run can match the next sentence by chance.
+        units = [
+            unit
+            for unit, count in counts.items()
+            if unit.is_said and (count >= min(3, unit.size) or (len(counts) == 1 and unit.draft is speaker))
+        ]
+        quote.passages.append(Passage(body.voices[voice].depth, speaker, units))
+        squeezed = "".join(text.split()).replace(">", "") if tracer.alterations.get(voice) else ""
+        for alteration in list(tracer.alterations.get(voice, ())):
+            if "".join(alteration.quoted.split()).replace(">", "")[:20] in squeezed:
+                quote.alterations.append(alteration)
+                tracer.alterations[voice].remove(alteration)
+    return quote
+
+
+def _links(passages: list[Passage]) -> Iterator[Link]:
+    passages = [passage for passage in passages if passage.units]
+    for number, passage in enumerate(passages):
+        if passage.depth and (passage.speaker is None or passage.speaker.is_present):
+            continue
+        sources = [unit for unit in passage.units if unit.draft is passage.speaker]
+        above = _neighbours(passage, passages[max(0, number - _FARTHEST_NEIGHBOUR) : number][::-1])
+        below = _neighbours(passage, passages[number + 1 : number + 1 + _FARTHEST_NEIGHBOUR])
+        if above:
+            yield Link(sources, above, "above", weak=False)
+        if below:
+            yield Link(sources, below, "below", weak=bool(above))
+
+
+def _neighbours(passage: Passage, outward: list[Passage]) -> list[Unit]:
+    """What the quote next to a passage holds. Its deeper levels are reached through the shallowest."""
+    block = []
+    for other in outward:
+        if other.depth <= passage.depth:
+            break
+        block.append(other)
+    top = min((other.depth for other in block), default=0)
+    return [unit for other in block if other.depth == top or other is block[0] for unit in other.units]
+
+
+def _set_recovered_parents(body: Body, tracer: Tracer) -> None:
+    for voice, speaker in sorted(tracer.speaker_of.items())[1:]:
+        above = body.voices[voice].above
+        while above not in tracer.speaker_of:
+            above = body.voices[above].above
+        quoter = tracer.speaker_of[above]
+        if not quoter.is_present and quoter.parent is None and quoter is not speaker:
+            quoter.parent = speaker
+
+
+def mark_cuts(drafts: Sequence[Draft]) -> None:
+    """A fragment ends wherever some quotation starts or stops."""
+    following = {}
+    for draft in drafts:
+        following |= dict(pairwise(unit for unit in draft.units() if unit.is_said and unit.size))
+    quotes = (item for draft in drafts for item in draft.items if isinstance(item, QuoteDraft))
+    for passage in (passage for quote in quotes for passage in quote.passages):
+        held = set(passage.units)
+        continued = {following.get(unit) for unit in passage.units}
+        for unit in passage.units:
+            unit.cut_before |= unit not in continued
+            unit.cut_after |= following.get(unit) not in held

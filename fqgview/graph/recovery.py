@@ -1,0 +1,94 @@
+"""Adds quoted text with no present origin to the message that it is recovered into."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from fqgview.graph.drafts import Draft, Unit
+from fqgview.graph.matching import Matcher, spread
+from fqgview.graph.sifting import NEW
+from fqgview.quoting.lines import Line
+from fqgview.quoting.pieces import cut_pieces
+from fqgview.quoting.zones import Zone
+from fqgview.text.words import words
+
+_SENTENCE_ENDS = tuple(".?!:。？！")
+
+
+def new_stretches(run: Sequence[Line]) -> list[list[Line]]:
+    """The runs of NEW lines, with the blank and wordless lines that belong to them."""
+    is_new = [NEW in line.found for line in run]
+    worded = [number for number, line in enumerate(run) if line.words]
+    for before, after in zip([-1, *worded], [*worded, len(run)], strict=True):
+        sides = [is_new[number] for number in (before, after) if 0 <= number < len(run)]
+        for number in range(before + 1, after):
+            closes_code = before >= 0 and is_new[before] and run[number].zone is Zone.CODE
+            is_new[number] = (bool(sides) and all(sides)) or closes_code
+    groups = groupby(zip(is_new, run, strict=True), key=lambda pair: pair[0])
+    return [[line for _, line in group] for new, group in groups if new]
+
+
+def recover(draft: Draft, runs: Sequence[list[Line]], matcher: Matcher, language: str) -> None:
+    """Make units of the NEW lines, and place them by the lines around them that the draft already has."""
+    corpus = matcher.corpus
+    lines = [line for run in runs for line in run if line.words]
+    position = {line: number for number, line in enumerate(lines)}
+    anchors = [_anchor(draft, line, matcher) for line in lines]
+    above, below = _carry(anchors, -1), _carry(anchors[::-1], 0)[::-1]
+    known = {unit.text: unit for unit in draft.units() if unit.size >= 8}
+    before: dict[Unit, list[Unit]] = {}
+    after: dict[Unit | None, list[Unit]] = {}
+    for stretch in (stretch for run in runs for stretch in new_stretches(run)):
+        worded = [position[line] for line in stretch if line.words]
+        previous, following = above[worded[0]], below[worded[-1]]
+        pieces = cut_pieces(stretch, language, draft.author)
+        units, fresh = [], []
+        for piece in pieces:
+            unit = known.get(piece.text)
+            if unit is None:
+                fresh.append(unit := Unit(draft, piece.zone, piece.text, piece.gap))
+                if len(words(piece.text)) >= 8:
+                    known[piece.text] = unit
+            units.append(unit)
+        sizes = [len(words(piece.text)) for piece in pieces]
+        touches_previous = worded[0] > 0 and anchors[worded[0] - 1] is not None
+        touches_following = worded[-1] + 1 < len(lines) and lines[worded[-1] + 1].wrapped
+        grown = []
+        if fresh and previous and touches_previous and stretch[0].wrapped and _is_open(previous, fresh[0]):
+            previous.text += f" {fresh[0].text}"
+            units[units.index(fresh.pop(0))] = previous
+            grown.append(previous)
+        if fresh and following and touches_following and _is_open(fresh[-1], following):
+            following.text = f"{fresh[-1].text} {following.text}"
+            units[units.index(fresh.pop())] = following
+            grown.append(following)
+        for unit in grown:
+            corpus.add([unit])
+        corpus.add(fresh)
+        if previous or not following:
+            after.setdefault(previous, []).extend(fresh)
+        else:
+            before.setdefault(following, []).extend(fresh)
+        spread(stretch, [unit.start for unit, size in zip(units, sizes, strict=True) for _ in range(size)])
+    old = list(draft.units())
+    draft.items = [new for unit in old for new in (*before.get(unit, ()), unit, *after.get(unit, ()))]
+    draft.items += after.get(None, ())
+
+
+def _anchor(draft: Draft, line: Line, matcher: Matcher) -> tuple[Unit, Unit] | None:
+    """The first and the last unit of the draft that the line quotes."""
+    if NEW in line.found:
+        return None
+    own = [unit for unit in matcher.units([line]) if unit.draft is draft and unit.zone is not Zone.HEADERS]
+    return (own[0], own[-1]) if own else None
+
+
+def _carry(anchors: Sequence[tuple[Unit, Unit] | None], side: int) -> list[Unit | None]:
+    carried: list[Unit | None] = []
+    for anchor in anchors:
+        carried.append(anchor[side] if anchor else carried[-1] if carried else None)
+    return carried
+
+
+def _is_open(first: Unit, second: Unit) -> bool:
+    """Whether they are two parts of one sentence, which different replies cut differently."""
+    return first.zone is second.zone is Zone.PROSE and not first.text.endswith(_SENTENCE_ENDS)

@@ -1,0 +1,50 @@
+"""A closing block that a sender or a list repeats is a signature, whatever it looks like."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from fqgview.mail.message import Message
+from fqgview.quoting.lines import OWN, Line, label, paragraphs
+from fqgview.quoting.shapes import is_rule, reads_as_prose
+from fqgview.quoting.voices import Body
+from fqgview.quoting.zones import SAID, Zone
+
+_CLOSING_PARAGRAPHS = 4
+_LONGEST_WORDS = 120
+_CLOSINGS = (Zone.SIGN_OFF, Zone.SIGNATURE)
+_Words = tuple[str, ...]
+
+
+def label_repeated_closings(messages: Sequence[Message], bodies: Sequence[Body]) -> None:
+    own = [
+        list(paragraphs([line for line in body.lines if line.voice == OWN or not line.text]))
+        for body in bodies
+    ]
+    said = [[p for p in found if any(line.zone in SAID and line.words for line in p)] for found in own]
+    # Told apart by how they open, so that a message that was sent again is not all signature.
+    openings: dict[_Words, dict[_Words, set[object]]] = defaultdict(lambda: defaultdict(set))
+    for message, found in zip(messages, said, strict=True):
+        for paragraph in found[1:][-_CLOSING_PARAGRAPHS:]:
+            openings[_words(paragraph)][_words(found[0])].add(message.sender)
+    for message, everything, found in zip(messages, own, said, strict=True):
+        for paragraph in reversed(found[1:][-_CLOSING_PARAGRAPHS:]):
+            uses = openings[_words(paragraph)].values()
+            if len(uses) < 2 or len(_words(paragraph)) > _LONGEST_WORDS:
+                break
+            above = everything[everything.index(paragraph) - 1][-1]
+            is_set_off = above.zone in _CLOSINGS or is_rule(above.text) or is_rule(paragraph[0].text)
+            is_plain = not any(line.zone is Zone.CODE or reads_as_prose(line.text) for line in paragraph)
+            by_sender = sum(message.sender in senders for senders in uses)
+            is_code = any(line.zone is Zone.CODE for line in paragraph)
+            if above.text.endswith(":") or (is_code and not is_set_off):
+                break
+            if by_sender >= 2 and (is_set_off or is_plain or len(_words(paragraph)) >= 6):
+                label([line for line in paragraph if line.zone in SAID], Zone.SIGNATURE)
+            elif len(uses) >= (2 if is_set_off and not is_code else 3) and len(_words(paragraph)) >= 8:
+                label([line for line in paragraph if line.zone in SAID], Zone.FOOTER)
+            else:
+                break
+
+
+def _words(paragraph: list[Line]) -> _Words:
+    return tuple(word for line in paragraph for word in line.words)

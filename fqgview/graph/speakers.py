@@ -1,0 +1,81 @@
+"""Decides which message, present or recovered, a quoted voice is."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from fqgview.graph.drafts import Draft
+from fqgview.mail.people import may_be_same_person, name_words
+from fqgview.quoting.lines import Origin
+
+_ANY_TIME_ZONE = timedelta(hours=27)
+_MOST_CANDIDATES = 30
+
+
+class Speakers:
+    def __init__(self) -> None:
+        self.recovered: list[Draft] = []
+        self.latest: deque[Draft] = deque(maxlen=5)  # Present ones, the newest first.
+        self.by_missing_id: dict[str, Draft] = {}
+        self._by_name: dict[str, list[Draft]] = defaultdict(list)
+
+    def add(self, draft: Draft) -> None:
+        if draft.is_present:
+            self.latest.appendleft(draft)
+        else:
+            self.recovered.append(draft)
+        self._file(draft)
+
+    def learn(self, draft: Draft, origin: Origin) -> None:
+        """One quote of a recovered message may name the author or date that another left out."""
+        if origin.author and not (draft.author and draft.author.name):
+            draft.author = origin.author if origin.author.name or not draft.author else draft.author
+            self._file(draft)
+        draft.dates = draft.dates or origin.dates
+
+    def _file(self, draft: Draft) -> None:
+        for word in name_words(draft.author) if draft.author else ():
+            self._by_name[word].append(draft)
+
+    def named_by(self, origin: Origin) -> list[Draft]:
+        """The drafts that fit an attribution, those that agree to the minute first."""
+        names = sorted(name_words(origin.author)) if origin.author else []
+        found = dict.fromkeys(d for name in names for d in self._by_name[name][: -_MOST_CANDIDATES - 1 : -1])
+        fitting = [draft for draft in found if fits(draft, origin)]
+        return sorted(fitting, key=lambda draft: not agrees_in_time(draft, origin))
+
+
+def identify(
+    origin: Origin, votes: Counter[Draft], size: int, expected: Draft | None, named: Sequence[Draft]
+) -> Draft | None:
+    """`expected` is the one that the reply headers point to; `size` counts the voice's words."""
+    for draft, count in votes.most_common(3):
+        is_vouched_for = draft is expected or (
+            draft in named and (agrees_in_time(draft, origin) or count >= 8)
+        )
+        if fits(draft, origin) and (2 * count >= size or count >= 25 or is_vouched_for):
+            return draft
+    if named and agrees_in_time(named[0], origin):
+        return named[0]
+    return expected if expected and fits(expected, origin) else None
+
+
+def fits(draft: Draft, origin: Origin) -> bool:
+    """False where the attribution rules the draft out."""
+    gaps = _gaps(draft, origin)
+    return may_be_same_person(draft.author, origin.author) and (not gaps or min(gaps) <= _ANY_TIME_ZONE)
+
+
+def agrees_in_time(draft: Draft, origin: Origin) -> bool:
+    """Clients write local time with no zone, so only the minutes past the half hour compare."""
+    return any(
+        gap <= _ANY_TIME_ZONE and (gap.total_seconds() + 60) % 1800 <= 120 for gap in _gaps(draft, origin)
+    )
+
+
+def _gaps(draft: Draft, origin: Origin) -> list[timedelta]:
+    return [abs(_wall_clock(one) - _wall_clock(other)) for one in draft.dates for other in origin.dates]
+
+
+def _wall_clock(moment: datetime) -> datetime:
+    return moment.replace(tzinfo=None, second=0)

@@ -1,0 +1,98 @@
+"""Threads everything in the index afresh, so that the result never depends on what was there before."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+
+from fqgview.errors import UnreadableError
+from fqgview.library.copies import Merged, merge_copies
+from fqgview.library.quote_links import quote_links
+from fqgview.library.records import Facts, load_json, load_message
+from fqgview.library.sketches import zoned_sketches
+from fqgview.library.storage import DamagedIndexError
+from fqgview.library.threads import thread
+
+
+def list_conversations(connection: sqlite3.Connection, purge: bool) -> None:
+    """Until `purge`, mail that no file holds is kept: it may only have moved to a file not yet read."""
+    if purge:
+        gone = connection.execute("SELECT id FROM mails WHERE id NOT IN (SELECT mail FROM copies)").fetchall()
+        for table in "texts", "sketches", "mails":
+            connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", gone)
+    rows = connection.execute(
+        "SELECT id, facts FROM mails WHERE error IS NULL AND id IN (SELECT mail FROM copies)"
+    )
+    try:
+        facts = {mail: Facts(*load_json(text)) for mail, text in rows}
+    except TypeError as error:
+        raise DamagedIndexError from error
+    messages = merge_copies(facts, lambda mail: load_message(connection, mail).body)
+    conversations = thread(messages, lambda loose: _quote_links(connection, messages, loose))
+    read = {mail for (mail,) in connection.execute("SELECT mail FROM copies WHERE read")}
+    connection.execute("DELETE FROM members")
+    connection.execute("DELETE FROM conversations")
+    connection.executemany(
+        "INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?)", sorted(_members(conversations, facts))
+    )
+    connection.executemany(
+        "INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?)",
+        ((number, *_conversation(members, read)) for number, members in enumerate(conversations)),
+    )
+    connection.execute("DELETE FROM learned WHERE revision NOT IN (SELECT revision FROM conversations)")
+
+
+def _quote_links(
+    connection: sqlite3.Connection, messages: Sequence[Merged], loose: list[int]
+) -> Iterator[tuple[int, int]]:
+    quoted = {number: _quoted_sketch(connection, messages[number].mails[0]) for number in loose}
+    own = dict(connection.execute("SELECT mail, own FROM sketches"))
+    return quote_links([message.facts for message in messages], [own[m.mails[0]] for m in messages], quoted)
+
+
+def _quoted_sketch(connection: sqlite3.Connection, mail: int) -> bytes:
+    row = connection.execute("SELECT quoted FROM sketches WHERE mail = ?", (mail,)).fetchone()
+    if row is None:
+        raise DamagedIndexError
+    sketch: bytes | None = row[0]
+    if sketch is None:
+        try:
+            sketch = zoned_sketches(load_message(connection, mail))[1]
+        except UnreadableError:  # Reported when its conversation is opened.
+            sketch = b""
+        connection.execute("UPDATE sketches SET quoted = ? WHERE mail = ?", (sketch, mail))
+    return sketch
+
+
+def _members(conversations: list[list[Merged]], facts: dict[int, Facts]) -> Iterator[tuple[object, ...]]:
+    for number, members in enumerate(conversations):
+        for message in members:
+            for mail in message.mails:
+                own = facts[mail]
+                yield (
+                    mail,
+                    number,
+                    message.key,
+                    mail == message.mails[0],
+                    own.message_id,
+                    own.date,
+                    own.has_attachment,
+                )
+
+
+def _conversation(members: list[Merged], read: set[int]) -> tuple[object, ...]:
+    newest = max(members, key=lambda message: message.facts.date or 0).facts
+    labels: dict[str, str] = {}
+    for message in members:
+        labels.setdefault(message.facts.sender, message.facts.sender_label)
+    people = list(dict.fromkeys(filter(None, labels.values())))
+    row = [
+        next((message.facts.title for message in members if message.facts.title), ""),
+        people,
+        newest.iso_date,
+        [message.key for message in members],
+        [message.key for message in members if read.isdisjoint(message.mails)],
+        any(message.facts.has_attachment for message in members),
+    ]
+    revision = hashlib.sha256("".join(m.key + m.facts.digest for m in members).encode()).hexdigest()[:16]
+    return f"c{members[0].key}", revision, newest.date, len(members), len(people), json.dumps(row)

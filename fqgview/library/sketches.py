@@ -1,0 +1,58 @@
+"""Samples of the word shingles in a message, by which replies without headers find their thread."""
+
+import re
+from collections.abc import Iterable
+from zlib import crc32
+
+import numpy as np
+
+from fqgview.mail.message import Message
+from fqgview.quoting.lines import OWN, Line
+from fqgview.quoting.voices import split_voices
+from fqgview.quoting.zones import Zone
+from fqgview.quoting.zoning import label_zones, stretches
+from fqgview.text.words import words
+
+_WEIGHTS = np.array(
+    [0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9, 0xD6E8FEB86659FD93, 0xA0761D6478BD642F],
+    dtype=np.uint64,
+)
+_SAMPLED_BELOW = np.uint64(1 << 62)  # A quarter.
+_KEPT_WHOLE = 30  # So that short texts have shingles too.
+_LONGEST_TEXT = 6000
+_MOST_VOICES = 12
+_LONGEST_BODY = 60_000
+_END_OF_OWN_TEXT = re.compile(r"\n(?:-- ?\n|From: |-----Original|_{20})")
+_QUOTED_LINES = re.compile(r"\n[ \t]*[>|].*(?:\n>.*)*")
+
+
+def rough_own_sketch(message: Message) -> bytes:
+    """Quick, for messages that their headers place. Boilerplate does no harm, as quotes have none."""
+    own = _QUOTED_LINES.sub("", "\n" + message.body[:_LONGEST_BODY])
+    return _sketch([_END_OF_OWN_TEXT.split(own, 1)[0]])
+
+
+def zoned_sketches(message: Message) -> tuple[bytes, bytes]:
+    """Of the writer's own prose, and of the prose that it quotes."""
+    body = split_voices(message.body[:_LONGEST_BODY], message.sender)
+    texts = {}
+    for voice, runs in sorted(stretches(body).items())[:_MOST_VOICES]:
+        label_zones(runs, body.voices[voice])
+        texts[voice] = _prose(line for run in runs for line in run)
+    return _sketch([texts.pop(OWN, "")]), _sketch(texts.values())
+
+
+def _prose(lines: Iterable[Line]) -> str:
+    return " ".join(line.text for line in lines if line.zone is Zone.PROSE)
+
+
+def _sketch(texts: Iterable[str]) -> bytes:
+    kept = []
+    for text in texts:
+        stream = words(text[:_LONGEST_TEXT])
+        if len(stream) >= len(_WEIGHTS):
+            hashed = np.fromiter(map(crc32, map(str.encode, stream)), np.uint64, len(stream))
+            shingles = np.correlate(hashed, _WEIGHTS)
+            rest = shingles[_KEPT_WHOLE:]
+            kept += [shingles[:_KEPT_WHOLE].tobytes(), rest[rest < _SAMPLED_BELOW].tobytes()]
+    return b"".join(kept)

@@ -1,0 +1,89 @@
+"""Reads names and addresses, in headers and as clients, gateways and archives rewrite them."""
+
+import re
+from functools import lru_cache
+
+from fqgview.mail.message import Person
+from fqgview.mail.phrases import any_phrase
+from fqgview.text.words import words
+
+_LONGEST_PERSON = 400
+ADDRESS = re.compile(r"(?<![\w.+'=-])[\w.+'=-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64}){1,8}")
+_SPELLED_ADDRESS = re.compile(r"([\w.+'=-]{1,64}) (?:at|using) ([\w-]{1,64}(?:\.[\w-]{1,64}){1,8})")
+_LINK = re.compile(r"\s?<mailto:[^<>]*>", re.IGNORECASE)
+_BRACKETED = re.compile(r"\(?<([^<>]*)>?\)?|\[(?:mailto:|smtp:|(?=[^\]]*@)) ?([^\]]*)\]?", re.IGNORECASE)
+_COMMENTED = re.compile(r"([^()<>\[\]]*(?:@| at )[^()<>\[\]]*?) ?\((.*)\)")
+_ON_BEHALF = re.compile(rf"[\s\]>]{any_phrase('on_behalf_of')}\s", re.IGNORECASE)
+_NOTES_PATH = re.compile(r"([^/@]{2,60})/[^@]*(?:@.*)?")
+_LIST_ITEM = re.compile(r'(?:"[^"]{0,200}"|<[^<>]{0,300}>|\([^()]{0,200}\)|[^,])+')
+_PUNCTUATION = " \t\"'*,;:“”"
+
+
+@lru_cache(maxsize=4096)
+def parse_person(text: str) -> Person | None:
+    text = " ".join(text[:_LONGEST_PERSON].split())
+    text = _ON_BEHALF.split(_LINK.sub("", text) or text)[-1]
+    if match := _COMMENTED.fullmatch(text):
+        name, address = match[2], match[1]
+    elif match := _BRACKETED.search(text):
+        name, address = text[: match.start()], match[1] or match[2] or ""
+    elif match := ADDRESS.search(text) or _SPELLED_ADDRESS.fullmatch(text):
+        name, address = text[: match.start()].rstrip("( -"), match[0]
+    else:
+        name, address = text, ""
+    address = _SPELLED_ADDRESS.sub(r"\1@\2", address.strip(_PUNCTUATION)).removeprefix("mailto:")
+    if "@" not in address:  # Such as an Exchange directory path.
+        name, address = name or address, ""
+    name = _plain_name(name)
+    if _SPELLED_ADDRESS.sub(r"\1@\2", name).lower() == address.lower():
+        name = ""
+    return Person(name, address) if words(name + address) else None
+
+
+def _plain_name(name: str) -> str:
+    name = name.replace('\\"', '"').strip(_PUNCTUATION)
+    if notes := _NOTES_PATH.fullmatch(name):
+        name = notes[1]
+    elif " " in (before_domain := name.partition("@")[0].strip()):
+        name = before_domain
+    return name.partition(" via ")[0].strip(_PUNCTUATION)
+
+
+def parse_people(text: str) -> tuple[Person, ...]:
+    entries: list[str] = []
+    for group in text.split(";"):
+        surname = ""
+        for item in _LIST_ITEM.findall(group):
+            # A comma with no address before it lies inside a name.
+            if "@" in item or "<" in item or " at " in item:
+                entries.append(surname + item)
+                surname = ""
+            else:
+                surname = f"{surname}{item},"[-_LONGEST_PERSON:]
+        entries.append(surname)
+    return tuple(filter(None, map(parse_person, entries)))
+
+
+@lru_cache(maxsize=4096)
+def name_words(person: Person) -> frozenset[str]:
+    """The words of the name, or of the mailbox where there is none, without initials."""
+    name = person.name or re.split("@", person.address)[0]
+    return frozenset(word for word in words(name) if len(word) > 1 or not word.isascii())
+
+
+def same_person(one: Person, other: Person) -> bool:
+    """Whether the two agree in address or in a full name."""
+    if one.address and one.address.lower() == other.address.lower():
+        return not (one.name and other.name) or may_be_same_person(one, other)
+    fewer, more = sorted((name_words(one), name_words(other)), key=len)
+    return fewer <= more and (len(fewer) > 1 or (bool(one.name) and one.name == other.name))
+
+
+def may_be_same_person(one: Person | None, other: Person | None) -> bool:
+    """False only where both are known and have nothing in common."""
+    if one is None or other is None or name_words(one) & name_words(other):
+        return True
+    if one.name and other.name:
+        return False
+    # A mailbox is often a name run together, as in "jsmith".
+    return any(word in a.address.lower() for a, b in ((one, other), (other, one)) for word in name_words(b))

@@ -1,0 +1,76 @@
+"""Reads a file with whichever source plugin recognises it."""
+
+from collections.abc import Iterator
+from pathlib import Path, PurePath
+
+from fqgview import plugins
+from fqgview.errors import FqgviewError, Problem
+from fqgview.mail.folders import folder_name, why_not_read
+from fqgview.mail.source import HEAD_BYTES, MailSource, RawMail
+from fqgview.plugins import Kind, PluginError
+
+_ONE_MESSAGE_A_FILE = ("eml", "emlx", "msg")
+
+
+class Reader:
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self._sources: dict[str, MailSource] = {}
+        installed = plugins.installed(Kind.SOURCE)
+        # Other people's sources are asked first, so that they can take over a format.
+        for name in sorted(installed, key=lambda name: installed[name].module.startswith("fqgview.")):
+            try:
+                self._sources[name] = plugins.create(Kind.SOURCE, name)
+            except PluginError as error:
+                self.problems.append(Problem("plugins", str(error)))
+
+    def read(self, path: Path, shown: PurePath) -> Iterator[RawMail | Problem]:
+        """Folders are named after `shown`. A Problem's `where` is its place inside the file, if any."""
+        try:
+            with path.open("rb", buffering=0) as stream:
+                head = stream.read(HEAD_BYTES)
+        except FileNotFoundError:
+            return  # A client has just moved it.
+        except OSError as error:
+            yield Problem("", error.strerror or str(error))
+            return
+        for name, source in list(self._sources.items()):
+            if self._recognises(name, path, head):
+                outer = folder_name(shown, holds_many=name not in _ONE_MESSAGE_A_FILE)
+                for item in _guarded(name, source, path):
+                    if isinstance(item, RawMail):
+                        item = RawMail(item.data, bool(item.read), f"{outer}/{item.folder}".strip("/"))
+                    yield item
+                return
+        if reason := why_not_read(path, head):
+            yield Problem("", reason)
+
+    def _recognises(self, name: str, path: Path, head: bytes) -> bool:
+        try:
+            return self._sources[name].recognises(path, head)
+        except Exception as error:
+            self.problems.append(
+                Problem("plugins", str(PluginError(Kind.SOURCE, name, f"failed: {error!r}")))
+            )
+            del self._sources[name]
+            return False
+
+
+def _guarded(name: str, source: MailSource, path: Path) -> Iterator[RawMail | Problem]:
+    try:
+        for item in source.read(path):
+            if not (isinstance(item, Problem) or _is_raw_mail(item)):
+                raise PluginError(
+                    Kind.SOURCE, name, f"gave {type(item).__name__} in place of a message's bytes"
+                )
+            yield item
+    except FileNotFoundError:
+        return
+    except (FqgviewError, OSError) as error:
+        yield Problem("", str(error))
+    except Exception as error:
+        yield Problem("", str(PluginError(Kind.SOURCE, name, f"failed: {error!r}")))
+
+
+def _is_raw_mail(item: object) -> bool:
+    return isinstance(item, RawMail) and isinstance(item.data, bytes) and isinstance(item.folder, str)

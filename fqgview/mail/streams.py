@@ -1,0 +1,47 @@
+"""Reads the text stores with their line ends and byte order mark made regular."""
+
+import codecs
+import io
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+from fqgview import limits
+
+Stream = IO[bytes] | io.BufferedIOBase
+_CHUNK_BYTES = 1 << 20
+
+
+def file_chunks(path: Path) -> Iterator[bytes]:
+    with path.open("rb", buffering=0) as stream:
+        yield from stream_chunks(stream)
+
+
+def stream_chunks(stream: Stream) -> Iterator[bytes]:
+    return iter(partial(stream.read, _CHUNK_BYTES), b"")
+
+
+def regular_chunks(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Undo what saving in an editor does: a BOM, UTF-16, old Mac line ends, blank lines on top."""
+    chunks = iter(chunks)
+    first = next(chunks, b"")
+    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        chunks = map(str.encode, codecs.iterdecode(chain([first], chunks), "utf-16", "replace"))
+        first = next(chunks, b"")
+    bare_returns = b"\n" not in first
+    for chunk in chain([first.removeprefix(codecs.BOM_UTF8).lstrip(b"\r\n")], chunks):
+        yield chunk.replace(b"\r", b"\n") if bare_returns else chunk
+
+
+def regular_head(head: bytes) -> bytes:
+    return next(regular_chunks([head]))
+
+
+def whole_message(chunks: Iterable[bytes]) -> bytes:
+    data = bytearray()
+    for chunk in chunks:
+        data += chunk
+        limits.require(len(data), limits.MESSAGE_BYTES, "bytes in a message")
+    return bytes(data)

@@ -1,0 +1,93 @@
+"""Finds the lines that introduce a quote, such as "On Monday, Ada wrote:"."""
+
+import re
+from collections.abc import Iterator
+
+from fqgview.mail.dates import TIME
+from fqgview.mail.phrases import any_phrase
+from fqgview.quoting.lines import Introduction, Line, Origin, next_with_text
+from fqgview.quoting.origins import OPENER, VERB, read_origin
+from fqgview.quoting.zones import Zone
+
+_LONGEST = 330
+_MOST_LINES = 4
+_COLONS = (":", "：")
+_ENDS_IN_VERB = re.compile(rf"{any_phrase('verbs')}\s?[:：.…]{{0,3}}[ -]{{0,6}}$", re.IGNORECASE)
+_HAS_DATE = re.compile(r"\b(?:19|20)\d\d(?!\d)|\d\d?[./-]\d\d?[./-]\d\d|\d:\d\d")
+_HAS_ADDRESS = re.compile(r"\w@\w|<[^<>]{1,80} (?:at|using) [^<>]{1,80}>|\w at \w[\w-]{0,60}\.\w")
+_SENTENCE_END = re.compile(r"[a-z]{5}[.?!](?:\s+[A-Z]|$)|[?!。]$")
+
+
+def find_attributions(lines: list[Line]) -> Iterator[Introduction]:
+    for number, line in enumerate(lines):
+        if not line.text or line.zone is not Zone.PROSE:
+            continue
+        following = next_with_text(lines, number + 1)
+        before_quote = following is not None and following.marks > line.marks
+        if (before_quote or line.text.endswith(_COLONS)) and (
+            found := _ending_at(lines, number, before_quote)
+        ):
+            yield found
+
+
+def _ending_at(lines: list[Line], last: int, before_quote: bool) -> Introduction | None:
+    found = None
+    text = ""
+    for first in range(last, max(-1, last - _MOST_LINES), -1):
+        line = lines[first]
+        if not line.text or line.zone is not Zone.PROSE or len(text) + len(line.text) > _LONGEST:
+            break
+        # Wrapping can leave the tail with fewer marks than the head, but never with more.
+        if first < last and (line.marks < lines[last].marks or _SENTENCE_END.search(line.text)):
+            break
+        if line.marks > lines[last].marks and not _begins_like_one(line.text):
+            break
+        text = f"{line.text.strip()} {text}".replace("< ", "<").strip()
+        is_whole = _begins_like_one(text) and not text.startswith(("on ", "at "))
+        if (is_whole or not found or _lacks_author(found)) and (origin := _read(text, before_quote)):
+            found = Introduction(first, last + 1, origin)
+        if is_whole and found:
+            break
+    return found
+
+
+def _lacks_author(found: Introduction) -> bool:
+    return found.origin.author is None
+
+
+def _begins_like_one(text: str) -> bool:
+    return bool(_HAS_DATE.search(text) and (OPENER.match(text) or _HAS_DATE.search(text[:30])))
+
+
+def _read(text: str, before_quote: bool) -> Origin | None:
+    has_colon = text.endswith(_COLONS)
+    ends_in_verb = bool(_ENDS_IN_VERB.search(text[-40:]))
+    if not (has_colon or ends_in_verb or text.endswith(">")):
+        return None
+    has_verb = ends_in_verb or (has_colon and bool(VERB.search(text)))
+    has_address = bool(_HAS_ADDRESS.search(text))
+    if not (has_verb or has_address or _HAS_DATE.search(text) or OPENER.match(text)):
+        return None
+    origin = read_origin(text)
+    named = _is_only_a_name(origin)
+    has_date = bool(origin.dates or TIME.search(text))
+    if before_quote:
+        if has_verb:
+            plausible = (named and (ends_in_verb or has_date or has_address)) or (has_date and has_address)
+        else:
+            plausible = (
+                named and (has_date + has_address + bool(OPENER.match(text)) + text.startswith("* ")) >= 2
+            )
+    else:
+        plausible = named and has_date and (has_verb or has_address) and _begins_like_one(text)
+        plausible = plausible or (named and ends_in_verb and has_address)
+    return origin if plausible else None
+
+
+def _is_only_a_name(origin: Origin) -> bool:
+    """Whether what is left beside date and verb is a name, and not the rest of a sentence."""
+    if origin.author is None:
+        return True
+    names = origin.author.name.split()
+    lower_case = sum(name.islower() and len(name) > 3 for name in names)
+    return len(names) <= 2 or lower_case == 0 or (lower_case <= 2 and bool(origin.author.address))

@@ -1,0 +1,67 @@
+"""The lines of a body, and the voices that they are in."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+
+from fqgview.mail.message import Person
+from fqgview.quoting.zones import Zone
+
+OWN = 0  # The voice of the message's writer.
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    raw: str
+    text: str  # Without quote marks; empty for a blank line.
+    marks: int
+    zone: Zone = Zone.PROSE
+    voice: int = OWN
+    initials: str = ""  # Of a prefix such as "NB>".
+    wrapped: bool = False  # The end of the line before, pushed down by a client, without all its marks.
+    maybe_quoted: bool = False  # Read as a console prompt, though it could be quoted code.
+    continues: bool = False  # The rest of the line before, which has been split.
+    # For the graph to fill in: the words, and where the conversation has each, or -1.
+    words: Sequence[str] = ()
+    found: Sequence[int] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """What an attribution or a header block says about the text that it introduces."""
+
+    author: Person | None = None
+    dates: tuple[datetime, ...] = ()  # Each possible reading.
+
+
+@dataclass(frozen=True, slots=True)
+class Introduction:
+    """An attribution or a header block."""
+
+    start: int
+    end: int
+    origin: Origin
+
+
+@dataclass(slots=True)
+class Voice:
+    """One quoted message, as far as a single body can tell them apart."""
+
+    above: int  # The voice that quotes it.
+    depth: int
+    marked: bool  # False below a header block, where nothing but position says that it is quoted.
+    origin: Origin | None = None
+
+
+def paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    return (list(group) for has_text, group in groupby(lines, key=lambda line: bool(line.text)) if has_text)
+
+
+def next_with_text(lines: Sequence[Line], start: int) -> Line | None:
+    return next((lines[i] for i in range(start, len(lines)) if lines[i].text), None)
+
+
+def label(lines: Sequence[Line], zone: Zone) -> None:
+    for line in lines:
+        line.zone = zone

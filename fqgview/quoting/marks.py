@@ -1,0 +1,94 @@
+"""Takes the quote marks off lines, and repairs lines that lost theirs to wrapping."""
+
+import re
+
+from fqgview import limits
+from fqgview.quoting.lines import Line, next_with_text
+
+_INITIALS = r"[A-ZÀ-ÞА-Я][A-Za-zÀ-ÿА-я]{1,14}(?=>+(?:\s|$))"
+_MARKS = re.compile(rf"(?:[ \t]{{0,12}}(?:{_INITIALS})?>)++ ?")
+_MARKS_OR_BARS = re.compile(rf"(?:[ \t]{{0,12}}(?:{_INITIALS})?>| ?\|(?=[ |>]|$))++ ?")
+_BAR_QUOTE = re.compile(r"(?:wrote|writes|\d|>):[ \t]*\n(?:[> |]{0,40}\n){0,2}[> |]{0,40}\| [^|\n]{0,200}\n")
+_TOO_DEEP = re.compile(rf"\n(?:[ \t]{{0,12}}>){{{limits.QUOTE_DEPTH + 1}}}")
+_FIRST_INITIALS = re.compile(r"[^\W\d_]+")
+_COMPARISON = re.compile(r"\d|= ?\d|From ")
+_BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s")
+_SUPERCITE_MARKS = 5
+_NARROWEST_WRAP = 64
+_ENDINGS = tuple(".?!:。？！")
+
+
+def check_depth(body: str) -> None:
+    """Refuse at once what would later stop its whole conversation."""
+    if body.count(">") > limits.QUOTE_DEPTH and _TOO_DEEP.search("\n" + body):
+        limits.require(limits.QUOTE_DEPTH + 1, limits.QUOTE_DEPTH, "levels of quotation")
+
+
+def split_marks(body: str) -> list[Line]:
+    pattern = _MARKS_OR_BARS if "| " in body and _BAR_QUOTE.search(body) else _MARKS
+    lines = []
+    for raw in body.split("\n"):
+        if match := pattern.match(raw):
+            prefix = match[0]
+            line = Line(raw, raw[len(prefix) :].rstrip(), prefix.count(">") + prefix.count("|"))
+            if initials := _FIRST_INITIALS.search(prefix):
+                line.initials = initials[0]
+        else:
+            line = Line(raw, raw.rstrip(), 0)
+        lines.append(line)
+    _restore_literal_marks(lines)
+    if ">" * _SUPERCITE_MARKS in body:
+        _lift_supercite_attributions(lines)
+    return lines
+
+
+def _restore_literal_marks(lines: list[Line]) -> None:
+    """A lone ">30 kg" is a comparison, and a lone ">From" was escaped by an mbox."""
+    for number, line in enumerate(lines):
+        if line.marks and _COMPARISON.match(line.text) and line.raw.rstrip().endswith(f">{line.text}"):
+            near = [other for other in lines[max(0, number - 2) : number + 2] if other is not line]
+            if not any(other.marks >= line.marks or other.text.endswith("wrote:") for other in near):
+                line.marks -= 1
+                line.text = line.text if line.text.startswith("From ") else f">{line.text}"
+
+
+def _lift_supercite_attributions(lines: list[Line]) -> None:
+    """Supercite puts five marks before its attribution, however deep the quote is."""
+    for number, line in enumerate(lines):
+        if line.marks >= _SUPERCITE_MARKS and line.text.endswith(("writes:", "wrote:")):
+            quoted, marks = next_with_text(lines, number + 1), line.marks
+            if quoted and quoted.marks <= marks - _SUPERCITE_MARKS + 2:
+                for part in reversed(lines[max(0, number - 2) : number + 1]):
+                    if part.marks != marks:
+                        break
+                    part.marks -= _SUPERCITE_MARKS
+
+
+def rejoin_orphans(lines: list[Line]) -> None:
+    """Give the marks of a full quoted line to the words that a client pushed off its end."""
+    for number in range(1, len(lines)):
+        before, line = lines[number - 1], lines[number]
+        if line.marks < before.marks and line.text and before.text and before.zone == line.zone:
+            after = lines[number + 1] if number + 1 < len(lines) else None
+            if _is_orphan(before, line, after):
+                line.marks, line.wrapped = before.marks, True
+
+
+def _is_orphan(before: Line, line: Line, after: Line | None) -> bool:
+    tokens = line.text.split(None, 12)
+    was_full = before.wrapped or len(before.raw) + len(tokens[0]) >= _NARROWEST_WRAP
+    if not was_full or len(before.raw) > 100 or _BULLET.match(line.text) or line.text.startswith("["):
+        return False
+    unfinished = not before.text.endswith(_ENDINGS)
+    lower_case = not tokens[0][0].isupper()
+    if after and after.text and after.marks > line.marks:
+        if unfinished:
+            return lower_case or len(tokens) <= 3 or not line.text.endswith(_ENDINGS)
+        # After a full stop it is an answer, unless it runs on into the next quoted line.
+        return len(tokens) <= 4 and line.text[-1].isalnum() and after.text[0].islower()
+    ends_here = after is None or not after.text
+    return ends_here and unfinished and (len(tokens) <= 6 if lower_case else _ends_quote(line, after))
+
+
+def _ends_quote(line: Line, after: Line | None) -> bool:
+    return after is not None and after.marks > line.marks and len(line.text.split()) <= 2

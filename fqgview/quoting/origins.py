@@ -1,0 +1,75 @@
+"""Picks the author and the date out of a line such as "On Monday 3 March 2025, Ada <a@b.org> wrote:"."""
+
+import re
+
+from fqgview.mail.dates import MONTHS, written_dates
+from fqgview.mail.message import Person
+from fqgview.mail.people import parse_person
+from fqgview.mail.phrases import any_phrase, phrases
+from fqgview.quoting.lines import Origin
+from fqgview.text.words import CJK
+
+VERB = re.compile(rf"(?<![^\W{CJK}]){any_phrase('verbs')}(?![^\W{CJK}])", re.IGNORECASE)
+OPENER = re.compile(rf"[\s*-]*{any_phrase('openers')}(?![^\W{CJK}\d])", re.IGNORECASE)
+
+_DATE_WORDS = frozenset(phrases("date_words")) | MONTHS.keys()
+_LINKING_WORDS = frozenset(
+    ["am", "pm", "a.m", "p.m", "at", "uhr", "uur", "г", "года", "r", "от", "пользователь", "użytkownik"]
+)
+_NUMBER = re.compile(r"[(\[]?(?:[上下]午|午[前後]|GMT|UTC)?[-+]?\d[^@]*$|[A-Za-z]{3,9}-\d\d?-\d")
+_ZONE = re.compile(r"\(?(?:[A-Z]{1,3}[SD]?T|UTC|MSK)\)?,?$")
+_TOKEN = re.compile(r"<[^<>]{0,200}>|[^\s，、<]+|<")
+_SUPERCITE_LABEL = re.compile(r'"[^"]{0,30}" == ')
+_MESSAGE_ID = re.compile(r"(?i)in (?:message|article) <[^<>]{0,200}>|\(from [^()]{0,80}\)")
+_JAPANESE_PARTICLE = re.compile(r"^に|(?:さん|様)?(?:から|より)?$")
+_LONGEST_NAME_WORDS = 7
+
+
+def read_origin(text: str) -> Origin:
+    text = _SUPERCITE_LABEL.sub("", _MESSAGE_ID.sub("", text))
+    if opener := OPENER.match(text):
+        text = text[opener.end() :]
+    authors: list[Person] = []
+    dates = []
+    for part in VERB.split(text):
+        before, date, after = _around_date(_TOKEN.findall(part))
+        dates += written_dates(date)
+        authors += filter(None, map(_author, (after, before)))
+    author = next((person for person in authors if person.address), authors[0] if authors else None)
+    if author and not author.name and (named := next((person for person in authors if person.name), None)):
+        author = Person(named.name, author.address)
+    return Origin(author, tuple(dates))
+
+
+def _around_date(tokens: list[str]) -> tuple[str, str, str]:
+    numbers = [place for place, token in enumerate(tokens) if _NUMBER.match(token)]
+    if not numbers:
+        return "", "", " ".join(tokens)
+    start, end = numbers[0], numbers[-1] + 1
+    # A weekday, a month and a small word or two; any more and a Jan or a May is a person.
+    while start > max(0, numbers[0] - 4) and _bare(tokens[start - 1]) in _DATE_WORDS:
+        start -= 1
+    while end < len(tokens) and _trails_date(tokens[end], tokens[end:]):
+        end += 1
+    return " ".join(tokens[:start]), " ".join(tokens[start:end]), " ".join(tokens[end:])
+
+
+def _trails_date(token: str, rest: list[str]) -> bool:
+    if _bare(token) in _LINKING_WORDS or (_ZONE.match(token) and len(rest) > 1):
+        return True
+    return all(_bare(word) in _DATE_WORDS for word in rest) or (
+        token.endswith(",") and _bare(token) in _DATE_WORDS
+    )
+
+
+def _bare(token: str) -> str:
+    return token.strip(".,:()").lower()
+
+
+def _author(text: str) -> Person | None:
+    person = parse_person(_JAPANESE_PARTICLE.sub("", text.strip(" ,:：-–*")))
+    if person is None or person.name.lower() in ("you", "i", "du", "sie", "vous", "вы", "вы писали"):
+        return None
+    if len(person.name.split()) > _LONGEST_NAME_WORDS:
+        return Person("", person.address) if person.address else None
+    return person

@@ -1,0 +1,66 @@
+"""Tells the ">" of a console from the ">" of a quote."""
+
+import re
+from itertools import groupby
+
+from fqgview.quoting.code import looks_like_code
+from fqgview.quoting.lines import Line
+from fqgview.quoting.shapes import reads_as_prose
+from fqgview.quoting.zones import Zone
+
+_COMMAND = re.compile(
+    r"\s{0,20}(?:[(!\\]{0,3}[\w.:$@`]{1,80}[(\[]|[\w.$@\[\]\"]{1,80} ?(?:<<?-|=+|%\S{0,9}%|\|>) ?\S|\?\??\w"
+    r"|(?:if|for|while|function) ?\(|import \w|from \S+ import |(?i:select .{1,200} from .*;)|[-\d(][-+*/^%:.\d() eL]{2,}$)"
+)
+_PROMPT_WIDTHS = (1, 2, 3)  # R and Node, MATLAB, Python.
+_LONGEST_SESSION = 200
+
+
+def restore_prompts(lines: list[Line]) -> None:
+    runs = [list(run) for _, run in groupby(lines, key=lambda line: line.marks)]
+    above: Line | None = None
+    introduced: set[int] = set()
+    for number, run in enumerate(runs):
+        typed = [line for line in run if line.text]
+        outer = runs[number - 1][-1].marks if number else 0
+        below = runs[number + 1][0] if number + 1 < len(runs) else None
+        width = run[0].marks - outer
+        follows_introduction = above is not None and above.zone in (Zone.ATTRIBUTION, Zone.HEADERS)
+        if follows_introduction:
+            introduced.add(run[0].marks)
+        elif (
+            width in _PROMPT_WIDTHS
+            and (below is None or below.marks <= outer)
+            and 0 < len(typed) < _LONGEST_SESSION
+        ):
+            has_output = below is not None and below.marks == outer and _is_output(below.text)
+            if (has_output or run[0].marks not in introduced) and _are_commands(typed, has_output):
+                for line in run:
+                    line.marks, line.zone, line.maybe_quoted = outer, Zone.CODE, not has_output
+                    line.text = f"{line.initials if not outer else ''}{'>' * width} {line.text}".rstrip()
+        above = typed[-1] if typed else above
+
+
+def _is_output(text: str) -> bool:
+    return bool(text) and (
+        looks_like_code(text) or text.startswith((" ", "+ ", "[")) or not reads_as_prose(text)
+    )
+
+
+def _are_commands(lines: list[Line], has_output: bool) -> bool:
+    if any(line.wrapped or line.zone is not Zone.PROSE for line in lines):
+        return False
+    commands = [bool(_COMMAND.match(line.text)) and not _is_sentence(line.text) for line in lines]
+    others = [line.text for line, is_command in zip(lines, commands, strict=True) if not is_command]
+    # A comment, a continuation or the bare name of a variable.
+    if not all(text.lstrip().startswith("#") or looks_like_code(text) or _is_name(text) for text in others):
+        return False
+    return any(commands) or (has_output and all(map(_is_name, others)) and not others[0].istitle())
+
+
+def _is_name(text: str) -> bool:
+    return bool(re.fullmatch(r"\s*[\w.$@:]*[\w)}]", text[:100]))
+
+
+def _is_sentence(text: str) -> bool:
+    return reads_as_prose(re.sub(r'"[^"]{0,200}"|#.*', "", text[:400]))

@@ -1,0 +1,39 @@
+"""Builds small invented messages."""
+
+from dataclasses import replace
+
+from fqgview.graph.build import build_graph
+from fqgview.mail.mime import decode
+
+
+def mail(
+    body,
+    *,
+    sender="Ada Renner <ada@example.org>",
+    subject="Plans",
+    id=None,
+    parent=None,
+    date=None,
+    headers=None,
+):
+    """`id` and `parent` are Message-IDs without brackets; `date` is a header value, or an hour of one day."""
+    if isinstance(date, int):
+        date = f"Mon, 03 Mar 2025 {date:02}:00:00 +0000"
+    fields = {
+        "From": sender,
+        "Subject": subject,
+        "Date": date,
+        "Message-ID": id and f"<{id}>",
+        "In-Reply-To": parent and f"<{parent}>",
+        "Content-Type": "text/plain; charset=utf-8",
+        **(headers or {}),
+    }
+    return ("".join(f"{name}: {value}\n" for name, value in fields.items() if value) + f"\n{body}\n").encode()
+
+
+def graph_of(*mails):
+    return build_graph([replace(decode(data), key=f"{number:06}") for number, data in enumerate(mails)])
+
+
+def quoted(text, mark="> "):
+    return "\n".join((mark + line).rstrip() for line in text.split("\n"))
