@@ -1,0 +1,68 @@
+"""Times commands, and prints comparisons."""
+
+import os
+import subprocess
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+MEGABYTE = 1e6
+
+
+class Cost(NamedTuple):
+    seconds: float
+    memory: float  # The peak, in MB, of the resident sizes of the process and its descendants added up.
+    disk: float = 0
+
+
+def run(command, store, environment=None):
+    """The cost of a command that keeps its index in the folder `store`."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, env=os.environ | (environment or {}), stdout=subprocess.DEVNULL)
+    samples, ended = [0], threading.Event()
+
+    def watch():
+        while not ended.wait(0.05):
+            samples.append(_resident(process.pid))
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    process.wait()
+    seconds = time.perf_counter() - start
+    ended.set()
+    watcher.join()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Cost(seconds, max(samples) / MEGABYTE, megabytes(store))
+
+
+def _resident(pid):
+    size = 0
+    with suppress(OSError):  # It may end while it is measured.
+        size = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+            size += sum(map(_resident, listing.read_text().split()))
+    return size
+
+
+def megabytes(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / MEGABYTE
+
+
+def typical(costs):
+    return Cost(*map(median, zip(*costs, strict=True)))
+
+
+def show(name, cost):
+    print(
+        f"  {name:<34}{cost.seconds:7.2f} s {cost.memory:6.0f} MB memory {cost.disk:6.1f} MB disk", flush=True
+    )
+
+
+def verdict(name, value, *, at_least=None, at_most=None):
+    is_met = value >= at_least if at_most is None else value <= at_most
+    target = f"at least {at_least}" if at_most is None else f"at most {at_most}"
+    print(f"  {name:<34}{value:7.2f}   {'met' if is_met else 'MISSED'}: {target}", flush=True)

@@ -1,0 +1,102 @@
+"""What must hold for any bytes, for each parser. Refusing an input with UnreadableError is allowed."""
+
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+from functools import cache
+
+from fqgview import paths
+from fqgview.export.layout import layout
+from fqgview.graph.build import build_graph
+from fqgview.graph.model import Said
+from fqgview.library.hits import locate
+from fqgview.library.library import Library
+from fqgview.library.query import parse
+from fqgview.mail.html import html_to_text
+from fqgview.mail.mbox import split_mbox
+from fqgview.mail.message import Message, Person
+from fqgview.mail.mime import attachment_content, decode
+from fqgview.mail.outlook_rtf import rtf_to_html
+from fqgview.text.words import words
+
+NEXT_MESSAGE = "\f"
+PEOPLE = Person("Ada Renner", "ada@example.org"), Person("Bo Ek", "bo@example.org"), None
+
+
+def mbox(data):
+    """Only separators are dropped, and it does not matter where the chunks end."""
+    messages = list(split_mbox([data]))
+    size = len(data) % 997 + 7
+    assert list(split_mbox(data[at : at + size] for at in range(0, len(data), size))) == messages
+    lost = Counter(map(bytes.strip, data.split(b"\n")))
+    lost.subtract(line.strip() for message in messages for line in message.split(b"\n"))
+    assert all(not line or line.startswith(b"From") for line in +lost), +lost
+
+
+def mime(data):
+    for number, _ in enumerate(decode(data).attachments):
+        attachment_content(data, number)
+
+
+def html(data):
+    for text in html_to_text(data.decode(errors="replace")):
+        text.encode()
+
+
+def rtf(data):
+    rtf_to_html(data).encode()
+
+
+def quoting(data):
+    """No word of a body is lost, and the graph is well-formed."""
+    start = datetime(2025, 3, 3, tzinfo=UTC)
+    graph = build_graph(
+        [
+            Message(
+                subject="Plans",
+                sender=PEOPLE[number % len(PEOPLE)],
+                date=start + timedelta(hours=number),
+                body=body,
+                message_id=str(number),
+                references=(str(number - 1),) if len(body) % 2 else (),
+                key=str(number),
+            )
+            for number, body in enumerate(data.decode(errors="ignore").split(NEXT_MESSAGE))
+        ]
+    )
+    for post in graph.posts:
+        assert post.parent is None or post.parent < post.index
+        assert post.message or (post.fragments and post.quoted_by)
+        assert [block.fragment for block in post.blocks if isinstance(block, Said)] == list(post.fragments)
+        if post.message:
+            shown = (
+                graph.text_of(graph.fragments[b.fragment]) if isinstance(b, Said) else b.text
+                for b in post.blocks
+            )
+            lost = Counter("".join(words(post.message.body))) - Counter("".join(words(" ".join(shown))))
+            assert not lost, lost
+    assert all(fragment.sentences for fragment in graph.fragments)
+    ancestors = []
+    for fragment, parents in enumerate(graph.parents):
+        assert all(parent < fragment for parent in parents)
+        further = set().union(*(ancestors[parent] for parent in parents))
+        assert further.isdisjoint(parents), "not transitively reduced"
+        ancestors.append(further | set(parents))
+    layout(graph)
+
+
+def search(data):
+    """Any text is a valid query."""
+    library, graph = _demo()
+    text = data.decode(errors="surrogateescape")  # As it would come from a command line.
+    library.rows(library.search(text))
+    locate(parse(text), graph)
+
+
+@cache
+def _demo():
+    library = Library([paths.resource("demo")])
+    library.refresh()
+    return library, build_graph(library.conversation(library.search()[0]).messages)
+
+
+TARGETS = {target.__name__: target for target in (mbox, mime, html, rtf, quoting, search)}

@@ -1,0 +1,48 @@
+"""Runs the real window on a folder, shows its first conversation in every view, and exports it."""
+
+import sys
+import time
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
+
+from fqgview.gui.app import prepare
+from fqgview.gui.window import MainWindow
+
+
+def main(mail, output):
+    application = QApplication([])
+    prepare(application)
+    window = MainWindow()
+    window.start([mail])
+
+    def wait_for(condition):
+        deadline = time.monotonic() + 200
+        while not (result := condition()):
+            assert time.monotonic() < deadline
+            application.processEvents()
+            time.sleep(0.01)
+        return result
+
+    def choose(action):
+        wait_for(window.menus.actions[action].isEnabled)
+        window.menus.actions[action].trigger()
+        return wait_for(lambda: next(filter(QDialog.isVisible, window.findChildren(QDialog)), None))
+
+    source = choose("source")
+    source.grab()
+    source.close()
+    window.grab()
+    for action, suffixes in ("export", "html md pdf"), ("export-graph", "svg png dot graphml"):
+        for suffix in suffixes.split():
+            dialog, file = choose(action), output / f"export.{suffix}"
+            assert isinstance(dialog, QFileDialog)
+            dialog.fileSelected.emit(str(file))
+            dialog.close()
+            wait_for(lambda file=file: file.exists() and window.workers.exporter.idle)
+    window.close()
+    window.stop_work()
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

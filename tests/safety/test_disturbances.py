@@ -1,0 +1,23 @@
+import subprocess
+import sys
+from pathlib import Path
+
+SCRIPTS = Path(__file__).parents[2] / "scripts"
+
+
+def script(name, *arguments):
+    done = subprocess.run([sys.executable, SCRIPTS / name, *arguments], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_kill_ctrl_c_full_disk_second_instance_and_damage_all_converge():
+    assert script("stress.py", "--rounds", "2").count("2 of 2 rounds held") == 5
+
+
+def test_a_closed_pipe_ends_the_export_quietly(program):
+    with subprocess.Popen(
+        [program, "export", "--demo"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)

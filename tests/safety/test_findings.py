@@ -1,0 +1,23 @@
+"""Inputs on which fuzzing, or the scripts that try limits and disturb indexing, once found a fault."""
+
+import subprocess
+
+from mailbuilder import mail
+
+from fqgview.mail.mbox import split_mbox
+
+SEPARATOR = b"From ada@example.org Mon Mar  3 09:00:00 2025\n"
+
+
+def test_a_body_line_that_starts_with_from_does_not_hide_the_separator_below_it():
+    first, second = mail("Greetings\nFrom Ada"), mail("Two")
+    assert list(split_mbox([SEPARATOR + first + SEPARATOR + second])) == [first, second]
+
+
+def test_mime_nested_deeply_enough_to_overflow_the_stack_is_refused(tmp_path, program):
+    levels = "".join(f"Content-Type: multipart/mixed; boundary=b{n}x\n\n--b{n}x\n" for n in range(14_000))
+    (tmp_path / "deep.eml").write_text(f"From: ada@example.org\nSubject: Deep\n{levels}\nHello.")
+    (tmp_path / "plain.eml").write_bytes(mail("Hello."))
+    done = subprocess.run([program, "index", tmp_path], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "1 message in 1 conversation\n")
+    assert "over the limit" in done.stderr

@@ -1,0 +1,66 @@
+"""Data flows one way: a package imports only from the rows above its own, and only gui/ imports Qt."""
+
+import ast
+import subprocess
+import sys
+from importlib.util import resolve_name
+from pathlib import Path
+
+import fqgview
+
+ROWS = [
+    {"errors"},
+    {"limits", "paths", "plugins"},
+    {"text"},
+    {"mail"},
+    {"quoting"},
+    {"graph"},
+    {"analysis"},  # It reaches summarizers and segmenters as plugins.
+    {"topics"},
+    {"summarize"},
+    {"library"},
+    {"export", "evaluate"},
+    {"api", "reading"},
+    {"gui"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+ROW_OF = {name: number for number, row in enumerate(ROWS) for name in row}
+ROOT = Path(fqgview.__file__).parent
+MODULES = {".".join(p.relative_to(ROOT.parent).with_suffix("").parts): p for p in sorted(ROOT.rglob("*.py"))}
+
+
+def imports(module):
+    for node in ast.walk(ast.parse(MODULES[module].read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            source = resolve_name("." * node.level + (node.module or ""), module.rpartition(".")[0])
+            yield from (f"{source}.{alias.name}" for alias in node.names)
+
+
+def package(name):
+    return name.split(".")[1]
+
+
+def test_packages_import_only_from_the_rows_above():
+    upstream = [
+        f"{module} imports {name}"
+        for module in MODULES
+        for name in imports(module)
+        if name.startswith("fqgview.")
+        and package(name) != package(module)
+        and ROW_OF.get(package(name), -1) >= ROW_OF[package(module)]
+    ]
+    assert upstream == []
+
+
+def test_only_the_window_names_qt():
+    users = {package(m) for m in MODULES if any(name.startswith("PySide6") for name in imports(m))}
+    assert users == {"gui"}
+
+
+def test_nothing_else_loads_qt_indirectly():
+    names = [m.removesuffix(".__init__") for m in MODULES if package(m) not in ("gui", "__main__")]
+    program = f"import sys, {', '.join(names)}; sys.exit('PySide6' in sys.modules)"
+    subprocess.run([sys.executable, "-c", program], check=True)
