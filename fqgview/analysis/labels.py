@@ -2,99 +2,93 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
+
+from fqgview.analysis.arrays import Ints, grouping
 from fqgview.analysis.prose import Prose
 from fqgview.text.phrases import Phrase, noun_phrases
-from fqgview.text.terms import terms
 
 SAMPLE_SENTENCES = 300
 LABEL_CHARACTERS = 36
+OPENING_WORDS = 4
+# Factors on the score of a word or phrase.
+IN_SUBJECT = 1.5
+IN_ANOTHER_LABEL = 0.4
+SEVERAL_WORDS = 2.3
 # A second phrase is added if it scores at least this share of the first.
 SECOND_PHRASE = 0.6
-OPENING_WORDS = 4
 
 
 def label_topics(prose: Prose, topics: Sequence[int]) -> list[str]:
     """A different label for each topic. The topics are numbered from 0."""
-    members: list[list[int]] = [[] for _ in set(topics)]
-    for sentence, topic in enumerate(topics):
-        members[topic].append(sentence)
-    spread = _spread(prose, range(len(prose)))
-    names = {
-        stem
-        for post in prose.graph.posts
-        if post.author
-        for _, stem in terms(post.author.name, prose.graph.language)
-    }
-    subject = {stem for _, stem in terms(prose.graph.subject, prose.graph.language)}
-    candidates = []
-    for own in members:
-        salience = {
-            stem: 0 if stem in names else amount * (amount / spread[stem]) * (1.5 if stem in subject else 1)
-            for stem, amount in _spread(prose, own).items()
-        }
-        candidates.append(_candidates(prose, own[:: math.ceil(len(own) / SAMPLE_SENTENCES)], salience))
-    labels: dict[int, str] = {}
-    taken: set[tuple[str, ...]] = set()
+    members: list[list[str]] = [[] for _ in set(topics)]
+    for text, topic in zip(prose.texts, topics, strict=True):
+        members[topic].append(text)
+    saliences = list(_saliences(prose, np.array(topics, np.intp)))
+    labels = [""] * len(members)
+    taken: set[str] = set()
     uses: Counter[str] = Counter()
     for topic in sorted(range(len(members)), key=lambda topic: -len(members[topic])):
-        chosen = _choose([(score, p) for score, p in candidates[topic] if p.stems not in taken])
-        taken.update(phrase.stems for phrase in chosen)
-        label = ", ".join(phrase.text for phrase in chosen) or _opening(prose.texts[members[topic][0]])
+        texts = list(dict.fromkeys(members[topic]))
+        found = _phrases(texts[:: math.ceil(len(texts) / SAMPLE_SENTENCES)], prose.graph.language)
+        salience = {s: v * (IN_ANOTHER_LABEL if s in taken else 1) for s, v in saliences[topic].items()}
+        chosen = _choose([phrase for phrase in found if not taken.issuperset(phrase.stems)], salience)
+        taken.update(stem for phrase in chosen for stem in phrase.stems)
+        opening = " ".join(texts[0].split()[:OPENING_WORDS])[:LABEL_CHARACTERS]
+        label = ", ".join(phrase.text for phrase in chosen) or opening
         uses[label] += 1
         labels[topic] = label if uses[label] == 1 else f"{label} ({uses[label]})"
-    return [labels[topic] for topic in range(len(members))]
+    return labels
 
 
-def _spread(prose: Prose, sentences: Sequence[int]) -> dict[str, float]:
-    """How much each stem is used. Many uses in one message count less than one each in many."""
-    posts = prose.post.tolist() if len(sentences) > 9 else prose.post
-    uses = Counter((stem, posts[sentence]) for sentence in sentences for _, stem in prose.terms[sentence])
-    spread: dict[str, float] = defaultdict(float)
-    for (stem, _), count in uses.items():
-        spread[stem] += math.sqrt(count)
-    return spread
+def _saliences(prose: Prose, topics: Ints) -> Iterator[dict[str, float]]:
+    """For each topic, how much it uses each stem, and how much more than the others. Names have none."""
+    if not len(topics):
+        return
+    count, stems = topics.max() + 1, list(prose.columns)
+    # Many uses in one message count for less than one each in many.
+    parts, part = np.unique(prose.post * count + topics, return_inverse=True)
+    amounts = grouping(parts % count, count) @ (grouping(part, len(parts)) @ prose.counts).sqrt()
+    everywhere, sizes = amounts.sum(axis=0), amounts.sum(axis=1)
+    factor = IN_SUBJECT ** prose.uses([prose.graph.subject]) * (1 - prose.uses(prose.names))
+    for topic in range(count):
+        row = slice(*amounts.indptr[topic : topic + 2])
+        columns, amount = amounts.indices[row], amounts.data[row]
+        by_chance = (everywhere[columns] - amount) * sizes[topic] / max(1, sizes.sum() - sizes[topic])
+        salience = np.sqrt(amount * factor[columns]) * amount / (amount + 2 * by_chance)
+        yield {
+            stems[column]: value for column, value in zip(columns.tolist(), salience.tolist(), strict=True)
+        }
 
 
-def _candidates(
-    prose: Prose, sentences: Sequence[int], salience: dict[str, float]
-) -> list[tuple[float, Phrase]]:
-    """The phrases of the sentences with their scores, best first, each in its commonest spelling."""
+def _phrases(texts: Iterable[str], language: str) -> Iterator[Phrase]:
+    """Each phrase in its commonest spelling, with the certainties of its uses added up."""
     found = defaultdict(list)
-    for sentence in sentences:
-        for phrase in noun_phrases(prose.texts[sentence], prose.graph.language):
+    for text in texts:
+        for phrase in noun_phrases(text, language):
             found[phrase.stems].append(phrase)
-    scored = []
     for stems, uses in found.items():
-        weights = [salience.get(stem, 0) for stem in stems]
+        if len(uses) == 1:
+            yield uses[0]
+        else:
+            spelling = Counter(use.text for use in uses).most_common(1)[0][0]
+            yield Phrase(spelling, stems, sum(use.certainty for use in uses))
+
+
+def _choose(phrases: Iterable[Phrase], salience: dict[str, float]) -> list[Phrase]:
+    scored = []
+    for phrase in phrases:
+        weights = [salience.get(stem, 0) for stem in phrase.stems]
         if all(weights):
-            evidence = sum(phrase.certainty for phrase in uses)
-            score = (
-                evidence**0.5
-                * sum(w**0.5 for w in weights)
-                * (1.4 if len(stems) > 1 else 1)
-                / max(1, len(stems) - 1) ** 0.5
-            )
-            spelling = (
-                Counter(phrase.text for phrase in uses).most_common(1)[0][0]
-                if len(uses) > 1
-                else uses[0].text
-            )
-            scored.append((score, Phrase(spelling, stems, evidence)))
-    return sorted(scored, key=lambda candidate: -candidate[0])
-
-
-def _choose(candidates: list[tuple[float, Phrase]]) -> list[Phrase]:
-    if not candidates:
+            words = sum(weights) / len(weights) * (SEVERAL_WORDS if len(weights) > 1 else 1)
+            scored.append((words * math.log1p(1.5 * phrase.certainty), phrase))
+    if not scored:
         return []
-    best, first = candidates[0]
-    for score, second in candidates[1:]:
-        fits = len(first.text) + len(second.text) + 2 <= LABEL_CHARACTERS
+    (best, first), *rest = sorted(scored, key=lambda candidate: -candidate[0])
+    for score, second in rest:
+        fits = len(f"{first.text}, {second.text}") <= LABEL_CHARACTERS
         if fits and score >= SECOND_PHRASE * best and set(first.stems).isdisjoint(second.stems):
             return [first, second]
     return [first]
-
-
-def _opening(text: str) -> str:
-    return " ".join(text.split()[:OPENING_WORDS])[:LABEL_CHARACTERS]

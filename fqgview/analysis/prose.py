@@ -1,6 +1,6 @@
 """What summarizers and segmenters are given: the prose of a conversation, as stems and as arrays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -65,6 +65,11 @@ class Prose:
         return np.array(numbers, np.intp)[self.post]
 
     @cached_property
+    def names(self) -> set[str]:
+        """Those of the authors."""
+        return {post.author.name for post in self.graph.posts if post.author}
+
+    @cached_property
     def columns(self) -> dict[str, int]:
         """The column of each stem, in order of first use."""
         stems = dict.fromkeys(stem for sentence in self.terms for _, stem in sentence)
@@ -102,9 +107,9 @@ class Prose:
         edges, size = self.graph.edges, len(self.graph.fragments)
         return tally([edge.source for edge in edges], [edge.target for edge in edges], (size, size))
 
-    def uses(self, text: str) -> Floats:
-        """For each stem, 1 if the text uses it."""
+    def uses(self, texts: Iterable[str]) -> Floats:
+        """For each stem, 1 if any of the texts uses it."""
         used = np.zeros(len(self.columns))
-        stems = (stem for _, stem in terms(text[:SENTENCE_CHARACTERS], self.graph.language))
+        stems = (stem for text in texts for _, stem in terms(text[:SENTENCE_CHARACTERS], self.graph.language))
         used[[self.columns[stem] for stem in stems if stem in self.columns]] = 1
         return used

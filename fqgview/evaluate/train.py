@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit
 
-from fqgview.analysis.arrays import Floats, ratio
+from fqgview.analysis.arrays import Floats
 from fqgview.analysis.weights import save_model, shipped_folder
 from fqgview.errors import FqgviewError
 from fqgview.evaluate.gold import Gold, read_gold
@@ -19,6 +19,8 @@ from fqgview.topics.pairs import PairEvidence
 # Penalties on the squared weights of standardised features, where the examples of a thread weigh 1 in all.
 SUMMARY_PENALTY = 2.0
 TOPIC_PENALTY = 0.15
+# Keeps a feature that is rarely present from getting a large weight on a few examples.
+LEAST_SCALE = 0.2
 NEWTON_STEPS = 8
 DIGITS = 4
 
@@ -56,8 +58,8 @@ def with_topics(threads: Sequence[Gold]) -> list[Gold]:
 def train_cws_plus(threads: Sequence[Gold]) -> dict[str, float]:
     """Ridge regression of a sentence's votes, on how it differs from the others of its thread."""
     names, features, votes, weights = _pooled([_sentence_examples(gold) for gold in threads])
-    scale = features.std(axis=0)
-    return _named(names, ratio(ridge(ratio(features, scale), votes, weights, SUMMARY_PENALTY), scale))
+    scale = _scale(features)
+    return _named(names, ridge(features / scale, votes, weights, SUMMARY_PENALTY) / scale)
 
 
 def train_ripper(threads: Sequence[Gold]) -> list[Rule]:
@@ -69,9 +71,9 @@ def train_ripper(threads: Sequence[Gold]) -> list[Rule]:
 def train_pairwise(threads: Sequence[Gold]) -> dict[str, float]:
     """Logistic regression of the share of labellings in which two sentences have one topic."""
     names, features, same, weights = _pooled([_pair_examples(gold) for gold in threads])
-    scale = features.std(axis=0)
-    bias, *slopes = logistic(ratio(features, scale), same, weights, TOPIC_PENALTY)
-    return _named(["bias", *names], np.array([bias, *ratio(slopes, scale)]))
+    scale = _scale(features)
+    bias, *slopes = logistic(features / scale, same, weights, TOPIC_PENALTY)
+    return _named(["bias", *names], np.array([bias, *(slopes / scale)]))
 
 
 def ridge(features: Floats, targets: Floats, weights: Floats, penalty: float) -> Floats:
@@ -120,6 +122,11 @@ def _pooled(threads: Sequence[Examples]) -> tuple[list[str], Floats, Floats, Flo
         np.concatenate([thread.targets for thread in threads]),
         np.concatenate([thread.weights for thread in threads]),
     )
+
+
+def _scale(features: Floats) -> Floats:
+    scale: Floats = np.maximum(features.std(axis=0), LEAST_SCALE)
+    return scale
 
 
 def _named(names: Sequence[str], weights: Floats) -> dict[str, float]:

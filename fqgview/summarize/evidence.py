@@ -39,7 +39,7 @@ def evidence(prose: Prose) -> dict[str, Floats]:
         "shared words": stems @ spread / distinct,
         "first in its message": np.log1p(_first_uses(prose, spread, prose.post)),
         "first in the thread": np.log1p(_first_uses(prose, spread, np.zeros_like(prose.post))),
-        "subject": np.sqrt(np.minimum(stems @ prose.uses(prose.graph.subject), 3)),
+        "subject": np.sqrt(np.minimum(stems @ prose.uses([prose.graph.subject]), 3)),
         "position": place_in_run(prose.post) / message_size,
         "share of its message": np.sqrt(ratio(length, np.bincount(prose.post, length)[prose.post])),
         "length": np.log1p(length),

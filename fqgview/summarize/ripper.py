@@ -57,7 +57,7 @@ def rambow_features(prose: Prose) -> Features:
         "tf-idf mean": ratio(prose.tfidf.sum(axis=1), prose.counts.sum(axis=1)),
         "question": is_question(prose),
         "message number": prose.post,
-        "subject overlap": prose.counts.sign() @ prose.uses(graph.subject),
+        "subject overlap": prose.counts.sign() @ prose.uses([graph.subject]),
         "responses": prose.answers.sum(axis=0)[prose.fragment],
         "recipients": np.array(recipients)[prose.post],
         "follows a quote": follows_quote(prose),

@@ -18,6 +18,8 @@ class Cue(StrEnum):
     CONTINUATION = auto()  # Opens a sentence that leans on the one before.
     DETERMINER = auto()  # Comes before a noun.
     VAGUE = auto()  # Names no topic.
+    VERB = auto()  # Is seldom a noun.
+    MODIFIER = auto()  # Needs a noun after it.
 
 
 _OPENING = (Cue.SHIFT, Cue.CONTINUATION)

@@ -15,7 +15,8 @@ MOST_CJK_CHARACTERS = 8
 _LETTERS = rf"[^\W{CJK}]+"
 # Compounds such as read.csv, e-mail and C++ stay whole. Any other mark ends a phrase.
 _TOKEN = re.compile(rf"[{CJK}]+|{_LETTERS}(?:[-.&/]{_LETTERS})*(?:\+\+)?|\S")
-_ENGLISH_NON_NOUN = re.compile(r"[a-z]{3,}(?:[^bilmp]ly|ably|ibly|ally|ully|[^e]ed|ous|ful)")
+_ENGLISH_ADVERB = re.compile(r"[A-Z]?[a-z]{3,}(?:[^bilmp]ly|ably|ibly|ally|ully)")
+_ENGLISH_ADJECTIVE = re.compile(r"[A-Z]?[a-z-]{2,}(?:[^e]ed|ous|ful|less|ical|ible)")
 
 
 class Phrase(NamedTuple):
@@ -50,12 +51,21 @@ def _word(token: str, language: str) -> _Word | None:
     lower = token.lower()
     if len(token) > LONGEST_WORD or CJK_RUN.match(token) or lower in phrases(Cue.VAGUE, language):
         return None
+    if language == "en" and _is_english_verb_or_adverb(token):
+        return None
     if token.isupper() and len(token) == 1 and token not in "AI" and token.isascii():  # The C compiler.
         return _Word(token, (), can_end=False)
     stems = tuple(stem for _, stem in terms(token, language))
     if not stems or not any(map(str.isalpha, token)):
         return None
-    return _Word(token, stems, can_end=not (language == "en" and _ENGLISH_NON_NOUN.fullmatch(token)))
+    is_adjective = language == "en" and bool(_ENGLISH_ADJECTIVE.fullmatch(token))
+    return _Word(token, stems, can_end=not is_adjective and lower not in phrases(Cue.MODIFIER, language))
+
+
+def _is_english_verb_or_adverb(token: str) -> bool:
+    word = token.lower()
+    bases = word.removesuffix("s"), word.removesuffix("es"), word.replace("ies", "y"), word
+    return not phrases(Cue.VERB, "en").isdisjoint(bases) or bool(_ENGLISH_ADVERB.fullmatch(token))
 
 
 def _parts(run: list[_Word], determined: bool) -> Iterator[Phrase]:
@@ -66,7 +76,7 @@ def _parts(run: list[_Word], determined: bool) -> Iterator[Phrase]:
             for start in reversed(range(max(0, end - MOST_WORDS), end)):
                 text, stems = f"{run[start].text} {text}", (*run[start].stems, *stems)
                 certainty = (
-                    (1 if determined else 0.4) * (0.7 if start else 1) * (0.5 if end < len(run) else 1)
+                    (1 if determined else 0.4) * (0.7 if start else 1) * (0.4 if end < len(run) else 1)
                 )
                 yield Phrase(text[:-1], stems, certainty)
 

@@ -12,4 +12,4 @@ def usual_count(sentences: int) -> int:
 
 def most_topics(sentences: int) -> int:
     """The limit for a segmenter that chooses its own count."""
-    return min(HANDFUL, usual_count(sentences) + 1)
+    return max(2, usual_count(sentences))

@@ -3,23 +3,19 @@
 import re
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
 
 from fqgview.analysis.arrays import Bools, Floats, Ints, Sparse, ratio, tally, unit_rows
 from fqgview.analysis.prose import Prose
-from fqgview.text.cues import Cue
+from fqgview.text.cues import Cue, phrases
 from fqgview.text.words import words
 from fqgview.topics.cut import products
+from fqgview.topics.distance import FARTHEST, REPLY, distances
 
-# A neighbour's words count this much less for each sentence, and again for each paragraph, in between.
+# A neighbour's words count this much less for each sentence, paragraph, fragment and cue word between.
 FADING = 0.6
 CONTEXT_SENTENCES = 4
-FARTHEST_STEPS = 6
-# Farther apart than this, the order of messages says nothing more.
-FARTHEST_MESSAGES = 6
-SEARCHES_AT_ONCE = 16
+FAINT_WORD = 0.3
 
 # Reply prefixes in any language, and list tags.
 _SUBJECT_TRIMMINGS = re.compile(r"^(?:\s*(?:\w{1,6}\s?[:：]|\[[^\[\]]*\]))+")
@@ -30,16 +26,15 @@ class PairEvidence:
 
     def __init__(self, prose: Prose, marks: Ints) -> None:
         self.prose, self.marks = prose, marks
-        contexts = unit_rows(_with_context(prose))
+        vectors = _topical(prose)
+        contexts = unit_rows(_nearness(prose) @ vectors)
         self.contexts = products(contexts, marks)
         self.usual = contexts @ contexts.mean(axis=0)
-        self.messages = products(unit_rows(prose.by_post @ unit_rows(prose.tfidf)), prose.post[marks])
-        self.steps = _steps(prose, prose.fragment[marks])
+        self.messages = products(unit_rows(prose.by_post @ vectors), prose.post[marks])
+        self.distances = distances(prose.graph, prose.fragment[marks])
         self.mentions, self.names = _mentions(prose)
-        self.order = np.unique(prose.post, return_inverse=True)[1]
         self.parent = np.array([-1 if p.parent is None else p.parent for p in prose.graph.posts])[prose.post]
         self.subject = _subjects(prose)[prose.post]
-        self.shifts = np.cumsum(prose.cues[Cue.SHIFT], dtype=np.intp)
 
     def of(self, rows: Ints) -> dict[str, Floats]:
         """Each feature as a matrix of these sentences by the landmarks."""
@@ -49,57 +44,49 @@ class PairEvidence:
             equal: Bools = values[rows, None] == (values if of_marks is None else of_marks)[marks]
             return equal
 
+        cosines = self.contexts(rows)
         one_message = same(prose.post)
         posts, post_of_row = np.unique(prose.post[rows], return_inverse=True)
         named = self.mentions[rows] @ self.names[marks].T + self.names[rows] @ self.mentions[marks].T
-        apart = np.minimum(abs(self.order[rows, None] - self.order[marks]), FARTHEST_MESSAGES)
         features = {
-            "cohesion": self._cohesion(rows),
+            "cohesion": np.sqrt(cosines),
+            "distinctive cohesion": self._beyond_usual(rows, cosines),
             "cohesion of messages": np.sqrt(self.messages(posts))[post_of_row] * ~one_message,
-            "closeness in the graph": (FADING ** np.arange(FARTHEST_STEPS + 2))[
-                self.steps[prose.fragment[rows]]
-            ],
+            "distance": np.log1p(np.arange(FARTHEST + 1) / REPLY)[self.distances[prose.fragment[rows]]],
             "reply": same(prose.post, self.parent) | same(self.parent, prose.post),
-            "messages apart": np.log1p(np.arange(FARTHEST_MESSAGES + 1))[apart],
-            "same paragraph": same(prose.paragraph),
+            "same message": one_message,
             "same speaker": same(prose.speaker) & ~one_message,
             "name mentioned": (named.toarray() > 0) & ~same(prose.speaker),
             "subject changed": ~same(self.subject),
-            "cue word between": one_message & ~same(self.shifts),
         }
         return {name: np.asarray(values, float) for name, values in features.items()}
 
-    def _cohesion(self, rows: Ints) -> Floats:
+    def _beyond_usual(self, rows: Ints, cosines: Floats) -> Floats:
         """The cosine of two contexts after the mean context, which tells no topics apart, is taken off."""
         row, mark, mean = self.usual[rows, None], self.usual[self.marks], self.usual.mean()
         lengths = np.sqrt(np.maximum(0, 1 - 2 * row + mean) * np.maximum(0, 1 - 2 * mark + mean))
-        return ratio(self.contexts(rows) - row - mark + mean, np.round(lengths, 6))
+        return ratio(cosines - row - mark + mean, np.round(lengths, 6))
 
 
-def _with_context(prose: Prose) -> Sparse:
-    """The words of each sentence and, more faintly, of those near it in its message."""
+def _topical(prose: Prose) -> Sparse:
+    """Tf-idf, in which words that can tie no sentences to a topic count little."""
+    vague = prose.uses(phrases(Cue.VAGUE, prose.graph.language)) + prose.uses(prose.names)
+    once = prose.counts.sign().sum(axis=0) == 1
+    return unit_rows(prose.tfidf @ sparse.diags_array(FAINT_WORD ** (np.sign(vague) + once)))
+
+
+def _nearness(prose: Prose) -> Sparse:
+    """Sentences by sentences: how much of the context of one the other is."""
     size = len(prose)
+    breaks = prose.paragraph + prose.fragment + np.cumsum(prose.cues[Cue.SHIFT])
     nearness = sparse.eye_array(size, format="csr")
     for gap in range(1, min(size, CONTEXT_SENTENCES + 1)):
-        fade = FADING ** (gap + prose.paragraph[gap:] - prose.paragraph[:-gap])
+        fade = FADING ** (gap + breaks[gap:] - breaks[:-gap])
         band = sparse.diags_array(
             fade * (prose.post[gap:] == prose.post[:-gap]), offsets=gap, shape=(size, size)
         )
         nearness += band + band.T
-    return nearness @ unit_rows(prose.tfidf)
-
-
-def _steps(prose: Prose, starts: Ints) -> NDArray[np.int8]:
-    """Fragments by starts: the edges between them, in either direction."""
-    distinct, columns = np.unique(starts, return_inverse=True)
-    links = prose.answers + prose.answers.T
-    steps = np.empty((links.shape[0], len(distinct)), np.int8)
-    for first in range(0, len(distinct), SEARCHES_AT_ONCE):
-        part = slice(first, first + SEARCHES_AT_ONCE)
-        steps[:, part] = np.minimum(
-            dijkstra(links, indices=distinct[part], limit=FARTHEST_STEPS), FARTHEST_STEPS + 1
-        ).T
-    return steps[:, columns]
+    return nearness
 
 
 def _mentions(prose: Prose) -> tuple[Sparse, Sparse]:

@@ -13,8 +13,8 @@ from fqgview.topics.count import most_topics
 from fqgview.topics.cut import divisions, extend, landmarks
 from fqgview.topics.pairs import PairEvidence
 
-SHARPNESS = 4
-EVEN_CHANCE = 0.4
+# Of the divisions, the one is taken that keeps together pairs above this chance, and parts those below.
+EVEN_CHANCE = 0.45
 
 
 class Pairwise:
@@ -32,15 +32,11 @@ class Pairwise:
 
         same = chances(marks)
         np.fill_diagonal(same, 0)
-        options = [
-            groups for _, groups in islice(divisions(same**SHARPNESS), count or most_topics(len(prose)))
-        ]
+        options = [groups for _, groups in islice(divisions(same), count or most_topics(len(prose)))]
         chosen = (
             options[-1]
             if count
             else max(options, key=lambda g: ((g[:, None] == g) * (same - EVEN_CHANCE)).sum())
         )
-        topics: list[int] = extend(
-            lambda rows: chances(rows) ** SHARPNESS, len(prose), marks, chosen
-        ).tolist()
+        topics: list[int] = extend(chances, len(prose), marks, chosen).tolist()
         return topics
