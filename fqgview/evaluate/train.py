@@ -17,7 +17,7 @@ from fqgview.summarize.ripper import Rule, rambow_features
 from fqgview.topics.pairs import PairEvidence
 
 # Penalties on the squared weights of standardised features, where the examples of a thread weigh 1 in all.
-SUMMARY_PENALTY = 2.0
+SUMMARY_PENALTY = 1.0
 TOPIC_PENALTY = 0.15
 # Keeps a feature that is rarely present from getting a large weight on a few examples.
 LEAST_SCALE = 0.2

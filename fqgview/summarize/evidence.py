@@ -3,61 +3,95 @@
 import re
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from fqgview.analysis.arrays import Floats, Ints, place_in_run, ratio, weighted_sums
+from fqgview.analysis.arrays import Floats, Sparse, ratio, weighted_sums
 from fqgview.analysis.prose import Prose
 from fqgview.summarize.cws import recurrences
 from fqgview.summarize.traits import centrality
-from fqgview.text.cues import Cue
+from fqgview.text.language import stop_words
 
-# Past this many words a sentence is no better for being longer.
+# Past these amounts, more makes no difference.
 FULL_LENGTH = 40
-FEW_WORDS = 5
+FAR_INTO_MESSAGE = 300
+ENOUGH_STOP_WORDS = 0.3
+SUBJECT_WORDS = 3
+
+TYPICAL_LENGTH = 20
+ECHO_WORDS = 4
 
 _MARKS = {
     "introduces something": re.compile(r"[:：]$"),
     "aside": re.compile(r"^[(（]|\)\.?$"),
     "exclaims": re.compile(r"!(?![=\w(])|！"),
+    "contact details": re.compile(r"@(?<=\w@)\w|\d{3}[ .-]\d{3}"),
 }
 
 
 def evidence(prose: Prose) -> dict[str, Floats]:
-    stems = prose.counts.sign()
-    # One more, so that a share of very few words stays modest.
-    distinct = stems.sum(axis=1) + 1
-    length = np.minimum([len(words) for words in prose.words], FULL_LENGTH)
-    message_size = np.bincount(prose.post)[prose.post]
-    spread = np.log((prose.by_post @ stems).sign().sum(axis=0)) / np.log(len(np.unique(prose.post)) + 1)
-    in_answers = weighted_sums(stems, recurrences(prose, prose.answers.T).sign(), prose.fragment)
-    in_parents = weighted_sums(stems, recurrences(prose, prose.answers).sign(), prose.fragment)
-    capitals = [sum(word[0].isupper() for word, _ in terms[1:]) for terms in prose.terms]
     features = {
-        "clue words in answers": in_answers / distinct,
-        "clue words in parents": in_parents / distinct,
-        "singled out": _quoted(prose) * (1 - np.bincount(prose.fragment)[prose.fragment] / message_size),
-        "centroid": centrality(prose),
-        "shared words": stems @ spread / distinct,
-        "first in its message": np.log1p(_first_uses(prose, spread, prose.post)),
-        "first in the thread": np.log1p(_first_uses(prose, spread, np.zeros_like(prose.post))),
-        "subject": np.sqrt(np.minimum(stems @ prose.uses([prose.graph.subject]), 3)),
-        "position": place_in_run(prose.post) / message_size,
-        "share of its message": np.sqrt(ratio(length, np.bincount(prose.post, length)[prose.post])),
-        "length": np.log1p(length),
-        "few words": length < FEW_WORDS,
-        "names": capitals / (prose.counts.sum(axis=1) + 1),
-        **{str(cue): prose.cues[cue] for cue in (Cue.PROPOSAL, Cue.OUTCOME, Cue.COURTESY, Cue.SHIFT)},
+        **_from_the_graph(prose),
+        **_from_shared_words(prose),
+        **_from_the_sentence(prose),
+        **{str(cue): found for cue, found in prose.cues.items()},
         **{name: [bool(mark.search(text)) for text in prose.texts] for name, mark in _MARKS.items()},
     }
     return {name: np.asarray(values, float) for name, values in features.items()}
 
 
-def _quoted(prose: Prose) -> Floats:
+def _from_the_graph(prose: Prose) -> dict[str, ArrayLike]:
+    stems = prose.counts.sign()
     quoted = [edge.target for edge in prose.graph.edges if edge.basis != "header" and not edge.weak]
-    return np.isin(prose.fragment, quoted).astype(float)
+    share_of_message = np.bincount(prose.fragment)[prose.fragment] / np.bincount(prose.post)[prose.post]
+
+    def clue_words(neighbours: Sparse) -> Floats:
+        return _per_stem(prose, weighted_sums(stems, recurrences(prose, neighbours).sign(), prose.fragment))
+
+    return {
+        "clue words in answers": clue_words(prose.answers.T),
+        "clue words in parents": clue_words(prose.answers),
+        "singled out": np.isin(prose.fragment, quoted) * (1 - share_of_message),
+    }
 
 
-def _first_uses(prose: Prose, worth: Floats, part: Ints) -> Floats:
-    """For each sentence, the worth of the stems that it is the first in its part of the thread to use."""
-    uses = prose.counts.tocoo()
-    first = np.unique(part[uses.row] * len(worth) + uses.col, return_index=True)[1]
-    return np.bincount(uses.row[first], worth[uses.col[first]], len(prose)).astype(float)
+def _from_shared_words(prose: Prose) -> dict[str, ArrayLike]:
+    stems = prose.counts.sign()
+    # From 0, for a stem that one message uses, to nearly 1, for one that all do.
+    spread = np.log((prose.by_post @ stems).sign().sum(axis=0)) / np.log(len(np.unique(prose.post)) + 1)
+    uses = stems.tocoo()
+    first_user = uses.row[np.unique(uses.col, return_index=True)[1]]
+    return {
+        "centroid": centrality(prose),
+        "shared words": _per_stem(prose, stems @ spread),
+        "brings up shared words": np.log1p(np.bincount(first_user, spread, len(prose))),
+        "subject": np.sqrt(np.minimum(stems @ prose.uses([prose.graph.subject]), SUBJECT_WORDS)),
+        "echo": _echoes(prose),
+    }
+
+
+def _from_the_sentence(prose: Prose) -> dict[str, ArrayLike]:
+    length = np.array([len(words) for words in prose.words])
+    start = np.cumsum(length) - length
+    words_before = start - start[np.searchsorted(prose.post, prose.post)]
+    stops = stop_words(prose.graph.language)
+    stop_count = [sum(map(stops.__contains__, words)) for words in prose.words]
+    return {
+        "position": np.log1p(np.minimum(words_before, FAR_INTO_MESSAGE) / TYPICAL_LENGTH),
+        "length": np.log1p(np.minimum(length, FULL_LENGTH)),
+        "running text": np.minimum(stop_count / (length + 1), ENOUGH_STOP_WORDS),
+    }
+
+
+def _per_stem(prose: Prose, amounts: Floats) -> Floats:
+    # One more, so that a share of very few stems stays modest.
+    return ratio(amounts, np.diff(prose.counts.indptr) + 1)
+
+
+def _echoes(prose: Prose) -> list[float]:
+    """The share of each sentence's runs of words that an earlier message already had."""
+    first_post: dict[tuple[str, ...], int] = {}
+    shares = []
+    for words, post in zip(prose.words, prose.post.tolist(), strict=True):
+        runs = list(zip(*(words[skip:] for skip in range(ECHO_WORDS)), strict=False))
+        shares.append(sum(first_post.setdefault(run, post) != post for run in runs) / max(1, len(runs)))
+    return shares

@@ -13,18 +13,15 @@ class Cue(StrEnum):
     PROPOSAL = auto()
     OUTCOME = auto()
     COURTESY = auto()
-    EXAMPLE = auto()
+    NARRATIVE = auto()
     SHIFT = auto()  # Opens a sentence that turns to something else.
-    CONTINUATION = auto()  # Opens a sentence that leans on the one before.
     DETERMINER = auto()  # Comes before a noun.
     VAGUE = auto()  # Names no topic.
     VERB = auto()  # Is seldom a noun.
     MODIFIER = auto()  # Needs a noun after it.
 
 
-_OPENING = (Cue.SHIFT, Cue.CONTINUATION)
-_ANYWHERE = (Cue.PROPOSAL, Cue.OUTCOME, Cue.COURTESY, Cue.EXAMPLE)
-SENTENCE_CUES = _OPENING + _ANYWHERE
+SENTENCE_CUES = (Cue.PROPOSAL, Cue.OUTCOME, Cue.COURTESY, Cue.NARRATIVE, Cue.SHIFT)
 
 
 @cache
@@ -43,7 +40,7 @@ def cues_in(sentence: list[str], language: str) -> set[Cue]:
         for place, word in enumerate(sentence)
         if word in by_first_word
         for phrase, cue in by_first_word[word]
-        if sentence[place : place + len(phrase)] == phrase and (place == 0 or cue in _ANYWHERE)
+        if sentence[place : place + len(phrase)] == phrase and (place == 0 or cue != Cue.SHIFT)
     }
 
 

@@ -1,19 +1,20 @@
 """The default segmenter: a learned chance that two sentences share a topic, cut by normalised cut."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 from scipy.special import expit
 
-from fqgview.analysis.arrays import Floats, Ints
+from fqgview.analysis.arrays import Floats, Ints, best_first
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.weights import load_model
 from fqgview.topics.count import most_topics
 from fqgview.topics.cut import divisions, extend, landmarks
 from fqgview.topics.pairs import PairEvidence
 
-# Of the divisions, the one is taken that keeps together pairs above this chance, and parts those below.
+# With the count open, the division wins that best joins the pairs above this chance and parts those below.
 EVEN_CHANCE = 0.45
 
 
@@ -22,21 +23,33 @@ class Pairwise:
         self.weights = weights or load_model("pairwise")
 
     def segment(self, prose: Prose, count: int | None) -> Sequence[int]:
-        marks = landmarks(len(prose), count)
+        return prose.once(_Division(tuple(self.weights.items()), count))
+
+
+@dataclass(frozen=True, slots=True)
+class _Division:
+    """Equal to another with the same settings, so `cws-plus` and the segmenter share one result."""
+
+    weights: tuple[tuple[str, float], ...]
+    count: int | None
+
+    def __call__(self, prose: Prose) -> list[int]:
+        marks, weights = landmarks(len(prose), self.count), dict(self.weights)
         evidence = PairEvidence(prose, marks)
 
         def chances(rows: Ints) -> Floats:
-            odds = sum(self.weights[name] * values for name, values in evidence.of(rows).items())
-            chance: Floats = expit(self.weights["bias"] + odds)
+            odds = sum(weights[name] * values for name, values in evidence.of(rows).items())
+            chance: Floats = expit(weights["bias"] + odds)
             return chance
 
         same = chances(marks)
         np.fill_diagonal(same, 0)
-        options = [groups for _, groups in islice(divisions(same), count or most_topics(len(prose)))]
-        chosen = (
-            options[-1]
-            if count
-            else max(options, key=lambda g: ((g[:, None] == g) * (same - EVEN_CHANCE)).sum())
-        )
+        options = [groups for _, groups in islice(divisions(same), self.count or most_topics(len(prose)))]
+        chosen = options[-1] if self.count else _likeliest(options, same)
         topics: list[int] = extend(chances, len(prose), marks, chosen).tolist()
         return topics
+
+
+def _likeliest(options: list[Ints], same: Floats) -> Ints:
+    merits = [(same - EVEN_CHANCE)[groups[:, None] == groups].sum() for groups in options]
+    return options[int(best_first(merits)[0])]

@@ -1,0 +1,78 @@
+"""What makes sentences a summary of the whole thread, and what short training threads cannot teach.
+
+Each function gives a change of score, in votes: 0.1 is one reader in ten more who would choose it.
+"""
+
+import re
+
+import numpy as np
+
+from fqgview.analysis.arrays import Floats, Ints, best_first, place_in_run
+from fqgview.analysis.prose import Prose
+from fqgview.summarize.repeats import overlap_with_better
+from fqgview.summarize.traits import is_question
+from fqgview.text.cues import Cue
+
+OUTCOME = 0.3
+OUTCOME_FADING = 0.7
+LONG_THREAD = 15
+PER_MISSING_STEM = -0.08
+ENOUGH_STEMS = 4
+CUT_BY_CODE = -0.15
+REPEAT = -0.5
+HARMLESS_OVERLAP = 0.5
+CROWDING = -0.08
+FREE_PER_MESSAGE = 3
+BEST_OF_TOPIC = 0.1
+
+_FINISHED = re.compile(r"[.?!。？！]\W*$")
+
+
+def outcome(prose: Prose) -> Floats:
+    """Reports of a decision or result, and less so what follows them. Later ones count for more."""
+    place = np.arange(len(prose))
+    report = np.maximum.accumulate(np.where(prose.cues[Cue.OUTCOME] & ~is_question(prose), place, -1))
+    follows = (report >= 0) & (prose.post[report] == prose.post)
+    messages_before = np.unique(prose.post, return_inverse=True)[1]
+    lateness = messages_before / max(messages_before[-1], LONG_THREAD)
+    change: Floats = OUTCOME * follows * OUTCOME_FADING ** (place - report) * lateness
+    return change
+
+
+def incompleteness(prose: Prose) -> Floats:
+    """Sentences that say little when read alone: very short ones, and those that code cuts in two."""
+    code = {sentence.index for sentence in prose.graph.sentences if sentence.kind == "code"}
+    cut = [
+        (sentence.index - 1 in code and text[:1].islower())
+        or (sentence.index + 1 in code and not _FINISHED.search(text[-8:]))
+        for sentence, text in zip(prose.sentences, prose.texts, strict=True)
+    ]
+    missing = np.maximum(0, ENOUGH_STEMS - np.diff(prose.counts.indptr))
+    change: Floats = PER_MISSING_STEM * missing + CUT_BY_CODE * np.array(cut)
+    return change
+
+
+def repetition(prose: Prose, scores: Floats) -> Floats:
+    overlap = overlap_with_better(prose, best_first(scores))
+    return REPEAT * np.maximum(0, overlap - HARMLESS_OVERLAP) / (1 - HARMLESS_OVERLAP)
+
+
+def crowding(prose: Prose, scores: Floats) -> Floats:
+    """Keeps one long message from filling the summary."""
+    change: Floats = CROWDING * np.log(np.maximum(1, _rank_in_group(scores, prose.post) / FREE_PER_MESSAGE))
+    return change
+
+
+def best_of_topic(topics: Ints, scores: Floats) -> Floats:
+    """Lifts the best sentence of each topic: if it is one in five, to about fifth place at least."""
+    sizes = np.bincount(topics)[topics]
+    earned = -np.sort(-scores)[np.minimum(len(scores) // sizes, len(scores) - 1)]
+    return np.where(_rank_in_group(scores, topics) == 1, np.maximum(BEST_OF_TOPIC, earned - scores), 0.0)
+
+
+def _rank_in_group(scores: Floats, group: Ints) -> Ints:
+    order = best_first(scores)
+    order = order[np.argsort(group[order], kind="stable")]
+    rank = np.empty_like(order)
+    rank[order] = place_in_run(group[order]) + 1
+    return rank
