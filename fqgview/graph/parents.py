@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fqgview.graph.drafts import Draft, QuoteDraft
 from fqgview.graph.speakers import Speakers, agrees_in_time
 from fqgview.mail.people import name_words, same_person
-from fqgview.mail.subjects import has_reply_prefix
+from fqgview.mail.subjects import has_reply_prefix, subject_key
 from fqgview.quoting.lines import OWN
 from fqgview.quoting.voices import Body
 from fqgview.text.words import words
@@ -28,10 +28,10 @@ def _quoted(draft: Draft, earlier: Sequence[Draft]) -> Draft | None:
         if passage.depth == top and passage.speaker:
             sizes[passage.speaker] += sum(unit.size for unit in passage.units)
     # An unattributed quote of nothing in the conversation is more often from a manual than from mail.
-    known = [speaker for speaker in sizes if speaker.is_present or speaker.author]
+    known = [speaker for speaker in sizes if speaker.is_present or speaker.author or speaker.parent]
     if present := [speaker for speaker in known if speaker.is_present]:
         return max(present, key=earlier.index) if len(present) > 1 else present[0]
-    return max(known or sizes, key=sizes.__getitem__, default=None)
+    return max(known, key=sizes.__getitem__, default=None)
 
 
 def _attributed(body: Body, speakers: Speakers) -> Draft | None:
@@ -47,8 +47,12 @@ def _addressed(draft: Draft, earlier: Sequence[Draft]) -> Draft | None:
     """With no quote to go by: the latest message by somebody whom it greets or is sent to."""
     message = draft.message
     assert message is not None
-    if message.references or not (has_reply_prefix(message.subject) or message.thread_keys):
+    if message.references:
         return None
+    candidates = earlier[-_MOST_CANDIDATES:]
+    if not (has_reply_prefix(message.subject) or message.thread_keys):
+        subject = subject_key(message.subject)
+        candidates = [d for d in candidates if d.message and subject_key(d.message.subject) == subject]
     opening = set(words(message.body[:200])[:8])
 
     def likelihood(other: Draft) -> tuple[bool, bool, bool]:
@@ -61,4 +65,4 @@ def _addressed(draft: Draft, earlier: Sequence[Draft]) -> Draft | None:
             any(same_person(author, to) for to in message.to[:20]),
         )
 
-    return max(reversed(earlier[-_MOST_CANDIDATES:]), key=likelihood, default=None)
+    return max(reversed(candidates), key=likelihood, default=None)

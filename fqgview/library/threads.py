@@ -1,6 +1,6 @@
 """Joins messages into conversations: by headers, then by quotation, then by subject."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from fqgview.library.copies import Merged
@@ -70,10 +70,11 @@ def _join_by_headers(messages: Sequence[Merged], groups: _Groups) -> list[int]:
 
 def _join_by_subject(messages: Sequence[Merged], groups: _Groups, quoting: set[int]) -> None:
     earlier: dict[str, list[int]] = defaultdict(list)
+    unmarked = _lists_with_unmarked_replies(messages, quoting)
     for number, message in enumerate(messages):
         facts = message.facts
-        is_unplaced = facts.is_reply and not facts.references and number not in quoting
-        if is_unplaced and facts.subject_key:
+        may_be_reply = facts.is_reply or _list_tag(message) in unmarked
+        if may_be_reply and facts.subject_key and not facts.references and number not in quoting:
             near = [
                 n
                 for n in earlier[facts.subject_key][-_MOST_CANDIDATES:]
@@ -84,6 +85,22 @@ def _join_by_subject(messages: Sequence[Merged], groups: _Groups, quoting: set[i
                     number, max(near, key=lambda n: (messages[n].facts.sender in facts.recipients, n))
                 )
         earlier[facts.subject_key].append(number)
+
+
+def _lists_with_unmarked_replies(messages: Sequence[Merged], quoting: set[int]) -> set[str]:
+    """Some archives strip "Re:" and the reply headers. There, a message without them may be a reply."""
+    marked = Counter(_list_tag(m) for m in messages if m.facts.is_reply or m.facts.references)
+    unmarked = Counter(
+        _list_tag(m)
+        for m in map(messages.__getitem__, quoting)
+        if not (m.facts.is_reply or m.facts.references)
+    )
+    return {tag for tag, count in unmarked.items() if tag and count > 2 + 4 * marked[tag]}
+
+
+def _list_tag(message: Merged) -> str:
+    title = message.facts.title
+    return title[: title.find("]") + 1] if title.startswith("[") else ""
 
 
 def _may_precede(earlier: Merged, reply: Merged) -> bool:

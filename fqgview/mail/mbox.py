@@ -12,7 +12,7 @@ from fqgview.mail.recognise import starts_with_field, starts_with_headers
 from fqgview.mail.source import RawMail
 from fqgview.mail.streams import file_chunks, regular_chunks, regular_head
 
-_FROM_LINE = re.compile(rb"\nFrom(?: [^\n]{0,1000})?\r?\n")
+_FROM_LINE = re.compile(rb"\nFrom(?: [^\n]{0,1000})?\r?(?=\n)")
 _STAMPED = re.compile(rb" \d\d?:\d\d(?::\d\d)? (?:\S{1,8} )?\d{4}(?: \S{1,8})?\s*$")
 _GIT_PATCH = b" Mon Sep 17 00:00:00 2001"
 _ESCAPED = re.compile(rb"\n(>+)From ")
@@ -40,7 +40,8 @@ class MboxSource:
 
 def split_mbox(chunks: Iterable[bytes]) -> Iterator[bytes | None]:
     """Each message, or None in place of one that is too large."""
-    window, pieces, size = b"\n", [], 0
+    pieces: list[bytes] = []
+    window, size = b"\n", 0
     splits_patches = None
     for chunk in chain(chunks, [None]):
         window += chunk or b""
@@ -54,7 +55,7 @@ def split_mbox(chunks: Iterable[bytes]) -> Iterator[bytes | None]:
                 splits_patches = _GIT_PATCH in line[0]
             if _separates(window, line, splits_patches):
                 yield from _finish([*pieces, window[start : line.start()]], size + line.start() - start)
-                pieces, size, start = [], 0, line.end()
+                pieces, size, start = [], 0, line.end() + 1
         settled = max(start, settled)
         size += settled - start
         if size <= limits.MESSAGE_BYTES:
@@ -71,7 +72,7 @@ def _finish(pieces: list[bytes], size: int) -> Iterator[bytes | None]:
 
 
 def _separates(window: bytes, line: re.Match[bytes], splits_patches: bool) -> bool:
-    following = window[line.end() : line.end() + _LOOKAHEAD // 2]
+    following = window[line.end() + 1 : line.end() + _LOOKAHEAD // 2]
     if _GIT_PATCH in line[0] and not splits_patches:  # A patch pasted into a message.
         return False
     if _STAMPED.search(line[0]) and following.startswith((b"From:", b"Return-Path:", b"Received:", b"X-")):

@@ -30,6 +30,7 @@ _SIGNATURE_TYPES = (
 )
 _INVISIBLE = re.compile("[\ufeff\u200b\u00ad\x00]")
 _WIDE_SPACES = re.compile("[\xa0\u202f\u2009]")
+_LEAST_BYTES_A_PART = 40
 _CONVERSATION_INDEX_BYTES = 22
 
 
@@ -70,8 +71,13 @@ def attachment_content(data: bytes, number: int) -> bytes:
 
 def _parse(data: bytes) -> PyLazyMimePart:
     limits.require(len(data), limits.MESSAGE_BYTES, "bytes in a message")
+    # The parser recurses before it counts, and thousands of levels overflow its stack.
+    if len(data) > _LEAST_BYTES_A_PART * limits.MIME_CONTAINERS:
+        limits.require(data.lower().count(b"multipart/"), limits.MIME_CONTAINERS, "multipart containers")
     try:
         return fast_mail_parser.parse_email_tree(data, mode="lazy")
+    except fast_mail_parser.MimeStructureError as error:
+        raise UnreadableError(f"over the limit of {limits.MIME_DEPTH} nested MIME parts") from error
     except fast_mail_parser.ParseError as error:
         raise UnreadableError(str(error)) from error
 

@@ -74,6 +74,8 @@ def _read(text: str, before_quote: bool) -> Origin | None:
     if before_quote:
         if has_verb:
             plausible = (named and (ends_in_verb or has_date or has_address)) or (has_date and has_address)
+        elif has_colon and origin.dates and TIME.search(text) and origin.author and _begins_like_one(text):
+            plausible = len(origin.author.name.split()) <= 5  # With a verb of some other language.
         else:
             plausible = (
                 named and (has_date + has_address + bool(OPENER.match(text)) + text.startswith("* ")) >= 2

@@ -1,10 +1,10 @@
-"""Finds text that software or lawyers add: PGP armour, notices, list footers and disclaimers."""
+"""Finds text that software or lawyers add: PGP armour, notices and disclaimers."""
 
 import re
 
 from fqgview.mail.phrases import any_pattern, phrases
 from fqgview.quoting.lines import Line, label, paragraphs
-from fqgview.quoting.shapes import is_rule, reads_as_prose
+from fqgview.quoting.shapes import FIRST_PERSON, is_rule, reads_as_prose
 from fqgview.quoting.zones import Zone
 
 _NOTICE = re.compile(any_pattern("notices"), re.IGNORECASE)
@@ -12,10 +12,8 @@ _DEVICE = re.compile(rf"[\s*_(-]{{0,8}}{any_pattern('device_lines')}", re.IGNORE
 _RUNS_ON = re.compile(
     r"(?i),? (?:but|because|and (?:it|they)|so (?:it|they)|they|it|this|that|which|yesterday|last)\b"
 )
-_FOOTER = re.compile(rf"[\s*<>-]{{0,8}}{any_pattern('footers')}", re.IGNORECASE)
 _DISCLAIMER_SUBJECT = re.compile(any_pattern("disclaimer_subjects"))
 _DISCLAIMER_CUES = [re.compile(cue) for cue in phrases("disclaimer_cues")]
-_FIRST_PERSON = re.compile(r"\b(?:I|I'm|I've|my|me)\b")
 _ARMOUR = re.compile(r"(?:- )*-----(BEGIN|END) PGP ([A-Z ]{1,20})-----")
 _ARMOUR_LINE = re.compile(r"[A-Za-z0-9+/=]*$|(?:Version|Comment|Hash|Charset|MessageID): ")
 _NEXT_PART = re.compile(r"-{5,} next part -{5,}")
@@ -26,9 +24,7 @@ _LONGEST_DISCLAIMER = 4000
 
 def label_boilerplate(lines: list[Line]) -> None:
     _label_notices(lines)
-    found = list(paragraphs(lines))
-    _label_disclaimers(found)
-    _label_footers(found)
+    _label_disclaimers(list(paragraphs(lines)))
 
 
 def is_notice(text: str) -> bool:
@@ -73,7 +69,7 @@ def _label_disclaimers(found: list[list[Line]]) -> None:
         is_candidate = len(text) < _LONGEST_DISCLAIMER and (follows_one or _DISCLAIMER_SUBJECT.search(lower))
         if is_candidate and _count_cues(lower) >= (1 if follows_one else 3):
             start = 0 if follows_one else _disclaimer_start(paragraph)
-            follows_one = not _FIRST_PERSON.search(" ".join(line.text for line in paragraph[start:]))
+            follows_one = not FIRST_PERSON.search(" ".join(line.text for line in paragraph[start:]))
             if follows_one:
                 label(paragraph[start:], Zone.DISCLAIMER)
         elif not is_rule(text):
@@ -93,20 +89,3 @@ def _disclaimer_start(paragraph: list[Line]) -> int:
     while start and len(texts[start - 1]) > 55 and not texts[start - 1].endswith((".", "?", "!")):
         start -= 1
     return start
-
-
-def _label_footers(found: list[list[Line]]) -> None:
-    prose_follows = False
-    for number in reversed(range(len(found))):
-        paragraph = found[number]
-        start = next(
-            (i for i, line in enumerate(paragraph) if _FOOTER.match(line.text[:_LONGEST_JUDGED])), None
-        )
-        if start is not None:
-            above = [*(found[number - 1][-1:] if number else []), *paragraph[:start]][-6:]
-            rules = [i for i, line in enumerate(above) if is_rule(line.text) or line.text == "--"]
-            if rules:
-                label([*above[rules[-1] :], *paragraph[start:]], Zone.FOOTER)
-            elif number and not prose_follows:
-                label(paragraph[start:], Zone.FOOTER)
-        prose_follows |= any(line.zone is Zone.PROSE and reads_as_prose(line.text) for line in paragraph)

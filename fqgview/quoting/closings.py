@@ -3,29 +3,18 @@
 import re
 
 from fqgview.mail.message import Person
-from fqgview.mail.people import name_words
+from fqgview.quoting.cards import LONGEST_CARD_LINE, has_affiliation, has_contact, is_card, is_writers_card
 from fqgview.quoting.courtesies import is_name, is_name_of, is_sign_off
 from fqgview.quoting.lines import Line, label, paragraphs
 from fqgview.quoting.shapes import BULLET, is_rule, reads_as_prose
 from fqgview.quoting.zones import SAID, Zone
-from fqgview.text.words import words
 
 _DELIMITER = re.compile(r"\s{0,3}(?:- )?--[?]?$")
 _POSTSCRIPT = re.compile(r"\W{0,3}(?:p\.? ?p?\.?s\b|n\.?b\b|btw\b|\[\d\]|\(\d\))", re.IGNORECASE)
-_CONTACT = re.compile(
-    r"""\d{3}[-.\ )/]{1,2}\d{3}[-.\ ]\d{4} | \+\ ?\(?\d[\d\ ()./-]{7} | \b(?:tel|phone|fax|mobile|cell|ph|e-?mail|ext)\b\.?\ ?[:.(+\d]
-      | \w@\w | \w\ at\ \w[\w-]{0,40}\.\w | \bx\ ?\d[-\d]{3} | \b[A-Z]{2},?\ +\d{5}\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_AFFILIATION = re.compile(
-    r"""https?:// | www\. | \b(?:universit|institut|department|dept\b|school|college|professor|director|manager|engineer
-      | president|counsel|specialist|analyst|assistant|corp\b|corporation|inc\b|ltd|llc|llp|gmbh|street|avenue|suite
-      | ph\.?d|laborator|cent(?:er|re)\b)""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_SPEAKS = re.compile(r"(?i)\b(?:I|we|you|please)\b(?!.{0,300}(?:\"|--|—))")
-_LONGEST_SIGNATURE_LINES = 25
-_LONGEST_CARD_LINE = 200
+_SPEAKS = re.compile(r"(?i)\b(?:I|we|you|please)\b")
+_CITES = re.compile(r'["“”]|(?:--|—|~) ?[A-Z]')
+_LONGEST_SIGNATURE = 25  # Lines.
+_FULL_LINE = 55
 
 
 def label_closing(lines: list[Line], author: Person | None, has_spoken: bool) -> None:
@@ -34,113 +23,112 @@ def label_closing(lines: list[Line], author: Person | None, has_spoken: bool) ->
     above = ""
     found = [kept for paragraph in paragraphs(lines) if (kept := [x for x in paragraph if x.zone in SAID])]
     for number, paragraph in enumerate(found):
+        following = found[number + 1] if number + 1 < len(found) else []
         if _POSTSCRIPT.match(paragraph[0].text):
             in_closing = delimited = False
-        if in_closing and _continues_closing(paragraph, author, delimited, above):
+        is_near_end = len(found) - number <= 2 and all(line.zone is Zone.PROSE for line in following)
+        if in_closing and _continues_closing(paragraph, author, delimited, delimited and is_near_end):
             label(_before_postscript(paragraph), Zone.SIGNATURE)
+            delimited |= bool(_DELIMITER.match(paragraph[0].text) or is_rule(paragraph[-1].text))
         else:
-            is_last = number == len(found) - 1
-            start, delimited = _closing_start(paragraph, author, has_spoken, above, is_last)
-            in_closing = start is not None and _label_from(paragraph[start:], author, delimited)
-            delimited &= has_spoken or bool(start)
+            start = _closing_start(paragraph, following, author, has_spoken, above)
+            # A message may be typed below the delimiter that its client put there.
+            delimited = start is not None and bool(
+                _DELIMITER.match(paragraph[start].text) and (has_spoken or start)
+            )
+            in_closing = start is not None and _label_from(paragraph[start:], delimited)
             has_spoken |= any(line.zone in SAID for line in paragraph)
         above = paragraph[-1].text
 
 
 def _closing_start(
-    paragraph: list[Line], author: Person | None, has_spoken: bool, above: str, is_last: bool
-) -> tuple[int | None, bool]:
-    """Where a closing starts in the paragraph, and whether "-- " marks it."""
-    for number in range(max(0, len(paragraph) - _LONGEST_SIGNATURE_LINES), len(paragraph)):
-        line, rest = paragraph[number], paragraph[number + 1 :]
+    paragraph: list[Line], following: list[Line], author: Person | None, has_spoken: bool, above: str
+) -> int | None:
+    for number in range(max(0, len(paragraph) - _LONGEST_SIGNATURE), len(paragraph)):
+        line = paragraph[number]
         before = paragraph[number - 1].text if number else above
         if _DELIMITER.match(line.text):
-            return number, True
-        is_signed = is_name_of(line.text.strip(), author)
-        if not (has_spoken or number or (is_signed and rest)) or len(line.text) > _LONGEST_CARD_LINE:
+            return number
+        if len(line.text) > LONGEST_CARD_LINE or (number and _ends_wrapped_sentence(before, line.text)):
             continue
-        if (
-            number
-            and len(before) > 55
-            and before[-1].isalpha()
-            and line.text[0].isalpha()
-            and line.text.endswith(".")
+        rest = _before_postscript(paragraph[number:])[1:]
+        is_signed = is_name_of(line.text.strip(), author)
+        if not (has_spoken or number or (is_signed and rest)):
+            continue
+        if line.zone is Zone.PROSE and is_sign_off(line.text, author):
+            if not (rest and reads_as_prose(rest[0].text)):
+                return number
+        elif before.endswith(":") and not is_name(before[:-1]):
+            return None
+        elif (
+            (
+                is_signed
+                and (not number or not BULLET.match(before) or not BULLET.match(line.text))
+                and is_card(rest)
+            )
+            or (
+                not rest
+                and _is_bare_name(line, before)
+                and (not following or _is_card_with_contact(following))
+            )
+            or (_may_start_card(line, before, number) and is_writers_card(paragraph[number:], author))
         ):
-            continue  # The end of a wrapped sentence.
-        if is_sign_off(line.text, author) and line.zone is Zone.PROSE:
-            if not (rest and reads_as_prose(rest[0].text) and not _POSTSCRIPT.match(rest[0].text)):
-                return number, False
-        elif before.endswith(":"):
-            return None, False
-        elif (is_signed and not BULLET.match(before) and _is_card(_before_postscript(rest))) or (is_last and not rest and _is_bare_name(line, before)) or ((not number or is_rule(line.text)) and _is_unsigned_card(paragraph[number:], author, above)):
-            return number, False
-    return None, False
+            return number
+    return None
 
 
-def _label_from(lines: list[Line], author: Person | None, delimited: bool) -> bool:
+def _ends_wrapped_sentence(before: str, text: str) -> bool:
+    return len(before) > _FULL_LINE and before[-1].isalpha() and text[0].isalpha() and text.endswith(".")
+
+
+def _may_start_card(line: Line, before: str, number: int) -> bool:
+    return not reads_as_prose(line.text) and (
+        not number or is_rule(line.text) or before.endswith((".", "?", "!"))
+    )
+
+
+def _is_card_with_contact(lines: list[Line]) -> bool:
+    return len(lines) > 1 and is_card(lines) and has_contact(lines)
+
+
+def _label_from(lines: list[Line], delimited: bool) -> bool:
     """Label the closing that these lines begin with, and say whether it takes them all."""
     closing = _before_postscript(lines)
-    if not delimited and not _is_card(closing[1:]):
+    if not delimited and not is_card(closing[1:]):
         closing = closing[: next(i for i, line in enumerate(closing) if i and reads_as_prose(line.text))]
-    is_short = (
-        len(closing) <= 2 and not delimited and not _CONTACT.search(closing[-1].text[:_LONGEST_CARD_LINE])
-    )
+    is_short = len(closing) <= 2 and not _DELIMITER.match(closing[0].text) and not has_contact(closing)
     label(closing, Zone.SIGN_OFF if is_short else Zone.SIGNATURE)
     return len(closing) == len(lines)
 
 
-def _continues_closing(paragraph: list[Line], author: Person | None, delimited: bool, above: str) -> bool:
+def _continues_closing(
+    paragraph: list[Line], author: Person | None, delimited: bool, may_be_motto: bool
+) -> bool:
     lines = _before_postscript(paragraph)
-    if len(lines) > _LONGEST_SIGNATURE_LINES or lines[0].text.endswith(":"):
+    if len(lines) > _LONGEST_SIGNATURE or lines[0].text.endswith(":"):
         return False
-    if all(is_rule(line.text) for line in lines) or any(_DELIMITER.match(line.text) for line in lines[:1]):
+    if all(is_rule(line.text) for line in lines) or _DELIMITER.match(lines[0].text):
         return True
-    text = " ".join(line.text[:_LONGEST_CARD_LINE] for line in lines)
-    has_details = bool(_CONTACT.search(text) or _AFFILIATION.search(text))
-    is_signed = any(
-        is_name_of(line.text.strip(), author) or is_sign_off(line.text, author) for line in lines[:3]
-    )
-    if _is_card(lines):
-        is_code = any(line.zone is Zone.CODE for line in lines) and not _CONTACT.search(text)
+    if is_card(lines):
+        if any(is_name_of(line.text.strip(), author) or is_sign_off(line.text, author) for line in lines[:3]):
+            return True
+        if has_contact(lines):
+            return True
         is_named = is_name(lines[0].text, 4) and len(lines) <= 2
-        return is_signed or (not is_code and (delimited or has_details or is_named))
-    # A motto, under a delimiter or a rule.
-    return delimited and (
-        (len(lines) <= 4 and not _SPEAKS.search(text)) or (has_details and _DELIMITER.match(above) is not None)
-    )
+        return all(line.zone is Zone.PROSE for line in lines) and (
+            delimited or is_named or has_affiliation(lines)
+        )
+    text = " ".join(line.text[:LONGEST_CARD_LINE] for line in lines)
+    return may_be_motto and len(lines) <= 6 and bool(_CITES.search(text) or not _SPEAKS.search(text))
 
 
 def _before_postscript(lines: list[Line]) -> list[Line]:
     return lines[: next((i for i, line in enumerate(lines) if i and _POSTSCRIPT.match(line.text)), None)]
 
 
-def _is_card(lines: list[Line]) -> bool:
-    """Whether the lines could be names, titles and addresses, with at most a motto among them."""
-    prose = sum(reads_as_prose(line.text) for line in lines)
-    return not prose or (
-        3 * prose <= len(lines) and any(_CONTACT.search(line.text[:_LONGEST_CARD_LINE]) for line in lines)
-    )
-
-
 def _is_bare_name(line: Line, before: str) -> bool:
-    is_dashed = line.text.lstrip()[0] in "-~/" and not BULLET.match(before)
-    is_finished = before.endswith((".", "!", "?", ")"))
-    return (
-        line.zone is Zone.PROSE
-        and not line.text.endswith(".")
-        and is_name(line.text, 2)
-        and (is_dashed or (is_finished and not BULLET.match(line.text)))
-    )
-
-
-def _is_unsigned_card(lines: list[Line], author: Person | None, above: str) -> bool:
-    """Contact details are a signature if they are ruled off or are the writer's; others' are news."""
-    text = " ".join(line.text[:_LONGEST_CARD_LINE] for line in lines)
-    if len(lines) < 2 or not _CONTACT.search(text) or not _is_card(lines):
+    if line.zone is not Zone.PROSE or line.text.endswith(".") or not is_name(line.text, 2):
         return False
-    if author is not None and name_words(author):
-        if len(name_words(author).intersection(words(text))) >= min(2, len(name_words(author))):
-            return lines[0].zone is Zone.PROSE or is_rule(lines[0].text) or bool(_AFFILIATION.search(text))
-        if author.name:
-            return False
-    return bool(_AFFILIATION.search(text)) and any(is_name(line.text, 4) for line in lines[:2])
+    if line.text.lstrip()[0] in "-~/":
+        return not BULLET.match(before)
+    return before.endswith((".", "!", "?", ")")) and not BULLET.match(line.text)

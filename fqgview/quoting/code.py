@@ -18,23 +18,25 @@ class _Look(IntEnum):
 
 _LOG = re.compile(
     r"""\s{0,80}(?:
-        (?:\$|>>>|\#>|\#\#|>)\ \S | \[\ {0,3}\d+(?:,\d*|\.\d+)?\]\ (?!https?:|<http|[A-Z]\w+,?\ \w+\ \w) | \[\[\d+\]\] | \[,\d+\]
+        (?:\$|>>>|\#>|\#\#|>)\ \S | \[\[\d+\]\] | \[,\d+\]
+      | \[\ {0,3}\d+(?:,\d*|\.\d+)?\]\ (?!\ ?<?https?:|[A-Z]\w+,?\ \w+\ \w)
       | \*{1,3}\ (?:checking|using|installing|building|testing|preparing|DONE)\b
-      | (?:Error|Warning|ERROR|WARNING|FATAL|NOTE)(?:\ in\ .{1,200}|\ messages?|\ \w{1,12})?\ ?:(?:\ [^A-Z]|$)
+      | (?:Error|Warning|ERROR|WARNING|FATAL|NOTE)(?:\ in\ .{1,200}|\ messages?)?\ ?:(?:\ [^A-Z]|$)
       | Traceback\ \( | File\ ".{1,200}",\ line\ \d | at\ [\w.$<>]{3,200}\( | Caused\ by:\ \w+\.
-      | [\w./\\-]{1,200}\.\w{1,4}:\d+[:,] | \#\d+\ +(?:0x)?\w | ==\d+==
-      | \[?\d{4}-\d\d-\d\d[\ T]\d\d:\d\d:\d\d | \w{3}\ [\ \d]\d\ \d\d:\d\d:\d\d\ | \[(?:INFO|ERROR|WARN\w*|DEBUG)\]
+      | [\w./\\-]{1,200}\.\w{1,4}:\d+[:,] | \#\d+\ +0x | ==\d+== | \[(?:INFO|ERROR|WARN\w*|DEBUG)\]
+      | \[?\d{4}-\d\d-\d\d[\ T]\d\d:\d\d:\d\d | \w{3}\ [\ \d]\d\ \d\d:\d\d:\d\d\s
       | \#\s?(?:include|define|ifn?def|endif)\b | /\*(?:\*?\ |\*?$) | \*/ | //\ | \#'
-      | (?:gcc|g\+\+|clang|gfortran|cc)\b.{0,80}\ -[IDOcoLl] | make(?:\[\d\])?:\ 
-      | </?[a-zA-Z][\w:-]*(?:\ [\w:-]+=.*)?/?>(?:.*>)?$
-      | (?:Signed-off|Acked|Reviewed|Tested|Reported|Co-authored)-by:
+      | (?:gcc|g\+\+|clang|gfortran|cc)\b.{0,80}\ -[IDOcoLl] | make(?:\[\d\])?:\s
+      | </?[a-zA-Z][\w-]*(?:\ [\w:-]+=.*)?/?>(?:.*>)?$
+      | (?:Signed-off|Acked|Reviewed|Tested|Reported|Co-authored)-by: | C[Cc]:\ .{1,80}<\S+@
     )""",
     re.VERBOSE,
 )
 _STATEMENT = re.compile(
-    r"""<- | [{}]$ | [)\]\w]\);?$(?<![a-z]\)) | \);$ | ^\s{0,80}[\w.:$@]{1,80}\(.*[),]$ | ^\s{0,80}[)}\]]+[,;]?$
-      | ^\s{0,80}[\w.$\[\]]{1,80}\ ?[-+:]?=\ ?\S | ^\s{0,80}(?:if|for|while)\ ?\(
-      | ^\s{0,80}(?:import\ [\w.]+;?$|from\ [\w.]+\ import\ |def\ \w+\(|class\ \w+[:(]|return\b.*;$)""",
+    r"""<- | [{}]$ | \);$ | ^\s{0,80}(?:
+        [\w.:$@]{1,80}\(.*[),]$ | [)}\]]+[,;]?$ | [\w.$\[\]]{1,80}\ ?[-+:]?=\ ?\S | (?:if|for|while)\ ?\(
+      | import\ [\w.]+;?$ | from\ [\w.]+\ import\s | def\ \w+\( | class\ \w+[:(] | return\b.*;$
+    )""",
     re.VERBOSE,
 )
 _COLUMN_GAP = re.compile(r"[^\s.?!:,](?:\t| {2,80}| \| )(?=\S)")
@@ -43,7 +45,8 @@ _NUMBER = re.compile(r"[($€£]?\d[\d,.:/%-]*\w{0,2}[),.;]?")
 _CJK_TEXT = re.compile(f"[{CJK}]{{4}}")
 _DIFF_START = re.compile(r"diff -|Index: \S+$|@@ -\d|--- \S+/\S|\+\+\+ \S|\*\*\* \S+\t| \S+ +\| +\d+ [-+]*$")
 _DIFF_LINE = re.compile(
-    r"[-+ \t!\\]|@@|diff -|index \w+\.\.|Index: |={20}|\*\*\*|(?:new|old|deleted) (?:file )?mode |rename |similarity "
+    r"[-+ \t!\\]|@@|diff -|index \w+\.\.|Index: |={20}|\*\*\*"
+    r"|(?:new|old|deleted) (?:file )?mode |rename |similarity "
 )
 _LONGEST_JUDGED = 500
 
@@ -68,12 +71,14 @@ def _label_fenced(lines: list[Line]) -> None:
 
 
 def _label_diffs(lines: list[Line]) -> None:
-    inside = False
+    inside = follows_gap = False
     for line in lines:
         if line.text:
-            inside = line.text != "--" and bool((_DIFF_LINE if inside else _DIFF_START).match(line.text))
+            ends = line.text == "--" or (follows_gap and is_rule(line.text))
+            inside = not ends and bool((_DIFF_LINE if inside else _DIFF_START).match(line.text))
             if inside and line.zone is Zone.PROSE:
                 line.zone = Zone.CODE
+        follows_gap = not line.text
 
 
 def _look(text: str) -> _Look:

@@ -9,8 +9,12 @@ from fqgview.quoting.shapes import reads_as_prose
 from fqgview.quoting.zones import Zone
 
 _COMMAND = re.compile(
-    r"\s{0,20}(?:[(!\\]{0,3}[\w.:$@`]{1,80}[(\[]|[\w.$@\[\]\"]{1,80} ?(?:<<?-|=+|%\S{0,9}%|\|>) ?\S|\?\??\w"
-    r"|(?:if|for|while|function) ?\(|import \w|from \S+ import |(?i:select .{1,200} from .*;)|[-\d(][-+*/^%:.\d() eL]{2,}$)"
+    r"""\s{0,20}(?:
+        [(!\\]{0,3}[\w.:$@`]{1,80}[(\[] | [\w.$@\[\]"]{1,80}\ ?(?:<<?-|=+|%\S{0,9}%|\|>)\ ?\S | \?\??\w
+      | (?:if|for|while|function)\ ?\( | import\ \w | from\ \S+\ import\s | (?i:select\ .{1,200}\ from\ .*;)
+      | [-\d(][\d.()\ eL]*[-+*/^%:][-+*/^%:.\d()\ eL]+$
+    )""",
+    re.VERBOSE,
 )
 _PROMPT_WIDTHS = (1, 2, 3)  # R and Node, MATLAB, Python.
 _LONGEST_SESSION = 200

@@ -4,9 +4,10 @@ import re
 
 from fqgview.text.words import CJK
 
-_RULE = re.compile(r"\s*[-_=*~#+.—–─━/\\|^ ]{3,}$")
+_RULE = re.compile(r"\s*[-_=*~#+.—–─━/\\|^<> ]{3,}$")
 _CJK_SENTENCE = re.compile(rf"[。？！，、]|[\u3040-\u309f][{CJK}]{{0,3}}[\u3040-\u309f]{{2}}")
 _LOWER_CASE_WORD = re.compile(r"[(\"'“]?[^\W\d_]+(?:['’?-][^\W\d_]+)*[,.;:!?)\"'”]{0,3}")
+FIRST_PERSON = re.compile(r"\b(?:I|my|me|[Ii]ch|[Jj]e|[Ii]k|[Jj]ag|[Jj]eg|[Яя])\b(?![./@-]\w)")
 BULLET = re.compile(r"\s*(?:[-*•·o+–]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,2}\])\s+\S")
 
 

@@ -7,6 +7,7 @@ from fqgview.quoting.boilerplate import label_armour, label_boilerplate
 from fqgview.quoting.closings import label_closing
 from fqgview.quoting.code import label_code
 from fqgview.quoting.courtesies import is_greeting
+from fqgview.quoting.footers import label_footers
 from fqgview.quoting.lines import Line, Voice
 from fqgview.quoting.voices import Body
 from fqgview.quoting.zones import SAID, Zone
@@ -33,6 +34,7 @@ def label_zones(runs: Sequence[list[Line]], voice: Voice) -> None:
     for run in runs:
         label_boilerplate(run)
         label_code(run)
+        label_footers(run, has_spoken)
         if not has_spoken:
             _label_greeting(run, is_all=len(runs) == 1)
         label_closing(run, author, has_spoken)
