@@ -104,7 +104,7 @@ class Navigator(QObject):
             self.told.emit("There is no more unread mail in the list.")
         else:
             self._leave_trail()
-            self._open(id, self._pane.go_to_next_unread)
+            self._open(id, self._pane.go_to_first_unread)
 
     def _pick(self, id: str) -> None:
         if id == self._loader.wanted and not self._stage.digest.isVisible():

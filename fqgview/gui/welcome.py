@@ -55,7 +55,7 @@ class Welcome(QScrollArea):
         rows = []
         for label, opened in entries:
             place = ", ".join(map(str, opened))
-            text = self.fontMetrics().elidedText(f"{label}  —  {place}", Qt.TextElideMode.ElideMiddle, 520)
+            text = self.fontMetrics().elidedText(f"{label} — {place}", Qt.TextElideMode.ElideMiddle, 520)
             rows.append(button(text, partial(self.chosen.emit, opened), "entry"))
             rows[-1].setToolTip(tooltip(place))
         return [Panel(down(Label(heading, "heading"), *rows, spacing=2))] if rows else []

@@ -39,7 +39,10 @@ def wrapped(text: str, metrics: QFontMetrics, width: int, most_lines: int) -> li
     while text and len(lines) < most_lines:
         line = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
         if line != text and len(lines) < most_lines - 1:
-            line = line[:-1].rpartition(" ")[0] or line[:-1]
+            longer = metrics.elidedText(
+                text, Qt.TextElideMode.ElideRight, width + metrics.horizontalAdvance(" …")
+            )
+            line = longer.rpartition(" ")[0] or line[:-1]
         lines.append(line)
         text = text[len(line) :].lstrip()
     return lines

@@ -34,6 +34,7 @@ class MainWindow(QMainWindow):
         self.reader: Reader | None = None
         self._workers = workers
         self._first_task: partial[None] | None = None
+        self.has_begun = False
         self.notice = Notice()
         self.menus = Menus(self, self.open_mail)
         self.welcome = Welcome(lambda id: self.menus.actions[id].trigger())
@@ -148,11 +149,12 @@ class MainWindow(QMainWindow):
         self.open_mail(_dropped_paths(event))
 
     def _begin_work(self, paths: Sequence[Path], message_id: str | None) -> None:
+        self.has_begun = True
         for worker in self.workers.all:
             worker.failed.connect(self.notice.tell)
         if paths:
             self.open_mail(paths, message_id)
-        else:
+        elif not self.reader:
             self.close_mail()
             self.workers.analyst.start()
 

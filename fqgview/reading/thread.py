@@ -1,6 +1,7 @@
 """A conversation with all that the window needs to show it, prepared in a worker."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from fqgview.analysis.model import Analysis
@@ -13,7 +14,7 @@ from fqgview.reading.questions import open_questions
 from fqgview.reading.summary import word_counts
 from fqgview.reading.topic_edits import TopicEdits, sentence_anchors
 
-_NODE_SIZE = (164, 62)
+_NODE_SIZE = (142, 78)
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Thread:
     edits: TopicEdits
     unread: frozenset[str]  # Message keys.
     hits: tuple[int, ...]  # The sentences where the words searched for were written, best first.
-    terms: tuple[str, ...]
+    sought: re.Pattern[str] | None
     layout: Layout
     page: list[Row]
     summary_page: SummaryPage
@@ -39,7 +40,7 @@ class Thread:
         edits: TopicEdits,
         unread: frozenset[str],
         hits: tuple[int, ...],
-        terms: tuple[str, ...],
+        sought: re.Pattern[str] | None,
     ) -> "Thread":
         graph = analysis.graph
         return cls(
@@ -48,7 +49,7 @@ class Thread:
             edits,
             unread,
             hits,
-            terms,
+            sought,
             layout(graph, *_NODE_SIZE, columns=max(3, math.isqrt(len(graph.fragments)) // 5)),
             thread_page(graph),
             SummaryPage(graph),

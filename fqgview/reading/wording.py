@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from fqgview.export import captions, terminal
 from fqgview.graph.model import Graph, Post
 
 NO_SUBJECT = "(no subject)"
@@ -18,12 +19,11 @@ def dotted(*parts: str) -> str:
 
 
 def one_line(text: str, most: int = 200) -> str:
-    line = " ".join(text[: 4 * most].split())
-    return line if len(line) <= most and len(text) <= 4 * most else line[:most] + "…"
+    return captions.clipped(terminal.one_line(text[: 20 * most]), most)
 
 
 def author_name(post: Post) -> str:
-    return one_line(post.author.label, 80) if post.author else "Unknown sender"
+    return one_line(captions.author(post), 80)
 
 
 def credit(post: Post) -> str:
@@ -38,8 +38,7 @@ def some_names(names: Iterable[str], most: int = 3) -> str:
 
 
 def recovery_note(graph: Graph, post: Post) -> str:
-    quoters = some_names(author_name(graph.posts[quoter]) for quoter in post.quoted_by)
-    return f"Known only from quotes by {quoters}" if quoters else "Known only from quotes"
+    return f"Known only from quotes by {captions.authors(graph, post.quoted_by) or 'somebody else'}"
 
 
 def local(date: datetime) -> datetime:

@@ -7,6 +7,7 @@ from fqgview.gui.page.view import PageView
 from fqgview.reading.pages.details import questions_page, selection_page
 from fqgview.reading.pages.rows import Row, Style
 
+_TEXT_SCALE = 0.92
 _HINT = "Click a node or a sentence to see what it answers, what answers it, and why it ranks where it does."
 
 
@@ -14,7 +15,8 @@ class Details(QTabWidget):
     def __init__(self, reading: Reading) -> None:
         super().__init__(documentMode=True)
         self._reading = reading
-        self.selection, self.questions = PageView("Selected fragment"), PageView("Open questions")
+        self.selection = PageView("Selected fragment", _TEXT_SCALE)
+        self.questions = PageView("Open questions", _TEXT_SCALE)
         self.addTab(self.selection, "Selection")
         self.addTab(self.questions, "Open questions")
         self.tabBar().setAccessibleName("Details")

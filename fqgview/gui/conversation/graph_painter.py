@@ -193,7 +193,7 @@ class GraphPainter:
                 *wrapped(
                     f"Quoted: {name}" if fragment.hidden else name, QFontMetrics(self._bold), width - 14, 1
                 ),
-                *wrapped(opening, QFontMetrics(self._font), width, 2),
+                *wrapped(opening, QFontMetrics(self._font), width, 3),
             ]
         return self._lines[node]
 

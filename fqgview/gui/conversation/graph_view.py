@@ -182,7 +182,9 @@ class GraphView(NodeHolder):
         if at is None:
             onward |= dict.fromkeys((key.Key_Up, key.Key_Down, key.Key_Left, key.Key_Right), nodes)
         else:
-            onward |= {key.Key_Up: graph.parents[at][-1:], key.Key_Down: graph.children[at]}
+            edges = sorted((e for e in graph.edges if at in (e.source, e.target)), key=lambda edge: edge.weak)
+            onward[key.Key_Up] = [edge.target for edge in edges if edge.source == at]
+            onward[key.Key_Down] = [edge.source for edge in edges if edge.target == at]
             onward |= {key.Key_Left: nodes[:at][-1:], key.Key_Right: nodes[at + 1 :]}
         if event.key() in (key.Key_PageUp, key.Key_PageDown):
             pages = 0.9 if event.key() == key.Key_PageDown else -0.9

@@ -39,7 +39,7 @@ class Header(Panel):
                 button("−", actions["fewer-topics"].trigger, "step", "Fewer topics"),
                 self.topic_count,
                 button("+", actions["more-topics"].trigger, "step", "More topics"),
-                spacing=2,
+                spacing=6,
             )
         )
         title = across(down(self.subject, self.overview), _menu_button("Export", share))

@@ -62,7 +62,7 @@ class Legend(QWidget):
             chip.setChecked(topic == reading.aim)
 
     def _chip(self, topic: Topic) -> QPushButton:
-        chip = button(f"{topic.id + 1} {one_line(topic.label, 36)}", partial(self._toggle, topic), "chip")
+        chip = button(f"{topic.id + 1} · {one_line(topic.label, 36)}", partial(self._toggle, topic), "chip")
         chip.setParent(self)
         chip.setCheckable(True)
         chip.setAccessibleName(f"Topic {topic.id + 1}: {topic.label}")

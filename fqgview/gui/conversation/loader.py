@@ -11,6 +11,7 @@ from fqgview.gui.conversation.state import Reading
 from fqgview.gui.settings import settings
 from fqgview.gui.workers import Workers
 from fqgview.library.model import Row
+from fqgview.plugins import Kind, installed
 from fqgview.reading import store
 from fqgview.reading.jobs import analysing, listing
 from fqgview.reading.jobs.serving import Paths
@@ -119,10 +120,15 @@ class Loader(QObject):
         )
 
 
+def _saved_plugin(kind: Kind, usual: str) -> str:
+    name = settings().text(kind.value, usual)
+    return name if name == usual or name in installed(kind) else usual  # It may have been uninstalled since.
+
+
 def _saved_options() -> Options:
     saved, usual = settings(), Options()
     return Options(
-        summarizer=saved.text("summarizer", usual.summarizer),
-        segmenter=saved.text("segmenter", usual.segmenter),
+        summarizer=_saved_plugin(Kind.SUMMARIZER, usual.summarizer),
+        segmenter=_saved_plugin(Kind.SEGMENTER, usual.segmenter),
         hybrid_weight=saved.number("hybrid-percent", round(100 * usual.hybrid_weight)) / 100,
     )

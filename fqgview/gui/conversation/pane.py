@@ -44,8 +44,8 @@ class ConversationPane(QWidget):
         self.legend = Legend(reading)
         self.focusing = Focusing(reading, self.legend, actions, self.current_post)
         self.header = Header(reading, self.legend, self.focusing.menu, actions, self.set_summary_only)
-        side = RememberedSplitter("side", Qt.Orientation.Vertical, {self.graph: 620, self.details: 380})
-        panes = {Panel(down(self.finder, self.text)): 1120, side: 880}
+        side = RememberedSplitter("side", Qt.Orientation.Vertical, {self.graph: 600, self.details: 400})
+        panes = {Panel(down(self.finder, self.text)): 1050, side: 950}
         body = RememberedSplitter("conversation", Qt.Orientation.Horizontal, panes)
         layout = down(self.header, self.focusing, body)
         layout.setStretch(2, 1)
@@ -89,8 +89,10 @@ class ConversationPane(QWidget):
         self._show_post(post)
 
     def go_to_message(self, message_id: str) -> None:
+        wanted = message_id.strip().removesuffix(">").lower()  # It may be written <id>, id:id or mid:id.
         for post in self.reading.graph.posts:
-            if post.message and post.message.message_id == message_id.strip().strip("<>"):
+            own = post.message and post.message.message_id
+            if own and wanted.endswith(own.lower()) and wanted[: -len(own)][-1:] in ("", "<", ":"):
                 self.go_to_post(post.index)
                 return
 
@@ -101,8 +103,12 @@ class ConversationPane(QWidget):
         if (onward := next((p for p in posts if (p - current) * direction > 0), None)) is not None:
             self._show_post(onward)
 
+    def go_to_first_unread(self) -> None:
+        self._show_post(min(self.reading.unread, default=0))
+
     def go_to_next_unread(self) -> bool:
-        onward = [post for post in self.reading.unread if self._post is None or post > self._post]
+        unseen = self.reading.unread - self.reading.seen
+        onward = [post for post in unseen if self._post is None or post > self._post]
         if onward:
             self._show_post(min(onward))
         return bool(onward)

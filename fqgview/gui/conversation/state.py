@@ -35,7 +35,7 @@ class Reading(QObject):
         self.focus: Focus | None = None
         self.sentence: int | None = None
         self.unread: frozenset[int] = frozenset()  # Posts that were unread when this visit began.
-        self.seen: set[int] = set()  # Posts that have been on screen since.
+        self.seen: set[int] = set()  # Posts whose end has been on screen since.
         length.changed.connect(self._cut)
 
     @property
@@ -87,7 +87,7 @@ class Reading(QObject):
         self._announce()
 
     def set_unread(self, posts: frozenset[int]) -> None:
-        self.unread = posts
+        self.unread, self.seen = posts, set()
         self.set_aim(self.aim)
 
     def name(self, topics: Collection[int], label: str) -> None:

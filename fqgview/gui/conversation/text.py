@@ -1,6 +1,5 @@
 """The thread's text, in full or as the summary alone."""
 
-import re
 from bisect import bisect_left
 from typing import NamedTuple
 
@@ -8,8 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.page.view import PageView, Stop
-from fqgview.reading.pages.rows import Row
-from fqgview.text.words import words
+from fqgview.reading.pages.rows import Row, Style
 
 
 class Spot(NamedTuple):
@@ -81,9 +79,7 @@ class ThreadText(QStackedWidget):
             self.current.scroll_to(row, spot.into)
 
     def mark_search_terms(self) -> None:
-        terms = (r"\W*".join(map(re.escape, words(term))) for term in self._reading.prepared.terms)
-        pattern = "|".join(filter(None, terms))
-        self.full.look.sought = re.compile(rf"(?<![a-z])(?:{pattern})", re.IGNORECASE) if pattern else None
+        self.full.look.sought = self._reading.prepared.sought
         self.full.viewport().update()
 
     def _spot_of(self, view: PageView, row: Row, into: float = 0) -> Spot | None:
@@ -146,7 +142,7 @@ class ThreadText(QStackedWidget):
 
     def _note_seen(self) -> None:
         if self.isVisible() and not self._loading:
-            posts = (laid.row.post for _, _, laid in self.current.in_view)
+            posts = (laid.row.post for _, _, laid in self.current.in_view if laid.row.style is Style.END)
             self._reading.seen.update(post for post in posts if post is not None)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QFrame, QHeaderView, QLineEdit, QTableView
 
@@ -10,8 +10,9 @@ from fqgview.gui.appearance import appearance
 from fqgview.gui.mailbox.catalogue import Catalogue
 from fqgview.gui.mailbox.delegate import ConversationDelegate, row_height
 from fqgview.gui.mailbox.indexing import Indexing
-from fqgview.gui.widgets import ElidedLabel, Panel, across, button, down, tooltip
+from fqgview.gui.widgets import ElidedLabel, Label, Panel, across, button, down, tooltip
 from fqgview.library.model import Sort
+from fqgview.library.query import parse
 from fqgview.reading.jobs.listing import Contents, Filter
 from fqgview.reading.wording import counted, one_line
 
@@ -42,6 +43,8 @@ class ListPane(Panel):
         self.search = QLineEdit(placeholderText="Search mail", clearButtonEnabled=True)
         self.search.setAccessibleName("Search mail")
         self.search.setToolTip(tooltip(_SEARCH_HELP))
+        self.notes = Label(role="muted", wrap=True)
+        self.notes.hide()
         self.folders, self.order = _combo("Folder", ["All folders"]), _combo("Order", list(_ORDERS))
         self.view = _table()
         self.view.setModel(self.model)
@@ -49,7 +52,9 @@ class ListPane(Panel):
         self.count = ElidedLabel(role="muted")
         self.problems = button("", lambda: trigger("problems"), "entry")
         self.problems.hide()
-        controls = down(self.search, across(self.folders, self.order), margins=(10, 10, 10, 8), spacing=6)
+        controls = down(
+            self.search, self.notes, across(self.folders, self.order), margins=(10, 10, 10, 8), spacing=6
+        )
         digest = button("Digest", lambda: trigger("digest"), "quiet")
         footer = across(self.count, None, digest, margins=(12, 3, 8, 3))
         self.setLayout(down(Panel(controls, "bar"), self.view, indexing, self.problems, footer))
@@ -60,7 +65,7 @@ class ListPane(Panel):
         self.search.textChanged.connect(lambda: self._typing.start())
         self.folders.activated.connect(self._apply_filter)
         self.order.activated.connect(self._apply_filter)
-        self.view.selectionModel().currentRowChanged.connect(self._pick)
+        self.view.selectionModel().selectionChanged.connect(self._pick)
         self.view.clicked.connect(self._pick)
         self.view.verticalScrollBar().valueChanged.connect(self._report_view)
         catalogue.found.connect(self._list)
@@ -119,6 +124,8 @@ class ListPane(Panel):
         wanted = Filter(self.search.text().strip(), self.folders.currentData(), *order)
         if wanted != self.catalogue.filter:
             self.catalogue.search(wanted)
+            self.notes.setText("\n".join(parse(wanted.query).notes))
+            self.notes.setVisible(bool(self.notes.text()))
 
     def _list(self, ids: list[str]) -> None:
         refiltered, self._listed_filter = self._listed_filter != self.catalogue.filter, self.catalogue.filter
@@ -136,9 +143,9 @@ class ListPane(Panel):
         self._report_view()
         self.listed.emit(refiltered)
 
-    def _pick(self, index: QModelIndex) -> None:
-        if index.isValid() and not self._steering:
-            self._shown = self.model.ids[index.row()]
+    def _pick(self) -> None:
+        if (selected := self.view.selectedIndexes()) and not self._steering:
+            self._shown = self.model.ids[selected[0].row()]
             self.picked.emit(self._shown)
 
     def _report_view(self) -> None:

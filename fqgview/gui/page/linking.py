@@ -9,7 +9,8 @@ _SCHEMES = {"http", "https", "mailto"}
 def shown_target(link: str) -> str:
     """In ASCII and without a user name, since look-alike letters or "bank.example@" can disguise a host."""
     url = QUrl(link)
-    url.setUserInfo("")
+    if url.host():
+        url.setUserInfo("")
     return bytes(url.toEncoded().data()).decode().replace("://@", "://", 1)
 
 

@@ -31,8 +31,9 @@ class _Heights(dict[Row, float]):
 class RowScroller(QAbstractScrollArea):
     scrolled = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, text_scale: float) -> None:
         super().__init__()
+        self._text_scale = text_scale
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -123,7 +124,7 @@ class RowScroller(QAbstractScrollArea):
             self._remeasure()
 
     def _remeasure(self) -> None:
-        self.sheet = Sheet(self.viewport().width())
+        self.sheet = Sheet(self.viewport().width(), self._text_scale)
         self._heights = _Heights(self.sheet)
         self._typeset: dict[Row, Typeset] = {}
         self._tops: list[float] = []

@@ -35,14 +35,16 @@ class Form:
 class Sheet:
     """The measures of a page at one width and text size."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, scale: float) -> None:
+        def font(size: float = 1, *, bold: bool = False, fixed: bool = False) -> QFont:
+            return appearance().font(size * scale, bold=bold, fixed=fixed)
+
         self.card_width = min(width - 2 * _MARGIN, _WIDEST_CARD)
         self.card_left = (width - self.card_width) // 2
-        self.small = appearance().font(0.84)
-        self.tiny = appearance().font(0.72)
+        self.small = font(0.84)
+        self.tiny = font(0.72)
         self.small_metrics = QFontMetricsF(self.small)
         self.avatar = round(self.small_metrics.height() * 1.45)
-        font = appearance().font
         self.forms = {
             Style.AUTHOR: _form(font(0.97), CARD_GAP + 12, 7, self.avatar - 7),
             Style.TITLE: _form(font(1.12, bold=True), CARD_GAP + 12, 0),

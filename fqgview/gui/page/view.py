@@ -42,8 +42,8 @@ class PageView(RowScroller):
     sentence_chosen = Signal(int)
     menu_opening = Signal(QMenu, object)  # With the row that it is for.
 
-    def __init__(self, name: str) -> None:
-        super().__init__()
+    def __init__(self, name: str, text_scale: float = 1) -> None:
+        super().__init__(text_scale)
         self.setAccessibleName(name)
         self.viewport().setMouseTracking(True)
         self.look = Look()

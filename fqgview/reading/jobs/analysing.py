@@ -1,5 +1,6 @@
 """Opening a conversation, and summarising others for the list and the digest."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,7 +9,9 @@ from functools import lru_cache
 from fqgview.analysis.model import Analysis, Options
 from fqgview.errors import FqgviewError
 from fqgview.graph.model import Graph
+from fqgview.library.hits import locate
 from fqgview.library.model import Conversation
+from fqgview.library.query import Term, parse
 from fqgview.reading import store
 from fqgview.reading.jobs.listing import unread_among
 from fqgview.reading.jobs.serving import Paths, open_library
@@ -26,8 +29,6 @@ def warm_up() -> None:
 
 def open_thread(paths: Paths, id: str, options: Options, query: str, recut: TopicEdits | None) -> Thread:
     """`recut` holds a topic count that the user has just asked for."""
-    from fqgview.library.hits import locate
-    from fqgview.library.query import parse
 
     with open_library(paths) as library:
         conversation = library.conversation(id)
@@ -48,7 +49,7 @@ def open_thread(paths: Paths, id: str, options: Options, query: str, recut: Topi
         edits,
         frozenset(unread_among(keys, flagged, marks)),
         tuple(locate(parsed, analysis.graph)),
-        tuple(parsed.terms),
+        _pattern(parsed.terms),
     )
 
 
@@ -86,6 +87,12 @@ def _graph(conversation: Conversation) -> Graph:
     from fqgview.graph.build import build_graph
 
     return build_graph(conversation.messages, conversation.id)
+
+
+def _pattern(terms: Sequence[Term]) -> re.Pattern[str] | None:
+    """Matches the words that were searched for."""
+    phrases = [r"\W*".join(map(re.escape, term.words)) for term in terms if not term.field]
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(phrases)})", re.IGNORECASE) if phrases else None
 
 
 def _best_sentence(analysis: Analysis) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from fqgview.errors import FqgviewError, Problem
 from fqgview.library.model import Progress, Row, Sort
+from fqgview.library.query import parse
 from fqgview.reading import store
 from fqgview.reading.jobs.serving import Paths, open_library
 
@@ -48,8 +49,6 @@ def contents(paths: Paths) -> Contents:
 
 
 def search(paths: Paths, wanted: Filter) -> Listing:
-    from fqgview.library.query import parse
-
     with open_library(paths) as library:
         ids = library.search(
             wanted.query, folder=wanted.folder, sort=wanted.sort, descending=wanted.descending

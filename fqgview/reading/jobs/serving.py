@@ -1,7 +1,6 @@
 """The loop of a worker process."""
 
 import os
-import signal
 import traceback
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -33,7 +32,6 @@ def serve(connection: Connection, niceness: int) -> None:
     from fqgview.library.workers import exit_with_parent
 
     exit_with_parent()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(niceness)
     while True:

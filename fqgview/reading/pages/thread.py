@@ -18,7 +18,7 @@ def thread_page(graph: Graph) -> list[Row]:
 def _opening(graph: Graph, post: Post) -> Row:
     row = author_row(post)
     if post.parent is not None:
-        row.note = f"to {author_name(graph.posts[post.parent])}"
+        row.note = f"replying to {author_name(graph.posts[post.parent])}"
     if post.message:
         row.warning = "encrypted" if post.message.encrypted else ""
         row.folded = (

@@ -1,0 +1,97 @@
+"""Makes the pictures in docs/images/ from the demo mailbox: python scripts/screenshots.py"""
+
+import mailbox
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from fqgview.gui.app import prepare
+from fqgview.gui.window import MainWindow
+from fqgview.paths import resource
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+LATE_MESSAGES = 5
+
+
+class Studio:
+    def __init__(self, folder: Path) -> None:
+        self.window = MainWindow()
+        self.window.resize(1400, 860)
+        self.window.start([folder])
+        self.wait(lambda: self.window.reader and self.window.reader.pane.isVisible())
+        self.reader = self.window.reader
+
+    def wait(self, ready: Callable[[], object] = lambda: True) -> None:
+        while not (ready() and all(worker.idle for worker in self.window.workers.all)):
+            QTest.qWait(20)
+
+    def do(self, *actions: str) -> None:
+        for action in actions:
+            self.window.menus.actions[action].trigger()
+            self.wait()
+
+    def open(self, subject: str) -> None:
+        model = self.reader.list.model
+        self.reader.list.view.selectRow(
+            next(n for n, id in enumerate(model.ids) if subject in model.known[id].subject)
+        )
+        self.wait()
+
+    def shoot(self, name: str) -> None:
+        QTest.qWait(200)
+        self.window.grab().save(str(IMAGES / f"{name}.png"))
+
+
+def split_demo(folder: Path) -> Callable[[], None]:
+    """Copy the demo without the long thread's last replies, and return a function that delivers them."""
+    folder.mkdir()
+    boxes = {file.name: list(mailbox.mbox(file)) for file in resource("demo").iterdir()}
+    late = [message for message in boxes["Inbox.mbox"] if "open night" in message["Subject"]][-LATE_MESSAGES:]
+
+    def deliver(name: str, messages: list[mailbox.mboxMessage]) -> None:
+        box = mailbox.mbox(folder / name)
+        for message in messages:
+            box.add(message)
+        box.close()
+
+    for name, messages in boxes.items():
+        deliver(name, [message for message in messages if message not in late])
+    for message in late:
+        message.remove_flag("R")
+    return lambda: deliver("Inbox.mbox", late)
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["FQGVIEW_HOME"] = home
+        prepare(QApplication([]))
+        deliver_the_rest = split_demo(folder := Path(home, "demo"))
+        studio = Studio(folder)
+        reading, pane = studio.reader.reading, studio.reader.pane
+        studio.open("open night")
+        studio.reader.marks.mark_read()
+        studio.do("theme-light", "longer", "longer")
+        pane.graph.chosen.emit(reading.graph.posts[1].fragments[0])
+        pane.text.scroll_to_post(0)
+        studio.shoot("window")
+
+        deliver_the_rest()
+        studio.wait(lambda: len(reading.new) >= LATE_MESSAGES)
+        studio.do("focus-new", "mode", "longer", "longer", "longer", "questions")
+        studio.shoot("catching-up")
+
+        studio.do("escape", "mode", "theme-dark")
+        studio.open("Street lights")
+        pane.go_to_post(next(post.index for post in reading.graph.posts if post.recovered))
+        studio.shoot("recovered")
+        studio.window.close()
+        studio.window.stop_work()
+
+
+if __name__ == "__main__":
+    main()

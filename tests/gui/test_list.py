@@ -1,0 +1,89 @@
+from mailbuilder import mail
+from springfair import HIDDEN, VENUE
+
+from fqgview.gui.mailbox.model import size
+
+
+def pick(user, box, text):
+    index = next(i for i in range(box.count()) if text in box.itemText(i))
+    box.setCurrentIndex(index)
+    box.activated.emit(index)
+    user.settle()
+
+
+def test_the_list_sorts_and_filters_by_folder(fair, qtmodeltester):
+    qtmodeltester.check(fair.list.model)
+    assert fair.subjects() == ["Spring fair", "Water butts", "Seed potatoes"]
+    pick(fair, fair.list.order, "Oldest")
+    assert fair.subjects() == ["Seed potatoes", "Water butts", "Spring fair"]
+    for order in ("Most messages", "Most people"):
+        pick(fair, fair.list.order, order)
+        assert fair.subjects()[0] == "Spring fair"
+    pick(fair, fair.list.folders, "Archive")
+    assert sorted(fair.subjects()) == ["Seed potatoes", "Water butts"]
+
+
+def test_rows_gain_their_best_sentence_and_recovered_count(fair):
+    fair.until(lambda: all(row.best_sentence for row in fair.listed()))
+    assert size(fair.listed()[0]) == "3 messages, 1 recovered"
+    assert fair.listed()[1].best_sentence.startswith(("The water butts", "A plumber"))
+
+
+def test_only_rows_near_the_view_are_fetched(user):
+    user.read(*(mail(f"Notice number {n}.", subject=f"Notice {n}", id=f"{n}@example.org") for n in range(80)))
+    model = user.list.model
+    assert len(model.ids) == 80 and len(model.known) < 30
+    user.list.view.scrollToBottom()
+    user.until(lambda: model.row_at(79))
+
+
+def test_search_lands_where_the_words_were_written(fair):
+    fair.search("plumber")
+    assert fair.subjects() == ["Water butts"] and "plumber" in fair.selected()
+    fair.search('"spring fair in the village"')
+    assert fair.selected() == VENUE
+    fair.search("charities")
+    assert fair.selected() == HIDDEN
+    fair.search('"(')
+    assert not fair.window.notice.isVisible()
+    fair.search("zeppelin")
+    assert fair.stage.placeholder.text() == "No conversation matches."
+    fair.press("Esc")
+    fair.until(lambda: len(fair.subjects()) == 3 and fair.pane.isVisible())
+
+
+def test_search_finds_the_author_of_a_recovered_message(fair):
+    fair.search("has:recovered from:patel")
+    fair.until(lambda: not fair.catalogue.uncounted)
+    assert fair.subjects() == ["Spring fair"]
+
+
+def test_moving_quickly_shows_only_the_last_conversation(fair):
+    shown = []
+    fair.reading.opened.connect(lambda: shown.append(fair.reading.graph.subject))
+    for row in (1, 0, 1, 2):
+        fair.list.view.selectRow(row)
+    fair.settle()
+    assert shown == ["Seed potatoes"]
+
+
+def test_deleted_mail_leaves_the_open_window(fair):
+    fair.press("J")
+    (fair.folder / "Archive" / "0000.eml").unlink()
+    fair.until(lambda: fair.subjects() == ["Spring fair", "Seed potatoes"])
+    fair.until(lambda: not (fair.pane.isVisible() and fair.reading.graph.subject == "Water butts"))
+
+
+def test_the_digest_follows_slider_and_search_and_leads_to_the_place(fair):
+    fair.press("D")
+    view = fair.digest.view
+    fair.until(lambda: "Seed potatoes" in fair.words(view))
+    short = len(view.rows)
+    fair.lengthen_fully()
+    assert len(view.rows) > short
+    fair.click(view, "A plumber comes")
+    assert fair.selected() == "A plumber comes on Friday."
+    fair.press("Alt+Left")
+    fair.search("potatoes")
+    fair.until(lambda: "Bring your own bag" in fair.words(view))
+    assert view.isVisible() and "Spring fair" not in fair.words(view)

@@ -1,0 +1,155 @@
+import os
+import subprocess
+import sys
+from functools import partial
+from time import sleep
+
+import pytest
+from mailbuilder import mail
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDesktopServices, QTextDocument
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel, QLineEdit, QMessageBox, QToolTip, QWidget
+
+from fqgview.gui.faults import log_path
+from fqgview.gui.page.linking import open_link, shown_target
+from fqgview.gui.settings import settings
+from fqgview.reading.store import store_path
+
+MARKUP = "<img src=file:///x.png><b>R&D</b>"
+
+
+def as_shown(rich_text):
+    document = QTextDocument()
+    document.setHtml(rich_text)
+    return document.toPlainText()
+
+
+@pytest.fixture
+def opened_links(monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toString()))
+    return opened
+
+
+def test_mail_is_never_markup(user):
+    user.read(
+        mail(
+            f"Look at {MARKUP} now.",
+            sender='"R&D" <a@example.org>',
+            subject=MARKUP,
+        )
+    )
+    labels = [label for label in user.window.findChildren(QLabel) if "<b>" in label.text()]
+    assert labels
+    assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
+    tips = [widget.toolTip() for widget in user.window.findChildren(QWidget) if "x.png" in widget.toolTip()]
+    tips.append(user.list.model.index(0).data(Qt.ItemDataRole.ToolTipRole))
+    assert len(tips) >= 2 and all(MARKUP in as_shown(tip) for tip in tips)
+    user.pane.focusing.menu.aboutToShow.emit()
+    assert user.pane.focusing.menu.actions()[-1].text() == "R&&D (1)"
+
+
+def test_a_link_shows_its_target_and_opens_only_on_a_click(fair, opened_links):
+    text = fair.pane.text.full
+    QTest.mouseMove(text.viewport(), fair.point_at(text, "example.org/hall"))
+    fair.until(QToolTip.text)
+    assert as_shown(QToolTip.text()) == "https://example.org/hall"
+    fair.click(text, "for the rates")
+    assert opened_links == []
+    fair.click(text, "example.org/hall")
+    assert opened_links == ["https://example.org/hall"]
+
+
+def test_only_web_and_mail_links_open(opened_links):
+    for link in ("file:///etc/hosts", "javascript:alert(1)", "smb://example.org/a", "mailto:ada@example.org"):
+        open_link(link)
+    assert opened_links == ["mailto:ada@example.org"]
+
+
+def test_a_disguised_host_is_shown_as_it_is():
+    assert shown_target("https://bank.example@example.org/a") == "https://example.org/a"
+    assert shown_target("https://exаmple.org/") == "https://xn--exmple-4nf.org/"
+
+
+def test_forgetting_leaves_no_text_behind(fair, home):
+    def files_with_text():
+        return [f for f in home.rglob("*") if f.is_file() and b"quincewood" in f.read_bytes().lower()]
+
+    fair.deliver(mail("Meet at the quincewood gate.", subject="Quincewood"))
+    fair.press("F2")
+    fair.dialog().findChild(QLineEdit).setText("quincewood")
+    fair.dismiss()
+    fair.until(lambda: "Quincewood" in fair.subjects())
+    assert len(files_with_text()) >= 2
+    fair.choose("forget")
+    box = fair.dialog()
+    next(b for b in box.buttons() if box.buttonRole(b) == QMessageBox.ButtonRole.AcceptRole).click()
+    assert "forgotten" in fair.notice()
+    assert files_with_text() == [] and settings().recent() == []
+
+
+def test_damaged_user_data_is_reported_and_mail_still_reads(user):
+    store_path().write_bytes(b"not a database" * 100)
+    assert "cannot be kept" in user.read(mail("Still readable.")).notice()
+    assert user.summary() == ["Still readable."]
+    assert store_path().read_bytes().startswith(b"not a database")
+
+
+def test_a_crashed_worker_is_reported_and_replaced(fair):
+    fair.workers.clerk.submit(partial(os._exit, 1))
+    assert "crashed" in fair.notice() and "crashed" in log_path().read_text()
+    fair.press("Esc")
+    fair.search("plumber")
+    assert fair.subjects() == ["Water butts"]
+
+
+def test_unexpected_exceptions_give_a_message_and_a_log_entry(fair, monkeypatch):
+    fair.workers.analyst.submit(partial(int, "in a worker"))
+    assert "ValueError" in fair.notice() and "in a worker" in log_path().read_text()
+    monkeypatch.setattr(sys, "excepthook", fair.window.report_exception)
+    monkeypatch.setattr(fair.pane, "toggle_mode", lambda: {}["in the window"])
+    fair.press("S")
+    assert "KeyError" in fair.notice() and "in the window" in log_path().read_text()
+    fair.press("J")
+    assert fair.reading.graph.subject == "Water butts"
+
+
+def test_a_job_that_nobody_waits_for_does_not_hold_up_the_next(user):
+    worker, results = user.workers.exporter, []
+    worker.submit(partial(sleep, 3600), results.append, slot="work")
+    worker.submit(partial(abs, -7), results.append, slot="work")
+    user.until(lambda: results)
+    assert results == [7]
+
+
+BUSY_WINDOW = """
+import sys
+from functools import partial
+from time import sleep
+from PySide6.QtCore import QTimer
+from fqgview.gui import app, window
+from fqgview.paths import resource
+
+def open_and_keep_busy(self, *arguments, open_mail=window.MainWindow.open_mail):
+    open_mail(self, *arguments)
+    self.workers.exporter.submit(partial(sleep, 3600))
+    print("busy", flush=True)
+    if sys.argv[1] == "close":
+        QTimer.singleShot(0, self.close)
+
+window.MainWindow.open_mail = open_and_keep_busy
+sys.exit(app.run([resource("demo")]))
+"""
+
+
+@pytest.mark.parametrize("ending", ["close", "kill"])
+def test_ending_during_work_leaves_no_process(ending):
+    command = [sys.executable, "-c", BUSY_WINDOW, ending]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout.readline() == "busy\n"
+        if ending == "kill":
+            process.kill()
+        # Every worker holds the pipe, so it closes only when the last one has gone.
+        process.communicate(timeout=60)
+    assert (process.returncode == 0) == (ending == "close")

@@ -1,0 +1,46 @@
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QApplication, QLineEdit
+from springfair import VENUE
+
+
+def export(user, action, file):
+    user.choose(action)
+    user.dialog().findChild(QLineEdit, "fileNameEdit").setText(str(file))
+    user.dialog().accept()
+    user.settle()
+
+
+def test_copying_the_summary_follows_slider_and_focus(fair):
+    fair.lengthen_fully()
+    fair.click(fair.pane.text.full, "That budget")
+    fair.press("A", "Ctrl+Shift+C")
+    copied = QApplication.clipboard().text()
+    assert "Ben Okafor" in copied and "That budget is generous for posters." in copied
+    assert VENUE not in copied
+
+
+def test_every_export_format(fair, tmp_path):
+    fair.lengthen_fully()
+    for action, signs in (
+        ("export", {"md": b"village hall", "html": b"<svg", "pdf": b"%PDF"}),
+        ("export-graph", {"svg": b"<svg", "png": b"\x89PNG", "graphml": b"<graphml", "dot": b"digraph"}),
+    ):
+        for suffix, sign in signs.items():
+            export(fair, action, file := tmp_path / f"fair.{suffix}")
+            assert sign in file.read_bytes()
+
+
+def test_exporting_the_digest(fair, tmp_path):
+    fair.press("D")
+    export(fair, "export", tmp_path / "digest.md")
+    written = (tmp_path / "digest.md").read_text(encoding="utf-8")
+    assert all(subject in written for subject in fair.subjects())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_an_export_that_cannot_be_written_says_why(fair):
+    fair.choose("export")
+    fair.dialog().fileSelected.emit("/dev/full")
+    assert "No space left" in fair.notice()

@@ -1,0 +1,90 @@
+import re
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor, QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox
+from springfair import QUESTION, VENUE
+
+from fqgview.analysis.model import Options
+from fqgview.gui.appearance import appearance
+from fqgview.gui.settings import settings
+
+
+def highlighted_pixels(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    colour = bytes(QColor(appearance().colours.shared.highlight).getRgb()[:3])
+    return bytes(image.constBits()).count(colour)
+
+
+def test_dragging_updates_text_and_graph_in_place(demo):
+    slider, text, graph = demo.pane.header.slider.slider, demo.pane.text.full, demo.pane.graph
+    text.scroll_by(900)
+    position, prepared = text.position(), demo.reading.prepared
+    QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=QPoint(2, 10))
+    steps = [(set(demo.summary()), highlighted_pixels(text), highlighted_pixels(graph))]
+    for x in (slider.width() // 2, slider.width() + 20):
+        QTest.mouseMove(slider, QPoint(x, 10))
+        steps.append((set(demo.summary()), highlighted_pixels(text), highlighted_pixels(graph)))
+    QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=QPoint(slider.width() + 20, 10))
+    assert len(steps[0][0]) == 1
+    assert steps[0][0] < steps[1][0] < steps[2][0]
+    assert steps[0][1] < steps[2][1] and steps[0][2] < steps[2][2]
+    assert re.fullmatch(r"100% · (\d+) of \1 sentences · \d+ min", demo.pane.header.slider.label.text())
+    assert text.position() == position
+    assert demo.reading.prepared is prepared and demo.workers.analyst.idle
+
+
+def test_summary_only_keeps_its_place_as_it_grows(demo):
+    demo.press("]", "]", "]", "S")
+    brief = demo.pane.text.brief
+    brief.scroll_by(300)
+    position, count = brief.position(), demo.reading.summary.count
+    demo.press("]")
+    assert demo.reading.summary.count > count
+    assert brief.position() == position
+    demo.press("[")
+    assert demo.reading.summary.count == count
+
+
+def test_a_summary_sentence_leads_to_its_place_and_back(fair):
+    fair.lengthen_fully()
+    fair.push(fair.pane.header.only)
+    assert f"Ada Renner\n{VENUE}" in fair.words(fair.pane.text.brief)
+    fair.click(fair.pane.text.brief, QUESTION)
+    assert fair.pane.text.full.isVisible() and fair.selected() == QUESTION
+    assert QUESTION in fair.words(fair.pane.text.full, on_screen=True)
+    fair.press("Alt+Left")
+    assert fair.pane.text.brief.isVisible()
+    fair.press("Alt+Right")
+    assert fair.pane.text.full.isVisible() and fair.selected() == QUESTION
+
+
+def test_choosing_methods_and_the_hybrid_weight(demo):
+    rankings = {demo.reading.analysis.ranking}
+    for weight in (0, 1):
+        demo.choose("methods")
+        summarizer, segmenter = demo.dialog().findChildren(QComboBox)
+        summarizer.setCurrentText("hybrid")
+        segmenter.setCurrentText("lcseg")
+        demo.dialog().findChild(QDoubleSpinBox).setValue(weight)
+        demo.dismiss()
+        rankings.add(demo.reading.analysis.ranking)
+    assert len(rankings) == 3
+    assert demo.start(*demo.paths).loader.options.segmenter == "lcseg"
+
+
+def test_a_failing_plugin_is_named_and_reading_goes_on(fair, tmp_path, monkeypatch):
+    (package := tmp_path / "site" / "broken-1.dist-info").mkdir(parents=True)
+    (package / "METADATA").write_text("Name: broken")
+    (package / "entry_points.txt").write_text("[fqgview.summarizers]\nbroken = builtins:object")
+    monkeypatch.syspath_prepend(package.parent)
+    fair.workers.analyst.stop()
+    fair.loader.use(Options(summarizer="broken"))
+    assert "summarizer 'broken' failed" in fair.notice()
+    assert fair.summary()
+
+
+def test_a_chosen_plugin_that_was_uninstalled_gives_way_to_the_default(fair):
+    settings().setValue("summarizer", "uninstalled")
+    assert fair.start(fair.folder).summary()

@@ -1,0 +1,122 @@
+from email.message import EmailMessage
+
+from mailbuilder import mail
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+from springfair import FAIR, HIDDEN, VENUE
+
+from fqgview.reading.pages.rows import Ink, Style
+from fqgview.text.words import words
+
+
+def test_a_quote_is_one_line_that_names_its_author_and_opens(fair):
+    text = fair.pane.text.full
+    fold = next(row for row in text.rows if row.style is Style.FOLD and row.note.startswith("Could we"))
+    assert fold.text == "Ada Renner"
+    assert f"> {VENUE}" not in fair.words(text)
+    fair.click(text, "Ada Renner  Could")
+    assert f"> {VENUE}" in fair.words(text)
+    fair.click(text, "Go to where this was written")
+    assert fair.selected() == VENUE
+
+
+def test_every_word_is_reachable(fair):
+    text = fair.pane.text.full
+    assert "allotment" not in fair.words(text)
+    for row in text.page:
+        if row.folded:
+            text.set_open(row, True)
+    for post in fair.reading.graph.posts:
+        shown = words(" ".join(row.text for row in text.rows if row.post == post.index))
+        assert set(words(post.message.body if post.message else "")) <= set(shown)
+
+
+def test_recovered_text_is_marked_wherever_it_shows(fair):
+    assert "Dev Patel replying to Ada Renner recovered from quotes" in fair.words(fair.pane.text.full)
+    assert "Known only from quotes by Cleo Marsh" in fair.words(fair.pane.text.full)
+    assert "Dev Patel (as quoted)" in fair.pane.graph.node_name(fair.node(HIDDEN))
+    fair.click_node(HIDDEN)
+    assert "Dev Patel recovered from quotes" in fair.words(fair.pane.details.selection)
+    fair.lengthen_fully()
+    fair.press("S")
+    assert f"Dev Patel recovered from quotes\n{HIDDEN}" in fair.words(fair.pane.text.brief)
+    fair.press("D")
+    fair.until(lambda: f"Dev Patel (as quoted): {HIDDEN}" in fair.words(fair.digest.view))
+
+
+def test_an_altered_quote_shows_the_difference(fair):
+    text = fair.pane.text.full
+    (altered,) = (row for row in text.rows if row.warning == "wording differs")
+    fair.click(text, "Ada Renner  The budget")
+    marks = {mark.ink: row.text[mark.start : mark.end] for row in text.opened[altered] for mark in row.marks}
+    assert (marks[Ink.REMOVED], marks[Ink.ADDED]) == ("two", "nine")
+
+
+def test_dragging_selects_text_and_copies_it(user):
+    text = user.read(mail("We 🎉 met at noon today.\n\nThe second paragraph follows here.")).pane.text.full
+    start, end = (user.point_at(text, word) - QPoint(3, 0) for word in ("met", "paragraph"))
+    QTest.mousePress(text.viewport(), Qt.MouseButton.LeftButton, pos=start)
+    QTest.mouseMove(text.viewport(), end)
+    QTest.mouseRelease(text.viewport(), Qt.MouseButton.LeftButton, pos=end)
+    text.setFocus()
+    user.press("Ctrl+C")
+    assert QApplication.clipboard().text() == "met at noon today.\n\nThe second "
+
+
+def test_code_keeps_its_layout_in_monospace(user):
+    code = "for (i in 1:10) {\n    total <- total + i\n}"
+    text = user.read(mail(f"This loop is slow for me:\n\n{code}\n\nAny idea why?")).pane.text.full
+    row = next(row for row in text.rows if row.text == code)
+    first, last = (text.typeset(row).rectangles(at, at + 1)[0] for at in (code.index("i "), code.index("o")))
+    assert first.width() == last.width()
+    assert text.typeset(row).layout.lineCount() == 3
+
+
+def test_encrypted_mail_says_so(user):
+    user.read(mail("-----BEGIN PGP MESSAGE-----\n\nhQEMA0x1c2VjcmV0\n-----END PGP MESSAGE-----"))
+    assert "This message is encrypted" in user.words(user.pane.text.full)
+
+
+def test_recipients_time_zone_and_source(fair):
+    text = fair.pane.text.full
+    fair.click(text, "Ada Renner")
+    assert "Cc: Cleo Marsh <cleo@example.org>\nDate: Mon, 03 Mar 2025 09:00:00 +0530" in fair.words(text)
+    fair.click(text, "Show as sent")
+    views = fair.dialog().views
+    assert "Hi all," in fair.words(views["As sent"])
+    assert fair.words(views["Source"]) == FAIR[0].decode()
+
+
+def test_an_attachment_is_saved_inside_the_chosen_folder(user, tmp_path, monkeypatch):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "ada@example.org", "Map"
+    message.set_content("The map is attached.")
+    message.add_attachment(b"\x00map", maintype="image", subtype="png", filename="../map.png")
+    (saved := tmp_path / "saved").mkdir()
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(saved))
+    user.read(bytes(message)).click(user.pane.text.full, "Save ../map.png")
+    assert [file.read_bytes() for file in saved.iterdir()] == [b"\x00map"]
+
+
+def test_find_opens_folded_text_and_steps_through_matches(fair):
+    text, finder = fair.pane.text.full, fair.pane.finder
+    fair.press("S", "Ctrl+F")
+    QTest.keyClicks(finder.field, "ALLOTMENT society")
+    assert text.selection.text(text.rows) == "allotment society"
+    assert "allotment society" in fair.words(text, on_screen=True)
+    finder.field.setText("village hall")
+    before = finder.status.text()
+    fair.press("F3")
+    assert before != finder.status.text() and finder.status.text().endswith("of 3")
+    fair.press("Esc")
+    assert finder.isHidden()
+
+
+def test_a_long_message_is_laid_out_only_where_it_is_seen(user):
+    text = user.read(mail("unbroken" * 20_000 + " and then the last words.")).pane.text.full
+    assert max(len(row.text) for row in text.rows) <= 2_000
+    assert len(text.in_view) < 5
+    text.setFocus()
+    user.press("End")
+    assert "the last words." in user.words(text, on_screen=True)
