@@ -42,4 +42,4 @@ class Notes:
                     mail.set_content(note["text"])
                     yield RawMail(mail.as_bytes())
                 except (ValueError, KeyError):
-                    yield Problem(f"{path}, line {number}", "not a note")
+                    yield Problem(f"line {number}", "not a note")

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from fqgview import plugins
 from fqgview.analysis.arrays import best_first
 from fqgview.analysis.clues import find_clues
 from fqgview.analysis.labels import label_topics
@@ -23,7 +22,7 @@ T = TypeVar("T")
 def warm_up() -> None:
     """Do the slow imports now, so that the first conversation does not wait for them."""
     stemmer("en")
-    plugins.installed(Kind.SUMMARIZER)
+    analyse(Graph("", "", "en", posts=(), fragments=(), sentences=(), edges=()))
 
 
 def analyse(graph: Graph, options: Options = DEFAULTS) -> Analysis:

@@ -93,7 +93,8 @@ def align(thread: Thread) -> Gold:
     votes = np.zeros(len(size))
     for chosen in thread.summaries:
         votes[[units[id] for id in chosen & units.keys()]] += 1 / len(thread.summaries)
-    ids = sorted((id for id in units if all(id in one for one in thread.labellings)), key=units.__getitem__)
+    ids = [id for id in units if thread.labellings and all(id in one for one in thread.labellings)]
+    ids.sort(key=units.__getitem__)
     labellings = [
         np.unique([one[id] for id in ids], return_inverse=True)[1] for one in thread.labellings if ids
     ]

@@ -17,6 +17,8 @@ def overlap_with_better(prose: Prose, order: Ints) -> Floats:
     shared = sparse.csr_array((len(prose), len(prose)))
     for back in range(1, REACH + 1):
         same_stem = uses.col[back:] == uses.col[:-back]
+        if not same_stem.any():
+            break
         pairs = uses.row[back:][same_stem], uses.row[:-back][same_stem]
         shared += sparse.csr_array((np.ones(len(pairs[0])), pairs), shape=shared.shape)
     shared = shared.tocoo()

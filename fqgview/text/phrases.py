@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fqgview.text.cues import Cue, phrases
-from fqgview.text.terms import CJK_RUN, LINK, LONGEST_WORD, REMEMBERED_STEMS, cjk_phrases, terms
+from fqgview.text.terms import CJK_RUN, LONGEST_WORD, REMEMBERED_STEMS, cjk_phrases, terms, without_links
 from fqgview.text.words import CJK
 
 MOST_WORDS = 3
@@ -35,7 +35,7 @@ def noun_phrases(sentence: str, language: str) -> Iterator[Phrase]:
     determiners = phrases(Cue.DETERMINER, language)
     run: list[_Word] = []
     before = ""
-    for token in (*_TOKEN.findall(LINK.sub(";", sentence)), "."):
+    for token in (*_TOKEN.findall(without_links(sentence)), "."):
         if word := _word(token, language):
             run.append(word)
             continue

@@ -21,7 +21,7 @@ SNOWBALL = {
 LONGEST_WORD = 40
 REMEMBERED_STEMS = 200_000
 
-LINK = re.compile(r"\b(?:https?://|ftp://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
+_LINK = re.compile(r"\b(?:https?://|ftp://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
 CJK_RUN = re.compile(f"[{CJK}]+")
 _TOKEN = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
 # Japanese writes its grammar in hiragana, and its meaning in katakana and Chinese characters.
@@ -35,10 +35,15 @@ _POLISH_ENDING = re.compile(
 def terms(text: str, language: str) -> list[tuple[str, str]]:
     """Each word as it is spelled, with its stem. Stop words, links and addresses are left out."""
     stem = stemmer(language)
-    tokens = _TOKEN.findall(LINK.sub(" ", text))
+    tokens = _TOKEN.findall(without_links(text))
     if not text.isascii():
         tokens = [word for token in tokens for word in _words_of_token(token)]
     return [(word, root) for word in tokens if (root := stem(word))]
+
+
+def without_links(text: str) -> str:
+    """Links and addresses give way to a semicolon."""
+    return _LINK.sub(";", text) if "@" in text or "://" in text or "www." in text else text
 
 
 @cache

@@ -25,8 +25,8 @@ class Split:
     parted: Ints
 
 
-def landmarks(size: int, count: int | None) -> Ints:
-    wanted = min(size, max(LANDMARKS, count or 0))
+def landmarks(size: int) -> Ints:
+    wanted = min(size, LANDMARKS)
     return np.arange(wanted) * size // wanted
 
 

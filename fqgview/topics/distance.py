@@ -14,7 +14,6 @@ from fqgview.graph.model import Graph
 REPLY = 4
 WEAK_REPLY = 8
 TO_OWN_MESSAGE = 1
-ORPHAN = 1
 FARTHEST = 24
 # In a short thread the next message is mostly about the same. The longer the thread, the more
 # discussions run side by side, so that link is one quarter longer for every so many messages.
@@ -43,8 +42,9 @@ def _links(graph: Graph) -> Sparse:
     speaking = [post for post in graph.posts if post.fragments]
     in_time = max(1, len(speaking) // MESSAGES_PER_QUARTER)
     for before, post in pairwise(speaking):
+        # What a message without an edge answers is unknown, and most likely the one before.
         answers_something = any(graph.parents[fragment] for fragment in post.fragments)
-        links.append((size + post.index, size + before.index, in_time if answers_something else ORPHAN))
+        links.append((size + post.index, size + before.index, in_time if answers_something else 1))
     sources, targets, lengths = np.array(links, np.int32).T
     nodes = size + len(graph.posts)
     one_way = sparse.csr_array((lengths.astype(float), (sources, targets)), shape=(nodes, nodes))

@@ -13,6 +13,7 @@ from fqgview.topics.count import most_topics
 from fqgview.topics.cut import divisions, extend, landmarks, products
 from fqgview.topics.paths import sentence_paths
 
+# With the count open, cutting stops at this Ncut.
 DEAREST_CUT = 0.15
 # Segments that share no sentence could be grouped in any way at no cost. Their words decide, faintly.
 WORD_WEIGHT = 0.01
@@ -24,7 +25,7 @@ class LcsegFqg:
         most = count or most_topics(len(prose))
         segments = path_segments(prose, most)
         vectors = unit_rows(prose.tfidf)
-        marks = landmarks(len(prose), count)
+        marks = landmarks(len(prose))
         together, alike = products(segments, marks), products(vectors, marks)
 
         def affinity(rows: Ints) -> Floats:

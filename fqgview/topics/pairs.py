@@ -1,6 +1,7 @@
 """The evidence on whether two sentences share a topic: the future work of Joty et al. (2010)."""
 
 import re
+from functools import cache
 
 import numpy as np
 from scipy import sparse
@@ -8,6 +9,7 @@ from scipy import sparse
 from fqgview.analysis.arrays import Bools, Floats, Ints, Sparse, ratio, tally, unit_rows
 from fqgview.analysis.prose import Prose
 from fqgview.text.cues import Cue, phrases
+from fqgview.text.terms import stemmer
 from fqgview.text.words import words
 from fqgview.topics.cut import products
 from fqgview.topics.distance import FARTHEST, REPLY, distances
@@ -70,22 +72,28 @@ class PairEvidence:
 
 def _topical(prose: Prose) -> Sparse:
     """Tf-idf, in which words that can tie no sentences to a topic count little."""
-    vague = prose.uses(phrases(Cue.VAGUE, prose.graph.language)) + prose.uses(prose.names)
+    vague_stems = _vague_stems(prose.graph.language)
+    vague = prose.uses(prose.names) + [stem in vague_stems for stem in prose.columns]
     once = prose.counts.sign().sum(axis=0) == 1
     return unit_rows(prose.tfidf @ sparse.diags_array(FAINT_WORD ** (np.sign(vague) + once)))
+
+
+@cache
+def _vague_stems(language: str) -> frozenset[str]:
+    return frozenset(map(stemmer(language), phrases(Cue.VAGUE, language)))
 
 
 def _nearness(prose: Prose) -> Sparse:
     """Sentences by sentences: how much of the context of one the other is."""
     size = len(prose)
     breaks = prose.paragraph + prose.fragment + np.cumsum(prose.cues[Cue.SHIFT])
-    nearness = sparse.eye_array(size, format="csr")
-    for gap in range(1, min(size, CONTEXT_SENTENCES + 1)):
-        fade = FADING ** (gap + breaks[gap:] - breaks[:-gap])
-        band = sparse.diags_array(
-            fade * (prose.post[gap:] == prose.post[:-gap]), offsets=gap, shape=(size, size)
-        )
-        nearness += band + band.T
+    other = np.arange(size)[:, None] + np.arange(-CONTEXT_SENTENCES, CONTEXT_SENTENCES + 1)
+    rows, columns = np.nonzero((other >= 0) & (other < size))
+    others = other[rows, columns]
+    apart = abs(rows - others) + abs(breaks[rows] - breaks[others])
+    weights = FADING**apart * (prose.post[rows] == prose.post[others])
+    nearness = sparse.csr_array((weights, (rows, others)), shape=(size, size))
+    nearness.eliminate_zeros()
     return nearness
 
 

@@ -34,7 +34,7 @@ class _Division:
     count: int | None
 
     def __call__(self, prose: Prose) -> list[int]:
-        marks, weights = landmarks(len(prose), self.count), dict(self.weights)
+        marks, weights = landmarks(len(prose)), dict(self.weights)
         evidence = PairEvidence(prose, marks)
 
         def chances(rows: Ints) -> Floats:

@@ -20,7 +20,7 @@ def test_each_division_splits_one_group_of_the_one_before():
 
 def test_items_beyond_the_landmarks_join_their_like():
     kind = np.random.RandomState(0).randint(3, size=2_500)
-    marks = landmarks(len(kind), None)
+    marks = landmarks(len(kind))
     assert len(marks) == LANDMARKS
     groups = extend(lambda rows: 1.0 * (kind[rows, None] == kind[marks]), len(kind), marks, kind[marks])
     assert groups.tolist() == kind.tolist()

@@ -43,8 +43,8 @@ def test_texts_that_stand_end_to_end_do_not_affect_each_other():
 
 
 def test_lcseg_cuts_at_the_deepest_minima():
-    prose = prose_of(run("apple", 7), run("river", 7), run("piano", 7))
-    assert Lcseg().segment(prose, None) == Lcseg().segment(prose, 3) == [0] * 7 + [1] * 7 + [2] * 7
+    prose = prose_of(run("apple", 14), run("river", 14), run("piano", 14))
+    assert Lcseg().segment(prose, None) == Lcseg().segment(prose, 3) == [0] * 14 + [1] * 14 + [2] * 14
     assert len(set(Lcseg().segment(prose, 5))) == 5
 
 

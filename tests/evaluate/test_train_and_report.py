@@ -1,0 +1,117 @@
+"""Training and evaluation from end to end, on an invented corpus in BC3's format."""
+
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from fqgview.analysis.weights import load_model
+from fqgview.errors import FqgviewError
+from fqgview.evaluate import measure
+from fqgview.evaluate.gold import read_gold
+from fqgview.evaluate.report import evaluate
+from fqgview.evaluate.train import train
+
+THINGS = [("piano", "ferry"), ("garden", "ladder"), ("kettle", "window")]
+
+
+def thread(one, other):
+    mails = [
+        [f"I propose that we paint the {one} green. ", f"The {other} has a loose screw on its side.\n"],
+        [f"&gt; I propose that we paint the {one} green.\n", f"Green paint would suit the {one} well."],
+        [f"&gt; The {other} has a loose screw on its side.\n", f"I have a spare screw for the {other}."],
+    ]
+    return "".join(
+        f"<DOC><Received>Fri Apr 25 0{n}:00:00 -0700 2003</Received>"
+        f"<From>P{n} &lt;p{n}@example.org&gt;</From>"
+        f"<To>club@example.org</To><Subject>{one}</Subject><Text>"
+        + "".join(f'<Sent id="{n}.{place}">{text}</Sent>' for place, text in enumerate(mail, 1))
+        + "</Text></DOC>"
+        for n, mail in enumerate(mails, 1)
+    )
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    def write(name, inner):
+        threads = "".join(
+            f"<thread><listno>{one}</listno>{inner(one, other)}</thread>" for one, other in THINGS
+        )
+        (tmp_path / name).write_text(f"<root>{threads}</root>")
+
+    chosen = ['<sent id="1.1"/>', '<sent id="2.1"/><sent id="3.2"/>']
+    write("corpus.xml", thread)
+    write(
+        "annotation.xml",
+        lambda *_: "".join(f"<annotation><sentences>{s}</sentences></annotation>" for s in chosen),
+    )
+    labelling = {"sentences": {"1.1": "T1", "1.2": "T2", "2.1": "SKIP", "2.2": "T1", "3.2": "T2"}}
+    (tmp_path / "topics.json").write_text(json.dumps({one: [labelling] * 2 for one, _ in THINGS}))
+    return tmp_path
+
+
+def test_a_vote_for_a_quote_goes_to_its_original(corpus):
+    gold = read_gold(corpus)[0]
+    assert gold.sentence_votes.tolist() == [1, 0, 0, 0.5]
+    assert (gold.labellings[0].tolist(), gold.topic_count) == ([0, 1, 0, 1], 2)
+
+
+def test_training_writes_models_like_the_shipped_ones(corpus):
+    models = {
+        path.stem: json.loads(path.read_text())["model"] for path in train(corpus, corpus / "new" / "models")
+    }
+    assert models.keys() == {"cws-plus", "ripper", "pairwise"}
+    assert all(models[name].keys() == load_model(name).keys() for name in ("cws-plus", "pairwise"))
+    assert models["cws-plus"]["proposal"] > 0
+    assert models["pairwise"]["cohesion"] > 0
+
+
+def test_evaluation_gives_tables_and_a_plot(corpus):
+    report = " ".join(evaluate(corpus, corpus / "plot.svg").split())
+    assert "| all same | 0.500 [0.50, 0.50] | 0.333 [0.33, 0.33] | 0.500 [0.50, 0.50] |" in report
+    assert "| lead | 1.000 [1.00, 1.00] |" in report
+    assert "| cws beats mead | F at 15% |" in report
+    assert len(ElementTree.parse(corpus / "plot.svg").findall("{*}polyline")) == 2 * 9
+
+
+@pytest.mark.parametrize("trainer", ["train_cws_plus", "train_ripper", "train_pairwise"])
+def test_no_thread_is_scored_by_a_model_that_saw_it(corpus, monkeypatch, trainer):
+    seen, real = [], getattr(measure, trainer)
+    monkeypatch.setattr(
+        measure, trainer, lambda golds: seen.append([g.prose.graph.id for g in golds]) or real(golds)
+    )
+    evaluate(corpus)
+    assert seen == [["garden", "kettle"], ["piano", "kettle"], ["piano", "garden"]]
+
+
+def test_topic_labels_are_optional(corpus):
+    (corpus / "topics.json").unlink()
+    assert [path.stem for path in train(corpus, corpus)] == ["cws-plus", "ripper"]
+    assert "Topics were not evaluated" in evaluate(corpus)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("corpus.xml", None, "cannot read .*corpus.xml"),
+        ("corpus.xml", "<root>", "corpus.xml is not in BC3's format"),
+        ("corpus.xml", "<root><thread/></root>", "'listno' is missing"),
+        ("annotation.xml", "<root/>", "summaries for 0 of its threads"),
+        ("topics.json", "[1]", "topics.json is not in BC3's format"),
+    ],
+)
+def test_a_bad_corpus_is_explained(corpus, name, content, message):
+    (corpus / name).unlink()
+    if content:
+        (corpus / name).write_text(content)
+    with pytest.raises(FqgviewError, match=message):
+        evaluate(corpus)
+
+
+def test_bad_paths_are_explained(corpus):
+    with pytest.raises(FqgviewError, match="is not a folder"):
+        train(corpus / "corpus.xml")
+    with pytest.raises(FqgviewError, match="cannot write"):
+        train(corpus, corpus / "corpus.xml")
+    with pytest.raises(FqgviewError, match="cannot write"):
+        evaluate(corpus, corpus / "missing" / "plot.svg")

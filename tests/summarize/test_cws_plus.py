@@ -1,0 +1,87 @@
+from math import log
+
+import numpy as np
+import pytest
+from sketch import prose_of, sketch
+
+from fqgview.analysis.analyse import analyse
+from fqgview.analysis.length import Length
+from fqgview.summarize import coverage
+from fqgview.summarize.cws_plus import CwsPlus
+from fqgview.summarize.evidence import evidence
+
+
+def test_evidence():
+    prose = prose_of(
+        "We should book the town hall! | (Ring 555-0100.)",
+        "We should book the ferry:",
+        edges=[(1, 0)],
+        subject="Hall",
+    )
+    spread = log(2) / log(3)  # Of "book", the one stem that both messages use.
+    expected = {
+        "clue words in answers": [1 / 4, 0, 0],
+        "clue words in parents": [0, 0, 1 / 3],
+        "shared words": [spread / 4, 0, spread / 3],
+        "brings up shared words": [log(1 + spread), 0, 0],
+        "subject": [1, 0, 0],
+        "echo": [0, 0, 1 / 2],
+        "position": [0, log(1 + 6 / 20), 0],
+        "length": [log(7), log(4), log(6)],
+        "running text": [0.3, 0, 0.3],
+        "proposal": [1, 0, 1],
+        "introduces something": [0, 0, 1],
+        "aside": [0, 1, 0],
+        "exclaims": [1, 0, 0],
+        "contact details": [0, 1, 0],
+    }
+    found = evidence(prose)
+    assert {name: found[name].tolist() for name in expected} == {
+        k: pytest.approx(v) for k, v in expected.items()
+    }
+
+
+def test_the_shipped_weights_are_for_these_features():
+    assert CwsPlus().weights.keys() == evidence(prose_of("Hall.")).keys()
+
+
+def test_a_near_repeat_ranks_last():
+    analysis = analyse(
+        sketch(
+            "We should book the town hall for the spring concert.",
+            "So we should book the town hall for that spring concert.",
+            "Tickets cost five pounds each.",
+            "Parking is behind the old station.",
+            edges=[(1, 0), (2, 0), (3, 0)],
+        )
+    )
+    assert (analysis.ranking[0], analysis.ranking[-1]) == (0, 1)
+    assert "is taken up in replies" in analysis.reasons[0]
+
+
+def test_a_long_thread_keeps_its_later_answers_and_its_outcome():
+    opening = "|".join(f"The concert needs item{n} and the hall needs part{n} for it." for n in range(30))
+    answers = [
+        f"The item{n} is in shed{n} behind barn{n}. | I saw crate{n} by gate{n} in lane{n}."
+        for n in range(48)
+    ]
+    ending = "Many hands make light work of a chore. | We decided to hire the chapel for Easter."
+    graph = sketch(opening, *answers, ending, edges=[(post, 0) for post in range(1, 50)], subject="Concert")
+    analysis = analyse(graph)
+    summary = analysis.ranking[: Length().of(len(graph.sentences))]
+    assert len(graph.sentences) - 1 in summary
+    assert "is part of a decision or result" in analysis.reasons[-1]
+    assert 0 < sum(sentence < 30 for sentence in summary) < len(summary) / 2
+
+
+def test_a_weak_topic_gets_the_place_that_its_size_earns():
+    scores, topics = np.linspace(9, 0, 10), np.array([0] * 5 + [1] * 5)
+    assert (scores + coverage.best_of_topic(topics, scores))[[0, 5, 6]].tolist() == [9.1, 7, 3]
+
+
+def test_sentences_that_say_little_alone_are_marked_down():
+    prose = prose_of(
+        "Old pianos sound warm. | Broken scripts print errors like | $ oops",
+        "whenever old pianos sound flat. | Ferry.",
+    )
+    assert coverage.incompleteness(prose) == pytest.approx([0, -0.15, -0.15, -0.24])

@@ -1,0 +1,25 @@
+import pytest
+
+from fqgview.paths import resource
+from fqgview.text.cues import Cue, cues_in, phrases
+from fqgview.text.words import words
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "cues"),
+    [
+        ("en", "By the way, let's book the hall.", {Cue.SHIFT, Cue.PROPOSAL}),
+        ("en", "The hall stands by the way.", set()),
+        ("en", "Thanks, it is now fixed.", {Cue.COURTESY, Cue.OUTCOME}),
+        ("de", "Übrigens: das ist erledigt.", {Cue.SHIFT, Cue.OUTCOME}),
+        ("zh", "另外我建议星期五开会", {Cue.SHIFT, Cue.PROPOSAL}),
+        ("fi", "Thanks", set()),
+    ],
+)
+def test_cues(language, text, cues):
+    assert cues_in(words(text), language) == cues
+
+
+@pytest.mark.parametrize("language", sorted(path.stem for path in resource("stopwords").iterdir()))
+def test_every_language_has_cues(language):
+    assert all(phrases(cue, language) for cue in (Cue.PROPOSAL, Cue.OUTCOME, Cue.COURTESY, Cue.SHIFT))
