@@ -14,29 +14,29 @@ SAMPLE_SENTENCES = 300
 LABEL_CHARACTERS = 36
 OPENING_WORDS = 4
 # Factors on the score of a word or phrase.
-IN_SUBJECT = 1.5
+IN_SUBJECT = 2
 IN_ANOTHER_LABEL = 0.4
-SEVERAL_WORDS = 2.3
+SEVERAL_WORDS = 3
 # A second phrase is added if it scores at least this share of the first.
 SECOND_PHRASE = 0.6
 
 
 def label_topics(prose: Prose, topics: Sequence[int]) -> list[str]:
     """A different label for each topic. The topics are numbered from 0."""
-    members: list[list[str]] = [[] for _ in set(topics)]
-    for text, topic in zip(prose.texts, topics, strict=True):
-        members[topic].append(text)
+    members: list[dict[str, int]] = [{} for _ in set(topics)]
+    for text, post, topic in zip(prose.texts, prose.post.tolist(), topics, strict=True):
+        members[topic].setdefault(text, post)
     saliences = list(_saliences(prose, np.array(topics, np.intp)))
     labels = [""] * len(members)
     taken: set[str] = set()
     uses: Counter[str] = Counter()
     for topic in sorted(range(len(members)), key=lambda topic: -len(members[topic])):
-        texts = list(dict.fromkeys(members[topic]))
+        texts = list(members[topic].items())
         found = _phrases(texts[:: math.ceil(len(texts) / SAMPLE_SENTENCES)], prose.graph.language)
         salience = {s: v * (IN_ANOTHER_LABEL if s in taken else 1) for s, v in saliences[topic].items()}
         chosen = _choose([phrase for phrase in found if not taken.issuperset(phrase.stems)], salience)
         taken.update(stem for phrase in chosen for stem in phrase.stems)
-        opening = " ".join(texts[0].split()[:OPENING_WORDS])[:LABEL_CHARACTERS]
+        opening = " ".join(texts[0][0].split()[:OPENING_WORDS])[:LABEL_CHARACTERS]
         label = ", ".join(phrase.text for phrase in chosen) or opening
         uses[label] += 1
         labels[topic] = label if uses[label] == 1 else f"{label} ({uses[label]})"
@@ -57,24 +57,24 @@ def _saliences(prose: Prose, topics: Ints) -> Iterator[dict[str, float]]:
         row = slice(*amounts.indptr[topic : topic + 2])
         columns, amount = amounts.indices[row], amounts.data[row]
         by_chance = (everywhere[columns] - amount) * sizes[topic] / max(1, sizes.sum() - sizes[topic])
-        salience = np.sqrt(amount * factor[columns]) * amount / (amount + 2 * by_chance)
+        salience = np.sqrt(amount * factor[columns]) * amount / (amount + by_chance)
         yield {
             stems[column]: value for column, value in zip(columns.tolist(), salience.tolist(), strict=True)
         }
 
 
-def _phrases(texts: Iterable[str], language: str) -> Iterator[Phrase]:
-    """Each phrase in its commonest spelling, with the certainties of its uses added up."""
-    found = defaultdict(list)
-    for text in texts:
+def _phrases(texts: Iterable[tuple[str, int]], language: str) -> Iterator[Phrase]:
+    """Each phrase in its commonest spelling. Its certainty is summed over the posts that use it."""
+    spellings = defaultdict(list)
+    certainty: dict[tuple[str, ...], dict[int, float]] = defaultdict(dict)
+    for text, post in texts:
         for phrase in noun_phrases(text, language):
-            found[phrase.stems].append(phrase)
-    for stems, uses in found.items():
-        if len(uses) == 1:
-            yield uses[0]
-        else:
-            spelling = Counter(use.text for use in uses).most_common(1)[0][0]
-            yield Phrase(spelling, stems, sum(use.certainty for use in uses))
+            spellings[phrase.stems].append(phrase.text)
+            in_post = certainty[phrase.stems]
+            in_post[post] = math.hypot(in_post.get(post, 0), phrase.certainty)
+    for stems, used in spellings.items():
+        spelling = Counter(used).most_common(1)[0][0] if len(used) > 2 else used[0]
+        yield Phrase(spelling, stems, sum(certainty[stems].values()))
 
 
 def _choose(phrases: Iterable[Phrase], salience: dict[str, float]) -> list[Phrase]:
@@ -83,7 +83,7 @@ def _choose(phrases: Iterable[Phrase], salience: dict[str, float]) -> list[Phras
         weights = [salience.get(stem, 0) for stem in phrase.stems]
         if all(weights):
             words = sum(weights) / len(weights) * (SEVERAL_WORDS if len(weights) > 1 else 1)
-            scored.append((words * math.log1p(1.5 * phrase.certainty), phrase))
+            scored.append((words * math.sqrt(phrase.certainty), phrase))
     if not scored:
         return []
     (best, first), *rest = sorted(scored, key=lambda candidate: -candidate[0])

@@ -8,7 +8,7 @@ Table = Mapping[str, Mapping[str, Sequence[float]]]
 LEFT, TOP, WIDTH, HEIGHT = 50, 40, 280, 300
 PANEL, LEGEND = 350, 170
 METHOD_COLOURS = ("#000000", "#d55e00", "#0072b2", "#009e73", "#cc79a7")
-BASELINE_DASHES = ("10 3", "5 3", "8 3 2 3", "2 3")
+BASELINE_DASHES = ("12,3", "5,4", "8,3,2,3", "2,3")
 STYLES = [f'stroke="{colour}" stroke-width="2"' for colour in METHOD_COLOURS] + [
     f'stroke="#777" stroke-dasharray="{dashes}"' for dashes in BASELINE_DASHES
 ]

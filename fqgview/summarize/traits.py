@@ -22,4 +22,5 @@ def is_question(prose: Prose) -> Bools:
 
 def follows_quote(prose: Prose) -> Bools:
     replies = [edge.source for edge in prose.graph.edges if edge.basis == "above"]
-    return np.logical_and(np.isin(prose.fragment, replies), place_in_run(prose.fragment) == 0)
+    follows: Bools = np.isin(prose.fragment, replies) & (place_in_run(prose.fragment) == 0)
+    return follows

@@ -11,6 +11,9 @@ from fqgview.text.words import CJK
 
 MOST_WORDS = 3
 MOST_CJK_CHARACTERS = 8
+# Factors on the certainty of a phrase.
+DOUBT = 0.4
+SLIGHT_DOUBT = 0.7
 
 _LETTERS = rf"[^\W{CJK}]+"
 # Compounds such as read.csv, e-mail and C++ stay whole. Any other mark ends a phrase.
@@ -73,18 +76,19 @@ def _parts(run: list[_Word], determined: bool) -> Iterator[Phrase]:
         if last.can_end:
             text = ""
             stems: tuple[str, ...] = ()
+            certainty = (1 if determined else DOUBT) * (DOUBT if end < len(run) else 1)
             for start in reversed(range(max(0, end - MOST_WORDS), end)):
-                text, stems = f"{run[start].text} {text}", (*run[start].stems, *stems)
-                certainty = (
-                    (1 if determined else 0.4) * (0.7 if start else 1) * (0.4 if end < len(run) else 1)
-                )
-                yield Phrase(text[:-1], stems, certainty)
+                word = run[start]
+                text, stems = f"{word.text} {text}", (*word.stems, *stems)
+                yield Phrase(text[:-1], stems, certainty * (SLIGHT_DOUBT if start else 1))
+                if word.text.endswith("ing"):  # After a noun it is mostly a verb: "mail urging us".
+                    certainty *= DOUBT
 
 
 def _cjk_parts(run: str, language: str) -> Iterator[Phrase]:
     for phrase in cjk_phrases(run):
         stems = tuple(stem for _, stem in terms(phrase, language))
         if 1 < len(phrase) <= MOST_CJK_CHARACTERS:
-            yield Phrase(phrase, stems, 0.7)
+            yield Phrase(phrase, stems, SLIGHT_DOUBT)
         if len(stems) > 1:
-            yield from (Phrase(pair, (pair,), 0.4) for pair in stems)
+            yield from (Phrase(pair, (pair,), DOUBT) for pair in stems)

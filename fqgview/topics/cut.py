@@ -1,5 +1,6 @@
 """Divides items into groups by repeated normalised cuts (Shi and Malik 2000)."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -24,6 +25,11 @@ class Split:
     kept: Ints
     parted: Ints
 
+    @property
+    def gain(self) -> float:
+        """Counts the size too, so that a large group is split before small ones are chipped at."""
+        return (1 - self.cost) * math.sqrt(len(self.kept) + len(self.parted))
+
 
 def landmarks(size: int) -> Ints:
     wanted = min(size, LANDMARKS)
@@ -43,7 +49,7 @@ def divisions(weights: Floats) -> Iterator[tuple[float, Ints]]:
     fresh = [np.arange(len(weights))]
     for number in range(1, len(weights)):
         splits += [bisect(weights, members) for members in fresh if len(members) > 1]
-        split = splits.pop(best_first([-split.cost for split in splits])[0])
+        split = splits.pop(best_first([split.gain for split in splits])[0])
         groups[split.parted] = number
         fresh = [split.kept, split.parted]
         yield split.cost, groups.copy()

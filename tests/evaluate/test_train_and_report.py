@@ -74,14 +74,18 @@ def test_evaluation_gives_tables_and_a_plot(corpus):
     assert len(ElementTree.parse(corpus / "plot.svg").findall("{*}polyline")) == 2 * 9
 
 
-@pytest.mark.parametrize("trainer", ["train_cws_plus", "train_ripper", "train_pairwise"])
-def test_no_thread_is_scored_by_a_model_that_saw_it(corpus, monkeypatch, trainer):
-    seen, real = [], getattr(measure, trainer)
-    monkeypatch.setattr(
-        measure, trainer, lambda golds: seen.append([g.prose.graph.id for g in golds]) or real(golds)
-    )
-    evaluate(corpus)
-    assert seen == [["garden", "kettle"], ["piano", "kettle"], ["piano", "garden"]]
+def test_no_thread_is_scored_by_a_model_that_saw_it(corpus, monkeypatch):
+    seen = []
+
+    def watch(trainer):
+        real = getattr(measure, trainer)
+        monkeypatch.setattr(measure, trainer, lambda golds: seen.append(list(golds)) or real(golds))
+
+    for trainer in "train_cws_plus", "train_ripper", "train_pairwise":
+        watch(trainer)
+    one, other, _ = read_gold(corpus)
+    measure.measure([one, other])
+    assert [[gold.prose.graph.id for gold in golds] for golds in seen] == [["garden"]] * 3 + [["piano"]] * 3
 
 
 def test_topic_labels_are_optional(corpus):
