@@ -11,7 +11,8 @@ QUESTION = "Who has the key to the storage shed?"
 FAIR = [
     mail(
         f"Hi all,\n\n{VENUE} The school gym was far too cold for the stalls last time.\n\n"
-        f"{BUDGET} We should order the posters before April.\n\n-- \nAda Renner, chair of the allotment society",
+        f"{BUDGET} We should order the posters before April.\n\n"
+        "-- \nAda Renner, chair of the allotment society",
         subject="Spring fair",
         id="fair1@example.org",
         date="Mon, 03 Mar 2025 09:00:00 +0530",

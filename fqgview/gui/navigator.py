@@ -15,7 +15,7 @@ from fqgview.gui.stage import Stage
 from fqgview.gui.workers import Worker
 from fqgview.reading.jobs import listing
 from fqgview.reading.jobs.serving import Paths
-from fqgview.reading.pages.rows import Command, Verb
+from fqgview.reading.pages.rows import Command, Elsewhere, Verb
 
 
 class Place(NamedTuple):
@@ -34,13 +34,16 @@ class Navigator(QObject):
         self._loader, self._marks, self._pane = loader, marks, stage.pane
         self._history: dict[int, list[Place | None]] = {-1: [], 1: []}  # None is the digest.
         self._index_complete = False
+        self._provisional = False  # What is open was only the first to be indexed, and nobody has touched it.
         self.sought_message: str | None = None
         listed.picked.connect(self._pick)
         listed.listed.connect(self._follow_list)
         listed.entered.connect(self._enter)
+        stage.digest.view.commanded.connect(self._open_from_digest)
         loader.lost.connect(stage.say)
         loader.moved.connect(partial(listed.point_at, reveal=False))
         self._pane.jumping.connect(self._leave_trail)
+        self._pane.used.connect(self._keep_open)
 
     def index_is_complete(self) -> None:
         self._index_complete = True
@@ -48,10 +51,11 @@ class Navigator(QObject):
     def jump(self, command: Command) -> None:
         self._leave_trail()
         go = self._pane.go_to_sentence if command.verb is Verb.GO_TO_SENTENCE else self._pane.go_to_post
-        if command.conversation:
-            self._open(command.conversation, partial(go, command.target))
-        else:
-            go(command.target)
+        go(command.target)
+
+    def _open_from_digest(self, place: Elsewhere) -> None:
+        self._leave_trail()
+        self._open(place.conversation, partial(self._pane.go_to_anchor, place.anchor))
 
     def travel(self, direction: int) -> None:
         if not self._history[direction]:
@@ -85,7 +89,7 @@ class Navigator(QObject):
         elif isinstance(focused, QComboBox):
             focused.showPopup()
         elif view.isVisible() and not view.at_end():
-            view.scroll_by(view.viewport().height() * 0.88)
+            view.scroll_by(view.viewport().height() * 0.85)
             self._marks.attend()
         elif not self._stage.digest.isVisible():
             self._next_unread_conversation()
@@ -107,11 +111,15 @@ class Navigator(QObject):
             self._open(id, self._pane.go_to_first_unread)
 
     def _pick(self, id: str) -> None:
+        self._keep_open()
         if id == self._loader.wanted and not self._stage.digest.isVisible():
             self._marks.attend()
         else:
             self._leave_trail()
             self._open(id, self._pane.land)
+
+    def _keep_open(self) -> None:
+        self._provisional = False
 
     def _enter(self) -> None:
         self._pane.text.current.setFocus()
@@ -121,7 +129,7 @@ class Navigator(QObject):
         ids, query = self._list.model.ids, self._list.catalogue.filter.query
         requeried, self._loader.query = self._loader.query != query, query
         if self._stage.digest.isVisible():
-            if refiltered:
+            if refiltered or self._stage.digest.view.verticalScrollBar().value() == 0:
                 self._show_digest()
         elif self.sought_message:
             job = partial(listing.find_message, self._paths, self.sought_message)
@@ -129,13 +137,17 @@ class Navigator(QObject):
         elif not ids and (query or self._index_complete):
             self._loader.stop()
             self._stage.say("No conversation matches." if query else "There are no conversations here.")
-        elif ids and (
-            self._loader.wanted is None or (refiltered and (query or self._loader.wanted not in ids))
-        ):
+        elif ids and self._should_open_first(refiltered):
             self._open(ids[0], self._pane.land, deliberate=False)
         elif requeried:
             self._loader.reopen()
             self._list.point_at(self._loader.wanted)
+
+    def _should_open_first(self, refiltered: bool) -> bool:
+        wanted = self._loader.wanted
+        if wanted is None or (self._provisional and self._index_complete):
+            return True
+        return refiltered and bool(self._loader.query or wanted not in self._list.model.ids)
 
     def _open_sought(self, looked_everywhere: bool, id: str | None) -> None:
         if self.sought_message and (id or looked_everywhere):
@@ -153,6 +165,7 @@ class Navigator(QObject):
             if deliberate:
                 self._marks.attend()
 
+        self._provisional = not (deliberate or self._index_complete)
         self._marks.stop()
         self._list.point_at(id)
         self._stage.expect()

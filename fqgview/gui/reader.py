@@ -132,7 +132,6 @@ class Reader(QWidget):
         for source in (self.loader, self.digest, self.sharing, self.navigator):
             source.told.connect(self.told)
         self.pane.commanded.connect(self._obey)
-        self.digest.view.commanded.connect(self._obey)
 
     def _reload(self) -> None:
         self.catalogue.reload()

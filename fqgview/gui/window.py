@@ -45,7 +45,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self._describe()
         if not self.restoreGeometry(settings().state("geometry")):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+            self.resize((self.screen().availableSize() * 0.93).boundedTo(QSize(1500, 940)))
 
     @property
     def workers(self) -> "Workers":

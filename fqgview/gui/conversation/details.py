@@ -8,7 +8,11 @@ from fqgview.reading.pages.details import questions_page, selection_page
 from fqgview.reading.pages.rows import Row, Style
 
 _TEXT_SCALE = 0.92
-_HINT = "Click a node or a sentence to see what it answers, what answers it, and why it ranks where it does."
+_HINTS = (
+    "Click a node or a sentence to see what it answers, what answers it, and why it ranks where it does.",
+    "Time runs down the graph, and an arrow points to what a reply answers. Yellow nodes are in the summary, "
+    "and dashed ones are known only from quotes.",
+)
 
 
 class Details(QTabWidget):
@@ -23,7 +27,6 @@ class Details(QTabWidget):
         self.tabBar().setDrawBase(False)
         reading.restyled.connect(self._restyle)
         reading.selected.connect(self._show_selection)
-        reading.cut.connect(self.selection.viewport().update)
 
     def show_questions(self) -> None:
         self.setCurrentWidget(self.questions)
@@ -36,7 +39,6 @@ class Details(QTabWidget):
         self.setTabText(1, f"Open questions ({len(questions):,})")
         self.questions.show_page(questions_page(reading.graph, questions))
         self.questions.look.topic_of = self.selection.look.topic_of = reading.analysis.topic_of
-        self.selection.look.highlighted = reading.summary
         self._show_selection()
 
     def _show_selection(self) -> None:
@@ -44,6 +46,6 @@ class Details(QTabWidget):
         self.selection.look.sentence = self.questions.look.sentence = reading.sentence
         self.questions.viewport().update()
         if reading.sentence is None:
-            self.selection.show_page([Row(Style.NOTE, _HINT)])
+            self.selection.show_page([Row(Style.NOTE, hint) for hint in _HINTS])
         else:
             self.selection.show_page(selection_page(reading.analysis, reading.sentence))

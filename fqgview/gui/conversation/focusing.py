@@ -81,8 +81,10 @@ class Focusing(Panel):
         elif new:
             self.label.setText(f"{counted(len(new), 'new message')} since you last read this")
         else:
-            self.label.setText("Nothing is new since you last read this")
-        waiting = isinstance(reading.aim, Unread) and not reading.unread
+            self.label.setText(
+                "All of this is new" if reading.unread else "Nothing is new since you last read this"
+            )
+        waiting = isinstance(reading.aim, Unread)
         self.catch_up.setVisible(bool(new and not focus))
         self.clear.setVisible(bool(focus or waiting))
         self.setVisible(bool(focus or new or waiting))

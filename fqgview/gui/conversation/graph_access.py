@@ -21,7 +21,7 @@ class NodeHolder(QWidget):
 
 
 class _Nodes(QAccessibleWidget):
-    """The nodes follow the view's own buttons."""
+    """The nodes follow the view's child widgets."""
 
     def __init__(self, view: NodeHolder) -> None:
         super().__init__(view, QAccessible.Role.List)

@@ -83,7 +83,9 @@ class GraphPainter:
             for node in self.nodes_in(area):
                 self._paint_node(painter, node, zoom)
         if (selected := self._reading.fragment) is not None:
-            painter.setPen(QPen(QColor(appearance().colours.accent), 2.2 / min(zoom, 1)))
+            ring = QPen(QColor(appearance().colours.accent), 2 * painter.device().devicePixelRatioF())
+            ring.setCosmetic(True)
+            painter.setPen(ring)
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(self.rectangle(selected).adjusted(-2, -2, 2, 2), 8, 8)
 

@@ -1,6 +1,6 @@
 """The fragment graph as a map that can be panned, zoomed and walked with the keyboard."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
@@ -22,14 +22,13 @@ from fqgview.gui.access import announce
 from fqgview.gui.appearance import appearance
 from fqgview.gui.conversation import minimap
 from fqgview.gui.conversation.graph_access import NodeHolder
-from fqgview.gui.conversation.graph_painter import GraphPainter
+from fqgview.gui.conversation.graph_painter import NAMES_ZOOM, GraphPainter
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.widgets import Panel, across, button, tooltip
 
-_READABLE_ZOOM = 0.8
+_READABLE_ZOOM = 0.75
 _LARGEST_ZOOM = 2.5
 _ZOOM_STEP = 1.25
-_MARGIN = 8
 
 
 class GraphView(NodeHolder):
@@ -46,20 +45,20 @@ class GraphView(NodeHolder):
         self.painter: GraphPainter | None = None
         self.zoom = 1.0
         self._corner = QPointF()  # The point of the graph at the view's top left.
-        self._own_zoom = False
+        self._zoom_rule: Callable[[], float] | None = self._readable_zoom  # None once the user zooms.
         self._grabbed: QPointF | None = None
         self._dragged = False
         self.minimap = minimap.Minimap(self)
         self.minimap.pointed.connect(self._centre_on)
-        self._buttons = Panel(
+        self.buttons = Panel(
             across(
-                button("−", lambda: self.zoom_by(-1), "", "Zoom out"),
-                button("+", lambda: self.zoom_by(1), "", "Zoom in"),
-                button("Fit", self.toggle_fit, "", "Fit the whole graph, or return"),
+                button("−", lambda: self.zoom_by(-1), "step", "Zoom out"),
+                button("+", lambda: self.zoom_by(1), "step", "Zoom in"),
+                button("Fit", self.toggle_fit, "step", "Fit the whole graph, or return"),
+                margins=(0, 0, 8, 3),
                 spacing=3,
             )
         )
-        self._buttons.setParent(self)
         reading.opened.connect(self._open)
         reading.restyled.connect(self._restyle)
         reading.cut.connect(self.update)
@@ -79,14 +78,13 @@ class GraphView(NodeHolder):
 
     def zoom_by(self, steps: float, around: QPointF | None = None) -> None:
         around = QRectF(self.rect()).center() if around is None else around
-        fixed = self._corner + around / self.zoom
+        fixed = self._corner + self._unscaled(around)
         self.zoom = max(self._fitting_zoom(), min(_LARGEST_ZOOM, self.zoom * _ZOOM_STEP**steps))
-        self._own_zoom = True
-        self._move_to(fixed - around / self.zoom)
+        self._zoom_rule = None
+        self._move_to(fixed - self._unscaled(around))
 
     def toggle_fit(self) -> None:
-        self._own_zoom = self.zoom > self._fitting_zoom()
-        self.zoom = self._fitting_zoom() if self._own_zoom else self._readable_zoom()
+        self._zoom_rule = self._fitting_zoom if self.zoom > self._fitting_zoom() else self._readable_zoom
         self._move_to(QPointF())
         self.reveal(self._reading.fragment or 0)
 
@@ -125,10 +123,6 @@ class GraphView(NodeHolder):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.minimap.setGeometry(self.width() - minimap.WIDTH, 0, minimap.WIDTH, self.height())
-        self._buttons.adjustSize()
-        self._buttons.move(_MARGIN, self.height() - self._buttons.height() - _MARGIN)
-        if not self._own_zoom:
-            self.zoom = self._readable_zoom()
         self._move_to(self._corner)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -138,7 +132,7 @@ class GraphView(NodeHolder):
             return
         moved = turned * 0.6 if event.pixelDelta().isNull() else QPointF(event.pixelDelta())
         sideways = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        self._move_to(self._corner - (moved.transposed() if sideways else moved) / self.zoom)
+        self._move_to(self._corner - self._unscaled(moved.transposed() if sideways else moved))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -152,7 +146,7 @@ class GraphView(NodeHolder):
             if self._dragged or moved.manhattanLength() >= QApplication.startDragDistance():
                 self._grabbed, self._dragged = event.position(), True
                 self.setCursor(Qt.CursorShape.ClosedHandCursor)
-                self._move_to(self._corner - moved / self.zoom)
+                self._move_to(self._corner - self._unscaled(moved))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked, self._grabbed = self._grabbed is not None and not self._dragged, None
@@ -161,9 +155,10 @@ class GraphView(NodeHolder):
             self.chosen.emit(node)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        point = self._corner + event.position() / self.zoom
-        self.zoom = max(self.zoom, self._readable_zoom())
-        self._centre_on(point)
+        point = self._corner + self._unscaled(event.position())
+        if self.zoom < self._readable_zoom():
+            self._zoom_rule, self.zoom = self._readable_zoom, self._readable_zoom()
+            self._centre_on(point)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         pointed = event.reason() == QContextMenuEvent.Reason.Mouse
@@ -198,9 +193,7 @@ class GraphView(NodeHolder):
     def _open(self, same: bool) -> None:
         self.painter = GraphPainter(self._reading)
         if not same:
-            self._own_zoom, self._corner = False, QPointF()
-        if not self._own_zoom:
-            self.zoom = self._readable_zoom()
+            self._zoom_rule, self._corner = self._readable_zoom, QPointF()
         self._move_to(self._corner)
 
     def _restyle(self) -> None:
@@ -219,30 +212,44 @@ class GraphView(NodeHolder):
         return QSizeF(layout.width, layout.height) if layout else QSizeF(1, 1)
 
     def _fitting_zoom(self) -> float:
-        size = self._size()
-        return min(1, (self.width() - minimap.WIDTH) / size.width(), self.height() / size.height())
+        return min(1, self._width_zoom(), self.height() / self._size().height())
 
     def _readable_zoom(self) -> float:
-        return max(_READABLE_ZOOM, min(1, (self.width() - minimap.WIDTH) / self._size().width()))
+        return max(_READABLE_ZOOM, min(1, self._width_zoom()))
+
+    def _width_zoom(self) -> float:
+        return (self.width() - minimap.WIDTH) / self._size().width()
+
+    def _zoom_across(self) -> float:
+        """Once nodes are too small for words they only get flatter, or a long thread would be a sliver."""
+        return max(self.zoom, min(NAMES_ZOOM, self._width_zoom()))
+
+    def _unscaled(self, distance: QPointF) -> QPointF:
+        return QPointF(distance.x() / self._zoom_across(), distance.y() / self.zoom)
 
     def _area(self) -> QRectF:
-        return QRectF(self._corner, QSizeF(self.width() - minimap.WIDTH, self.height()) / self.zoom)
+        return QRectF(
+            self._corner, self._corner + self._unscaled(QPointF(self.width() - minimap.WIDTH, self.height()))
+        )
 
     def _transform(self) -> QTransform:
-        return QTransform.fromScale(self.zoom, self.zoom).translate(-self._corner.x(), -self._corner.y())
+        return QTransform.fromScale(self._zoom_across(), self.zoom).translate(
+            -self._corner.x(), -self._corner.y()
+        )
 
     def _node_at(self, point: QPointF) -> int | None:
-        spot = QRectF(self._corner + point / self.zoom, QSizeF())
+        spot = QRectF(self._corner + self._unscaled(point), QSizeF())
         return next(iter(self.painter.nodes_in(spot)), None) if self.painter else None
 
     def _centre_on(self, point: QPointF) -> None:
         self._move_to(self._corner + point - self._area().center())
 
     def _move_to(self, corner: QPointF) -> None:
+        if self._zoom_rule:
+            self.zoom = self._zoom_rule()
         spare = self._size() - self._area().size()
         x = spare.width() / 2 if spare.width() < 0 else max(0, min(corner.x(), spare.width()))
-        under_buttons = (self._buttons.height() + _MARGIN) / self.zoom if spare.height() > 1 else 0
-        self._corner = QPointF(x, max(0, min(corner.y(), spare.height() + under_buttons)))
+        self._corner = QPointF(x, max(0, min(corner.y(), spare.height())))
         self.minimap.setVisible(max(spare.width(), spare.height()) > 1)
         self.minimap.show_view(self._area())
         self.update()

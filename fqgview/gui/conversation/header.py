@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from fqgview.gui.conversation.legend import Legend
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.slider import LengthSlider
-from fqgview.gui.widgets import ElidedLabel, Label, Panel, across, button, down, tooltip
-from fqgview.reading.wording import NO_SUBJECT, counted, one_line, overview
+from fqgview.gui.widgets import ElidedLabel, Panel, across, button, down, tooltip
+from fqgview.reading.wording import NO_SUBJECT, one_line, overview
 
 
 class Header(Panel):
@@ -33,26 +32,14 @@ class Header(Panel):
         self.show_mode(False)
         share = QMenu(self)
         share.addActions([actions[id] for id in ("copy-summary", "export", "export-graph")])
-        self.topic_count = Label(role="muted")
-        stepper = Panel(
-            across(
-                button("−", actions["fewer-topics"].trigger, "step", "Fewer topics"),
-                self.topic_count,
-                button("+", actions["more-topics"].trigger, "step", "More topics"),
-                spacing=6,
-            )
-        )
         title = across(down(self.subject, self.overview), _menu_button("Export", share))
         controls = across(
             self.slider, across(self.highlight, self.only, spacing=0), _menu_button("Focus", focus_menu)
         )
-        topics = across(legend, stepper)
-        topics.setAlignment(stepper, Qt.AlignmentFlag.AlignTop)
-        for row in (title, controls, topics):
+        for row in (title, controls):
             row.setStretch(0, 1)
-        self.setLayout(down(title, controls, topics, margins=(16, 6, 12, 8), spacing=5))
+        self.setLayout(down(title, controls, legend, margins=(16, 6, 12, 8), spacing=5))
         reading.opened.connect(self._introduce)
-        reading.restyled.connect(self._count_topics)
         reading.cut.connect(self._describe_length)
 
     def show_mode(self, summary_only: bool) -> None:
@@ -64,9 +51,6 @@ class Header(Panel):
         self.subject.setText(one_line(graph.subject, 300) or NO_SUBJECT)
         self.subject.setToolTip(tooltip(self.subject.text()))
         self.overview.setText(overview(graph))
-
-    def _count_topics(self) -> None:
-        self.topic_count.setText(counted(len(self._reading.analysis.topics), "topic"))
 
     def _describe_length(self) -> None:
         summary = self._reading.summary

@@ -1,28 +1,34 @@
 """The topics as labelled chips. A click focuses on one, and its menu renames or merges it."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QResizeEvent
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from fqgview.analysis.model import Topic
 from fqgview.gui.appearance import appearance
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.dialogs import ask_choice, ask_name
-from fqgview.gui.widgets import button, tooltip
-from fqgview.reading.wording import one_line
+from fqgview.gui.widgets import Label, Panel, across, button, tooltip
+from fqgview.reading.wording import counted, one_line
 
 _GAP = 5
 _SWATCH = 14
 
 
 class Legend(QWidget):
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._reading = reading
         self._topics: tuple[Topic, ...] = ()
         self.chips: list[QPushButton] = []
+        self._count = Label(counted(0, "topic"), "muted")
+        fewer = button("−", actions["fewer-topics"].trigger, "step", "Fewer topics")
+        more = button("+", actions["more-topics"].trigger, "step", "More topics")
+        self._stepper = Panel(across(fewer, self._count, more, margins=(0, 0, 8, 0)))
+        self._stepper.setParent(self)
         reading.restyled.connect(self._update)
         appearance().changed.connect(self._colour)
 
@@ -56,13 +62,14 @@ class Legend(QWidget):
                 chip.deleteLater()
             self._topics = reading.analysis.topics
             self.chips = [self._chip(topic) for topic in self._topics]
+            self._count.setText(counted(len(self._topics), "topic"))
             self._colour()
             self._flow()
         for topic, chip in zip(self._topics, self.chips, strict=True):
             chip.setChecked(topic == reading.aim)
 
     def _chip(self, topic: Topic) -> QPushButton:
-        chip = button(f"{topic.id + 1} · {one_line(topic.label, 36)}", partial(self._toggle, topic), "chip")
+        chip = button(f"{topic.id + 1} · {one_line(topic.label, 32)}", partial(self._toggle, topic), "chip")
         chip.setParent(self)
         chip.setCheckable(True)
         chip.setAccessibleName(f"Topic {topic.id + 1}: {topic.label}")
@@ -86,7 +93,7 @@ class Legend(QWidget):
 
     def _flow(self) -> None:
         x = y = height = 0
-        for chip in self.chips:
+        for chip in (self._stepper, *self.chips):
             chip.adjustSize()
             if x and x + chip.width() > self.width():
                 x, y = 0, y + chip.height() + _GAP

@@ -41,7 +41,8 @@ class ConversationPane(QWidget):
         self.finder = Finder(self.text.full)
         self.graph = GraphView(reading)
         self.details = Details(reading)
-        self.legend = Legend(reading)
+        self.details.setCornerWidget(self.graph.buttons)  # Just under the graph, where they hide no node.
+        self.legend = Legend(reading, actions)
         self.focusing = Focusing(reading, self.legend, actions, self.current_post)
         self.header = Header(reading, self.legend, self.focusing.menu, actions, self.set_summary_only)
         side = RememberedSplitter("side", Qt.Orientation.Vertical, {self.graph: 600, self.details: 400})
@@ -80,9 +81,13 @@ class ConversationPane(QWidget):
             self.graph.reveal_post(min(posts))
 
     def go_to_sentence(self, sentence: int) -> None:
-        if sentence < len(self.reading.graph.sentences):  # A digest may be older than the mail.
-            self._show_sentence(sentence)
-            self.used.emit()
+        self._show_sentence(sentence)
+        self.used.emit()
+
+    def go_to_anchor(self, anchor: str) -> None:
+        self.set_summary_only(False)
+        if anchor in self.reading.prepared.anchors:
+            self.go_to_sentence(self.reading.prepared.anchors.index(anchor))
 
     def go_to_post(self, post: int) -> None:
         self.set_summary_only(False)

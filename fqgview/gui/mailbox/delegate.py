@@ -1,5 +1,7 @@
 """Paints a conversation in the list."""
 
+import re
+
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
@@ -8,10 +10,12 @@ from fqgview.gui.appearance import appearance
 from fqgview.gui.mailbox.model import ConversationModel, Index, people, subject
 from fqgview.gui.widgets import wrapped
 from fqgview.library.model import Row
-from fqgview.reading.wording import day_text, dotted, one_line
+from fqgview.reading.wording import day_text, one_line
 
 _PADDING = 7
 _SMALL = 0.85
+# A mailing list's name would fill most of the line. Tags such as [PATCH] say something, and stay.
+_LIST_TAG = re.compile(r"^\[(?=[^]]*[a-z])[\w.-]+\] (?=\S)")
 
 
 def row_height() -> int:
@@ -43,14 +47,17 @@ def _paint_row(painter: QPainter, area: QRect, row: Row) -> None:
         painter.setBrush(QColor(colours.accent))
         painter.drawEllipse(area.x() - 12, area.y() + 6, 7, 7)
     title = appearance().font(0.95, bold=bool(unread))
-    _line(painter, area, title, subject(row), colours.shared.text, day_text(row.date), colours.shared.muted)
-    counts = dotted(
-        f"{unread:,} new" if 0 < unread < messages else "",
-        f"{messages:,} + {row.recovered:,} recovered" if row.recovered else f"{messages:,}",
+    counts = f"{unread:,} new of {messages:,}" if 0 < unread < messages else f"{messages:,}"
+    _line(painter, area, title, _LIST_TAG.sub("", subject(row)), colours.shared.text, counts, colours.accent)
+    _line(painter, area, small, people(row), colours.shared.text, day_text(row.date), colours.shared.muted)
+    first, second, *_ = (
+        *wrapped(one_line(row.best_sentence or ""), QFontMetrics(small), area.width(), 2),
+        "",
+        "",
     )
-    _line(painter, area, small, people(row), colours.shared.text, counts, colours.accent)
-    for text in wrapped(one_line(row.best_sentence or ""), QFontMetrics(small), area.width(), 2):
-        _line(painter, area, small, text, colours.shared.muted)
+    recovered = f"+{row.recovered:,} recovered" if row.recovered else ""
+    _line(painter, area, small, first, colours.shared.muted)
+    _line(painter, area, small, second, colours.shared.muted, recovered, colours.accent)
 
 
 def _line(

@@ -13,7 +13,7 @@ from fqgview.reading.jobs import analysing
 from fqgview.reading.jobs.serving import Paths
 from fqgview.reading.pages.digest import DigestEntry
 from fqgview.reading.pages.rows import Row, Style
-from fqgview.reading.wording import counted
+from fqgview.reading.wording import counted, dotted
 
 _BATCH = 8
 _SCREENS_AHEAD = 6
@@ -48,8 +48,8 @@ class DigestPane(Panel):
         self._cut()
 
     def expire(self) -> None:
-        """The mail changed, so sentence numbers may have too."""
         self._stale = True
+        self._cut()
 
     def _load_more(self) -> None:
         bar = self.view.verticalScrollBar()
@@ -78,7 +78,7 @@ class DigestPane(Panel):
         if self._asked < len(self.ids):
             overview += f", the first {self._asked:,} summarised so far"
             rows.append(Row(Style.HEADING, "Summarising…"))
-        self.overview.setText(overview)
+        self.overview.setText(dotted(overview, "the mail has changed since" if self._stale else ""))
         summaries = [entry.summary for entry in self._entries]
         self.slider.describe(
             sum(summary.count for summary in summaries),

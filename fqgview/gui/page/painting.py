@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QTextCharFormat
 from fqgview.gui.appearance import appearance
 from fqgview.gui.page.scroller import RowScroller
 from fqgview.gui.page.typeset import CARD_GAP, CARD_PADDING, Typeset
-from fqgview.reading.pages.rows import Ink, Row, Span, Style
+from fqgview.reading.pages.rows import OPENINGS, Ink, Row, Span, Style
 from fqgview.text.words import WORD
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -63,6 +63,13 @@ class PagePainter:
         self._ornaments(laid)
         self._painter.translate(0, -y)
 
+    def pin(self, laid: Typeset, cover: float) -> None:
+        colours = self._colours
+        area = QRectF(self._sheet.card_left + 1, 0, self._sheet.card_width - 2, cover)
+        self._painter.fillRect(area, QColor(colours.window if laid.row.recovered else colours.shared.surface))
+        self._painter.fillRect(QRectF(area.x(), cover - 1, area.width(), 1), QColor(colours.border))
+        self.row(laid, cover - laid.height - 1, None, hovered=False)
+
     def outline(self, rectangles: Iterable[QRectF]) -> None:
         self._painter.setPen(QColor(self._colours.accent))
         self._painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -73,7 +80,7 @@ class PagePainter:
         top, colours = -20.0, self._colours
         for _, y, laid in self._view.in_view:
             row = laid.row
-            if row.style in (Style.AUTHOR, Style.TITLE):
+            if row.style in OPENINGS:
                 top = y + CARD_GAP
             if row.in_card and (row.style is Style.END or laid is self._view.in_view[-1][2]):
                 bottom = y + laid.height + (0 if row.style is Style.END else 20)
@@ -90,7 +97,8 @@ class PagePainter:
         row, colours = laid.row, self._colours
         area = text_area(laid)
         if row.spans and row.spans[0].sentence in self._look.fragment:
-            self._painter.fillRect(area.adjusted(-5, 0, 5, 0), QColor(colours.chosen))
+            above = area.y() if row.spans[0].sentence - 1 in self._look.fragment else 0
+            self._painter.fillRect(area.adjusted(-5, -above, 5, 0), QColor(colours.chosen))
         elif hovered or (row.style is Style.CODE and row.in_card):
             self._painter.fillRect(area.adjusted(-5, 0, 5, 0), QColor(colours.inset))
         if row.style is Style.QUOTED:
@@ -185,5 +193,7 @@ def text_area(laid: Typeset) -> QRectF:
 
 
 def _initials(row: Row) -> str:
-    names = WORD.findall(row.text.partition("@")[0])
+    """Of "Ada B. Renner", "Renner, Ada" or "ada.renner@example.org"."""
+    surname, _, given = row.text.partition("@")[0].partition(",")
+    names = WORD.findall(given)[:1] + WORD.findall(surname)
     return "".join(name[0] for name in names[:1] + names[1:][-1:]).upper()

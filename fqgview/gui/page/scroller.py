@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from fqgview.gui.appearance import appearance
 from fqgview.gui.page.typeset import CARD_GAP, Sheet, Typeset
-from fqgview.reading.pages.rows import Row, Style, pieces
+from fqgview.reading.pages.rows import OPENINGS, Row, Style, pieces
 
 _MOST_KEPT = 400
 
@@ -94,6 +94,17 @@ class RowScroller(QAbstractScrollArea):
                 self._tops.clear()
         return self._typeset[row]
 
+    def pinned(self) -> tuple[Typeset, float] | None:
+        """The author of a card whose top has scrolled away, and the height that the line covers."""
+        if not self.rows or not self.rows[self._top].in_card:
+            return None
+        openings = (self.rows[i] for i in range(self._top, -1, -1) if self.rows[i].style in OPENINGS)
+        laid = self.typeset(next(openings))
+        cover = laid.height - CARD_GAP - 4
+        ends_soon = any(it.row.style is Style.END and y < cover for _, y, it in self.in_view)
+        in_place = laid.row is self.rows[self._top] and self._into <= laid.height - cover
+        return None if ends_soon or in_place or laid.row.style is not Style.AUTHOR else (laid, cover)
+
     def position(self) -> tuple[Row, float] | None:
         """The row at the top, and how much of it is above the view."""
         return (self.rows[self._top], self._into) if self.rows else None
@@ -107,7 +118,8 @@ class RowScroller(QAbstractScrollArea):
         laid, height = self.typeset(row), self.viewport().height()
         lines = laid.rectangles(start, end)
         top, bottom = (lines[0].top(), lines[-1].bottom()) if lines else (0, laid.height)
-        if not any(it is laid and y + top >= 0 and y + bottom <= height for _, y, it in self.in_view):
+        covered = pinned[1] if (pinned := self.pinned()) else 0
+        if not any(it is laid and y + top >= covered and y + bottom <= height for _, y, it in self.in_view):
             self.scroll_to(row, top - height / 3)
 
     def scroll_by(self, distance: float) -> None:
@@ -153,6 +165,7 @@ class RowScroller(QAbstractScrollArea):
         self._bar_value = round(tops[self._top] + self._into)
         bar.blockSignals(True)
         bar.setRange(0, max(self._bar_value, round(tops[-1] + CARD_GAP - height)))
+        bar.setEnabled(bar.maximum() > 0)
         bar.setPageStep(height)
         bar.setSingleStep(round(self.sheet.forms[Style.PROSE].line * 1.5))
         bar.setValue(self._bar_value)

@@ -98,6 +98,8 @@ class PageView(RowScroller):
             page = PagePainter(painter, self, self.look)
             for number, y, laid in self.in_view:
                 page.row(laid, y, self.selection.within(number, laid.row), laid.row is hovered)
+            if pinned := self.pinned():
+                page.pin(*pinned)
             if self._stop and self._by_keyboard and self.hasFocus():
                 page.outline(self.area_of(self._stop))
 
@@ -221,7 +223,7 @@ class PageView(RowScroller):
         return Point(number, laid.offset_at(inside))
 
     def _stop_at(self, at: QPointF) -> Stop | None:
-        if not self.in_view:
+        if not self.in_view or ((pinned := self.pinned()) and at.y() < pinned[1]):
             return None
         _, inside, laid = self._row_at(at)
         if laid.row.style is Style.END or not text_area(laid).adjusted(-30, -4, 8, 4).contains(inside):

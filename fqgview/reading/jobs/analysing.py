@@ -91,7 +91,11 @@ def _graph(conversation: Conversation) -> Graph:
 
 def _pattern(terms: Sequence[Term]) -> re.Pattern[str] | None:
     """Matches the words that were searched for."""
-    phrases = [r"\W*".join(map(re.escape, term.words)) for term in terms if not term.field]
+    phrases = [
+        r"\W*".join(map(re.escape, term.words)) + ("" if term.is_prefix else "(?![a-z])")
+        for term in terms
+        if not term.field
+    ]
     return re.compile(rf"(?<![a-z])(?:{'|'.join(phrases)})", re.IGNORECASE) if phrases else None
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from fqgview.library.library import Library
 
 _BATCH = 200
+_COUNTED_AT_ONCE = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,7 @@ def search(paths: Paths, wanted: Filter) -> Listing:
 
 def count_some_recovered(paths: Paths) -> None:
     with open_library(paths) as library:
-        library.count_recovered(library.uncounted()[:_BATCH])
+        library.count_recovered(library.uncounted()[:_COUNTED_AT_ONCE])
 
 
 def rows(paths: Paths, ids: Sequence[str]) -> list[Row]:

@@ -2,8 +2,9 @@
 
 from fqgview.analysis.length import Length
 from fqgview.analysis.model import Analysis
-from fqgview.reading.pages.rows import Command, Ink, Mark, Row, Style, Verb, card, pieces
+from fqgview.reading.pages.rows import Elsewhere, Ink, Mark, Row, Style, card, pieces
 from fqgview.reading.summary import Summary, word_counts
+from fqgview.reading.topic_edits import sentence_anchors
 from fqgview.reading.wording import NO_SUBJECT, credit, one_line, overview
 
 
@@ -11,18 +12,18 @@ class DigestEntry:
     def __init__(self, analysis: Analysis) -> None:
         graph = analysis.graph
         self.summary = Summary(analysis.ranking, word_counts(graph))
-        start = Command(Verb.GO_TO_POST, 0, conversation=graph.id)
+        start = Elsewhere(graph.id)
         title = Row(Style.TITLE, one_line(graph.subject) or NO_SUBJECT, command=start)
         *self._opening, self._end = card(title, [Row(Style.NOTE, overview(graph), continues=True)])
         self._sentences = []
-        for sentence in graph.sentences:
+        for sentence, anchor in zip(graph.sentences, sentence_anchors(graph), strict=True):
             name = f"{credit(graph.post_of(sentence))}:"
             row = Row(
                 Style.CODE if sentence.kind == "code" else Style.PROSE,
                 name + ("\n" if sentence.kind == "code" else " ") + sentence.text,
                 in_card=True,
                 marks=(Mark(0, len(name), Ink.NAME),),
-                command=Command(Verb.GO_TO_SENTENCE, sentence.index, conversation=graph.id),
+                command=Elsewhere(graph.id, anchor),
             )
             self._sentences.append(list(pieces(row)))
 

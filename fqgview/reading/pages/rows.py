@@ -26,6 +26,9 @@ class Style(Enum):
     BUTTON = auto()
 
 
+OPENINGS = (Style.AUTHOR, Style.TITLE)
+
+
 class Ink(Enum):
     CLUE = auto()
     REMOVED = auto()
@@ -44,7 +47,13 @@ class Command(NamedTuple):
     verb: Verb
     target: int  # A sentence or a post.
     attachment: int = 0
-    conversation: str | None = None  # None for the open one.
+
+
+class Elsewhere(NamedTuple):
+    """A command to open a conversation, which may have gained mail since the row was made."""
+
+    conversation: str
+    anchor: str = ""  # Of a sentence.
 
 
 class Span(NamedTuple):
@@ -75,7 +84,7 @@ class Row:
     note: str = ""  # Follows the text, muted.
     date: str = ""
     warning: str = ""
-    command: Command | None = None
+    command: Command | Elsewhere | None = None
     folded: tuple["Row", ...] = ()  # Shown on a click, and only then cut into pieces.
     continues: bool = False  # No gap parts it from the row above.
     indented: bool = False

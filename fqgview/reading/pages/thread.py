@@ -78,7 +78,7 @@ def _quote_row(graph: Graph, quote: Quote) -> Row:
     return Row(
         Style.FOLD,
         some_names((author_name(graph.posts[post]) for post in quote.posts), most=1) or "Quote",
-        note=one_line(graph.text_of(first) if first else quote.text),
+        note=one_line(graph.text_of(first) if first else quote.text[:1000].replace(">", " ")),
         warning="wording differs" if quote.alterations else "",
         folded=tuple(folded),
     )
