@@ -47,9 +47,14 @@ SHAPES = {
     "megabyte line of brackets": (repeated("<(["), 500_000),
     "megabyte line of addresses": (repeated("a@b."), 500_000),
     "megabyte line of dashes": (repeated("-"), 2_000_000),
-    "megabyte line of Chinese": (repeated("我们明天开会"), 100_000),
+    "megabyte line of Chinese": (repeated("我们明天开会"), 300_000),
     "megabyte attribution": (repeated("1 May 2020, ", "On ", " wrote:\n> Hi."), 100_000),
     "many sentences": (mail.prose, 20_000),
+    "longest message": (mail.prose, limits.TEXT_CHARACTERS // 70),
+    "largest conversation": (
+        lambda size: mail.thread(size // 70_000, length=1_000),
+        limits.CONVERSATION_CHARACTERS,
+    ),
     "blank lines": (repeated("\n", "a", "b"), 1_000_000),
     "identical quoted lines": (mail.identical_quoted_lines, 100_000),
     "attributions": (repeated("On 1 May 2020, Ada wrote:\n"), 40_000),
@@ -74,7 +79,7 @@ SHAPES = {
     "references": (header("References", "<a@example.org> "), 100_000),
     "deep HTML": (repeated("<div>Hi. ", headers=HTML), limits.HTML_DEPTH - 10),
     "HTML paragraphs": (repeated("<p><b>Some</b> words.</p>\n", headers=HTML), 40_000),
-    "HTML open brackets": (repeated("<a ", headers=HTML), 400_000),
+    "HTML open brackets": (repeated("< ", headers=HTML), 400_000),
     "style rules": (lambda size: mail.style_rules(int(size**0.5)), limits.STYLE_RULES**2),
 }
 

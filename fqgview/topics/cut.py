@@ -37,8 +37,9 @@ def landmarks(size: int) -> Ints:
 
 
 def products(vectors: Sparse, marks: Ints) -> Affinity:
-    columns = vectors[marks].T.tocsr()
-    return lambda rows: (vectors[rows] @ columns).toarray()
+    distinct, places = np.unique(marks, return_inverse=True)
+    columns = vectors[distinct].T.tocsr()
+    return lambda rows: (vectors[rows] @ columns).toarray().take(places, axis=1)
 
 
 def divisions(weights: Floats) -> Iterator[tuple[float, Ints]]:

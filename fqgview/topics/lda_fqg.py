@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from fqgview.analysis.arrays import Ints, best_first, unit_rows
+from fqgview.analysis.arrays import Ints, best_first, unit_rows, weighted_sums
 from fqgview.analysis.prose import Prose
 from fqgview.topics.lda import Lda
 
@@ -31,10 +31,14 @@ def neighbourhoods(prose: Prose, topics: int) -> Ints:
     """Joins fragments along edges, the most cohesive first, up to one topic's share of the words."""
     stems = prose.by_fragment @ prose.tfidf
     vectors, edges = unit_rows(stems), prose.answers.tocoo()
+    stem_count = np.diff(vectors.indptr)
+    # The stems of the shorter fragment are looked up in the longer.
+    shorter = np.where(stem_count[edges.row] < stem_count[edges.col], edges.row, edges.col)
+    longer = edges.row + edges.col - shorter
     cohesion = np.zeros(edges.nnz)
     for start in range(0, edges.nnz, EDGES_AT_ONCE):
         part = slice(start, start + EDGES_AT_ONCE)
-        cohesion[part] = (vectors[edges.row[part]] * vectors[edges.col[part]]).sum(axis=1)
+        cohesion[part] = weighted_sums(vectors[shorter[part]], vectors, longer[part])
     words = (prose.by_fragment @ prose.counts.sum(axis=1)).tolist()
     share = sum(words) / topics
     joined = DisjointSet(range(len(words)))

@@ -49,7 +49,8 @@ class PairEvidence:
         cosines = self.contexts(rows)
         one_message = same(prose.post)
         posts, post_of_row = np.unique(prose.post[rows], return_inverse=True)
-        named = self.mentions[rows] @ self.names[marks].T + self.names[rows] @ self.mentions[marks].T
+        names_a_mark = self.mentions[prose.paragraph[rows]] @ self.names[prose.post[marks]].T
+        named_by_a_mark = self.names[prose.post[rows]] @ self.mentions[prose.paragraph[marks]].T
         features = {
             "cohesion": np.sqrt(cosines),
             "distinctive cohesion": self._beyond_usual(rows, cosines),
@@ -58,7 +59,7 @@ class PairEvidence:
             "reply": same(prose.post, self.parent) | same(self.parent, prose.post),
             "same message": one_message,
             "same speaker": same(prose.speaker) & ~one_message,
-            "name mentioned": (named.toarray() > 0) & ~same(prose.speaker),
+            "name mentioned": ((names_a_mark + named_by_a_mark).toarray() > 0) & ~same(prose.speaker),
             "subject changed": ~same(self.subject),
         }
         return {name: np.asarray(values, float) for name, values in features.items()}
@@ -98,7 +99,7 @@ def _nearness(prose: Prose) -> Sparse:
 
 
 def _mentions(prose: Prose) -> tuple[Sparse, Sparse]:
-    """Two matrices of sentences by names: those that its paragraph mentions, and those of its author."""
+    """The names that each paragraph mentions, and those of the author of each post."""
     posts = prose.graph.posts
     columns: dict[str, int] = {}
     own = [
@@ -117,7 +118,7 @@ def _mentions(prose: Prose) -> tuple[Sparse, Sparse]:
     sentences, names = np.array(said, np.intp).reshape(-1, 2).T
     mentions = tally(prose.paragraph[sentences], names, (len(prose), len(columns)))
     authors = tally([post for post, _ in own], [name for _, name in own], (len(posts), len(columns)))
-    return mentions[prose.paragraph], authors[prose.post]
+    return mentions, authors
 
 
 def _subjects(prose: Prose) -> Ints:
