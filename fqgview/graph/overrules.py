@@ -56,7 +56,9 @@ def _fold_copies(body: Body, draft: Draft, matcher: Matcher) -> None:
         unit = matcher.units(paragraph).most_common(1)[0][0]
         if unit.zone in _BOILERPLATE:
             label(paragraph, unit.zone)
-        elif unit.zone is Zone.PROSE and any(reads_as_prose(line.text) for line in paragraph):
+        elif unit.zone is Zone.PROSE and (
+            len(places) > 3 * FIRM_WORDS or any(reads_as_prose(x.text) for x in paragraph)
+        ):
             source = unit.draft
             if not may_be_same_person(source.author, draft.author) or (
                 source.is_present and source.author != draft.author

@@ -52,7 +52,7 @@ def _groups(lines: Sequence[Line]) -> Iterator[tuple[bool, list[Line]]]:
     for line in reversed(lines):
         if line.text and not (line.voice == OWN and line.zone in INTRODUCTIONS):
             following = line.voice != OWN
-        is_quote.append(following)
+        is_quote.append(following or (line.voice != OWN and bool(line.raw.strip())))
     for quoted, group in groupby(zip(reversed(is_quote), lines, strict=True), key=lambda pair: pair[0]):
         yield quoted, [line for _, line in group]
 
@@ -123,7 +123,7 @@ def _set_recovered_parents(body: Body, tracer: Tracer) -> None:
 
 def mark_cuts(drafts: Sequence[Draft]) -> None:
     """A fragment ends wherever some quotation starts or stops."""
-    following = {}
+    following: dict[Unit, Unit] = {}
     for draft in drafts:
         following |= dict(pairwise(unit for unit in draft.units() if unit.is_said and unit.size))
     quotes = (item for draft in drafts for item in draft.items if isinstance(item, QuoteDraft))

@@ -1,10 +1,10 @@
 """Adds quoted text with no present origin to the message that it is recovered into."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fqgview.graph.drafts import Draft, Unit
-from fqgview.graph.matching import Matcher, spread
+from fqgview.graph.matching import FIRM_WORDS, Matcher, spread
 from fqgview.graph.sifting import NEW
 from fqgview.quoting.lines import Line
 from fqgview.quoting.pieces import cut_pieces
@@ -34,7 +34,7 @@ def recover(draft: Draft, runs: Sequence[list[Line]], matcher: Matcher, language
     position = {line: number for number, line in enumerate(lines)}
     anchors = [_anchor(draft, line, matcher) for line in lines]
     above, below = _carry(anchors, -1), _carry(anchors[::-1], 0)[::-1]
-    known = {unit.text: unit for unit in draft.units() if unit.size >= 8}
+    known = _Known(draft)
     before: dict[Unit, list[Unit]] = {}
     after: dict[Unit | None, list[Unit]] = {}
     for stretch in (stretch for run in runs for stretch in new_stretches(run)):
@@ -43,11 +43,9 @@ def recover(draft: Draft, runs: Sequence[list[Line]], matcher: Matcher, language
         pieces = cut_pieces(stretch, language, draft.author)
         units, fresh = [], []
         for piece in pieces:
-            unit = known.get(piece.text)
-            if unit is None:
+            if (unit := known.find(piece.text)) is None:
                 fresh.append(unit := Unit(draft, piece.zone, piece.text, piece.gap))
-                if len(words(piece.text)) >= 8:
-                    known[piece.text] = unit
+                known.add(unit)
             units.append(unit)
         sizes = [len(words(piece.text)) for piece in pieces]
         touches_previous = worded[0] > 0 and anchors[worded[0] - 1] is not None
@@ -72,6 +70,27 @@ def recover(draft: Draft, runs: Sequence[list[Line]], matcher: Matcher, language
     old = list(draft.units())
     draft.items = [new for unit in old for new in (*before.get(unit, ()), unit, *after.get(unit, ()))]
     draft.items += after.get(None, ())
+
+
+class _Known:
+    """What a recovered message already holds, so that text that one reply quotes twice stands once."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._units: dict[tuple[str, ...], Unit] = {}
+        for unit in draft.units():
+            self.add(unit)
+
+    def add(self, unit: Unit) -> None:
+        self._units.update(dict.fromkeys(_firm_runs(unit.text), unit))
+
+    def find(self, text: str) -> Unit | None:
+        holders = list(map(self._units.get, _firm_runs(text)))
+        return holders[0] if holders and all(holders) else None
+
+
+def _firm_runs(text: str) -> Iterator[tuple[str, ...]]:
+    stream = words(text)
+    return zip(*(stream[offset:] for offset in range(FIRM_WORDS)), strict=False)
 
 
 def _anchor(draft: Draft, line: Line, matcher: Matcher) -> tuple[Unit, Unit] | None:

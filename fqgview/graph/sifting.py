@@ -1,9 +1,10 @@
 """Sifts a quoted voice into what its original has and what is new to the conversation."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, groupby
 
 from fqgview.graph.drafts import Draft, Unit
 from fqgview.graph.matching import FIRM_WORDS, Matcher, spread
@@ -15,6 +16,8 @@ from fqgview.quoting.zones import Zone
 from fqgview.text.words import WORD, words
 
 NEW = -2  # In Line.found. Words that stay at -1 are damage.
+_TAG = re.compile(r"\[[A-Z]")
+_SHORTEST_REMARK = 4
 _MOST_COMPARISONS = 200_000
 
 
@@ -81,6 +84,8 @@ class Sifter:
             found[: traced[0]] = [NEW] * traced[0]
         if self._is_addition(tail, found[traced[-1]], 1):
             found[traced[-1] + 1 :] = [NEW] * (len(found) - traced[-1] - 1)
+        if self._takes_answers:
+            _mark_insertions(piece.text, found, is_link)
         if NEW not in found:
             self._compare(piece, list(filter(None, dict.fromkeys(self._units[place] for place in found))))
         return found
@@ -109,13 +114,12 @@ class Sifter:
         vocabulary = set(own)
         self._comparisons += len(self._origin.items)
         for unit in self._origin.units() if self._comparisons < _MOST_COMPARISONS else ():
-            if len(own) <= 2 * unit.size <= 4 * len(own) and 2 * self._quoted[unit] <= unit.size + 8:
-                theirs = self._matcher.corpus.words_of(unit)
-                if self._quoted[unit] < unit.size and 2 * len(vocabulary.intersection(theirs)) >= len(
-                    vocabulary
-                ):
-                    if (ratio := similarity(own, theirs)) >= best_ratio:
-                        best, best_ratio = unit, ratio
+            if self._quoted[unit] >= unit.size or not len(own) <= 2 * unit.size <= 4 * len(own):
+                continue
+            theirs = self._matcher.corpus.words_of(unit)
+            is_near = 2 * len(vocabulary.intersection(theirs)) >= len(vocabulary)
+            if is_near and (ratio := similarity(own, theirs)) >= best_ratio:
+                best, best_ratio = unit, ratio
         if best is None:
             return [NEW] * len(own)
         self._compare(piece, [best])
@@ -123,9 +127,21 @@ class Sifter:
 
     def _compare(self, piece: Piece, units: list[Unit]) -> None:
         original = " ".join(unit.text for unit in units)
-        if all(unit.draft.is_present for unit in units) and any(unit.zone is Zone.PROSE for unit in units):
-            if differs(original, piece.text):
-                self.alterations.append(Alteration(original, piece.text))
+        is_prose = any(unit.zone is Zone.PROSE for unit in units)
+        if is_prose and all(unit.draft.is_present for unit in units) and differs(original, piece.text):
+            self.alterations.append(Alteration(original, piece.text))
+
+
+def _mark_insertions(text: str, found: list[int], is_link: list[bool]) -> None:
+    """A remark typed into the middle of a sentence has a tag, or is too long to be a change of wording."""
+    tagged = {len(words(text[: tag.start()])) for tag in _TAG.finditer(text)}
+    end = 0
+    for is_untraced, run in groupby(list(found), key=lambda place: place == -1):
+        start, end = end, end + len(list(run))
+        is_between = start > 0 and end < len(found) and found[end] == found[start - 1] + 1
+        size = is_link[start:end].count(False)
+        if is_untraced and ((start in tagged and size > 1) or (is_between and size >= _SHORTEST_REMARK)):
+            found[start:end] = [NEW] * (end - start)
 
 
 def _split(line: Line) -> Iterator[Line]:

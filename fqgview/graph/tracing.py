@@ -1,26 +1,23 @@
 """Traces each quoted voice of one message to its origin, recovering what has none."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
+from fqgview.graph.additions import announces_answers, is_console, sort_additions
 from fqgview.graph.corpus import Corpus
 from fqgview.graph.drafts import Draft
-from fqgview.graph.matching import Matcher
+from fqgview.graph.matching import FIRM_WORDS, Matcher
 from fqgview.graph.model import Alteration
 from fqgview.graph.overrules import overrule
 from fqgview.graph.recovery import new_stretches, recover
 from fqgview.graph.sifting import NEW, Sifter
 from fqgview.graph.speakers import Speakers, fits, identify
-from fqgview.mail.phrases import any_phrase
 from fqgview.quoting.lines import OWN, Line, Origin, label
 from fqgview.quoting.voices import Body
 from fqgview.quoting.zones import SAID, Zone
 from fqgview.quoting.zoning import label_zones, stretches
 
-_ADDED_IN_TRANSIT = (Zone.DISCLAIMER, Zone.FOOTER, Zone.NOTICE, Zone.ARMOUR)
-_INLINE_CUE = re.compile(any_phrase("inline_cues"), re.IGNORECASE)
-_ANSWER_TAG = re.compile(r"\s*(?:\[[A-Z][\w .]{0,20}\]|[A-Z]{2,3}:\s|=+>|\*\*\*?\s|-+>)")
+_ADDED_IN_TRANSIT = (Zone.DISCLAIMER, Zone.FOOTER, Zone.NOTICE, Zone.ARMOUR, Zone.HEADERS)
 
 
 class Tracer:
@@ -116,22 +113,22 @@ class Tracer:
     def _sift(self, voice: int, origin: Draft | None, claim: Origin) -> Draft | None:
         marked = self._body.voices[voice].marked
         sifter = Sifter(self.matcher, origin, self._quoted, not marked, self._language)
-        runs = self._runs[voice] = [self._sifted(sifter, run) for run in self._runs[voice]]
+        runs = [self._sifted(sifter, run) for run in self._runs[voice]]
         self.alterations[voice] = sifter.alterations
-        lines = [line for run in runs for line in run]
-        new = [stretch for run in runs for stretch in new_stretches(run)]
-        if origin and origin.is_present:
-            has_original = any(unit.draft is origin for unit in self.matcher.units(lines))
-            if has_original or self._follows_bare_attribution(voice, origin):
-                self._place_additions(voice, new)
+        is_complete = origin is not None and origin.is_present
+        if marked and (is_complete or (claim == Origin() and not self._missing_parent)):
+            self._hand_up(voice, list(filter(is_console, runs[bool(claim.author) :])), with_marks=True)
+            runs = [run for run in runs if run[0].voice == voice]
+        if origin and is_complete:
+            if self._is_really(voice, origin, runs):
+                self._place_additions(voice, runs)
                 return origin
             origin = None
-        if not any(line.zone in SAID and line.words for stretch in new for line in stretch):
-            return origin
-        if origin is None and self._is_console(voice, lines, claim):
-            self._hand_up(voice, [lines], with_marks=True)
-            return None
-        return self._recover(origin or self._start_recovery(claim), runs)
+            sifter.alterations.clear()
+        if any(line.zone in SAID and NEW in line.found for run in runs for line in run):
+            origin = origin or self._start_recovery(claim)
+            recover(origin, runs, self.matcher, self._language)
+        return origin
 
     def _sifted(self, sifter: Sifter, run: list[Line]) -> list[Line]:
         sifted = sifter.sift(run)
@@ -140,51 +137,30 @@ class Tracer:
             self._body.lines[start : start + len(run)] = sifted
         return sifted
 
-    def _follows_bare_attribution(self, voice: int, origin: Draft) -> bool:
-        """Whether the writer deleted all of the quote and typed under what introduced it."""
-        return (
-            not self._body.voices[voice].marked
-            and origin is self._draft.parent
-            and origin.has_said_anything()
-        )
+    def _is_really(self, voice: int, origin: Draft, runs: list[list[Line]]) -> bool:
+        """Whether the voice is that present message with additions, and not an absent one that echoes it."""
+        lines = [line for run in runs for line in run]
+        traced = self.matcher.votes(lines)[origin]
+        if origin is self._draft.parent:
+            # With nothing traced, the writer deleted the quote and typed under what introduced it.
+            return traced > 0 or (not self._body.voices[voice].marked and origin.has_said_anything())
+        new = sum(len(line.words) for line in lines if NEW in line.found and line.zone in SAID)
+        if voice == self._direct and self._missing_parent:
+            return traced >= 2 * new
+        return traced >= (new if self._body.voices[voice].marked else min(new, FIRM_WORDS))
 
-    def _is_console(self, voice: int, lines: list[Line], claim: Origin) -> bool:
-        if claim != Origin() or not self._body.voices[voice].marked or self._missing_parent:
-            return False
-        worded = [line for line in lines if line.words]
-        return all(line.zone is Zone.CODE and NEW in line.found for line in worded)
-
-    def _place_additions(self, voice: int, new: list[list[Line]]) -> None:
+    def _place_additions(self, voice: int, runs: list[list[Line]]) -> None:
         """Text that the present original lacks is an answer typed into the quote, or from elsewhere."""
-        new = [kept for stretch in new if (kept := [x for x in stretch if x.zone not in _ADDED_IN_TRANSIT])]
         if not self._body.voices[voice].marked:
-            self._hand_up(voice, new)
+            new = (stretch for run in runs for stretch in new_stretches(run))
+            self._hand_up(voice, [[x for x in stretch if x.zone not in _ADDED_IN_TRANSIT] for stretch in new])
             return
-        new = [stretch for stretch in new if any(line.zone in SAID and line.words for line in stretch)]
-        expects_answers = voice == self._direct and self._announces_answers()
-        answers = [s for s in new if voice == self._direct and self._is_answer(s, expects_answers)]
-        if strays := [stretch for stretch in new if stretch not in answers]:
-            self._recover(self._start_recovery(Origin()), strays)
-            inserted = (stretch for stretch in strays if self._is_inside_quote(voice, stretch))
-            self.alterations[voice] += (Alteration("", " ".join(x.text for x in s).strip()) for s in inserted)
-        self._hand_up(voice, answers)
-
-    def _is_inside_quote(self, voice: int, stretch: list[Line]) -> bool:
-        run = next(run for run in self._runs[voice] if stretch[0] in run)
-        return sum(bool(line.words) for line in run) > sum(bool(line.words) for line in stretch)
-
-    def _announces_answers(self) -> bool:
-        said = [
-            line.text for line in self._body.lines if line.voice == OWN and line.zone in SAID and line.words
-        ]
-        return not said or bool(_INLINE_CUE.search(" ".join(said[:3])))
-
-    def _is_answer(self, stretch: list[Line], expects_answers: bool) -> bool:
-        first = next(line for line in stretch if line.words)
-        assert self._direct is not None
-        return bool(_ANSWER_TAG.match(first.text)) or (
-            expects_answers and self._is_inside_quote(self._direct, stretch)
-        )
+        is_direct = voice == self._direct
+        additions = sort_additions(runs, is_direct, is_direct and announces_answers(self._body.lines))
+        self.alterations[voice] += additions.alterations
+        if additions.strays:
+            recover(self._start_recovery(Origin()), additions.strays, self.matcher, self._language)
+        self._hand_up(voice, additions.answers)
 
     def _hand_up(self, voice: int, new: list[list[Line]], with_marks: bool = False) -> None:
         above = self._body.voices[voice].above
@@ -201,8 +177,4 @@ class Tracer:
     def _start_recovery(self, claim: Origin) -> Draft:
         draft = Draft(None, claim.author, claim.dates, first_quoter=self._draft)
         self._speakers.add(draft)
-        return draft
-
-    def _recover(self, draft: Draft, runs: list[list[Line]]) -> Draft:
-        recover(draft, runs, self.matcher, self._language)
         return draft

@@ -6,13 +6,16 @@ from difflib import SequenceMatcher
 
 from fqgview.text.words import words
 
-# Gateways and archives rewrite links and addresses, so they say nothing about wording.
+# Gateways and archives rewrite links and addresses and leave escapes, which say nothing about wording.
 _LINK = re.compile(
     r"<(?:https?|mailto|tel|file|cid):[^<>]{0,2000}>?|(?:https?://|www\.|mailto:)\S+|\[(?:cid|image):[^\]]{0,200}\]"
+    r"|(?-i:=[0-9A-F]{2})"
     r"|(?<![\w.+|@-])[\w.+|@-]{1,64}(?:@| at | using | @end\|ng \|rom )[\w|@-]{1,64}[.@][\w.|@-]{1,100}",
     re.IGNORECASE,
 )
 _SNIP = re.compile(r"[\[<(]\s?(?:\.{2,9}|…|snip+(?:ed)?|cut|sic)\s?[\]>)]|\.\.\.|…", re.IGNORECASE)
+_NOT_WORDING = re.compile(f"{_LINK.pattern}|{_SNIP.pattern}", re.IGNORECASE)
+_ESCAPE = re.compile(r"=([0-9A-F]{2})")
 _SHORTEST_SILENT_SNIP = 5
 _LONGEST_COMPARED = 400
 
@@ -21,7 +24,7 @@ def link_mask(text: str) -> list[bool]:
     """For each word, whether it is only part of a link, an address or a snip mark."""
     mask: list[bool] = []
     end = 0
-    for match in re.finditer(f"{_LINK.pattern}|{_SNIP.pattern}", text, re.IGNORECASE):
+    for match in _NOT_WORDING.finditer(text):
         mask += [False] * len(words(text[end : match.start()])) + [True] * len(words(match[0]))
         end = match.end()
     size = len(words(text))
@@ -34,6 +37,8 @@ def similarity(one: list[str], other: list[str]) -> float:
 
 def differs(original: str, quoted: str) -> bool:
     """Whether the quote says something else. Snips, rewrapping and damage in transit do not count."""
+    if _ESCAPE.search(original + quoted):
+        original, quoted = (_ESCAPE.sub(lambda m: chr(int(m[1], 16)), text) for text in (original, quoted))
     was, now = (
         words(_SNIP.sub(" ", _LINK.sub(" ", text)))[:_LONGEST_COMPARED] for text in (original, quoted)
     )

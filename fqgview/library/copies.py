@@ -24,7 +24,7 @@ class Merged:
 def merge_copies(mails: Mapping[int, Facts], body_of: Callable[[int], str]) -> list[Merged]:
     """The messages, oldest first."""
     # A copy has the date of its original. The Message-ID is not enough, nor always there.
-    candidates: dict[object, list[Merged]] = defaultdict(list)
+    candidates: dict[tuple[object, ...], list[Merged]] = defaultdict(list)
     identical: dict[object, Merged] = {}
     found = []
     for mail, facts in sorted(mails.items(), key=_fullest_first):

@@ -33,13 +33,15 @@ def rough_own_sketch(message: Message) -> bytes:
 
 
 def zoned_sketches(message: Message) -> tuple[bytes, bytes]:
-    """Of the writer's own prose, and of the prose that it quotes."""
+    """Of the writer's own text, and of the prose that it quotes."""
     body = split_voices(message.body[:_LONGEST_BODY], message.sender)
-    texts = {}
-    for voice, runs in sorted(stretches(body).items())[:_MOST_VOICES]:
+    voices = stretches(body)
+    own = " ".join(line.text for run in voices.pop(OWN, []) for line in run)
+    quoted = []
+    for voice, runs in sorted(voices.items())[:_MOST_VOICES]:
         label_zones(runs, body.voices[voice])
-        texts[voice] = _prose(line for run in runs for line in run)
-    return _sketch([texts.pop(OWN, "")]), _sketch(texts.values())
+        quoted.append(_prose(line for run in runs for line in run))
+    return _sketch([own]), _sketch(quoted)
 
 
 def _prose(lines: Iterable[Line]) -> str:

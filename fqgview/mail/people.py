@@ -22,7 +22,9 @@ _PUNCTUATION = " \t\"'*,;:“”"
 @lru_cache(maxsize=4096)
 def parse_person(text: str) -> Person | None:
     text = " ".join(text[:_LONGEST_PERSON].split())
-    text = _ON_BEHALF.split(_LINK.sub("", text) or text)[-1]
+    *lists, text = _ON_BEHALF.split(_LINK.sub("", text) or text)
+    if len(lists) == 2:  # '"List on behalf of Ada" <list on behalf of ada@example.org>'
+        text = f"{lists[1].partition('<')[0]}<{text}"
     if match := _COMMENTED.fullmatch(text):
         name, address = match[2], match[1]
     elif match := _BRACKETED.search(text):

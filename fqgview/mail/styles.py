@@ -87,7 +87,8 @@ def _rules(sheet: str) -> tuple[tuple[str, tuple[Declaration, ...]], ...]:
             found += [(one.strip(), declarations) for one in tinycss2.serialize(rule.prelude).split(",")]
         elif rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
             # Rules for print, phones or dark themes are not what a desktop reader gets.
-            if not re.search("print|max-|dark|speech", tinycss2.serialize(rule.prelude).lower()):
+            applies = not re.search("print|max-|dark|speech", tinycss2.serialize(rule.prelude).lower())
+            if applies:
                 pending += tinycss2.parse_rule_list(rule.content, skip_comments=True, skip_whitespace=True)[
                     ::-1
                 ]

@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fqgview.mail.dates import TIME
+from fqgview.mail.message import Person
+from fqgview.mail.people import parse_person
 from fqgview.mail.phrases import any_phrase
+from fqgview.quoting.courtesies import is_name
+from fqgview.quoting.fields import field
 from fqgview.quoting.lines import Introduction, Line, Origin, next_with_text
 from fqgview.quoting.origins import OPENER, VERB, read_origin
+from fqgview.quoting.shapes import reads_as_prose
 from fqgview.quoting.zones import Zone
 
 _LONGEST = 330
@@ -33,6 +39,8 @@ def find_attributions(lines: list[Line]) -> Iterator[Introduction]:
 def _ending_at(lines: list[Line], last: int, before_quote: bool) -> Introduction | None:
     found = None
     text = ""
+    # "Ada wrote:" above no quote marks is prose, except at the top or inside a quote.
+    stands_apart = last == 0 or lines[last].marks > 0
     for first in range(last, max(-1, last - _MOST_LINES), -1):
         line = lines[first]
         if not line.text or line.zone is not Zone.PROSE or len(text) + len(line.text) > _LONGEST:
@@ -44,7 +52,9 @@ def _ending_at(lines: list[Line], last: int, before_quote: bool) -> Introduction
             break
         text = f"{line.text.strip()} {text}".replace("< ", "<").strip()
         is_whole = _begins_like_one(text) and not text.startswith(("on ", "at "))
-        if (is_whole or not found or _lacks_author(found)) and (origin := _read(text, before_quote)):
+        if (is_whole or not found or _lacks_author(found)) and (
+            origin := _read(text, before_quote, stands_apart)
+        ):
             found = Introduction(first, last + 1, origin)
         if is_whole and found:
             break
@@ -59,9 +69,11 @@ def _begins_like_one(text: str) -> bool:
     return bool(_HAS_DATE.search(text) and (OPENER.match(text) or _HAS_DATE.search(text[:30])))
 
 
-def _read(text: str, before_quote: bool) -> Origin | None:
+def _read(text: str, before_quote: bool, stands_apart: bool) -> Origin | None:
     has_colon = text.endswith(_COLONS)
     ends_in_verb = bool(_ENDS_IN_VERB.search(text[-40:]))
+    if before_quote and (found := field(text)) and found[0] == "from" and not reads_as_prose(found[1]):
+        return Origin(parse_person(found[1]))
     if not (has_colon or ends_in_verb or text.endswith(">")):
         return None
     has_verb = ends_in_verb or (has_colon and bool(VERB.search(text)))
@@ -74,6 +86,11 @@ def _read(text: str, before_quote: bool) -> Origin | None:
     if before_quote:
         if has_verb:
             plausible = (named and (ends_in_verb or has_date or has_address)) or (has_date and has_address)
+            origin = (
+                origin
+                if named or not origin.author
+                else replace(origin, author=Person("", origin.author.address))
+            )
         elif has_colon and origin.dates and TIME.search(text) and origin.author and _begins_like_one(text):
             plausible = len(origin.author.name.split()) <= 5  # With a verb of some other language.
         else:
@@ -82,7 +99,8 @@ def _read(text: str, before_quote: bool) -> Origin | None:
             )
     else:
         plausible = named and has_date and (has_verb or has_address) and _begins_like_one(text)
-        plausible = plausible or (named and ends_in_verb and has_address)
+        is_bare = origin.author is not None and is_name(origin.author.name, 4) and stands_apart
+        plausible = plausible or (named and ends_in_verb and (has_address or is_bare))
     return origin if plausible else None
 
 
@@ -92,4 +110,8 @@ def _is_only_a_name(origin: Origin) -> bool:
         return True
     names = origin.author.name.split()
     lower_case = sum(name.islower() and len(name) > 3 for name in names)
-    return len(names) <= 2 or lower_case == 0 or (lower_case <= 2 and bool(origin.author.address))
+    return (
+        len(names) <= 2
+        or lower_case == 0
+        or (lower_case <= 3 and len(names) <= 5 and bool(origin.author.address))
+    )

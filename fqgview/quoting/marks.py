@@ -6,13 +6,15 @@ from fqgview import limits
 from fqgview.quoting.lines import Line, next_with_text
 
 _INITIALS = r"[A-ZÀ-ÞА-Я][A-Za-zÀ-ÿА-я]{1,14}(?=>+(?:\s|$))"
-_MARKS = re.compile(rf"(?:[ \t]{{0,12}}(?:{_INITIALS})?>)++ ?")
-_MARKS_OR_BARS = re.compile(rf"(?:[ \t]{{0,12}}(?:{_INITIALS})?>| ?\|(?=[ |>]|$))++ ?")
+_INDENT = r"(?:[ \t]|\? ){0,12}"  # Archives turn a no-break space into "?".
+_MARKS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>)++ ?")
+_MARKS_OR_BARS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>| ?\|(?=[ |>]|$))++ ?")
 _BAR_QUOTE = re.compile(r"(?:wrote|writes|\d|>):[ \t]*\n(?:[> |]{0,40}\n){0,2}[> |]{0,40}\| [^|\n]{0,200}\n")
 _TOO_DEEP = re.compile(rf"\n(?:[ \t]{{0,12}}>){{{limits.QUOTE_DEPTH + 1}}}")
 _FIRST_INITIALS = re.compile(r"[^\W\d_]+")
 _COMPARISON = re.compile(r"\d|= ?\d|From ")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s")
+_DAMAGED_BLANK = re.compile(r"[ \t?]{1,80}")
 _SUPERCITE_MARKS = 5
 _NARROWEST_WRAP = 64
 _ENDINGS = tuple(".?!:。？！")
@@ -37,6 +39,11 @@ def split_marks(body: str) -> list[Line]:
             line = Line(raw, raw.rstrip(), 0)
         lines.append(line)
     _restore_literal_marks(lines)
+    damaged_blanks = [
+        line for line in lines if line.text.endswith("?") and _DAMAGED_BLANK.fullmatch(line.text)
+    ]
+    for line in damaged_blanks if len(damaged_blanks) > 1 else ():
+        line.text = ""
     if ">" * _SUPERCITE_MARKS in body:
         _lift_supercite_attributions(lines)
     return lines
@@ -45,7 +52,12 @@ def split_marks(body: str) -> list[Line]:
 def _restore_literal_marks(lines: list[Line]) -> None:
     """A lone ">30 kg" is a comparison, and a lone ">From" was escaped by an mbox."""
     for number, line in enumerate(lines):
-        if line.marks and _COMPARISON.match(line.text) and line.raw.rstrip().endswith(f">{line.text}"):
+        if line.marks >= 3 and line.text.endswith(" >>>"):  # GroupWise's attribution.
+            line.marks -= 3
+        elif line.initials and not line.text:
+            if not any(other.marks and other.text for other in lines[max(0, number - 1) : number + 2]):
+                line.marks, line.text = 0, line.raw.rstrip()
+        elif line.marks and _COMPARISON.match(line.text) and line.raw.rstrip().endswith(f">{line.text}"):
             near = [other for other in lines[max(0, number - 2) : number + 2] if other is not line]
             if not any(other.marks >= line.marks or other.text.endswith("wrote:") for other in near):
                 line.marks -= 1
@@ -68,10 +80,18 @@ def rejoin_orphans(lines: list[Line]) -> None:
     """Give the marks of a full quoted line to the words that a client pushed off its end."""
     for number in range(1, len(lines)):
         before, line = lines[number - 1], lines[number]
-        if line.marks < before.marks and line.text and before.text and before.zone == line.zone:
+        if line.marks != before.marks and line.text and before.text and before.zone == line.zone:
             after = lines[number + 1] if number + 1 < len(lines) else None
-            if _is_orphan(before, line, after):
+            if _is_ragged(before, line) or (line.marks < before.marks and _is_orphan(before, line, after)):
                 line.marks, line.wrapped = before.marks, True
+
+
+def _is_ragged(before: Line, line: Line) -> bool:
+    """After several rounds of wrapping, the depth jumps about in the middle of a sentence."""
+    runs_on = before.marks and line.marks and line.text[0].islower() and before.text[-1] not in ".?!:)\"'"
+    if line.marks > before.marks:
+        return bool(runs_on) and before.marks > 1 and len(before.raw) > _NARROWEST_WRAP - 10
+    return bool(runs_on) and len(line.text.split()) <= 3 and len(before.raw) > _NARROWEST_WRAP - 20
 
 
 def _is_orphan(before: Line, line: Line, after: Line | None) -> bool:

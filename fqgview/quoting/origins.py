@@ -10,7 +10,7 @@ from fqgview.quoting.lines import Origin
 from fqgview.text.words import CJK
 
 VERB = re.compile(rf"(?<![^\W{CJK}]){any_phrase('verbs')}(?![^\W{CJK}])", re.IGNORECASE)
-OPENER = re.compile(rf"[\s*-]*{any_phrase('openers')}(?![^\W{CJK}\d])", re.IGNORECASE)
+OPENER = re.compile(rf"[\s*?-]*{any_phrase('openers')}(?![^\W{CJK}\d])", re.IGNORECASE)
 
 _DATE_WORDS = frozenset(phrases("date_words")) | MONTHS.keys()
 _LINKING_WORDS = frozenset(
@@ -22,7 +22,7 @@ _TOKEN = re.compile(r"<[^<>]{0,200}>|[^\s，、<]+|<")
 _SUPERCITE_LABEL = re.compile(r'"[^"]{0,30}" == ')
 _MESSAGE_ID = re.compile(r"(?i)in (?:message|article) <[^<>]{0,200}>|\(from [^()]{0,80}\)")
 _JAPANESE_PARTICLE = re.compile(r"^に|(?:さん|様)?(?:から|より)?$")
-_LONGEST_NAME_WORDS = 7
+_MOST_WORDS_BETWEEN_NUMBERS = 4
 
 
 def read_origin(text: str) -> Origin:
@@ -45,7 +45,12 @@ def _around_date(tokens: list[str]) -> tuple[str, str, str]:
     numbers = [place for place, token in enumerate(tokens) if _NUMBER.match(token)]
     if not numbers:
         return "", "", " ".join(tokens)
-    start, end = numbers[0], numbers[-1] + 1
+    start = end = numbers[0]
+    for place in numbers:
+        between = tokens[end:place]
+        if len(between) > _MOST_WORDS_BETWEEN_NUMBERS or any("@" in token for token in between):
+            break
+        end = place + 1
     # A weekday, a month and a small word or two; any more and a Jan or a May is a person.
     while start > max(0, numbers[0] - 4) and _bare(tokens[start - 1]) in _DATE_WORDS:
         start -= 1
@@ -70,6 +75,4 @@ def _author(text: str) -> Person | None:
     person = parse_person(_JAPANESE_PARTICLE.sub("", text.strip(" ,:：-–*")))
     if person is None or person.name.lower() in ("you", "i", "du", "sie", "vous", "вы", "вы писали"):
         return None
-    if len(person.name.split()) > _LONGEST_NAME_WORDS:
-        return Person("", person.address) if person.address else None
     return person

@@ -45,6 +45,11 @@ def restore_prompts(lines: list[Line]) -> None:
         above = typed[-1] if typed else above
 
 
+def may_be_typed(text: str) -> bool:
+    """Whether the line could be a command, or the name of a variable."""
+    return (bool(_COMMAND.match(text)) and not _is_sentence(text)) or (_is_name(text) and not text.istitle())
+
+
 def _is_output(text: str) -> bool:
     return bool(text) and (
         looks_like_code(text) or text.startswith((" ", "+ ", "[")) or not reads_as_prose(text)

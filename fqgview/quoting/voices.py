@@ -77,22 +77,18 @@ class _Walker:
         current = body.voices[voice]
         is_unclaimed = voice != OWN and voice not in self._has_spoken and not _names_author(current)
         if following.marks > first.marks and not (is_unclaimed and first.zone is Zone.HEADERS):
-            if voice != OWN and first.zone is Zone.HEADERS and following.zone is not Zone.HEADERS:
-                voice = self._open(first.marks, voice, origin, marked=False)
-            else:
-                self._open(first.marks + 1, voice, origin, marked=True)
+            self._open(first.marks + 1, voice, origin, marked=True)
         elif is_unclaimed:  # Apple Mail and others put the introduction inside the quote.
             current.origin = origin
         elif following.marks < first.marks and first.zone is Zone.ATTRIBUTION:
             self._open(first.marks + 1, voice, origin, marked=True)
         # With nothing said above it, what follows a bare attribution may well be the answer.
         elif first.zone is Zone.HEADERS or voice in self._has_spoken:
-            self._open(first.marks, voice, origin, marked=current.marked and first.zone is Zone.ATTRIBUTION)
+            self._open(first.marks, voice, origin, marked=False)
 
-    def _open(self, marks: int, above: int, origin: Origin, marked: bool) -> int:
+    def _open(self, marks: int, above: int, origin: Origin, marked: bool) -> None:
         self._by_marks = {level: voice for level, voice in self._by_marks.items() if level < marks}
         self._by_marks[marks] = self._body.add_voice(above, marked, origin)
-        return self._by_marks[marks]
 
 
 def _names_author(voice: Voice) -> bool:
