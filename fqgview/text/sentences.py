@@ -5,14 +5,30 @@ from collections.abc import Iterator
 
 import sentencex
 
+from fqgview.text.language import stop_words
+
 _LONGEST_RUN = 4000  # The splitter slows down on longer text.
 _LONG_SENTENCE = 300
+_LONGEST_TOKEN = 30
+_ORDINALS_HAVE_A_STOP = ("da", "de", "pl")
+
 _LINK = re.compile(r"(?:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)\"']")
 _PLAIN_END = re.compile(
     r"(?<=[^\W\d_A-Z]{3}[.?!])\s+(?=[A-ZÀ-ÞА-Я][^\W\d_A-Z]|I )|(?<=[。？！])(?![」』）)])"
 )
-_WIDE_END = re.compile(r"(?<=[^\W\d_A-Z]{3}[.?!])\s{2,}(?=[A-Z])")
+_WIDE_END = re.compile(r"[.?!](?<=[^\W\d_A-Z]{3}.)\s{2,}(?=[A-Z])")
+_RULE = re.compile(r"[-_=*~]{4}(?<!\S.{4})[-_=*~]*\s+")
 _CLOSED = re.compile(r"[\s。？！]$")
+_NEXT_WORD = r"(?=([A-ZÀ-ÞА-Я][^\W\d_A-Z]*)[ ,'’])"
+_WORD_AFTER_STOP = re.compile(rf"[.?!][)\"”]?\s+{_NEXT_WORD}")
+_WORD_AFTER_LINK = re.compile(rf">?\s+{_NEXT_WORD}")
+_NEVER_LAST = re.compile(
+    r"\(?(?:(?i:e\.g|i\.e|cf|vs|viz|z\.B|d\.h|t\.ex|f\.eks|p\.ex|т\.е|p\.s)|Mrs?|Ms|Dr|Prof)\."
+)
+_TITLE = re.compile(r"\W*[A-ZÀ-ÞА-Я][^\W\d_A-Z]{0,3}\.")
+_SHORT_WORD = re.compile(r"[^\W\d_]{1,4}\.")
+# A dotted abbreviation, an ellipsis, a mark that is talked about, or a word whose quotation marks became "?".
+_NO_END_BEFORE_LOWER_CASE = re.compile(r"\(?(?:[^\W\d_]{1,3}\.){2,}|.*\.\.|[`'\"(]?\.[`'\")]?|\?.*\?")
 
 
 def split_sentences(text: str, language: str) -> list[str]:
@@ -44,10 +60,16 @@ def _runs(text: str) -> Iterator[str]:
 
 
 def _pieces(run: str, language: str) -> Iterator[str]:
-    masked = _LINK.sub(lambda link: "x" * len(link[0]), run)
+    links = list(_LINK.finditer(run)) if "://" in run or "www." in run else []
+    masked = _LINK.sub(lambda link: "x" * len(link[0]), run) if links else run
     starts = {boundary["start_index"] for boundary in sentencex.get_sentence_boundaries(language, masked)}
-    starts.update(end.end() for end in _WIDE_END.finditer(masked))
-    cuts = [0, *sorted(start for start in starts if 0 < start < len(run) and _CLOSED.match(run[start - 1]))]
+    starts.update(end.end() for pattern in (_WIDE_END, _RULE) for end in pattern.finditer(masked))
+    ends = [*_WORD_AFTER_STOP.finditer(masked), *(_WORD_AFTER_LINK.match(run, link.end()) for link in links)]
+    starts.update([end.end() for end in ends if end and end.end() not in starts and _opens(end, language)])
+    cuts = [
+        0,
+        *sorted(start for start in starts if 0 < start < len(run) and _may_end(masked, start, language)),
+    ]
     for start, end in zip(cuts, [*cuts[1:], len(run)], strict=True):
         # The splitter keeps brackets and quotation marks whole, even those that never close.
         if end - start > _LONG_SENTENCE:
@@ -55,3 +77,31 @@ def _pieces(run: str, language: str) -> Iterator[str]:
                 yield run[start : plain.end()]
                 start = plain.end()
         yield run[start:end]
+
+
+def _opens(end: re.Match[str], language: str) -> bool:
+    """A stop word has a capital only at the start of a sentence, even after what may be an abbreviation."""
+    before = end.string[max(0, end.end() - _LONG_SENTENCE) : end.end()]
+    is_enclosed = before.rfind("(") > before.rfind(")") or before.rfind("“") > before.rfind("”")
+    return (
+        end[1].lower() in stop_words(language)
+        and not (is_enclosed or before.count('"') % 2)
+        and not _TITLE.fullmatch(_token_before(end.string, end.end()))
+    )
+
+
+def _may_end(text: str, start: int, language: str) -> bool:
+    if not _CLOSED.match(text[start - 1]):
+        return False
+    last, following = _token_before(text, start), text[start : start + _LONGEST_TOKEN].partition(" ")[0]
+    if following[:1].islower() and _NO_END_BEFORE_LOWER_CASE.fullmatch(last):
+        return False
+    if following[:1].isdigit() and _SHORT_WORD.fullmatch(last) and language != "en":  # "kl. 10"
+        return last[:-1].lower() in stop_words(language)
+    if language in _ORDINALS_HAVE_A_STOP and len(last) <= 3 and last[:-1].isdigit():  # "3. Mai"
+        return following.lower() in stop_words(language)
+    return not _NEVER_LAST.fullmatch(last)
+
+
+def _token_before(text: str, start: int) -> str:
+    return text[max(0, start - _LONGEST_TOKEN) : start].rstrip().rpartition(" ")[2]

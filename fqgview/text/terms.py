@@ -22,6 +22,7 @@ LONGEST_WORD = 40
 REMEMBERED_STEMS = 200_000
 
 _LINK = re.compile(r"\b(?:https?://|ftp://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
+_ENTITY = re.compile(r"&(?:[gl]t|amp|quot|nbsp|apos|#\d{1,6});")  # Some gateways leave them in plain text.
 CJK_RUN = re.compile(f"[{CJK}]+")
 _TOKEN = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
 # Japanese writes its grammar in hiragana, and its meaning in katakana and Chinese characters.
@@ -42,7 +43,8 @@ def terms(text: str, language: str) -> list[tuple[str, str]]:
 
 
 def without_links(text: str) -> str:
-    """Links and addresses give way to a semicolon."""
+    """Links, addresses and character entities give way to a semicolon."""
+    text = _ENTITY.sub(";", text) if "&" in text else text
     return _LINK.sub(";", text) if "@" in text or "://" in text or "www." in text else text
 
 

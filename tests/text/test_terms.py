@@ -44,3 +44,7 @@ def test_chinese_is_split_into_pairs_between_stop_words():
 
 def test_japanese_keeps_katakana_whole_and_drops_grammar():
     assert stems("サーバーの更新はLinuxで行います", "ja") == ["サーバー", "更新", "linux", "行"]
+
+
+def test_character_entities_are_no_words():
+    assert terms("&gt; salt &amp; vinegar&#33;", "en") == [("salt", "salt"), ("vinegar", "vinegar")]
