@@ -12,3 +12,10 @@ def words(text: str) -> list[str]:
     if text.isascii():  # Several times faster than the pattern, and most mail is ASCII.
         return text.encode().lower().translate(_ASCII_SEPARATORS).decode().split()
     return [word.lower() for word in WORD.findall(text)]
+
+
+def encoded_words(text: str) -> list[bytes]:
+    """The same words in UTF-8, for hashing."""
+    if text.isascii():
+        return text.encode().lower().translate(_ASCII_SEPARATORS).split()
+    return list(map(str.encode, words(text)))

@@ -1,6 +1,5 @@
 """The loop of a worker process."""
 
-import os
 import traceback
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -28,12 +27,10 @@ class Failure:
     trace: str = ""  # Only for a bug.
 
 
-def serve(connection: Connection, niceness: int) -> None:
-    from fqgview.library.workers import exit_with_parent
+def serve(connection: Connection) -> None:
+    from fqgview.library.processes import exit_with_parent
 
     exit_with_parent()
-    if hasattr(os, "nice"):
-        os.nice(niceness)
     while True:
         try:
             job, reports = connection.recv()
