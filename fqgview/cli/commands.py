@@ -30,10 +30,12 @@ def _window(options: Namespace) -> int:
 def _index(options: Namespace) -> int:
     with indexed(options) as library:
         messages, conversations = library.counts()
-    print(
-        f"{messages:,} message{'s' * (messages != 1)} in {conversations:,} conversation{'s' * (conversations != 1)}"
-    )
+    print(f"{_counted(messages, 'message')} in {_counted(conversations, 'conversation')}")
     return 0
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _export(options: Namespace) -> int:

@@ -27,11 +27,7 @@ from fqgview.mail.source import RawMail
 def export(arguments: Namespace) -> int:
     length, options = Length.parse(arguments.length), _options(arguments)
     output: Path | None = arguments.output
-    if (
-        output
-        and output.is_file()
-        and any(isinstance(item, RawMail) for item in Reader().read(output, output))
-    ):
+    if output and output.is_file() and any(isinstance(item, RawMail) for item in Reader().read(output)):
         raise FqgviewError(f"{output} holds mail, and will not be overwritten")
     with indexed(arguments) as library:
         ids = _chosen(library, arguments.query, arguments.message_id)
@@ -92,6 +88,5 @@ def _selections(
 
 def _report_left_out(conversation: Conversation, reason: str) -> None:
     first = conversation.messages[0]
-    say(
-        f"not exported: '{first.subject}' ({len(conversation.messages):,} messages from {', '.join(first.sources)}): {reason}"
-    )
+    what = f"{len(conversation.messages):,} messages from {', '.join(first.sources)}"
+    say(f"not exported: '{first.subject}' ({what}): {reason}")

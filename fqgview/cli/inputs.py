@@ -34,7 +34,7 @@ def piped_message_id(paths: Sequence[Path]) -> str | None:
         from fqgview.mail.reader import Reader
         from fqgview.mail.source import RawMail
 
-        items = Reader().read(path, path)
+        items = Reader().read(path)
         if isinstance(first := next(items, None), RawMail) and next(items, None) is None:
             try:
                 return decode(first.data).message_id

@@ -1,5 +1,6 @@
 """Runs a command, and ends quietly or with the cause."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -15,6 +16,8 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
 def main(arguments: Sequence[str] | None = None) -> int:
     # The matrices are small and the cores are used by processes, so BLAS threads only cost.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # Mail makes many small objects and few cycles, so the default collects far too often.
+    gc.set_threshold(50_000)
     try:
         options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
         status = COMMANDS[options.command](options)

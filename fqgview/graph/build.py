@@ -1,6 +1,7 @@
 """Builds the fragment quotation graph of a conversation (Carenini, Ng and Zhou 2007, section 3)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from fqgview import limits
 from fqgview.graph.assembly import assemble
@@ -31,7 +32,8 @@ def build_graph(messages: Sequence[Message], id: str = "") -> Graph:
     size = sum(len(message.body) for message in messages)
     limits.require(size, limits.CONVERSATION_CHARACTERS, "characters in a conversation")
     messages = by_date(messages)
-    bodies = list(map(_zoned, messages))
+    words_of = cache(words)  # Most lines are quoted again and again.
+    bodies = [_zoned(message, words_of) for message in messages]
     label_repeated_closings(messages, bodies)
     language = _language(bodies)
     references = header_ancestors(messages)
@@ -63,12 +65,12 @@ def build_graph(messages: Sequence[Message], id: str = "") -> Graph:
     return assemble(present, speakers.recovered, id, subject, language)
 
 
-def _zoned(message: Message) -> Body:
+def _zoned(message: Message, words_of: Callable[[str], list[str]]) -> Body:
     body = split_voices(message.body, message.sender)
     label_zones(stretches(body).get(OWN, []), body.voices[OWN])
     for line in body.lines:
         if line.text:
-            line.words = words(line.text)
+            line.words = words_of(line.text)
     return body
 
 

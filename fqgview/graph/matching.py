@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
+from operator import sub
 
 from fqgview.graph.corpus import SHINGLE_WORDS, Corpus
 from fqgview.graph.drafts import Draft, Unit
@@ -10,6 +11,7 @@ from fqgview.quoting.lines import Line, paragraphs
 
 FIRM_WORDS = 8  # A shorter run in common can be a stock phrase.
 _MOST_UNITS_SEARCHED = 2000
+_is_traced = (0).__lt__
 
 
 def spread(lines: Iterable[Line], found: Sequence[int]) -> None:
@@ -64,9 +66,8 @@ class Matcher:
 
     def units(self, lines: Iterable[Line]) -> Counter[Unit]:
         """How many of the lines' words each unit has, in order of appearance."""
-        places = (place for line in lines for place in line.found if place > 0)
-        counts = Counter(map(self.corpus.units.__getitem__, places))
-        return Counter({unit: count for unit, count in counts.items() if unit})
+        places = filter(_is_traced, chain.from_iterable(line.found for line in lines))
+        return Counter(filter(None, map(self.corpus.units.__getitem__, places)))
 
     def votes(self, lines: Iterable[Line]) -> Counter[Draft]:
         """How many of the lines' words each draft said. Signatures are the same in every message."""
@@ -80,4 +81,7 @@ class Matcher:
         """Whether every word is traced, and none is missing from inside a sentence."""
         places = list(chain.from_iterable(line.found for line in lines))
         units = self.corpus.units
-        return -1 not in places and not any(b != a + 1 and units[a] is units[b] for a, b in pairwise(places))
+        return -1 not in places and not any(
+            units[a] is units[b] and (unit := units[a]) and unit.is_said
+            for a, b in compress(pairwise(places), map((1).__ne__, map(sub, places[1:], places)))
+        )

@@ -3,18 +3,18 @@
 import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import TypeVar
 
 from fqgview.graph.corpus import shingles
 from fqgview.mail.message import Message
 from fqgview.mail.subjects import has_reply_prefix, subject_key
-from fqgview.quoting.lines import OWN
 from fqgview.quoting.voices import Body
 from fqgview.quoting.zones import SAID
 
 Item = TypeVar("Item", bound=Hashable)
+_ORDERING_DEPTHS = (1, 2, 3)  # Deeper quotes are ordered by the messages in between.
 
 
 def dependency_order(items: Sequence[Item], needs: Mapping[Item, Iterable[Item]]) -> list[Item]:
@@ -79,18 +79,19 @@ def header_ancestors(messages: Sequence[Message]) -> list[list[int | None]]:
 def tracing_order(bodies: Sequence[Body], ancestors: Sequence[Sequence[int | None]]) -> list[int]:
     """An order in which text is written before it is quoted, whatever the clocks say."""
 
-    def stream(body: Body, own: bool) -> list[str]:
-        lines = (line for line in body.lines if (line.voice == OWN) == own and line.zone in SAID)
-        return list(chain.from_iterable(line.words for line in lines))
+    def stream(body: Body, depths: Container[int]) -> list[str]:
+        voices = {number for number, voice in enumerate(body.voices) if voice.depth in depths}
+        lines = [line.words for line in body.lines if line.voice in voices and line.zone in SAID]
+        return list(chain.from_iterable(lines))
 
     first_writer: dict[int, int] = {}
     for number in reversed(range(len(bodies))):
-        first_writer.update(dict.fromkeys(shingles(stream(bodies[number], own=True)), number))
+        first_writer.update(dict.fromkeys(shingles(stream(bodies[number], [0])), number))
     sizes = Counter(first_writer.values())
     needs = {}
     for number, body in enumerate(bodies):
         needs[number] = [ancestor for ancestor in ancestors[number] if ancestor is not None][:1]
-        quoted = set(shingles(stream(body, own=False)))
+        quoted = set(shingles(stream(body, _ORDERING_DEPTHS)))
         for writer, shared in Counter(map(first_writer.get, quoted)).items():
             if writer is not None and writer > number and 2 * shared > min(sizes[writer], len(quoted)):
                 needs[number] += [writer] if number not in ancestors[writer] or ancestors[number] else []

@@ -9,9 +9,8 @@ from fqgview.mail.people import may_be_same_person
 from fqgview.quoting.lines import OWN, Line, label, paragraphs
 from fqgview.quoting.shapes import reads_as_prose
 from fqgview.quoting.voices import Body
-from fqgview.quoting.zones import SAID, Zone
+from fqgview.quoting.zones import BOILERPLATE, SAID, Zone
 
-_BOILERPLATE = (Zone.DISCLAIMER, Zone.FOOTER)
 _LINK_PART = re.compile(r"[<>@]|://|\S{30}")
 
 
@@ -54,7 +53,7 @@ def _fold_copies(body: Body, draft: Draft, matcher: Matcher) -> None:
         if len(places) < FIRM_WORDS or not matcher.firm.issuperset(places):
             continue
         unit = matcher.units(paragraph).most_common(1)[0][0]
-        if unit.zone in _BOILERPLATE:
+        if unit.zone in BOILERPLATE:
             label(paragraph, unit.zone)
         elif unit.zone is Zone.PROSE and (
             len(places) > 3 * FIRM_WORDS or any(reads_as_prose(x.text) for x in paragraph)

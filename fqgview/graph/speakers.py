@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from fqgview.graph.drafts import Draft
 from fqgview.mail.people import may_be_same_person, name_words
 from fqgview.quoting.lines import Origin
 
-_ANY_TIME_ZONE = timedelta(hours=27)
+_ANY_TIME_ZONE = 27 * 60  # Minutes.
 _MOST_CANDIDATES = 30
 
 
@@ -68,14 +68,12 @@ def fits(draft: Draft, origin: Origin) -> bool:
 
 def agrees_in_time(draft: Draft, origin: Origin) -> bool:
     """Clients write local time with no zone, so only the minutes past the half hour compare."""
-    return any(
-        gap <= _ANY_TIME_ZONE and (gap.total_seconds() + 60) % 1800 <= 120 for gap in _gaps(draft, origin)
-    )
+    return any(gap <= _ANY_TIME_ZONE and (gap + 1) % 30 <= 2 for gap in _gaps(draft, origin))
 
 
-def _gaps(draft: Draft, origin: Origin) -> list[timedelta]:
+def _gaps(draft: Draft, origin: Origin) -> list[int]:
     return [abs(_wall_clock(one) - _wall_clock(other)) for one in draft.dates for other in origin.dates]
 
 
-def _wall_clock(moment: datetime) -> datetime:
-    return moment.replace(tzinfo=None, second=0)
+def _wall_clock(moment: datetime) -> int:
+    return (moment.toordinal() * 24 + moment.hour) * 60 + moment.minute

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import groupby
 
 from fqgview.graph.additions import announces_answers, is_console, sort_additions
 from fqgview.graph.corpus import Corpus
-from fqgview.graph.drafts import Draft
+from fqgview.graph.drafts import Draft, Unit
 from fqgview.graph.matching import FIRM_WORDS, Matcher
 from fqgview.graph.model import Alteration
 from fqgview.graph.overrules import overrule
@@ -14,10 +16,10 @@ from fqgview.graph.sifting import NEW, Sifter
 from fqgview.graph.speakers import Speakers, fits, identify
 from fqgview.quoting.lines import OWN, Line, Origin, label
 from fqgview.quoting.voices import Body
-from fqgview.quoting.zones import SAID, Zone
+from fqgview.quoting.zones import BOILERPLATE, SAID, Zone
 from fqgview.quoting.zoning import label_zones, stretches
 
-_ADDED_IN_TRANSIT = (Zone.DISCLAIMER, Zone.FOOTER, Zone.NOTICE, Zone.ARMOUR, Zone.HEADERS)
+_ADDED_IN_TRANSIT = (*BOILERPLATE, Zone.NOTICE, Zone.ARMOUR, Zone.HEADERS)
 
 
 class Tracer:
@@ -41,7 +43,6 @@ class Tracer:
         body = self._body
         self.matcher.match(body.lines)
         overrule(body, self._draft, self.matcher)
-        self._quoted = self.matcher.units(line for line in body.lines if line.voice != OWN)
         self._runs = stretches(body)
         self._known_words = len(self.matcher.corpus.words)
         self._direct = min((voice for voice in self._runs if body.voices[voice].depth == 1), default=None)
@@ -50,26 +51,33 @@ class Tracer:
             if voice in self._runs:
                 self._trace_voice(voice)
 
+    @cached_property
+    def _quoted(self) -> Counter[Unit]:
+        return self.matcher.units(line for line in self._body.lines if line.voice != OWN)
+
     def _trace_voice(self, voice: int) -> None:
         runs, matcher = self._runs[voice], self.matcher
         lines = [line for run in runs for line in run]
         claim = self._body.voices[voice].origin or Origin()
         expected = self._expected(voice)
-        if not matcher.is_verbatim(lines):
+        if not (is_verbatim := matcher.is_verbatim(lines)):
             if len(matcher.corpus.words) > self._known_words:
                 self._match_again(runs)
             label_zones(runs, self._body.voices[voice])
-        votes = self._eligible_votes(voice, lines)
+        votes = matcher.votes(lines)
+        size = votes.total() if is_verbatim else sum(len(line.words) for line in lines if line.zone in SAID)
         named = self._speakers.named_by(claim)
-        size = sum(len(line.words) for line in lines if line.zone in SAID)
-        origin = identify(claim, votes, size, expected, named)
-        if not matcher.is_verbatim(lines):
+        origin = identify(claim, self._eligible(votes, voice, lines), size, expected, named)
+        if not is_verbatim:
             near = [d for d in (origin, *named[:3], *self._nearby(claim)) if d and fits(d, claim)]
             for run in runs:
                 matcher.match_short(run, near, origin)
-            origin = origin or identify(claim, self._eligible_votes(voice, lines), size, expected, named)
-        if not matcher.is_verbatim(lines) or (origin is None and not matcher.votes(lines)):
+            votes = matcher.votes(lines)
+            origin = origin or identify(claim, self._eligible(votes, voice, lines), size, expected, named)
+            is_verbatim = matcher.is_verbatim(lines)
+        if not is_verbatim or (origin is None and not votes):
             origin = self._sift(voice, origin, claim)
+            self._learn_boilerplate(lines)
         origin = origin or self._most_quoted(lines)
         if origin:
             self.speaker_of[voice] = origin
@@ -77,6 +85,13 @@ class Tracer:
             self._speakers.learn(origin, claim)
             if voice == self._direct and self._missing_parent:
                 self._speakers.by_missing_id.setdefault(self._missing_parent, origin)
+
+    def _learn_boilerplate(self, lines: list[Line]) -> None:
+        """A list's footer may be in no original, but it is in every later quote, which then traces whole."""
+        for zone, group in groupby(lines, key=lambda line: line.zone):
+            run = list(group)
+            if zone in BOILERPLATE and any(min(line.found, default=0) < 0 for line in run):
+                self.matcher.corpus.add([Unit(self._draft, zone, "\n".join(x.text for x in run), "\n")])
 
     def _expected(self, voice: int) -> Draft | None:
         if voice != self._direct:
@@ -97,9 +112,9 @@ class Tracer:
             if all(max(line.found, default=-1) < 0 for line in run):
                 self.matcher.match(run)
 
-    def _eligible_votes(self, voice: int, lines: list[Line]) -> Counter[Draft]:
+    def _eligible(self, votes: Counter[Draft], voice: int, lines: list[Line]) -> Counter[Draft]:
         """A reply may echo the message that it quotes, but it is not that message."""
-        votes = self.matcher.votes(lines)
+        votes = votes.copy()
         size = sum(len(line.words) for line in lines)
         for deeper, speaker in self.speaker_of.items():
             if deeper != OWN and self._body.voices[deeper].above == voice and votes[speaker] < 0.8 * size:

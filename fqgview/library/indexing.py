@@ -2,17 +2,19 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from fqgview.errors import Problem
+from fqgview.library.digesting import digest_all
+from fqgview.library.listing import list_conversations
 from fqgview.library.model import Progress
-from fqgview.library.records import checksum, encode_problems, storable
+from fqgview.library.records import Record, checksum, encode_problems, storable
 from fqgview.library.scanning import File, Scan
 from fqgview.library.storage import transaction
-from fqgview.library.workers import Results, digested
+from fqgview.library.workers import worked
 from fqgview.mail.reader import Reader
 from fqgview.mail.source import RawMail
 
@@ -51,17 +53,18 @@ class Indexer:
         is_first_time = not connection.execute("SELECT 1 FROM conversations LIMIT 1").fetchone()
         next_listing = _FIRST_LISTING
         workers = workers if self._total >= _LEAST_BYTES_FOR_WORKERS else 1
-        with closing(digested(((batch, batch.mails) for batch in self._batches()), workers)) as results:
+        batches = ((batch, batch.mails) for batch in self._batches())
+        with closing(worked(digest_all, batches, workers)) as results:
             for batch, records in results:
                 with transaction(connection):
                     self._store(batch, records)
                 self._messages += len(batch.copies)
                 is_due = list_early and self._messages >= next_listing and (is_first_time or bool(records))
                 if is_due and batch.done < self._total:
-                    self._list(is_final=False)
+                    self._list(is_final=False, workers=1)
                     next_listing = 4 * self._messages
                 self._progress(Progress(batch.done, self._total, self._messages, listed=is_due))
-        self._list(is_final=True)
+        self._list(is_final=True, workers=workers)
         connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
         self._progress(Progress(self._total, self._total, self._messages, listed=True))
 
@@ -96,10 +99,10 @@ class Indexer:
 
     def _read(self, file: File) -> Iterator[RawMail | Problem]:
         # A file is shown with its folder's name, so that a lone message has a folder too.
-        base = file.root.parent if file.path != str(file.root) else file.root.parent.parent
-        return self._reader.read(Path(file.path), PurePath(file.path[len(str(base)) :].lstrip(os.sep)))
+        base = file.root.rsplit(os.sep, 1 + (file.path == file.root))[0]
+        return self._reader.read(Path(file.path), file.path[len(base) :].lstrip(os.sep))
 
-    def _store(self, batch: _Batch, records: Results) -> None:
+    def _store(self, batch: _Batch, records: Sequence[Record | str]) -> None:
         run = self._connection.executemany
         run("INSERT INTO files (id, path) VALUES (?, ?)", batch.started)
         pairs = list(zip(batch.new, records, strict=True))
@@ -120,13 +123,9 @@ class Indexer:
         run("DELETE FROM files WHERE id != ? AND path = ?", (item[:2] for item in batch.finished))
         run("UPDATE files SET stamp = ?3 WHERE id = ?1 AND path = ?2", batch.finished)
 
-    def _list(self, is_final: bool) -> None:
-        from fqgview.library.listing import (
-            list_conversations,
-        )  # After the workers have started: it loads numpy.
-
+    def _list(self, is_final: bool, workers: int) -> None:
         with transaction(self._connection):
-            list_conversations(self._connection, purge=is_final)
+            list_conversations(self._connection, purge=is_final, workers=workers)
             if is_final:
                 self._set_state("is_listed", True)
                 self._set_state("readers", self._scan.readers)

@@ -27,8 +27,8 @@ from fqgview.text.words import words
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 _NOT_DAMAGE = (
-    sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY,
-    sqlite3.SQLITE_NOMEM, sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_READONLY, sqlite3.SQLITE_NOMEM, sqlite3.SQLITE_PERM,
 )  # fmt: skip
 
 
@@ -234,7 +234,7 @@ class Library:
             (message.key,),
         ).fetchall():
             file = Path(os.fsdecode(path))
-            for item in Reader().read(file, file):
+            for item in Reader().read(file):
                 if isinstance(item, RawMail) and checksum(item.data) == mark:
                     return item.data
         raise UnreadableError("the message has been moved, changed or deleted since it was indexed")
@@ -247,7 +247,8 @@ class Library:
 
     def _learn(self, revision: str, recovered: int, authors: str, best_sentence: str | None) -> None:
         self._db.execute(
-            """INSERT INTO learned SELECT ?1, ?2, ?3, ?4 WHERE EXISTS (SELECT 1 FROM conversations WHERE revision = ?1)
+            """INSERT INTO learned SELECT ?1, ?2, ?3, ?4
+            WHERE EXISTS (SELECT 1 FROM conversations WHERE revision = ?1)
             ON CONFLICT DO UPDATE SET best_sentence = coalesce(?4, best_sentence)""",
             (revision, recovered, authors, best_sentence),
         )
@@ -256,7 +257,8 @@ class Library:
     def uncounted(self) -> list[str]:
         """The conversations, newest first, whose number of recovered messages is not yet known."""
         rows = self._db.execute(
-            "SELECT id FROM conversations WHERE revision NOT IN (SELECT revision FROM learned) ORDER BY date DESC"
+            """SELECT id FROM conversations WHERE revision NOT IN (SELECT revision FROM learned)
+            ORDER BY date DESC"""
         )
         return [id for (id,) in rows]
 

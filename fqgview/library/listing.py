@@ -5,16 +5,18 @@ import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 
-from fqgview.errors import UnreadableError
 from fqgview.library.copies import Merged, merge_copies
 from fqgview.library.quote_links import quote_links
 from fqgview.library.records import Facts, load_json, load_message
-from fqgview.library.sketches import zoned_sketches
+from fqgview.library.sketches import quoted_sketches
 from fqgview.library.storage import DamagedIndexError
 from fqgview.library.threads import thread
+from fqgview.library.workers import worked
+
+_SKETCHED_AT_ONCE = 25
 
 
-def list_conversations(connection: sqlite3.Connection, purge: bool) -> None:
+def list_conversations(connection: sqlite3.Connection, purge: bool, workers: int) -> None:
     """Until `purge`, mail that no file holds is kept: it may only have moved to a file not yet read."""
     if purge:
         gone = connection.execute("SELECT id FROM mails WHERE id NOT IN (SELECT mail FROM copies)").fetchall()
@@ -28,7 +30,7 @@ def list_conversations(connection: sqlite3.Connection, purge: bool) -> None:
     except TypeError as error:
         raise DamagedIndexError from error
     messages = merge_copies(facts, lambda mail: load_message(connection, mail).body)
-    conversations = thread(messages, lambda loose: _quote_links(connection, messages, loose))
+    conversations = thread(messages, lambda loose: _quote_links(connection, messages, loose, workers))
     read = {mail for (mail,) in connection.execute("SELECT mail FROM copies WHERE read")}
     connection.execute("DELETE FROM members")
     connection.execute("DELETE FROM conversations")
@@ -43,25 +45,28 @@ def list_conversations(connection: sqlite3.Connection, purge: bool) -> None:
 
 
 def _quote_links(
-    connection: sqlite3.Connection, messages: Sequence[Merged], loose: list[int]
+    connection: sqlite3.Connection, messages: Sequence[Merged], loose: list[int], workers: int
 ) -> Iterator[tuple[int, int]]:
-    quoted = {number: _quoted_sketch(connection, messages[number].mails[0]) for number in loose}
     own = dict(connection.execute("SELECT mail, own FROM sketches"))
-    return quote_links([message.facts for message in messages], [own[m.mails[0]] for m in messages], quoted)
-
-
-def _quoted_sketch(connection: sqlite3.Connection, mail: int) -> bytes:
-    row = connection.execute("SELECT quoted FROM sketches WHERE mail = ?", (mail,)).fetchone()
-    if row is None:
+    quoted = dict(connection.execute("SELECT mail, quoted FROM sketches WHERE quoted IS NOT NULL"))
+    mails = [message.mails[0] for message in messages]
+    if not all(map(own.__contains__, mails)):
         raise DamagedIndexError
-    sketch: bytes | None = row[0]
-    if sketch is None:
-        try:
-            sketch = zoned_sketches(load_message(connection, mail))[1]
-        except UnreadableError:  # Reported when its conversation is opened.
-            sketch = b""
-        connection.execute("UPDATE sketches SET quoted = ? WHERE mail = ?", (sketch, mail))
-    return sketch
+    quoted |= _sketch_quotes(connection, [mails[n] for n in loose if mails[n] not in quoted], workers)
+    facts = [message.facts for message in messages]
+    return quote_links(facts, [own[mail] for mail in mails], {n: quoted[mails[n]] for n in loose})
+
+
+def _sketch_quotes(connection: sqlite3.Connection, mails: list[int], workers: int) -> dict[int, bytes]:
+    groups = [mails[start : start + _SKETCHED_AT_ONCE] for start in range(0, len(mails), _SKETCHED_AT_ONCE)]
+    batches = ((group, [load_message(connection, mail) for mail in group]) for group in groups)
+    sketches = {
+        mail: sketch if isinstance(sketch, bytes) else b""
+        for group, results in worked(quoted_sketches, batches, workers if len(groups) > 4 else 1)
+        for mail, sketch in zip(group, results, strict=True)
+    }
+    connection.executemany("UPDATE sketches SET quoted = ?2 WHERE mail = ?1", sketches.items())
+    return sketches
 
 
 def _members(conversations: list[list[Merged]], facts: dict[int, Facts]) -> Iterator[tuple[object, ...]]:

@@ -16,7 +16,7 @@ from fqgview.paths import cache_folder, data_folder, log_folder
 
 class File(NamedTuple):
     path: str
-    root: Path
+    root: str
     stamp: str
     size: int
 
@@ -46,6 +46,6 @@ def scan(connection: sqlite3.Connection, roots: Sequence[Path]) -> Scan:
                 path, status = item
                 stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
                 if stamps.pop(os.fsencode(path), None) != stamp or not same_readers:
-                    found.changed.append(File(path, root, stamp, status.st_size))
+                    found.changed.append(File(path, str(root), stamp, status.st_size))
     found.gone = list(stamps)
     return found

@@ -19,10 +19,12 @@ CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value);
 -- A file's stamp stays NULL until all of it has been read.
 CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, path BLOB NOT NULL, stamp TEXT);
 CREATE INDEX IF NOT EXISTS files_by_path ON files (path);
-CREATE TABLE IF NOT EXISTS problems (file INTEGER REFERENCES files ON DELETE CASCADE, place TEXT, reason TEXT);
+CREATE TABLE IF NOT EXISTS problems (
+    file INTEGER REFERENCES files ON DELETE CASCADE, place TEXT, reason TEXT
+);
 CREATE TABLE IF NOT EXISTS copies (
-    file INTEGER REFERENCES files ON DELETE CASCADE, position INTEGER, mail INTEGER, read INTEGER, folder TEXT,
-    PRIMARY KEY (file, position)
+    file INTEGER REFERENCES files ON DELETE CASCADE, position INTEGER, mail INTEGER, read INTEGER,
+    folder TEXT, PRIMARY KEY (file, position)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS copies_by_mail ON copies (mail);
 -- One row for each distinct run of bytes, wherever it lies.
@@ -33,14 +35,16 @@ CREATE TABLE IF NOT EXISTS sketches (mail INTEGER PRIMARY KEY, own BLOB, quoted 
 CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5 (
     subject, sender, recipients, body, tokenize = 'unicode61 remove_diacritics 2', columnsize = 0
 );
-INSERT INTO texts (texts, rank) VALUES ('automerge', 16);
+-- Merging segments as they come would double the time of indexing, and does little for search.
+INSERT INTO texts (texts, rank) VALUES ('automerge', 0), ('crisismerge', 64);
 CREATE TABLE IF NOT EXISTS members (
     mail INTEGER PRIMARY KEY, conversation INTEGER, key TEXT, is_shown INTEGER, message_id TEXT, date REAL,
     has_attachment INTEGER
 );
 CREATE INDEX IF NOT EXISTS members_by_conversation ON members (conversation);
 CREATE TABLE IF NOT EXISTS conversations (
-    number INTEGER PRIMARY KEY, id TEXT UNIQUE, revision TEXT, date REAL, size INTEGER, people INTEGER, row TEXT
+    number INTEGER PRIMARY KEY, id TEXT UNIQUE, revision TEXT, date REAL, size INTEGER, people INTEGER,
+    row TEXT
 );
 -- What analysis has found out about a conversation in one revision.
 CREATE TABLE IF NOT EXISTS learned (

@@ -1,52 +1,30 @@
-"""Runs the digesting of batches in other processes, and outlives their crashes."""
+"""Works through batches of mail in other processes, and outlives their crashes."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import TypeVar
+from typing import Generic, TypeVar
 
-from fqgview.library.records import Record
+from fqgview.library.processes import exit_with_parent, quickest_context
 
 Batch = TypeVar("Batch")
-Results = list[Record | str]
+Mail = TypeVar("Mail")
+Result = TypeVar("Result")
 _BATCHES_AHEAD = 3  # For each worker.
 
 
-def exit_with_parent() -> None:
-    """Call first in a spawned process. Ctrl+C is left to the parent, and its death ends this one."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-
-    def watch() -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def digest(mails: list[bytes]) -> Results:
-    from fqgview.library.digesting import digest_all  # Only where the work is done: it loads numpy.
-
-    return digest_all(mails)
-
-
-def digested(
-    batches: Iterable[tuple[Batch, list[bytes]]],
+def worked(
+    work: Callable[[list[Mail]], Sequence[Result | str]],
+    batches: Iterable[tuple[Batch, list[Mail]]],
     workers: int,
-    work: Callable[[list[bytes]], Results] = digest,
-) -> Generator[tuple[Batch, Results], None, None]:
-    """Each batch with its results, in order, reading only a few batches ahead."""
+) -> Generator[tuple[Batch, Sequence[Result | str]], None, None]:
+    """Each batch with its results, in order, reading only a few ahead. A string says why there is none."""
     if workers == 1:
         yield from ((batch, work(mails) if mails else []) for batch, mails in batches)
         return
     pool = _Pool(workers, work)
-    pending: deque[tuple[Batch, list[bytes], Future[Results]]] = deque()
+    pending: deque[tuple[Batch, list[Mail], Future[Sequence[Result | str]]]] = deque()
     try:
         for batch, mails in batches:
             pending.append((batch, mails, pool.submit(mails)))
@@ -59,17 +37,17 @@ def digested(
         pool.close()
 
 
-class _Pool:
-    def __init__(self, workers: int, work: Callable[[list[bytes]], Results]) -> None:
+class _Pool(Generic[Mail, Result]):
+    def __init__(self, workers: int, work: Callable[[list[Mail]], Sequence[Result | str]]) -> None:
         self._workers, self._work = workers, work
         self._executor = self._start()
 
     def _start(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self._workers, multiprocessing.get_context("spawn"), exit_with_parent)
+        return ProcessPoolExecutor(self._workers, quickest_context(), exit_with_parent)
 
-    def submit(self, mails: list[bytes]) -> Future[Results]:
+    def submit(self, mails: list[Mail]) -> Future[Sequence[Result | str]]:
         if not mails:
-            nothing: Future[Results] = Future()
+            nothing: Future[Sequence[Result | str]] = Future()
             nothing.set_result([])
             return nothing
         try:
@@ -79,7 +57,7 @@ class _Pool:
             self._executor = self._start()
             return self._executor.submit(self._work, mails)
 
-    def result(self, future: Future[Results], mails: list[bytes]) -> Results:
+    def result(self, future: Future[Sequence[Result | str]], mails: list[Mail]) -> Sequence[Result | str]:
         try:
             return future.result()
         except BrokenProcessPool:
@@ -90,7 +68,7 @@ class _Pool:
             finally:
                 alone.close()
 
-    def _try(self, mail: bytes) -> Record | str:
+    def _try(self, mail: Mail) -> Result | str:
         try:
             return self.submit([mail]).result()[0]
         except BrokenProcessPool:

@@ -70,16 +70,14 @@ def _read_zipped(
     archive: zipfile.ZipFile, member: zipfile.ZipInfo, allowance: _Allowance
 ) -> Iterator[RawMail | Problem]:
     name = Path(member.filename)
+    folder = folder_name(str(name if name.suffix.lower() == ".mbox" else name.parent))
     try:
         with archive.open(member) as stream:
             for item in _read_member(name, stream, allowance):
                 if isinstance(item, Problem):
                     yield Problem(f"{member.filename} {item.where}".strip(), item.reason)
                 else:
-                    yield replace(
-                        item,
-                        folder=item.folder or folder_name(name, holds_many=name.suffix.lower() == ".mbox"),
-                    )
+                    yield replace(item, folder=item.folder or folder)
     except _ExpandsTooFarError:
         raise
     except (UnreadableError, *_DAMAGE) as error:

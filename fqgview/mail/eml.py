@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from fqgview.errors import Problem
@@ -25,4 +24,4 @@ class EmlSource:
 
     def read_chunks(self, path: Path, chunks: Iterable[bytes]) -> Iterator[RawMail | Problem]:
         for mail in flagged(whole_message(regular_chunks(chunks))):
-            yield replace(mail, read=True) if _MAILDIR_SEEN.search(path.name) else mail
+            yield RawMail(mail.data, True, mail.folder) if _MAILDIR_SEEN.search(path.name) else mail

@@ -4,6 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path, PurePath
 
 from fqgview.errors import Problem
@@ -55,9 +56,10 @@ def why_not_read(path: PurePath, head: bytes, packed: bool = False) -> str | Non
     return None
 
 
-def folder_name(path: PurePath, holds_many: bool) -> str:
-    """The name that a mail client would show for the folder that the file is, or lies in."""
-    folder = path if holds_many else path.parent
+@lru_cache(maxsize=64)
+def folder_name(path: str) -> str:
+    """The name that a mail client would show for a folder of messages, or a file of them."""
+    folder = PurePath(path)
     if folder.name in ("cur", "new"):
         folder = folder.parent
         if folder.name.startswith("."):  # Maildir++ nests by dots.

@@ -8,6 +8,7 @@ import email.parser
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import fast_mail_parser
 import webencodings
@@ -20,6 +21,10 @@ from fqgview.mail.flowed import unflow
 from fqgview.mail.message import Attachment, Message, Person
 from fqgview.mail.people import parse_people, parse_person
 
+_USED_HEADERS = frozenset([
+    "cc", "date", "from", "in-reply-to", "message-id", "references", "sender", "subject", "thread-index", "to",
+    "x-from", "x-gm-thrid",
+])  # fmt: skip
 _BRACKETED_ID = re.compile(r"<([^<>]{1,500})>")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _ENCRYPTED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
@@ -90,7 +95,21 @@ def _bytes_of(part: PyLazyMimePart) -> bytes:
 
 
 def _headers(part: PyLazyMimePart) -> dict[str, str]:
-    return {name.lower(): " ".join(values[0].split()) for name, values in part.headers.items()}
+    fields = ((name.lower(), values) for name, values in part.headers.items())
+    return {name: " ".join(values[0].split()) for name, values in fields if name in _USED_HEADERS}
+
+
+def _content_type(part: PyLazyMimePart) -> str:
+    return next((values[0] for name, values in part.headers.items() if name.lower() == "content-type"), "")
+
+
+@lru_cache(maxsize=256)
+def _text_parameters(content_type: str) -> tuple[str | None, bool, bool]:
+    """The charset, and whether format=flowed and delsp=yes are given."""
+    declared = email.message.Message()
+    declared["content-type"] = content_type
+    layout, delsp = (str(declared.get_param(name)).lower() for name in ("format", "delsp"))
+    return declared.get_content_charset(), layout == "flowed", delsp == "yes"
 
 
 def _rejoined_headers(data: bytes) -> dict[str, str]:
@@ -164,7 +183,7 @@ class _Content:
     def add(self, part: PyLazyMimePart, depth: int) -> None:
         limits.require(depth, limits.MIME_DEPTH, "nested MIME parts")
         kind = part.content_type.lower()
-        if kind in _ENCRYPTED_TYPES and "signed-data" not in _headers(part).get("content-type", ""):
+        if kind in _ENCRYPTED_TYPES and "signed-data" not in _content_type(part):
             self.encrypted = True
         if kind == "multipart/alternative":
             self._add_best(part.children, depth)
@@ -206,18 +225,16 @@ class _Content:
         self.attachments += inner.attachments
 
     def _add_text(self, part: PyLazyMimePart, kind: str) -> None:
-        declared = email.message.Message()
-        declared["content-type"] = _headers(part).get("content-type", "")
-        charset = declared.get_content_charset()
+        charset, is_flowed, deletes_space = _text_parameters(_content_type(part))
         text = _to_text(_bytes_of(part), None if charset == "us-ascii" else charset)
         limits.require(len(text), limits.TEXT_CHARACTERS, "characters of text in a message")
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         if kind == "text/html":
             from fqgview.mail.html import html_to_text  # Slow to import, and lists have no HTML.
 
             text, unseen = html_to_text(text)
             self.unseen += [unseen] if any(map(str.isalnum, unseen)) else []
-        elif str(declared.get_param("format")).lower() == "flowed":
-            text = unflow(text, str(declared.get_param("delsp")).lower() == "yes")
+        elif is_flowed:
+            text = unflow(text, deletes_space)
         if text.strip():
             self.texts.append(text)

@@ -52,6 +52,8 @@ def _plain_name(name: str) -> str:
 
 
 def parse_people(text: str) -> tuple[Person, ...]:
+    if not text:
+        return ()
     entries: list[str] = []
     for group in text.split(";"):
         surname = ""

@@ -1,15 +1,19 @@
 """Reads a file with whichever source plugin recognises it."""
 
+import io
+import os
 from collections.abc import Iterator
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from fqgview import plugins
 from fqgview.errors import FqgviewError, Problem
+from fqgview.mail.eml import EmlSource
 from fqgview.mail.folders import folder_name, why_not_read
 from fqgview.mail.source import HEAD_BYTES, MailSource, RawMail
 from fqgview.plugins import Kind, PluginError
 
 _ONE_MESSAGE_A_FILE = ("eml", "emlx", "msg")
+_SMALL_FILE_BYTES = 65_536
 
 
 class Reader:
@@ -24,20 +28,23 @@ class Reader:
             except PluginError as error:
                 self.problems.append(Problem("plugins", str(error)))
 
-    def read(self, path: Path, shown: PurePath) -> Iterator[RawMail | Problem]:
+    def read(self, path: Path, shown: str = "") -> Iterator[RawMail | Problem]:
         """Folders are named after `shown`. A Problem's `where` is its place inside the file, if any."""
         try:
-            with path.open("rb", buffering=0) as stream:
-                head = stream.read(HEAD_BYTES)
+            with io.FileIO(path) as stream:
+                start = stream.read(_SMALL_FILE_BYTES)
+                is_whole = not stream.read(1)
         except FileNotFoundError:
             return  # A client has just moved it.
         except OSError as error:
             yield Problem("", error.strerror or str(error))
             return
+        head = start[:HEAD_BYTES]
         for name, source in list(self._sources.items()):
             if self._recognises(name, path, head):
-                outer = folder_name(shown, holds_many=name not in _ONE_MESSAGE_A_FILE)
-                for item in _guarded(name, source, path):
+                holds_many = name not in _ONE_MESSAGE_A_FILE
+                outer = folder_name(shown if holds_many else shown.rpartition(os.sep)[0])
+                for item in _guarded(name, source, path, start if is_whole else None):
                     if isinstance(item, RawMail):
                         item = RawMail(item.data, bool(item.read), f"{outer}/{item.folder}".strip("/"))
                     yield item
@@ -56,9 +63,14 @@ class Reader:
             return False
 
 
-def _guarded(name: str, source: MailSource, path: Path) -> Iterator[RawMail | Problem]:
+def _guarded(name: str, source: MailSource, path: Path, content: bytes | None) -> Iterator[RawMail | Problem]:
     try:
-        for item in source.read(path):
+        # A Maildir has many small files, which are not worth opening twice.
+        for item in (
+            source.read_chunks(path, [content])
+            if content and type(source) is EmlSource
+            else source.read(path)
+        ):
             if not (isinstance(item, Problem) or _is_raw_mail(item)):
                 raise PluginError(
                     Kind.SOURCE, name, f"gave {type(item).__name__} in place of a message's bytes"

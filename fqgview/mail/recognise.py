@@ -12,15 +12,19 @@ _USUAL_IN_MAIL = frozenset([b"from", b"to", b"cc", b"date", b"subject", b"conten
 
 def starts_with_headers(head: bytes) -> bool:
     """Whether the bytes begin with the header of a message, and not just with "Note: ..." lines."""
-    names = []
+    technical, usual, has_fields = 0, set(), False
     for line in head.lstrip(b"\r\n").splitlines():
         if field := _FIELD.match(line):
-            names.append(field[1].lower())
-        elif not (names and line[:1] in (b" ", b"\t")):
+            name, has_fields = field[1].lower(), True
+            if name in _USUAL_IN_MAIL:
+                usual.add(name)
+            elif _ONLY_IN_MAIL.fullmatch(name):
+                technical += 1
+            if technical + len(usual) >= 2 and (technical or b"from" in usual or len(usual) > 2):
+                return True
+        elif not (has_fields and line[:1] in (b" ", b"\t")):
             break
-    technical = sum(bool(_ONLY_IN_MAIL.fullmatch(name)) for name in names)
-    usual = _USUAL_IN_MAIL.intersection(names)
-    return technical + len(usual) >= 2 and (technical > 0 or b"from" in usual or len(usual) > 2)
+    return False
 
 
 def starts_with_field(head: bytes) -> bool:

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from fqgview.mail.dates import TIME
 from fqgview.mail.message import Person
 from fqgview.mail.people import parse_person
-from fqgview.mail.phrases import any_phrase
+from fqgview.mail.phrases import phrases
 from fqgview.quoting.courtesies import is_name
 from fqgview.quoting.fields import field
-from fqgview.quoting.lines import Introduction, Line, Origin, next_with_text
+from fqgview.quoting.lines import Introduction, Line, Origin
 from fqgview.quoting.origins import OPENER, VERB, read_origin
 from fqgview.quoting.shapes import reads_as_prose
 from fqgview.quoting.zones import Zone
@@ -18,21 +19,20 @@ from fqgview.quoting.zones import Zone
 _LONGEST = 330
 _MOST_LINES = 4
 _COLONS = (":", "：")
-_ENDS_IN_VERB = re.compile(rf"{any_phrase('verbs')}\s?[:：.…]{{0,3}}[ -]{{0,6}}$", re.IGNORECASE)
-_HAS_DATE = re.compile(r"\b(?:19|20)\d\d(?!\d)|\d\d?[./-]\d\d?[./-]\d\d|\d:\d\d")
-_HAS_ADDRESS = re.compile(r"\w@\w|<[^<>]{1,80} (?:at|using) [^<>]{1,80}>|\w at \w[\w-]{0,60}\.\w")
+_VERBS = tuple(phrases("verbs"))
+# These begin with a plain character, so that the search can skip ahead to it.
+_HAS_DATE = re.compile(r"\d(?:(?:(?<=\b1)9|(?<=\b2)0)\d\d(?!\d)|[./-]\d\d?[./-]\d\d|:\d\d)")
+_HAS_ADDRESS = re.compile(
+    r"@(?<=\w@)\w|<[^<>]{1,80} (?:at|using) [^<>]{1,80}>| at (?<=\w at )\w[\w-]{0,60}\.\w"
+)
 _SENTENCE_END = re.compile(r"[a-z]{5}[.?!](?:\s+[A-Z]|$)|[?!。]$")
 
 
 def find_attributions(lines: list[Line]) -> Iterator[Introduction]:
-    for number, line in enumerate(lines):
-        if not line.text or line.zone is not Zone.PROSE:
-            continue
-        following = next_with_text(lines, number + 1)
-        before_quote = following is not None and following.marks > line.marks
-        if (before_quote or line.text.endswith(_COLONS)) and (
-            found := _ending_at(lines, number, before_quote)
-        ):
+    worded = [(number, line) for number, line in enumerate(lines) if line.text]
+    for (number, line), (_, following) in zip(worded, worded[1:] + worded[-1:], strict=True):
+        before_quote = following.marks > line.marks
+        if (before_quote or line.text[-1] in _COLONS) and (found := _ending_at(lines, number, before_quote)):
             yield found
 
 
@@ -51,12 +51,12 @@ def _ending_at(lines: list[Line], last: int, before_quote: bool) -> Introduction
         if line.marks > lines[last].marks and not _begins_like_one(line.text):
             break
         text = f"{line.text.strip()} {text}".replace("< ", "<").strip()
+        if not (origin := _read(text, before_quote, stands_apart)) and not found:
+            continue
         is_whole = _begins_like_one(text) and not text.startswith(("on ", "at "))
-        if (is_whole or not found or _lacks_author(found)) and (
-            origin := _read(text, before_quote, stands_apart)
-        ):
+        if origin and (is_whole or not found or _lacks_author(found)):
             found = Introduction(first, last + 1, origin)
-        if is_whole and found:
+        if is_whole:
             break
     return found
 
@@ -69,23 +69,26 @@ def _begins_like_one(text: str) -> bool:
     return bool(_HAS_DATE.search(text) and (OPENER.match(text) or _HAS_DATE.search(text[:30])))
 
 
+@lru_cache(maxsize=1024)  # Each reply repeats the attributions of those before it.
 def _read(text: str, before_quote: bool, stands_apart: bool) -> Origin | None:
     has_colon = text.endswith(_COLONS)
-    ends_in_verb = bool(_ENDS_IN_VERB.search(text[-40:]))
+    ends_in_verb = _ends_in_verb(text)
     if before_quote and (found := field(text)) and found[0] == "from" and not reads_as_prose(found[1]):
         return Origin(parse_person(found[1]))
     if not (has_colon or ends_in_verb or text.endswith(">")):
         return None
-    has_verb = ends_in_verb or (has_colon and bool(VERB.search(text)))
+    has_verb = ends_in_verb or (has_colon and _has_verb(text))
     has_address = bool(_HAS_ADDRESS.search(text))
-    if not (has_verb or has_address or _HAS_DATE.search(text) or OPENER.match(text)):
+    if not (has_verb or has_address or (before_quote and (_HAS_DATE.search(text) or OPENER.match(text)))):
         return None
     origin = read_origin(text)
     named = _is_only_a_name(origin)
     has_date = bool(origin.dates or TIME.search(text))
     if before_quote:
         if has_verb:
-            plausible = (named and (ends_in_verb or has_date or has_address)) or (has_date and has_address)
+            # With no colon, "Well said" is an answer.
+            announces = ends_in_verb and text.rstrip(" -").endswith((*_COLONS, "...", "…"))
+            plausible = (named and (announces or has_date or has_address)) or (has_date and has_address)
             origin = (
                 origin
                 if named or not origin.author
@@ -102,6 +105,15 @@ def _read(text: str, before_quote: bool, stands_apart: bool) -> Origin | None:
         is_bare = origin.author is not None and is_name(origin.author.name, 4) and stands_apart
         plausible = plausible or (named and ends_in_verb and (has_address or is_bare))
     return origin if plausible else None
+
+
+def _has_verb(text: str) -> bool:
+    return any(map(text.lower().__contains__, _VERBS)) and bool(VERB.search(text))
+
+
+def _ends_in_verb(text: str) -> bool:
+    end = text.rstrip(" -").rstrip(":：.…").rstrip()[-40:]
+    return end.lower().endswith(_VERBS) and any(verb.end() == len(end) for verb in VERB.finditer(end))
 
 
 def _is_only_a_name(origin: Origin) -> bool:

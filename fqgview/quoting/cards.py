@@ -14,8 +14,8 @@ LONGEST_CARD_LINE = 200
 _CONTACT = re.compile(
     r"""\d{3}[-.\ )/]{1,2}\d{3}[-.\ ]\d{4} | \+\ ?\(?\d[\d\ ()./-]{7} | \bx\ ?\d[-\d]{3}
       | \b(?:tel|phone|fax|mobile|cell|ph|e-?mail|ext)\b\.?\ ?[:.(+\d] | \d{2}\ \(?(?:fax|phone|voice)\b
-      | \w@[\w{] | \w\ at\ \w[\w-]{0,40}\.\w | \b[A-Z]{2},?\ +\d{5}\b""",
-    re.IGNORECASE | re.VERBOSE,
+      | \w@[\w{] | \w\ at\ \w[\w-]{0,40}\.\w | \b[a-z]{2},?\ +\d{5}\b""",
+    re.VERBOSE,
 )
 _AFFILIATION = re.compile(
     r"""https?:// | www\. | \b(?:
@@ -23,7 +23,7 @@ _AFFILIATION = re.compile(
       | engineer | developer | consult | president | counsel | specialist | analyst | assistant | corp\b
       | corporation | inc\b | ltd | llc | llp | gmbh | street | avenue | suite | ph\.?d | laborator | fax\b
       | cent(?:er|re)\b)""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 
 
@@ -32,11 +32,11 @@ def _text(lines: list[Line]) -> str:
 
 
 def has_contact(lines: list[Line]) -> bool:
-    return bool(_CONTACT.search(_text(lines)))
+    return bool(_CONTACT.search(_text(lines).lower()))
 
 
 def has_affiliation(lines: list[Line]) -> bool:
-    return bool(_AFFILIATION.search(_text(lines)))
+    return bool(_AFFILIATION.search(_text(lines).lower()))
 
 
 def is_card(lines: list[Line]) -> bool:

@@ -13,28 +13,15 @@ _SIGN_OFF = re.compile(
     rf"[\s-]*(?:{any_phrase('sign_offs')}{_END_OF_PHRASE}[\s,.!;/&。、，！-]*(?:and )?){{1,3}}(.*)",
     re.IGNORECASE,
 )
+_SIGN_OFFS = tuple(phrases("sign_offs"))
 _ADDRESSEES = frozenset(word for entry in phrases("addressees") for word in entry.split())
 _PARTICLES = frozenset(["van", "von", "de", "der", "den", "da", "del", "di", "du", "la", "le"])
 _NAME_PART = re.compile(r"[^\W\d_]+(?:['’.?-]+[^\W\d_]+)*\.?")
 _HONORIFIC = re.compile(r".{1,12}(?:様|さま|さん|殿|先生|老师)[:：,，]?")
-_NOT_NAMES = frozenset(
-    [
-        "yes",
-        "no",
-        "ok",
-        "okay",
-        "sure",
-        "agreed",
-        "done",
-        "right",
-        "well",
-        "however",
-        "also",
-        "note",
-        "so",
-        "fyi",
-    ]
-)
+_NOT_NAMES = frozenset([
+    "yes", "no", "ok", "okay", "sure", "agreed", "done", "right", "well", "however", "also", "note", "so",
+    "fyi",
+])  # fmt: skip
 _LONGEST = 70
 
 
@@ -100,7 +87,9 @@ def is_greeting(text: str, is_followed_by_gap: bool = True) -> bool:
 
 
 def is_sign_off(text: str, author: Person | None) -> bool:
-    if len(text) > _LONGEST or not (match := _SIGN_OFF.match(text)):
+    if len(text) > _LONGEST or not text.lstrip(" \t-").lower().startswith(_SIGN_OFFS):
+        return False
+    if not (match := _SIGN_OFF.match(text)):
         return False
     rest = match[1]
     return (

@@ -7,7 +7,7 @@ from fqgview.quoting.lines import Line, label, paragraphs
 from fqgview.quoting.shapes import is_rule
 from fqgview.quoting.zones import SAID, Zone
 
-_SUBJECT = re.compile(any_pattern("disclaimer_subjects"))
+_SUBJECT = re.compile("(?<![a-z])" + any_pattern("disclaimer_subjects"))
 _CUES = [re.compile(cue) for cue in phrases("disclaimer_cues")]
 _HEADING = re.compile(r"(?i)confidential|disclaimer|privileg|notice|warning|important|legal")
 _SPEAKER = re.compile(r"\bI\b(?!\.)")

@@ -7,7 +7,7 @@ from fqgview.quoting.lines import Line, label, paragraphs
 from fqgview.quoting.shapes import FIRST_PERSON, is_rule, reads_as_prose
 from fqgview.quoting.zones import Zone
 
-_OPENING = re.compile(rf"[\s*<>-]{{0,40}}{any_pattern('footers')}", re.IGNORECASE)
+_OPENING = re.compile(rf"[\s*<>-]{{0,40}}{any_pattern('footers')}")  # For text in lower case.
 _LIST_CUE = re.compile(any_pattern("footer_cues"), re.IGNORECASE)
 _LINK = re.compile(r"https?://|www\.|\w@\w")
 _REFERENCE = re.compile(r"\s*[\[(]?\d{1,2}[\]).] ")
@@ -28,7 +28,9 @@ def _label_by_opening(found: list[list[Line]], has_spoken: bool) -> None:
     prose_follows = False
     for number in reversed(range(len(found))):
         paragraph = found[number]
-        openings = (i for i, line in enumerate(paragraph) if _OPENING.match(line.text[:_LONGEST_JUDGED]))
+        openings = (
+            i for i, line in enumerate(paragraph) if _OPENING.match(line.text[:_LONGEST_JUDGED].lower())
+        )
         if (start := next(openings, None)) is not None and len(paragraph) - start < _LONGEST_FOOTER:
             above = [*(found[number - 1][-1:] if number else []), *paragraph[:start]][-4:]
             rules = [i for i, line in enumerate(above) if _is_divider(line) or line.text == "--"]

@@ -7,16 +7,16 @@ from itertools import takewhile
 
 from fqgview.mail.dates import TIME, written_dates
 from fqgview.mail.people import parse_person
-from fqgview.mail.phrases import any_phrase
+from fqgview.mail.phrases import phrases
 from fqgview.quoting import notes_blocks
 from fqgview.quoting.fields import OTHER, field, read_fields
 from fqgview.quoting.lines import Introduction, Line, Origin
 from fqgview.quoting.origins import read_origin
 from fqgview.quoting.shapes import is_rule, reads_as_prose
 
-_TITLE = re.compile(
-    rf"\s{{0,40}}(?:[-_=*]{{2,80}} ?{any_phrase('rules')}|{any_phrase('rules')}(?= ?[:：]?$))", re.IGNORECASE
-)
+_RULE_MARKS = tuple("-_=*")
+_TITLES = tuple(phrases("rules"))
+_BARE_TITLES = frozenset(_TITLES)
 _TITLED_SENDER = re.compile(r"(?i)message from (.{1,200}?) ?-{2,}")
 _ANY_FIELD = re.compile(r"\*?[^\s:\d][^:\d]{1,18}:\*? (.{1,400})")
 _BRACKETED_ADDRESS = re.compile(r"[<\[][^<>]{1,80}(?:@| at | using )[^<>]{1,200}[>\]]$")
@@ -24,33 +24,41 @@ _ON_ONE_LINE = re.compile(
     r"(.{5,250}?\d:\d\d(?: [AP]M)?)\s{1,80}To:\s.{0,5000}?\sSubject:"
 )  # Notes, via HTML.
 _LONGEST_LINE = 20_000
+_LONGEST_BARE_TITLE = 45
 
 
 def find_header_blocks(lines: list[Line]) -> Iterator[Introduction]:
-    number = floor = 0
-    while number < len(lines):
-        text = lines[number].text
-        block, resume = None, number + 1
-        if not text or len(text) > _LONGEST_LINE:
-            pass
-        elif _TITLE.match(text):
+    floor = resume = 0
+    for number, line in enumerate(lines):
+        text = line.text
+        if not text or number < resume or len(text) > _LONGEST_LINE:
+            continue
+        block = None
+        if _is_title(text):
             block = _titled(lines, number)
-        elif notes_blocks.starts_right_column(text) and (
-            block := notes_blocks.two_columns(lines, number, floor)
-        ):
+        elif "To" in text and (block := notes_blocks.two_columns(lines, number, floor)):
             pass
-        elif text.endswith(">>>") and TIME.search(text):  # GroupWise.
+        elif text[-3:] == ">>>" and TIME.search(text):  # GroupWise.
             block = Introduction(number, number + 1, read_origin(text[:-3][:400]))
-        elif "Subject:" in text and (inline := _ON_ONE_LINE.match(text)) and not field(text):
-            block = Introduction(number, number + 1, read_origin(inline[1]))
-        elif ":" in text or "：" in text:
-            if field(text):
-                block, resume = _untitled(lines, number, floor)
+        elif ":" not in text and "：" not in text:
+            continue
+        elif field(text):
+            block, resume = _untitled(lines, number, floor)
             block = block or _in_other_language(lines, number, floor)
+        elif "Subject:" in text and (inline := _ON_ONE_LINE.match(text)):
+            block = Introduction(number, number + 1, read_origin(inline[1]))
+        else:
+            block = _in_other_language(lines, number, floor)
         if block:
             yield block
             floor = resume = block.end
-        number = resume
+
+
+def _is_title(text: str) -> bool:
+    text = text.lstrip()
+    if text[0] in _RULE_MARKS:
+        return text[1:2] in _RULE_MARKS and text.lstrip("-_=*").removeprefix(" ").lower().startswith(_TITLES)
+    return len(text) < _LONGEST_BARE_TITLE and text.rstrip(" :：").lower() in _BARE_TITLES
 
 
 def _origin(fields: dict[str, str]) -> Origin:
@@ -71,7 +79,7 @@ def _titled(lines: list[Line], start: int) -> Introduction:
     shown = [i for i in range(end, min(end + 14, len(lines))) if lines[i].text][:7]
     for place, number in enumerate(shown):
         text = lines[number].text
-        if _TITLE.match(text) or notes_blocks.starts_right_column(text):
+        if _is_title(text) or notes_blocks.starts_right_column(text):
             break
         if field(text):
             fields, stop = read_fields(lines, number)
@@ -119,7 +127,7 @@ def _untitled(lines: list[Line], start: int, floor: int) -> tuple[Introduction |
 
 def _in_other_language(lines: list[Line], start: int, floor: int) -> Introduction | None:
     """With unknown labels, the values tell: a sender, a date and time, recipients and a subject."""
-    if not _BRACKETED_ADDRESS.search(lines[start].text[-300:]):
+    if lines[start].text[-1] not in ">]" or not _BRACKETED_ADDRESS.search(lines[start].text[-300:]):
         return None
     values = []
     for line in lines[start : start + 6]:

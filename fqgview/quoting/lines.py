@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import groupby
 
 from fqgview.mail.message import Person
 from fqgview.quoting.zones import Zone
@@ -55,7 +54,15 @@ class Voice:
 
 
 def paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
-    return (list(group) for has_text, group in groupby(lines, key=lambda line: bool(line.text)) if has_text)
+    paragraph: list[Line] = []
+    for line in lines:
+        if line.text:
+            paragraph.append(line)
+        elif paragraph:
+            yield paragraph
+            paragraph = []
+    if paragraph:
+        yield paragraph
 
 
 def next_with_text(lines: Sequence[Line], start: int) -> Line | None:

@@ -29,19 +29,19 @@ def check_depth(body: str) -> None:
 def split_marks(body: str) -> list[Line]:
     pattern = _MARKS_OR_BARS if "| " in body and _BAR_QUOTE.search(body) else _MARKS
     lines = []
+    prefixes: dict[str, int] = {}  # A body has few, and the pattern is slow.
+    has_bars = pattern is _MARKS_OR_BARS
     for raw in body.split("\n"):
-        if match := pattern.match(raw):
-            prefix = match[0]
-            line = Line(raw, raw[len(prefix) :].rstrip(), prefix.count(">") + prefix.count("|"))
-            if initials := _FIRST_INITIALS.search(prefix):
-                line.initials = initials[0]
+        before, mark, text = raw.rpartition(">")
+        marks = prefixes.get(before) if mark else 0
+        if marks is None or has_bars:
+            lines.append(line := _with_any_marks(raw, pattern))
+            if line.text == text.removeprefix(" ").rstrip() and not line.initials:
+                prefixes[before] = line.marks
         else:
-            line = Line(raw, raw.rstrip(), 0)
-        lines.append(line)
+            lines.append(Line(raw, (text.removeprefix(" ") if mark else raw).rstrip(), marks))
     _restore_literal_marks(lines)
-    damaged_blanks = [
-        line for line in lines if line.text.endswith("?") and _DAMAGED_BLANK.fullmatch(line.text)
-    ]
+    damaged_blanks = [line for line in lines if line.text[-1:] == "?" and _DAMAGED_BLANK.fullmatch(line.text)]
     for line in damaged_blanks if len(damaged_blanks) > 1 else ():
         line.text = ""
     if ">" * _SUPERCITE_MARKS in body:
@@ -49,15 +49,27 @@ def split_marks(body: str) -> list[Line]:
     return lines
 
 
+def _with_any_marks(raw: str, pattern: re.Pattern[str]) -> Line:
+    if not (match := pattern.match(raw)):
+        return Line(raw, raw.rstrip(), 0)
+    prefix = match[0]
+    line = Line(raw, raw[len(prefix) :].rstrip(), prefix.count(">") + prefix.count("|"))
+    if initials := _FIRST_INITIALS.search(prefix):
+        line.initials = initials[0]
+    return line
+
+
 def _restore_literal_marks(lines: list[Line]) -> None:
     """A lone ">30 kg" is a comparison, and a lone ">From" was escaped by an mbox."""
     for number, line in enumerate(lines):
+        if not line.marks:
+            continue
         if line.marks >= 3 and line.text.endswith(" >>>"):  # GroupWise's attribution.
             line.marks -= 3
         elif line.initials and not line.text:
             if not any(other.marks and other.text for other in lines[max(0, number - 1) : number + 2]):
                 line.marks, line.text = 0, line.raw.rstrip()
-        elif line.marks and _COMPARISON.match(line.text) and line.raw.rstrip().endswith(f">{line.text}"):
+        elif _COMPARISON.match(line.text) and line.raw.rstrip().endswith(f">{line.text}"):
             near = [other for other in lines[max(0, number - 2) : number + 2] if other is not line]
             if not any(other.marks >= line.marks or other.text.endswith("wrote:") for other in near):
                 line.marks -= 1

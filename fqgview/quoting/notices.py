@@ -7,8 +7,9 @@ from fqgview.quoting.lines import Line
 from fqgview.quoting.shapes import reads_as_prose
 from fqgview.quoting.zones import Zone
 
-_NOTICE = re.compile(any_pattern("notices"), re.IGNORECASE)
-_DEVICE = re.compile(rf"[\s*_(-]{{0,8}}{any_pattern('device_lines')}", re.IGNORECASE)
+# These two are for text in lower case, which is much faster than ignoring case.
+_NOTICE = re.compile(any_pattern("notices"))
+_DEVICE = re.compile(rf"[\s*_(-]{{0,8}}{any_pattern('device_lines')}")
 _RUNS_ON = re.compile(r"(?i) (?:but|because|(?:and|so) (?:it|they)|they|it|this|that|which|yesterday|last)\b")
 _ARMOUR = re.compile(r"(?:- ){0,9}-----(BEGIN|END) PGP ([A-Z ]{1,20})-----")
 _ARMOUR_LINE = re.compile(r"[A-Za-z0-9+/=]*$|(?:Version|Comment|Hash|Charset|MessageID): ")
@@ -39,14 +40,16 @@ def label_armour(lines: list[Line]) -> None:
 def label_notices(lines: list[Line]) -> None:
     in_stub = False
     for number, line in enumerate(lines):
-        text = line.text.strip()
+        text = line.text.lstrip("? \t")  # Archives turn a no-break space into "?".
         if not text or len(text) > _LONGEST_NOTICE:
             in_stub = False
             continue
         in_stub = bool(_STUB_START.match(text) or (in_stub and _STUB_LINE.match(text)))
-        if in_stub or _NOTICE.fullmatch(text):
+        if in_stub or _NOTICE.fullmatch(text.lower()):
             line.zone = Zone.NOTICE
-        elif len(text) < _LONGEST_DEVICE_LINE and _DEVICE.fullmatch(text) and not _RUNS_ON.search(text):
+        elif (
+            len(text) < _LONGEST_DEVICE_LINE and _DEVICE.fullmatch(text.lower()) and not _RUNS_ON.search(text)
+        ):
             below = lines[number + 1].text if number + 1 < len(lines) else ""
             if not (len(text) > 55 and below[:1].islower() and reads_as_prose(below)):
                 line.zone = Zone.SIGNATURE

@@ -19,3 +19,4 @@ class Zone(StrEnum):
 
 
 SAID = frozenset({Zone.PROSE, Zone.CODE})
+BOILERPLATE = frozenset({Zone.DISCLAIMER, Zone.FOOTER})
