@@ -16,9 +16,10 @@ OPENING_WORDS = 4
 # Factors on the score of a word or phrase.
 IN_SUBJECT = 2
 IN_ANOTHER_LABEL = 0.4
-SEVERAL_WORDS = 3
+SEVERAL_WORDS_FIRST = 3
+SEVERAL_WORDS_SECOND = 1.4
 # A second phrase is added if it scores at least this share of the first.
-SECOND_PHRASE = 0.6
+SECOND_PHRASE = 0.8
 
 
 def label_topics(prose: Prose, topics: Sequence[int]) -> list[str]:
@@ -78,17 +79,24 @@ def _phrases(texts: Iterable[tuple[str, int]], language: str) -> Iterator[Phrase
 
 
 def _choose(phrases: Iterable[Phrase], salience: dict[str, float]) -> list[Phrase]:
-    scored = []
+    """The first choice favours a phrase, which reads well; the second lets a key word compete."""
+    scores: dict[Phrase, float] = {}
     for phrase in phrases:
         weights = [salience.get(stem, 0) for stem in phrase.stems]
         if all(weights):
-            words = sum(weights) / len(weights) * (SEVERAL_WORDS if len(weights) > 1 else 1)
-            scored.append((words * math.sqrt(phrase.certainty), phrase))
-    if not scored:
+            scores[phrase] = sum(weights) / len(weights) * math.sqrt(phrase.certainty)
+
+    def best(candidates: Iterable[Phrase], bonus: float) -> Phrase:
+        return max(candidates, key=lambda phrase: scores[phrase] * (bonus if len(phrase.stems) > 1 else 1))
+
+    if not scores:
         return []
-    (best, first), *rest = sorted(scored, key=lambda candidate: -candidate[0])
-    for score, second in rest:
-        fits = len(f"{first.text}, {second.text}") <= LABEL_CHARACTERS
-        if fits and score >= SECOND_PHRASE * best and set(first.stems).isdisjoint(second.stems):
-            return [first, second]
-    return [first]
+    first = best(scores, SEVERAL_WORDS_FIRST)
+    others = [
+        phrase
+        for phrase, score in scores.items()
+        if score >= SECOND_PHRASE * scores[first]
+        and len(f"{first.text}, {phrase.text}") <= LABEL_CHARACTERS
+        and set(first.stems).isdisjoint(phrase.stems)
+    ]
+    return [first, best(others, SEVERAL_WORDS_SECOND)] if others else [first]

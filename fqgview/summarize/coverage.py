@@ -10,20 +10,21 @@ import numpy as np
 from fqgview.analysis.arrays import Floats, Ints, best_first, place_in_run
 from fqgview.analysis.prose import Prose
 from fqgview.summarize.repeats import overlap_with_better
-from fqgview.summarize.traits import is_question
-from fqgview.text.cues import Cue
+from fqgview.summarize.traits import reports_outcome
 
 OUTCOME = 0.3
 OUTCOME_FADING = 0.7
 LONG_THREAD = 15
 PER_MISSING_STEM = -0.08
 ENOUGH_STEMS = 4
-CUT_BY_CODE = -0.15
+BROKEN_OFF_BY_CODE = -0.15
+RESUMED_AFTER_CODE = -0.3
 REPEAT = -0.5
 HARMLESS_OVERLAP = 0.5
 CROWDING = -0.08
 FREE_PER_MESSAGE = 3
 BEST_OF_TOPIC = 0.1
+OPENING = 0.1
 
 _FINISHED = re.compile(r"[.?!。？！]\W*$")
 
@@ -31,10 +32,12 @@ _FINISHED = re.compile(r"[.?!。？！]\W*$")
 def outcome(prose: Prose) -> Floats:
     """Reports of a decision or result, and less so what follows them. Later ones count for more."""
     place = np.arange(len(prose))
-    report = np.maximum.accumulate(np.where(prose.cues[Cue.OUTCOME] & ~is_question(prose), place, -1))
+    report = np.maximum.accumulate(np.where(reports_outcome(prose), place, -1))
     follows = (report >= 0) & (prose.post[report] == prose.post)
     messages_before = np.unique(prose.post, return_inverse=True)[1]
-    lateness = messages_before / max(messages_before[-1], LONG_THREAD)
+    # Whoever opened the thread knows how it ended, however short it was.
+    span = np.where(prose.speaker == prose.speaker[0], 1, LONG_THREAD)
+    lateness = messages_before / np.maximum(messages_before[-1], span)
     change: Floats = OUTCOME * follows * OUTCOME_FADING ** (place - report) * lateness
     return change
 
@@ -43,12 +46,12 @@ def incompleteness(prose: Prose) -> Floats:
     """Sentences that say little when read alone: very short ones, and those that code cuts in two."""
     code = {sentence.index for sentence in prose.graph.sentences if sentence.kind == "code"}
     cut = [
-        (sentence.index - 1 in code and text[:1].islower())
-        or (sentence.index + 1 in code and not _FINISHED.search(text[-8:]))
+        RESUMED_AFTER_CODE * (sentence.index - 1 in code and text[:1].islower())
+        or BROKEN_OFF_BY_CODE * (sentence.index + 1 in code and not _FINISHED.search(text[-8:]))
         for sentence, text in zip(prose.sentences, prose.texts, strict=True)
     ]
     missing = np.maximum(0, ENOUGH_STEMS - np.diff(prose.counts.indptr))
-    change: Floats = PER_MISSING_STEM * missing + CUT_BY_CODE * np.array(cut)
+    change: Floats = PER_MISSING_STEM * missing + np.array(cut)
     return change
 
 
@@ -68,6 +71,16 @@ def best_of_topic(topics: Ints, scores: Floats) -> Floats:
     sizes = np.bincount(topics)[topics]
     earned = -np.sort(-scores)[np.minimum(len(scores) // sizes, len(scores) - 1)]
     return np.where(_rank_in_group(scores, topics) == 1, np.maximum(BEST_OF_TOPIC, earned - scores), 0.0)
+
+
+def opening(prose: Prose, scores: Floats) -> Floats:
+    """Puts the best sentence of the first message first, since the answers make little sense without it."""
+    change = np.zeros(len(prose))
+    telling = np.flatnonzero((prose.post == prose.post[0]) & (np.diff(prose.counts.indptr) >= ENOUGH_STEMS))
+    if len(telling):
+        best = telling[best_first(scores[telling])[0]]
+        change[best] = scores.max() - scores[best] + OPENING
+    return change
 
 
 def _rank_in_group(scores: Floats, group: Ints) -> Ints:

@@ -24,8 +24,8 @@ REASONS = {
     "position": "comes early in its message",
     "proposal": "makes a proposal or request",
     "outcome": "is part of a decision or result",
-    "shift": "turns to a new point",
     "best of its topic": "is the best sentence of its topic",
+    "opening": "is the main point of the opening message",
 }
 
 
@@ -43,7 +43,9 @@ class CwsPlus:
         scores += coverage.crowding(prose, scores)
         topics = np.array(self.segmenter.segment(prose, None))
         parts["best of its topic"] = coverage.best_of_topic(topics, scores)
-        return Scores((scores + parts["best of its topic"]).tolist(), _reasons(parts))
+        scores += parts["best of its topic"]
+        parts["opening"] = coverage.opening(prose, scores)
+        return Scores((scores + parts["opening"]).tolist(), _reasons(parts))
 
 
 def _reasons(parts: Mapping[str, Floats]) -> list[list[str]]:

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from fqgview.analysis.arrays import Floats, Sparse, ratio, weighted_sums
 from fqgview.analysis.prose import Prose
 from fqgview.summarize.cws import recurrences
-from fqgview.summarize.traits import centrality
+from fqgview.summarize.traits import centrality, reports_outcome
+from fqgview.text.cues import Cue
 from fqgview.text.language import stop_words
 
 # Past these amounts, more makes no difference.
@@ -33,7 +34,8 @@ def evidence(prose: Prose) -> dict[str, Floats]:
         **_from_the_graph(prose),
         **_from_shared_words(prose),
         **_from_the_sentence(prose),
-        **{str(cue): found for cue, found in prose.cues.items()},
+        **{str(cue): prose.cues[cue] for cue in (Cue.PROPOSAL, Cue.COURTESY, Cue.NARRATIVE)},
+        "outcome": reports_outcome(prose),
         **{name: [bool(mark.search(text)) for text in prose.texts] for name, mark in _MARKS.items()},
     }
     return {name: np.asarray(values, float) for name, values in features.items()}

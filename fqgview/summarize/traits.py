@@ -6,6 +6,7 @@ import numpy as np
 
 from fqgview.analysis.arrays import Bools, Floats, place_in_run, ratio, unit_rows
 from fqgview.analysis.prose import Prose
+from fqgview.text.cues import Cue
 
 _QUESTION_MARK = re.compile(r"\?(?![\w=])|？")
 
@@ -18,6 +19,11 @@ def centrality(prose: Prose) -> Floats:
 
 def is_question(prose: Prose) -> Bools:
     return np.array([bool(_QUESTION_MARK.search(text)) for text in prose.texts])
+
+
+def reports_outcome(prose: Prose) -> Bools:
+    reports: Bools = prose.cues[Cue.OUTCOME] & ~prose.cues[Cue.DOUBT] & ~prose.once(is_question)
+    return reports
 
 
 def follows_quote(prose: Prose) -> Bools:

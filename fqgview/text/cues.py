@@ -12,16 +12,18 @@ from fqgview.text.words import words
 class Cue(StrEnum):
     PROPOSAL = auto()
     OUTCOME = auto()
+    DOUBT = auto()  # Makes an outcome a wish or a guess.
     COURTESY = auto()
     NARRATIVE = auto()
     SHIFT = auto()  # Opens a sentence that turns to something else.
     DETERMINER = auto()  # Comes before a noun.
     VAGUE = auto()  # Names no topic.
+    GENERIC = auto()  # Names a topic only together with another word.
     VERB = auto()  # Is seldom a noun.
     MODIFIER = auto()  # Needs a noun after it.
 
 
-SENTENCE_CUES = (Cue.PROPOSAL, Cue.OUTCOME, Cue.COURTESY, Cue.NARRATIVE, Cue.SHIFT)
+SENTENCE_CUES = (Cue.PROPOSAL, Cue.OUTCOME, Cue.DOUBT, Cue.COURTESY, Cue.NARRATIVE, Cue.SHIFT)
 
 
 @cache

@@ -14,6 +14,7 @@ MOST_CJK_CHARACTERS = 8
 # Factors on the certainty of a phrase.
 DOUBT = 0.4
 SLIGHT_DOUBT = 0.7
+GENERIC_ALONE = 0.03
 
 _LETTERS = rf"[^\W{CJK}]+"
 # Compounds such as read.csv, e-mail and C++ stay whole. Any other mark ends a phrase.
@@ -32,6 +33,7 @@ class _Word(NamedTuple):
     text: str
     stems: tuple[str, ...]
     can_end: bool
+    is_generic: bool = False
 
 
 def noun_phrases(sentence: str, language: str) -> Iterator[Phrase]:
@@ -62,7 +64,8 @@ def _word(token: str, language: str) -> _Word | None:
     if not stems or not any(map(str.isalpha, token)):
         return None
     is_adjective = language == "en" and bool(_ENGLISH_ADJECTIVE.fullmatch(token))
-    return _Word(token, stems, can_end=not is_adjective and lower not in phrases(Cue.MODIFIER, language))
+    can_end = not is_adjective and lower not in phrases(Cue.MODIFIER, language)
+    return _Word(token, stems, can_end, lower.removesuffix("s") in phrases(Cue.GENERIC, language))
 
 
 def _is_english_verb_or_adverb(token: str) -> bool:
@@ -80,7 +83,14 @@ def _parts(run: list[_Word], determined: bool) -> Iterator[Phrase]:
             for start in reversed(range(max(0, end - MOST_WORDS), end)):
                 word = run[start]
                 text, stems = f"{word.text} {text}", (*word.stems, *stems)
-                yield Phrase(text[:-1], stems, certainty * (SLIGHT_DOUBT if start else 1))
+                doubt = SLIGHT_DOUBT if start else 1
+                if start == end - 1:
+                    doubt *= GENERIC_ALONE if word.is_generic else 1
+                elif word.text.endswith(("ing", "ed")) and not (
+                    determined and start == 0
+                ):  # "needing access"
+                    doubt *= DOUBT
+                yield Phrase(text[:-1], stems, certainty * doubt)
                 if word.text.endswith("ing"):  # After a noun it is mostly a verb: "mail urging us".
                     certainty *= DOUBT
 

@@ -16,6 +16,8 @@ from fqgview.topics.pairs import PairEvidence
 
 # With the count open, the division wins that best joins the pairs above this chance and parts those below.
 EVEN_CHANCE = 0.45
+# With the count open, no topic has fewer sentences.
+SMALLEST_TOPIC = 5
 
 
 class Pairwise:
@@ -34,6 +36,8 @@ class _Division:
     count: int | None
 
     def __call__(self, prose: Prose) -> list[int]:
+        if not self.count and len(prose) < 2 * SMALLEST_TOPIC:
+            return [0] * len(prose)
         marks, weights = landmarks(len(prose)), dict(self.weights)
         evidence = PairEvidence(prose, marks)
 
@@ -46,7 +50,13 @@ class _Division:
         np.fill_diagonal(same, 0)
         options = [groups for _, groups in islice(divisions(same), self.count or most_topics(len(prose)))]
         chosen = options[-1] if self.count else _likeliest(options, same)
-        topics: list[int] = extend(chances, len(prose), marks, chosen).tolist()
+        # The sentences of a topic that is too small are placed like any that are no landmarks.
+        sizes = np.bincount(chosen)
+        kept = sizes[chosen] >= (1 if self.count else min(SMALLEST_TOPIC, sizes.max()))
+        groups = np.unique(chosen[kept], return_inverse=True)[1]
+        topics: list[int] = extend(
+            lambda rows: chances(rows)[:, kept], len(prose), marks[kept], groups
+        ).tolist()
         return topics
 
 

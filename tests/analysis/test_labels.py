@@ -28,6 +28,15 @@ def test_labels_are_the_phrases_that_tell_topics_apart():
     assert label_topics(prose, [0, 0, 1, 1]) == ["release date", "parking permits"]
 
 
+def test_a_key_word_follows_the_phrase_and_a_generic_one_does_not():
+    prose = prose_of(
+        "The release date hangs on a placeholder in the code.",
+        "The placeholder in the code moves the release date.",
+        "Drop the placeholder from the code.",
+    )
+    assert label_topics(prose, [0, 0, 0]) == ["release date, placeholder"]
+
+
 def test_the_writers_names_are_no_labels():
     prose = prose_of("Ask Marisol Quint about the piano. | Marisol Quint knows.", authors=["Marisol Quint"])
     assert label_topics(prose, [0, 0]) == ["piano"]

@@ -84,4 +84,25 @@ def test_sentences_that_say_little_alone_are_marked_down():
         "Old pianos sound warm. | Broken scripts print errors like | $ oops",
         "whenever old pianos sound flat. | Ferry.",
     )
-    assert coverage.incompleteness(prose) == pytest.approx([0, -0.15, -0.15, -0.24])
+    assert coverage.incompleteness(prose) == pytest.approx([0, -0.15, -0.3, -0.24])
+
+
+def test_the_best_sentence_of_the_opening_message_leads():
+    prose = prose_of("Hall? | The town hall roof leaks. | The old piano needs tuning.", "Fine.")
+    scores = np.array([0.5, 0.1, 0.2, 0.9])
+    assert scores + coverage.opening(prose, scores) == pytest.approx([0.5, 0.1, 1.0, 0.9])
+
+
+def test_an_opening_that_says_nothing_does_not_lead():
+    assert not coverage.opening(prose_of("See below.", "The hall roof leaks."), np.array([0, 1.0])).any()
+
+
+def test_an_outcome_is_stated_without_doubt_and_counts_most_from_whoever_asked():
+    prose = prose_of(
+        "The pump stalls.",
+        "It is fixed if you oil it. | Is it solved?",
+        "Mine is fixed.",
+        "That worked. | It hums.",
+        authors=["Ada", "Ben", "Cy", "Ada"],
+    )
+    assert coverage.outcome(prose) == pytest.approx([0, 0, 0, 0.3 * 2 / 15, 0.3, 0.3 * 0.7])

@@ -64,6 +64,23 @@ def test_one_topic_is_a_valid_answer():
     assert set(Pairwise().segment(prose, None)) == {0}
 
 
+@pytest.mark.parametrize(("aside", "topics"), [(2, 1), (6, 2)])
+def test_a_few_stray_sentences_are_no_topic(aside, topics):
+    hall, ferry = "|".join(["The hall roof leaks."] * 5), "|".join(["Ferry tickets cost more."] * aside)
+    prose = prose_of(hall, hall, ferry, edges=[(1, 0)])
+    assert len(set(Pairwise().segment(prose, None))) == topics
+    assert len(set(Pairwise().segment(prose, 2))) == 2
+
+
+def test_in_a_long_thread_the_parts_of_a_message_lie_apart():
+    def within_one_message(messages):
+        graph = sketch(*["word"] * messages)
+        fragments = (graph.fragments[0], replace(graph.fragments[1], post=0), *graph.fragments[2:])
+        return distances(replace(graph, fragments=fragments), np.array([0]))[1, 0]
+
+    assert [within_one_message(messages) for messages in (4, 12, 60)] == [2, 6, 12]
+
+
 def interleaved(branches, messages):
     """Each message answers the last one of its branch, with words of that branch and of all."""
     draw = random.Random(0).randrange
