@@ -81,8 +81,8 @@ def longest_stall(finished: Callable[[], object]) -> float:
     return max(later - earlier for earlier, later in pairwise(ticks))
 
 
-def index(window: MainWindow, paths: list[Path]) -> float:
-    QTimer.singleShot(0, lambda: window.open_mail(paths))
+def index(window: MainWindow, begin: Callable[[], object]) -> float:
+    QTimer.singleShot(0, begin)
     before = window.reader
     return longest_stall(
         lambda: (
@@ -132,10 +132,10 @@ def main() -> None:
         start_up(data / "r-package-devel")
         prepare(application := QApplication([]))
         window = MainWindow()
-        window.start([])
-        pause()
-        stalls = {"indexing r-package-devel": index(window, [data / "r-package-devel"])}
-        index(window, sorted((data / "r-devel").glob("2020-December*")))
+        december = sorted((data / "r-devel").glob("2020-December*"))
+        window.start([data / "r-package-devel"])
+        stalls = {"starting up and indexing r-package-devel": index(window, lambda: None)}
+        stalls["changing to another folder"] = index(window, lambda: window.open_mail(december))
         stalls['opening "New pipe operator"'] = open_thread(window, "New pipe operator")
         longest_stall(lambda: window.workers.previewer.idle)
         print(f"Thread: {window.reader.pane.header.overview.text()}")

@@ -1,6 +1,6 @@
 """The words that the exports put around mail text. Each is one printable line, not yet escaped."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from fqgview.export.selection import Selection
 from fqgview.export.terminal import one_line
@@ -24,8 +24,13 @@ def author(post: Post) -> str:
 def authors(graph: Graph, posts: Iterable[int]) -> str:
     names = list(dict.fromkeys(author(graph.posts[post]) for post in posts))
     if len(names) > _MOST_NAMES:
-        return f"{', '.join(names[: _MOST_NAMES - 1])} and {len(names) - _MOST_NAMES + 1} others"
-    return ", ".join(names)
+        return f"{listed(names[: _MOST_NAMES - 1])} and {len(names) - _MOST_NAMES + 1} others"
+    return listed(names)
+
+
+def listed(names: Sequence[str]) -> str:
+    """Commas would run "Renner, Ada" and "Okafor, Ben" together."""
+    return ("; " if any("," in name for name in names) else ", ").join(names)
 
 
 def circumstances(graph: Graph, post: Post) -> str:

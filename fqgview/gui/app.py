@@ -38,5 +38,7 @@ def prepare(application: QApplication) -> None:
     # and not set off one full collection after another.
     sys.setswitchinterval(0.0005)
     gc.set_threshold(20_000, 20, 50)
+    # A worker that is killed leaves its locks for Python's tracker process to remove. That is no news.
+    sys.warnoptions.append("ignore:resource_tracker")
     # The workers already fill the cores.
     os.environ.setdefault("OMP_NUM_THREADS", "1")

@@ -89,10 +89,14 @@ class Appearance(QObject):
             settings().setValue("text-size", wanted)
             self.changed.emit()
 
+    @property
+    def text_scale(self) -> float:
+        return 1.1**self._size_step
+
     def font(self, scale: float = 1, *, bold: bool = False, fixed: bool = False) -> QFont:
         usual = QApplication.font()
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont) if fixed else usual
-        font.setPointSizeF(max(usual.pointSizeF(), 10.5) * 1.1**self._size_step * scale)
+        font.setPointSizeF(max(usual.pointSizeF(), 10.5) * self.text_scale * scale)
         font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
         return font
 

@@ -1,6 +1,6 @@
 """The small windows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from importlib.metadata import version
@@ -13,17 +13,16 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
-    QLayout,
     QLineEdit,
     QTabWidget,
     QWidget,
 )
 
-from fqgview import plugins
 from fqgview.analysis.model import Options
 from fqgview.gui.actions import shortcut_sheet
 from fqgview.gui.page.view import PageView
 from fqgview.gui.widgets import Item, Label, across, caption, down
+from fqgview.plugins import Kind, installed
 from fqgview.reading.pages.rows import Row
 
 _BUTTON = QDialogButtonBox.StandardButton
@@ -80,23 +79,33 @@ class About(Dialog):
         )
 
 
-def ask_methods(parent: QWidget, options: Options, chosen: Callable[[Options], object]) -> None:
-    summarizer = _choice(list(plugins.installed(plugins.Kind.SUMMARIZER)), options.summarizer)
-    segmenter = _choice(list(plugins.installed(plugins.Kind.SEGMENTER)), options.segmenter)
-    weight = QDoubleSpinBox(minimum=0, maximum=1, singleStep=0.05, value=options.hybrid_weight)
-    weight.setEnabled(options.summarizer == "hybrid")
-    summarizer.currentTextChanged.connect(lambda name: weight.setEnabled(name == "hybrid"))
+class MethodsDialog(Dialog):
+    def __init__(self, parent: QWidget, options: Options, chosen: Callable[[Options], object]) -> None:
+        summarizer = _choice(list(installed(Kind.SUMMARIZER)), options.summarizer)
+        segmenter = _choice(list(installed(Kind.SEGMENTER)), options.segmenter)
+        weight = QDoubleSpinBox(minimum=0, maximum=1, singleStep=0.05, value=options.hybrid_weight)
+        weight.setEnabled(options.summarizer == "hybrid")
+        summarizer.currentTextChanged.connect(lambda name: weight.setEnabled(name == "hybrid"))
 
-    def accept() -> None:
-        names = {"summarizer": summarizer.currentText(), "segmenter": segmenter.currentText()}
-        chosen(replace(options, hybrid_weight=weight.value(), **names))  # type: ignore[arg-type]
+        def accept() -> None:
+            names = {"summarizer": summarizer.currentText(), "segmenter": segmenter.currentText()}
+            chosen(replace(options, hybrid_weight=weight.value(), **names))  # type: ignore[arg-type]
 
-    fields = {
-        "Summarizer": summarizer,
-        "Weight of clue words in hybrid": weight,
-        "Topic segmenter": segmenter,
-    }
-    Dialog(parent, "Methods", _form(fields), accept).open()
+        form = _form({"Summarizer": summarizer, "Clue words in hybrid": weight, "Topic segmenter": segmenter})
+        super().__init__(parent, "Methods", form, accept)
+        self._about: Mapping[tuple[Kind, str], str] = {}
+        self._notes = {}
+        for kind, box, row in ((Kind.SUMMARIZER, summarizer, 1), (Kind.SEGMENTER, segmenter, 4)):
+            note = self._notes[kind, box] = Label(role="muted", wrap=True)
+            note.setMinimumSize(400, 2 * note.fontMetrics().height())
+            note.setAlignment(Qt.AlignmentFlag.AlignTop)
+            form.insertRow(row, "", note)
+            box.currentTextChanged.connect(lambda: self.describe(self._about))
+
+    def describe(self, about: Mapping[tuple[Kind, str], str]) -> None:
+        self._about = about
+        for (kind, box), note in self._notes.items():
+            note.setText(about.get((kind, box.currentText()), ""))
 
 
 def ask_date(parent: QWidget, suggested: date, chosen: Callable[[date], object]) -> None:
@@ -131,7 +140,7 @@ def _choice(names: Sequence[str], current: str) -> QComboBox:
     return box
 
 
-def _form(fields: dict[str, QWidget]) -> QLayout:
+def _form(fields: dict[str, QWidget]) -> QFormLayout:
     form = QFormLayout(horizontalSpacing=14, verticalSpacing=8)
     for name, field in fields.items():
         field.setAccessibleName(name)

@@ -176,7 +176,7 @@ class Navigator(QObject):
         self._marks.stop()
         self._list.point_at(None)
         self._stage.present(self._stage.digest)
-        self._stage.digest.present(self._list.model.ids, self._loader.options)
+        self._stage.digest.present(self._list.model.ids, self._loader.options, self._loader.query)
 
     def _here(self) -> list[Place | None]:
         if self._stage.digest.isVisible():

@@ -14,7 +14,7 @@ from fqgview.gui.conversation.loader import Loader
 from fqgview.gui.conversation.marks import ReadMarks
 from fqgview.gui.conversation.pane import ConversationPane
 from fqgview.gui.conversation.state import Reading
-from fqgview.gui.dialogs import PagesDialog, ask_methods
+from fqgview.gui.dialogs import MethodsDialog, PagesDialog
 from fqgview.gui.mailbox.catalogue import Catalogue
 from fqgview.gui.mailbox.digest import DigestPane
 from fqgview.gui.mailbox.indexing import Indexing
@@ -29,7 +29,7 @@ from fqgview.gui.welcome import name_of
 from fqgview.gui.widgets import Panel, confirm, down
 from fqgview.gui.workers import Workers
 from fqgview.library.piped import is_piped
-from fqgview.reading.jobs import listing
+from fqgview.reading.jobs import analysing, listing
 from fqgview.reading.jobs.exporting import Digest, Exported
 from fqgview.reading.jobs.serving import Paths
 from fqgview.reading.pages.details import problems_page
@@ -43,9 +43,14 @@ class Reader(QWidget):
     changed = Signal()  # Something else is on show.
 
     def __init__(
-        self, paths: Paths, workers: Workers, actions: Mapping[str, QAction], message_id: str | None
+        self,
+        parent: QWidget,
+        paths: Paths,
+        workers: Workers,
+        actions: Mapping[str, QAction],
+        message_id: str | None,
     ) -> None:
-        super().__init__()
+        super().__init__(parent)
         self.paths, self._workers = paths, workers
         self._piped = any(map(is_piped, paths))
         self.title = "Piped mail" if self._piped else name_of(paths)
@@ -56,7 +61,7 @@ class Reader(QWidget):
         self.catalogue = Catalogue(self, paths, workers)
         self.list = ListPane(self.catalogue, self.indexing, lambda id: actions[id].trigger())
         self.pane = ConversationPane(self.reading, actions)
-        self.digest = DigestPane(paths, workers.previewer, self.length)
+        self.digest = DigestPane(paths, workers.previewer, self.length, actions)
         self.stage = Stage(self.pane, self.digest)
         self.loader = Loader(paths, workers, self.reading)
         self.marks = ReadMarks(workers.clerk, self.pane)
@@ -67,6 +72,7 @@ class Reader(QWidget):
         splitter = RememberedSplitter("window", Qt.Orientation.Horizontal, panes)
         splitter.setStretchFactor(1, 1)
         self.setLayout(down(splitter))
+        self.stage.furnish()
         self._connect()
         self.navigator.sought_message = message_id
         self.indexing.refresh()
@@ -97,6 +103,10 @@ class Reader(QWidget):
         elif not (self.pane.isVisible() and self.pane.escape()):
             self.list.search.clear()
 
+    def toggle_list(self) -> None:
+        self.list.setVisible(self.list.isHidden())
+        (self.list.view if self.list.isVisible() else self.stage.keyboard_home()).setFocus()
+
     def step_length(self, direction: int) -> None:
         (self.digest if self.digest.isVisible() else self.pane.header).slider.step(direction)
 
@@ -112,7 +122,10 @@ class Reader(QWidget):
         PagesDialog(self, title, {title: problems_page(self._contents.problems)}).show()
 
     def choose_methods(self) -> None:
-        ask_methods(self, self.loader.options, self._use_methods)
+        dialog = MethodsDialog(self, self.loader.options, self._use_methods)
+        self._workers.analyst.submit(analysing.describe_methods, dialog.describe, slot="methods")
+        dialog.finished.connect(lambda: self._workers.analyst.cancel("methods"))
+        dialog.open()
 
     def ask_to_mark_all(self) -> None:
         job = partial(listing.mark_all_read, self.paths, ids := self.list.model.ids)
@@ -156,11 +169,12 @@ class Reader(QWidget):
     def _use_methods(self, options: Options) -> None:
         self.loader.use(options)
         if self.digest.isVisible():
-            self.digest.present(self.digest.ids, options)
+            self.digest.present(self.digest.ids, options, self.loader.query)
 
     def _exported(self) -> Exported:
         if self.digest.isVisible():
-            return Digest(self.paths, self.digest.ids, self.loader.options, self.length.value, [])
+            query = self.digest.confining_query
+            return Digest(self.paths, self.digest.ids, self.loader.options, self.length.value, query, [])
         return [Selection(self.reading.analysis, frozenset(self.reading.summary.sentences()))]
 
     def _obey(self, command: Command) -> None:

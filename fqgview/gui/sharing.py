@@ -1,16 +1,18 @@
 """Copying and exporting summaries, saving attachments, and showing a message's source."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from fqgview.gui import printing
 from fqgview.gui.conversation.pane import ConversationPane
 from fqgview.gui.dialogs import PagesDialog
+from fqgview.gui.settings import settings
 from fqgview.gui.workers import Result, Worker
 from fqgview.reading.jobs import exporting
 from fqgview.reading.jobs.exporting import Exported
@@ -70,7 +72,8 @@ class Sharing(QObject):
     def save_attachment(self, post: int, number: int) -> None:
         message = self._pane.reading.graph.posts[post].message
         assert message
-        if folder := QFileDialog.getExistingDirectory(self._owner, "Save the attachment in"):
+        if folder := QFileDialog.getExistingDirectory(self._owner, "Save the attachment in", _last_folder()):
+            settings().setValue("save-folder", folder)
             job = partial(exporting.save_attachment, self._paths, message, number, Path(folder))
             self._run("Saving…", job, lambda file: self.status.emit(f"Saved {file}", True))
 
@@ -78,7 +81,7 @@ class Sharing(QObject):
         exported = self._shown()
         name = "-".join(words(exported[0].graph.subject[:60])) if isinstance(exported, list) else "digest"
         suffixes = {f"{label} (*.{suffix})": suffix for suffix, (_, label) in formats.items()}
-        dialog = QFileDialog(self._owner, title)
+        dialog = QFileDialog(self._owner, title, _last_folder())
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setNameFilters(list(suffixes))
@@ -88,6 +91,7 @@ class Sharing(QObject):
 
         def write(chosen: str) -> None:
             file = Path(chosen)
+            settings().setValue("save-folder", str(file.parent))
             format, _ = formats.get(file.suffix[1:].lower(), formats[dialog.defaultSuffix()])
             job = partial(printing.write, format, exported, file)
             self._run("Exporting…", job, partial(self._finish, f"Saved {file}"))
@@ -111,3 +115,12 @@ class Sharing(QObject):
         self.status.emit(status, True)
         if problems:
             self.told.emit("; ".join(problems))
+
+
+def _last_folder() -> str:
+    """Never the working directory, which may well be the mail's."""
+    places = QStandardPaths.StandardLocation
+    usual = (
+        QStandardPaths.writableLocation(place) for place in (places.DocumentsLocation, places.HomeLocation)
+    )
+    return next(filter(os.path.isdir, (settings().text("save-folder", ""), *usual)), "")

@@ -5,15 +5,16 @@ may come from mail or from a file name passes through here.
 """
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QMessageBox,
     QPushButton,
     QVBoxLayout,
@@ -82,6 +83,16 @@ def button(text: str, clicked: Callable[[], object] | None, role: str = "", name
     return result
 
 
+def menu_button(text: str, content: QMenu | Sequence[QAction]) -> QPushButton:
+    result = button(text, None, "menu")
+    if isinstance(content, QMenu):
+        result.setMenu(content)
+    else:
+        result.setMenu(menu := QMenu(result))
+        menu.addActions(content)
+    return result
+
+
 def across(*items: Item, margins: Margins = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
     return _fill(QHBoxLayout(), items, margins, spacing)
 
@@ -110,6 +121,21 @@ class Panel(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         if layout is not None:
             self.setLayout(layout)
+
+
+class Switch(Panel):
+    """Two joined buttons, of which one is down."""
+
+    def __init__(self, off: str, on: str, asked: Callable[[bool], None]) -> None:
+        self.buttons = button(off, lambda: asked(False), "left"), button(on, lambda: asked(True), "right")
+        super().__init__(across(*self.buttons, spacing=0))
+        self.set(False)
+
+    def set(self, on: bool) -> None:
+        self.on = on
+        for side, each in enumerate(self.buttons):
+            each.setCheckable(True)
+            each.setChecked(side == on)
 
 
 def confirm(parent: QWidget, question: str, detail: str, verb: str, confirmed: Callable[[], object]) -> None:

@@ -1,6 +1,6 @@
 """The main window. It shows at once; what needs the engine is imported and built behind it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from types import TracebackType
@@ -33,7 +33,9 @@ class MainWindow(QMainWindow):
         self.appearance = appearance()
         self.reader: Reader | None = None
         self._workers = workers
-        self._first_task: partial[None] | None = None
+        self._first_steps: Iterator[bool] = iter(())
+        self._stepper = QTimer(self, singleShot=True)
+        self._stepper.timeout.connect(self._take_step)
         self.has_begun = False
         self.notice = Notice()
         self.menus = Menus(self, self.open_mail)
@@ -58,7 +60,7 @@ class MainWindow(QMainWindow):
     def start(self, paths: Sequence[Path], message_id: str | None = None) -> None:
         if not paths:
             self.welcome.rebuild()
-        self._first_task = partial(self._begin_work, paths, message_id)
+        self._first_steps = self._begin_work(paths, message_id)
         self.show()
 
     def open_mail(self, paths: Sequence[Path], message_id: str | None = None) -> None:
@@ -67,7 +69,7 @@ class MainWindow(QMainWindow):
         self._drop_reader()
         self.notice.hide()
         opened = tuple(dict.fromkeys(path.absolute() for path in paths))
-        self.reader = Reader(opened, self.workers, self.menus.actions, message_id)
+        self.reader = Reader(self._pages, opened, self.workers, self.menus.actions, message_id)
         self.reader.told.connect(self.notice.tell)
         self.reader.changed.connect(self._describe)
         self.reader.refused.connect(self._refuse)
@@ -126,11 +128,11 @@ class MainWindow(QMainWindow):
             self._workers.stop()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._first_task:
-            QTimer.singleShot(0, self, self._first_task)
-            self._first_task = None
+        if not self.has_begun:
+            self._stepper.start()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._first_steps = iter(())
         settings().setValue("geometry", self.saveGeometry())
         self._drop_reader()
 
@@ -148,15 +150,26 @@ class MainWindow(QMainWindow):
         event.accept()
         self.open_mail(_dropped_paths(event))
 
-    def _begin_work(self, paths: Sequence[Path], message_id: str | None) -> None:
-        self.has_begun = True
-        for worker in self.workers.all:
+    def _take_step(self) -> None:
+        if next(self._first_steps, False):
+            self._stepper.start()
+
+    def _begin_work(self, paths: Sequence[Path], message_id: str | None) -> Iterator[bool]:
+        """In short steps, between which the window answers."""
+        from fqgview.gui.warming import warm_up
+
+        workers = self.workers
+        for worker in workers.all:
             worker.failed.connect(self.notice.tell)
+        for worker in (workers.analyst, workers.indexer if paths else workers.clerk):
+            yield True
+            worker.start()
+        yield from warm_up(self)
+        self.has_begun = True
         if paths:
             self.open_mail(paths, message_id)
         elif not self.reader:
             self.close_mail()
-            self.workers.analyst.start()
 
     def _refuse(self, reason: str) -> None:
         self.close_mail()

@@ -1,6 +1,7 @@
 """Runs jobs in other processes, where CPU-bound Python cannot hold up the window."""
 
 import multiprocessing
+import os
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -42,8 +43,11 @@ class _Process:
         self._deliver = deliver
         context = multiprocessing.get_context("spawn")
         self._connection, theirs = context.Pipe()
-        self.process = context.Process(target=serve, args=(theirs, niceness))
+        self.process = context.Process(target=serve, args=(theirs,))
         self.process.start()
+        if hasattr(os, "setpriority") and self.process.pid:  # From here, so that it holds during its imports.
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + niceness)
         theirs.close()
         self._thread = threading.Thread(target=self._relay, daemon=True)
         self._thread.start()
@@ -198,10 +202,10 @@ class Worker(QObject):
 
 class Workers:
     def __init__(self) -> None:
-        self.clerk = Worker(0)  # Quick questions to the index, and all writing of user data.
-        self.analyst = Worker(0, warm_up)  # The conversation that the user is waiting for.
-        self.indexer = Worker(5)
-        self.previewer = Worker(5)  # Best sentences, recovered counts and the digest.
+        self.clerk = Worker(2)  # Quick questions to the index, and all writing of user data.
+        self.analyst = Worker(3, warm_up)  # The conversation that the user is waiting for.
+        self.indexer = Worker(8)
+        self.previewer = Worker(8)  # Best sentences, recovered counts and the digest.
         self.exporter = Worker(5)
         self.all = (self.clerk, self.analyst, self.indexer, self.previewer, self.exporter)
 

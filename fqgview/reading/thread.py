@@ -1,12 +1,12 @@
 """A conversation with all that the window needs to show it, prepared in a worker."""
 
 import math
-import re
 from dataclasses import dataclass
 
 from fqgview.analysis.model import Analysis
 from fqgview.export.layout import Layout, layout
 from fqgview.graph.model import Graph
+from fqgview.reading.matches import Hits
 from fqgview.reading.pages.rows import Row
 from fqgview.reading.pages.summary import SummaryPage
 from fqgview.reading.pages.thread import thread_page
@@ -23,8 +23,7 @@ class Thread:
     revision: str
     edits: TopicEdits
     unread: frozenset[str]  # Message keys.
-    hits: tuple[int, ...]  # The sentences where the words searched for were written, best first.
-    sought: re.Pattern[str] | None
+    hits: Hits
     layout: Layout
     page: list[Row]
     summary_page: SummaryPage
@@ -39,8 +38,7 @@ class Thread:
         revision: str,
         edits: TopicEdits,
         unread: frozenset[str],
-        hits: tuple[int, ...],
-        sought: re.Pattern[str] | None,
+        hits: Hits,
     ) -> "Thread":
         graph = analysis.graph
         return cls(
@@ -49,7 +47,6 @@ class Thread:
             edits,
             unread,
             hits,
-            sought,
             layout(graph, *_NODE_SIZE, columns=max(3, math.isqrt(len(graph.fragments)) // 5)),
             thread_page(graph),
             SummaryPage(graph),

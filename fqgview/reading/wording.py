@@ -1,7 +1,7 @@
 """Names, dates and counts as the window words them."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, time
 
 from fqgview.export import captions, terminal
 from fqgview.graph.model import Graph, Post
@@ -34,11 +34,14 @@ def credit(post: Post) -> str:
 def some_names(names: Iterable[str], most: int = 3) -> str:
     distinct = list(dict.fromkeys(names))
     rest = len(distinct) - most
-    return ", ".join(distinct[:most]) + (f" and {rest} more" if rest > 0 else "")
+    return captions.listed(distinct[:most]) + (f" and {rest} more" if rest > 0 else "")
 
 
 def recovery_note(graph: Graph, post: Post) -> str:
-    return f"Known only from quotes by {captions.authors(graph, post.quoted_by) or 'somebody else'}"
+    note = f"Known only from quotes by {captions.authors(graph, post.quoted_by) or 'somebody else'}"
+    if post.date and not post.date.tzinfo and post.date.time() != time():
+        note += f" · dated {post.date:%H:%M}, time zone unknown"
+    return note
 
 
 def local(date: datetime) -> datetime:
@@ -57,7 +60,8 @@ def day_text(date: datetime | None) -> str:
 
 
 def time_text(date: datetime | None) -> str:
-    return "" if date is None else f"{day_text(date)}, {local(date):%H:%M}"
+    """An hour from an unknown time zone would make a reply look older than what it answers."""
+    return f"{day_text(date)}, {local(date):%H:%M}" if date and date.tzinfo else day_text(date)
 
 
 def reading_time(words: int) -> str:

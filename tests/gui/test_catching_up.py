@@ -100,6 +100,16 @@ def test_open_questions_lead_to_their_place(fair):
     fair.until(lambda: QUESTION not in fair.words(questions))
 
 
+def test_last_words_show_where_a_long_thread_ended_and_lead_there(demo):
+    endings, graph = demo.pane.details.endings, demo.reading.graph
+    assert endings.isVisible()
+    assert all(topic.label in demo.words(endings) for topic in demo.reading.analysis.topics)
+    first = next(row for row in endings.rows if row.spans)
+    assert first.post >= len(graph.posts) - 3
+    demo.click(endings, first.text)
+    assert demo.selected() == first.text and first.text in demo.words(demo.pane.text.full, on_screen=True)
+
+
 def test_focus_on_a_person_or_a_branch(fair):
     fair.lengthen_fully()
     everything = fair.summary()

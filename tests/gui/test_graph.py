@@ -1,9 +1,10 @@
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
-from springfair import QUESTION, VENUE
+from springfair import FAIR, QUESTION, VENUE
 
-from fqgview.gui.conversation.graph_painter import WORDS_ZOOM
+from fqgview.gui.conversation.graph_camera import READABLE_ZOOM
 from fqgview.reading.pages.rows import Ink
 
 ANSWER = "The village hall is free"
@@ -26,7 +27,7 @@ def test_a_node_shows_its_context_clue_words_and_reasons(fair):
 def test_selection_is_shared_between_text_and_graph(demo):
     graph, text, last = demo.pane.graph, demo.pane.text.full, demo.reading.graph.fragments[-1]
     first_words = demo.reading.graph.sentences[0].text
-    assert graph.zoom >= WORDS_ZOOM and graph.rect().intersects(graph.node_area(0))
+    assert graph.camera.zoom == READABLE_ZOOM and graph.rect().intersects(graph.node_area(0))
     demo.click_node(demo.reading.graph.sentences[last.sentences[0]].text)
     assert demo.selected() in demo.words(text, on_screen=True)
     assert not graph.rect().intersects(graph.node_area(0))
@@ -45,12 +46,37 @@ def test_pan_zoom_fit_and_overview(demo):
     QTest.mouseClick(graph.minimap, Qt.MouseButton.LeftButton, pos=QPoint(10, graph.height() - 2))
     assert graph.node_area(0).bottom() < -graph.height()
     demo.press("+")
-    assert graph.node_area(0).width() > before.width()
+    assert graph.node_area(0).height() > before.height()
     demo.press("0")
     assert all(graph.rect().contains(graph.node_area(node)) for node in range(graph.node_count()))
+    assert graph.node_area(0).width() == pytest.approx(before.width(), abs=1)
     graph.grab()
     demo.press("0")
-    assert graph.node_area(0).width() == before.width()
+    assert graph.node_area(0).size() == before.size()
+
+
+def test_the_graph_keeps_up_with_the_text(demo):
+    graph, text = demo.pane.graph, demo.pane.text.full
+    text.setFocus()
+    while not text.at_end():
+        demo.press("PgDown")
+        assert any(
+            graph.rect().contains(graph.node_area(node)) for node in demo.pane.text.fragments_in_view()
+        )
+    assert graph.node_area(0).bottom() < 0
+
+
+def test_a_graph_that_was_panned_away_stays_put_under_the_slider(demo):
+    graph = demo.pane.graph
+    graph.setFocus()
+    demo.press("PgDown", "PgDown")
+    panned = graph.node_area(0)
+    demo.press("]", "]")
+    assert graph.node_area(0) == panned and panned.bottom() < 0
+
+
+def test_a_graph_that_fits_has_no_overview(user):
+    assert user.read(*FAIR[:2]).pane.graph.minimap.isHidden()
 
 
 def test_the_graph_is_walked_with_the_keyboard(fair):

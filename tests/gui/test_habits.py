@@ -69,13 +69,32 @@ def test_f6_visits_each_pane(fair):
 def test_folds_and_sentences_are_reached_with_the_keyboard(fair):
     text = fair.pane.text.full
     fair.press("F6", "Right", "Right", "Return")
-    assert "Hi all," in fair.words(text)
+    assert [row.text for rows in text.opened.values() for row in rows] == ["Hi all,"]
     fair.press("Right")
     assert fair.selected() == VENUE
 
 
+def test_the_keyboard_returns_to_the_text_after_the_digest(fair):
+    fair.press("D", "D")
+    assert fair.pane.text.full.hasFocus()
+
+
+def test_list_and_graph_make_room_for_the_text_and_return_when_needed(fair):
+    text = fair.pane.text.full
+    narrow = text.width()
+    fair.press("L", "G")
+    fair.until(lambda: text.width() > 2 * narrow)
+    assert text.hasFocus()
+    fair.press("J")
+    assert fair.reading.graph.subject == "Water butts"
+    fair.press("Q")
+    assert fair.pane.details.questions.isVisible()
+    fair.press("/")
+    assert fair.list.search.isVisible() and fair.list.search.hasFocus()
+
+
 def test_space_still_presses_a_button(fair):
-    fair.pane.header.only.setFocus()
+    fair.pane.header.mode.buttons[1].setFocus()
     fair.press("Space")
     assert fair.pane.text.summary_only
 

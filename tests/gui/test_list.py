@@ -1,7 +1,7 @@
 from mailbuilder import mail
-from springfair import HIDDEN, VENUE
+from springfair import BEN, HIDDEN, VENUE
 
-from fqgview.gui.mailbox.model import size
+from fqgview.gui.mailbox.model import people, size
 
 
 def pick(user, box, text):
@@ -56,6 +56,44 @@ def test_search_finds_the_author_of_a_recovered_message(fair):
     fair.search("has:recovered from:patel")
     fair.until(lambda: not fair.catalogue.uncounted)
     assert fair.subjects() == ["Spring fair"]
+
+
+def test_the_filter_menu_types_the_keywords(fair):
+    choices = {
+        action.text().partition("\t")[0]: action for action in fair.list.search.filters.menu().actions()
+    }
+    choices["Known only from quotes"].trigger()
+    choices["Written by"].trigger()
+    assert fair.list.search.text() == "has:recovered from:" and fair.list.search.hasFocus()
+    fair.until(lambda: fair.subjects() == ["Spring fair"])
+
+
+def test_what_a_search_leaves_out_is_said(fair):
+    fair.search("after:someday plumber")
+    assert fair.list.notes.isVisible() and "after:someday is not a date" in fair.list.notes.text()
+    assert fair.subjects() == ["Water butts"]
+
+
+def test_rows_show_what_the_search_found(fair):
+    for query, found in (("shed", "Who has the key"), ("has:recovered", f"Dev Patel (as quoted): {HIDDEN}")):
+        fair.search(query)
+        fair.until(lambda found=found: any(found in fair.list.model.preview(row) for row in fair.listed()))
+    fair.press("Esc")
+    fair.until(lambda: len(fair.listed()) == 3)
+    assert fair.list.model.preview(fair.listed()[0]) == fair.listed()[0].best_sentence
+
+
+def test_a_search_for_the_subject_opens_the_thread_at_its_start(user):
+    user.read(mail("Good morning.\n\nThe gate is rusty.", subject="Garden gate")).search("garden gate")
+    assert user.reading.sentence is None
+    user.press("F3")
+    assert user.selected() == "The gate is rusty."
+
+
+def test_names_with_commas_stay_apart(user):
+    first = mail("Is it open?", sender='"Renner, Ada" <ada@example.org>', id="1@example.org", date=9)
+    user.read(first, mail("It is.", sender=BEN, subject="Re: Plans", parent="1@example.org", date=10))
+    assert people(user.listed()[0]) == "Renner, Ada; Ben Okafor"
 
 
 def test_moving_quickly_shows_only_the_last_conversation(fair):

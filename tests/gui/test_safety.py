@@ -45,7 +45,8 @@ def test_mail_is_never_markup(user):
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
     tips = [widget.toolTip() for widget in user.window.findChildren(QWidget) if "x.png" in widget.toolTip()]
     tips.append(user.list.model.index(0).data(Qt.ItemDataRole.ToolTipRole))
-    assert len(tips) >= 2 and all(MARKUP in as_shown(tip) for tip in tips)
+    assert all("x.png" in as_shown(tip) for tip in tips)
+    assert sum(MARKUP in as_shown(tip) for tip in tips) >= 2
     user.pane.focusing.menu.aboutToShow.emit()
     assert user.pane.focusing.menu.actions()[-1].text() == "R&&D (1)"
 
@@ -131,9 +132,15 @@ from PySide6.QtCore import QTimer
 from fqgview.gui import app, window
 from fqgview.paths import resource
 
+HOLD_A_LOCK = "import multiprocessing as m; m.held = m.get_context('spawn').Lock()"
+
 def open_and_keep_busy(self, *arguments, open_mail=window.MainWindow.open_mail):
     open_mail(self, *arguments)
+    self.workers.exporter.submit(partial(exec, HOLD_A_LOCK))
+    self.workers.exporter.submit(int, lambda _: announce(self))
     self.workers.exporter.submit(partial(sleep, 3600))
+
+def announce(self):
     print("busy", flush=True)
     if sys.argv[1] == "close":
         QTimer.singleShot(0, self.close)
@@ -146,10 +153,11 @@ sys.exit(app.run([resource("demo")]))
 @pytest.mark.parametrize("ending", ["close", "kill"])
 def test_ending_during_work_leaves_no_process(ending):
     command = [sys.executable, "-c", BUSY_WINDOW, ending]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         assert process.stdout.readline() == "busy\n"
         if ending == "kill":
             process.kill()
         # Every worker holds the pipe, so it closes only when the last one has gone.
-        process.communicate(timeout=60)
+        _, complaints = process.communicate(timeout=60)
+    assert "Warning" not in complaints
     assert (process.returncode == 0) == (ending == "close")

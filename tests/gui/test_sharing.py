@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QApplication, QLineEdit
-from springfair import VENUE
+from springfair import HIDDEN, VENUE
 
 
 def export(user, action, file):
@@ -37,6 +37,29 @@ def test_exporting_the_digest(fair, tmp_path):
     export(fair, "export", tmp_path / "digest.md")
     written = (tmp_path / "digest.md").read_text(encoding="utf-8")
     assert all(subject in written for subject in fair.subjects())
+
+
+def test_the_digest_of_a_search_can_keep_to_what_matches(fair):
+    fair.press("D")
+    assert fair.digest.scope.isHidden()
+    fair.search("has:recovered from:patel")
+    fair.until(lambda: fair.digest.overview.text() == "1 conversation")
+    fair.lengthen_fully()
+    assert VENUE in fair.words(fair.digest.view)
+    fair.push(fair.digest.scope.buttons[1])
+    fair.choose("copy-summary")
+    for shown in (fair.words(fair.digest.view), QApplication.clipboard().text()):
+        assert HIDDEN in shown and VENUE not in shown
+
+
+def test_saving_starts_where_the_last_file_went_and_not_beside_the_mail(fair, tmp_path, monkeypatch):
+    monkeypatch.chdir(fair.folder)
+    fair.choose("export")
+    assert Path(fair.dialog().directory().path()) != fair.folder
+    fair.dismiss(accept=False)
+    export(fair, "export", tmp_path / "fair.md")
+    fair.choose("export-graph")
+    assert Path(fair.dialog().directory().path()) == tmp_path
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")

@@ -3,7 +3,7 @@ import re
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLabel
 from springfair import QUESTION, VENUE
 
 from fqgview.analysis.model import Options
@@ -49,7 +49,7 @@ def test_summary_only_keeps_its_place_as_it_grows(demo):
 
 def test_a_summary_sentence_leads_to_its_place_and_back(fair):
     fair.lengthen_fully()
-    fair.push(fair.pane.header.only)
+    fair.push(fair.pane.header.mode.buttons[1])
     assert f"Ada Renner\n{VENUE}" in fair.words(fair.pane.text.brief)
     fair.click(fair.pane.text.brief, QUESTION)
     assert fair.pane.text.full.isVisible() and fair.selected() == QUESTION
@@ -67,6 +67,10 @@ def test_choosing_methods_and_the_hybrid_weight(demo):
         summarizer, segmenter = demo.dialog().findChildren(QComboBox)
         summarizer.setCurrentText("hybrid")
         segmenter.setCurrentText("lcseg")
+        assert any(
+            "clue" in label.text().lower() and label.wordWrap()
+            for label in demo.dialog().findChildren(QLabel)
+        )
         demo.dialog().findChild(QDoubleSpinBox).setValue(weight)
         demo.dismiss()
         rankings.add(demo.reading.analysis.ranking)

@@ -45,6 +45,23 @@ def test_recovered_text_is_marked_wherever_it_shows(fair):
     fair.until(lambda: f"Dev Patel (as quoted): {HIDDEN}" in fair.words(fair.digest.view))
 
 
+def test_an_hour_from_an_unknown_time_zone_is_not_shown_as_local(fair):
+    text = fair.pane.text.full
+    assert next(row.date for row in text.rows if row.text == "Dev Patel") == "3 Mar 2025"
+    assert "dated 11:00, time zone unknown" in fair.words(text)
+
+
+def test_the_source_of_a_recovered_message_is_the_one_that_quotes_it(fair):
+    fair.click(fair.pane.text.full, HIDDEN)
+    fair.press("D", "D", "Ctrl+U")
+    assert f"> {HIDDEN}" in fair.words(fair.dialog().views["As sent"])
+
+
+def test_a_greeting_folds_to_its_words_and_a_signature_to_its_name(fair):
+    notes = [row.note for row in fair.pane.text.full.rows if row.style is Style.FOLD and row.post == 0]
+    assert notes == ["Hi all,", "signature"]
+
+
 def test_an_altered_quote_shows_the_difference(fair):
     text = fair.pane.text.full
     (altered,) = (row for row in text.rows if row.warning == "wording differs")

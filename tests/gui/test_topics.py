@@ -31,6 +31,15 @@ def test_a_topic_chip_dims_the_rest_and_confines_the_summary(night):
     assert look.in_focus is None
 
 
+def test_many_topics_keep_to_two_rows(night):
+    night.press(*">" * (7 - len(labels(night))))
+    for topic in night.reading.analysis.topics:
+        night.reading.name({topic.id}, f"a long name that somebody gave to topic {topic.id}")
+    legend = night.pane.legend
+    assert len({chip.y() for chip in legend.chips}) == 2
+    assert all(legend.rect().contains(chip.geometry()) for chip in legend.chips)
+
+
 def test_more_and_fewer_topics_survive_a_restart(night):
     count = len(labels(night))
     night.press(">", ">", "<")

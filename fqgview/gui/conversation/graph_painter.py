@@ -2,24 +2,26 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 from itertools import pairwise
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPen, QTransform
 from PySide6.QtWidgets import QApplication
 
+from fqgview.export.palette import blend
 from fqgview.export.routing import rounded_corners
 from fqgview.gui.appearance import appearance
+from fqgview.gui.conversation.graph_camera import READABLE_ZOOM, Camera
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.widgets import wrapped
 from fqgview.reading.wording import author_name, credit, dotted, one_line, time_text
 
-WORDS_ZOOM = 0.62
-NAMES_ZOOM = 0.3
-_EDGES_ZOOM = 0.04
-_INDENT = 11
+_WORDS_ZOOM = 0.16  # Below this, not one line fits into a node.
+_EDGES_ZOOM = 0.01
+_FONT_PIXELS = 11
+_INDENT = 9
 
 
 class GraphPainter:
@@ -35,9 +37,8 @@ class GraphPainter:
         self._topics: dict[int, int | None] = {}
         self._lines: dict[int, list[str]] = {}
         self._paths: dict[int, QPainterPath] = {}
-        self._font, self._bold, self._large = (
-            _font(size, bold) for size, bold in ((12, 0), (12, 1), (24, 1))
-        )
+        self._node_size = QSizeF()
+        self._font = self._bold = QFont()
 
     def rectangle(self, node: int) -> QRectF:
         return QRectF(*self.layout.positions[node], self.layout.node_width, self.layout.node_height)
@@ -73,21 +74,24 @@ class GraphPainter:
         )
         return f"{facts}\n{one_line(self._graph.text_of(fragment), 300)}"
 
-    def paint(self, painter: QPainter, area: QRectF, zoom: float) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, zoom >= NAMES_ZOOM)
+    def paint(self, painter: QPainter, camera: Camera, on_page: Container[int]) -> None:
+        """Only places are scaled. Letters and lines keep a size that can be read."""
+        area, zoom, transform = camera.area(), camera.zoom, camera.transform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, zoom >= _WORDS_ZOOM)
         if zoom >= _EDGES_ZOOM:
-            self._paint_edges(painter, area, zoom)
-        if zoom < NAMES_ZOOM:
+            self._paint_edges(painter, area, transform)
+        if zoom < _WORDS_ZOOM:
+            painter.setTransform(transform)
             self.paint_blocks(painter, self.nodes_in(area), with_summary=True)
+            painter.resetTransform()
         else:
+            self._fit_text(transform)
             for node in self.nodes_in(area):
-                self._paint_node(painter, node, zoom)
+                self._paint_node(painter, node, transform.mapRect(self.rectangle(node)), node in on_page)
         if (selected := self._reading.fragment) is not None:
-            ring = QPen(QColor(appearance().colours.accent), 2 * painter.device().devicePixelRatioF())
-            ring.setCosmetic(True)
-            painter.setPen(ring)
+            painter.setPen(QPen(QColor(appearance().colours.accent), 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(self.rectangle(selected).adjusted(-2, -2, 2, 2), 8, 8)
+            painter.drawRoundedRect(transform.mapRect(self.rectangle(selected)).adjusted(-2, -2, 2, 2), 7, 7)
 
     def paint_blocks(self, painter: QPainter, nodes: Iterable[int], *, with_summary: bool) -> None:
         """Nodes too small for words: solid in the summary, pale outside it, and outlined when recovered."""
@@ -115,16 +119,18 @@ class GraphPainter:
     def _reaches(self) -> list[tuple[float, float]]:
         return [(route[-1][1], route[0][1]) for route in self.layout.routes]
 
-    def _paint_edges(self, painter: QPainter, area: QRectF, zoom: float) -> None:
+    def _paint_edges(self, painter: QPainter, area: QRectF, transform: QTransform) -> None:
         colours, edges, selected = appearance().colours, self._graph.edges, self._reading.fragment
         top, bottom = area.top(), area.bottom()
         shown = [i for i, (upper, lower) in enumerate(self._reaches) if upper <= bottom and lower >= top]
         chosen = [i for i in shown if selected in (edges[i].source, edges[i].target)]
-        for numbers, colour, width in ((shown, colours.shared.line, 1.1), (chosen, colours.accent, 2.2)):
-            if zoom < NAMES_ZOOM:
+        # Flattened, the lines crowd together, and would outweigh the nodes.
+        usual = blend(colours.border, colours.shared.line, min(1, transform.m22() / READABLE_ZOOM))
+        for numbers, colour, width in ((shown, usual, 1.1), (chosen, colours.accent, 2.2)):
+            if transform.m22() < _WORDS_ZOOM:
                 pieces = {piece for i in numbers for piece in pairwise(self.layout.routes[i])}
-                painter.setPen(QPen(QColor(colour if numbers is chosen else colours.border), 0))
-                painter.drawLines([QLineF(*start, *end) for start, end in pieces])
+                painter.setPen(QPen(QColor(colour), 0))
+                painter.drawLines([transform.map(QLineF(*start, *end)) for start, end in pieces])
                 continue
             painter.setBrush(Qt.BrushStyle.NoBrush)
             pens = [
@@ -132,11 +138,13 @@ class GraphPainter:
             ]
             for number in numbers:
                 painter.setPen(pens[edges[number].weak])
-                painter.drawPath(self._path(number))
+                painter.drawPath(transform.map(self._path(number)))
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colour))
-            for x, y in {self.layout.routes[number][-1] for number in numbers}:
-                painter.drawPolygon([QPointF(x, y), QPointF(x + 4, y + 7), QPointF(x - 4, y + 7)])
+            barb = min(4, 9 * transform.m22())
+            for end in {self.layout.routes[number][-1] for number in numbers}:
+                tip = transform.map(QPointF(*end))
+                painter.drawPolygon([tip, tip + QPointF(1, 1.7) * barb, tip + QPointF(-1, 1.7) * barb])
 
     def _path(self, edge: int) -> QPainterPath:
         if edge not in self._paths:
@@ -148,61 +156,63 @@ class GraphPainter:
             path.lineTo(*route[-1])
         return self._paths[edge]
 
-    def _paint_node(self, painter: QPainter, node: int, zoom: float) -> None:
-        colours, fragment, box = appearance().colours, self._graph.fragments[node], self.rectangle(node)
+    def _fit_text(self, transform: QTransform) -> None:
+        size = transform.mapRect(QRectF(0, 0, self.layout.node_width, self.layout.node_height)).size()
+        if size != self._node_size:
+            pixels = round(_FONT_PIXELS * max(1, transform.m22() / READABLE_ZOOM))
+            self._node_size, self._font, self._bold = size, _font(pixels), _font(pixels, bold=True)
+            self._lines.clear()
+
+    def _paint_node(self, painter: QPainter, node: int, box: QRectF, on_page: bool) -> None:
+        colours, fragment = appearance().colours, self._graph.fragments[node]
         shared, topic, dimmed = colours.shared, self.topic(node), self._dims(node)
-        hue = colours.border if dimmed else shared.topic(topic)
         paper = colours.window if dimmed or fragment.hidden else shared.surface
-        pen = QPen(QColor(shared.line if fragment.hidden else colours.border), 1.2)
-        pen.setStyle(Qt.PenStyle.DashLine if fragment.hidden else Qt.PenStyle.SolidLine)
+        edge = shared.muted if on_page else shared.line if fragment.hidden else colours.border
+        pen = QPen(QColor(edge), 1.2, Qt.PenStyle.DashLine if fragment.hidden else Qt.PenStyle.SolidLine)
         painter.setPen(pen)
         painter.setBrush(QColor(shared.highlight if self.in_summary(node) else paper))
-        painter.drawRoundedRect(box, 6, 6)
+        painter.drawRoundedRect(box, 5, 5)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(hue))
+        painter.setBrush(QColor(colours.border if dimmed else shared.topic(topic)))
         painter.drawRoundedRect(QRectF(box.x(), box.y(), 5, box.height()), 2.5, 2.5)
-        if fragment.post in self._marked:
-            self._paint_tag(painter, box)
         painter.setPen(QColor(shared.muted if dimmed else shared.text))
-        room = box.adjusted(_INDENT, 4, -6, -4)
-        if zoom < WORDS_ZOOM:
-            painter.setFont(self._large)
-            name = author_name(self._graph.posts[fragment.post]).split(" ")[0]
-            name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(room.width()))
-            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, name)
-            return
-        for number, line in enumerate(self._text(node, int(room.width()))):
+        size = self._font.pixelSize()
+        step = 1.36 * size
+        room = max(1, int((box.height() - 4) / step))
+        at = QPointF(box.x() + _INDENT, box.center().y() - step * (room - 1) / 2 + 0.37 * size)
+        for number, line in enumerate(self._text(node, int(box.width()) - _INDENT - 3, room)):
             painter.setFont(self._font if number else self._bold)
-            painter.drawText(QPointF(room.x(), room.y() + 14 + 17 * number), line)
+            painter.drawText(at + QPointF(0, step * number), line)
+        painter.setFont(self._font)
         if topic is not None:
             painter.setPen(QColor(shared.muted))
-            painter.drawText(room.adjusted(0, 1, 0, 0), Qt.AlignmentFlag.AlignRight, str(topic + 1))
+            right = box.right() - 4 - painter.fontMetrics().horizontalAdvance(str(topic + 1))
+            painter.drawText(QPointF(right, at.y()), str(topic + 1))
+        if fragment.post in self._marked:
+            self._paint_tag(painter, QRectF(box.right() - 4.2 * size, box.y() - size + 1, 3 * size, size + 3))
 
-    def _paint_tag(self, painter: QPainter, box: QRectF) -> None:
-        tag = QRectF(box.right() - 52, box.y() - 10, 36, 15)
+    def _paint_tag(self, painter: QPainter, tag: QRectF) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(appearance().colours.accent))
         painter.drawRoundedRect(tag, 7, 7)
         painter.setPen(QColor(appearance().colours.shared.surface))
-        painter.setFont(self._font)
         painter.drawText(tag.translated(0, -1), Qt.AlignmentFlag.AlignCenter, "new")
 
-    def _text(self, node: int, width: int) -> list[str]:
+    def _text(self, node: int, width: int, lines: int) -> list[str]:
         if node not in self._lines:
             fragment = self._graph.fragments[node]
             name = author_name(self._graph.posts[fragment.post])
-            opening = one_line(self._graph.text_of(fragment), 100)
+            name = f"Quoted: {name}" if fragment.hidden else name
+            opening = one_line(self._graph.text_of(fragment), 200)
             self._lines[node] = [
-                *wrapped(
-                    f"Quoted: {name}" if fragment.hidden else name, QFontMetrics(self._bold), width - 14, 1
-                ),
-                *wrapped(opening, QFontMetrics(self._font), width, 3),
+                *wrapped(name, QFontMetrics(self._bold), width - self._font.pixelSize() + 2, 1),
+                *wrapped(opening, QFontMetrics(self._font), width, lines - 1),
             ]
         return self._lines[node]
 
 
-def _font(pixels: int, bold: int) -> QFont:
+def _font(pixels: int, *, bold: bool = False) -> QFont:
     font = QApplication.font()
     font.setPixelSize(pixels)
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # Widths then scale evenly.
     return font

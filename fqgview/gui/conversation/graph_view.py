@@ -1,6 +1,6 @@
 """The fragment graph as a map that can be panned, zoomed and walked with the keyboard."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
@@ -13,7 +13,6 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
-    QTransform,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
@@ -22,12 +21,11 @@ from fqgview.gui.access import announce
 from fqgview.gui.appearance import appearance
 from fqgview.gui.conversation import minimap
 from fqgview.gui.conversation.graph_access import NodeHolder
-from fqgview.gui.conversation.graph_painter import NAMES_ZOOM, GraphPainter
+from fqgview.gui.conversation.graph_camera import READABLE_ZOOM, Camera
+from fqgview.gui.conversation.graph_painter import GraphPainter
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.widgets import Panel, across, button, tooltip
 
-_READABLE_ZOOM = 0.75
-_LARGEST_ZOOM = 2.5
 _ZOOM_STEP = 1.25
 
 
@@ -43,9 +41,8 @@ class GraphView(NodeHolder):
         self.setMinimumSize(180, 120)
         self._reading = reading
         self.painter: GraphPainter | None = None
-        self.zoom = 1.0
-        self._corner = QPointF()  # The point of the graph at the view's top left.
-        self._zoom_rule: Callable[[], float] | None = self._readable_zoom  # None once the user zooms.
+        self.camera = Camera()
+        self.on_page: Sequence[int] = ()  # The nodes whose text is in view.
         self._grabbed: QPointF | None = None
         self._dragged = False
         self.minimap = minimap.Minimap(self)
@@ -74,27 +71,39 @@ class GraphView(NodeHolder):
 
     def node_area(self, node: int) -> QRect:
         assert self.painter
-        return self._transform().mapRect(self.painter.rectangle(node)).toRect()
+        return self.camera.transform().mapRect(self.painter.rectangle(node)).toRect()
 
     def zoom_by(self, steps: float, around: QPointF | None = None) -> None:
         around = QRectF(self.rect()).center() if around is None else around
-        fixed = self._corner + self._unscaled(around)
-        self.zoom = max(self._fitting_zoom(), min(_LARGEST_ZOOM, self.zoom * _ZOOM_STEP**steps))
-        self._zoom_rule = None
-        self._move_to(fixed - self._unscaled(around))
+        self.camera.zoom_to(self.camera.zoom * _ZOOM_STEP**steps, around)
+        self._moved()
 
     def toggle_fit(self) -> None:
-        self._zoom_rule = self._fitting_zoom if self.zoom > self._fitting_zoom() else self._readable_zoom
-        self._move_to(QPointF())
-        self.reveal(self._reading.fragment or 0)
+        if self.camera.is_zoomed_out:
+            self.camera.start(_usual_zoom())
+            first_on_page = min(self.on_page, default=0)
+            self.reveal(self._reading.fragment or first_on_page)
+        else:
+            self.camera.fit()
+        self._moved()
 
     def reveal(self, node: int) -> None:
-        if (
-            self.painter
-            and node < self.node_count()
-            and not self._area().contains(self.painter.rectangle(node))
-        ):
-            self._centre_on(self.painter.rectangle(node).center())
+        if self.painter and node < self.node_count():
+            box = self.painter.rectangle(node)
+            if not self.camera.area().contains(box):
+                self._centre_on(box.center())
+
+    def follow(self, nodes: Sequence[int]) -> None:
+        """Keep up with the text, where these are in view."""
+        if self.painter and nodes != self.on_page:
+            self.on_page = nodes
+            if self._reading.fragment in nodes:
+                self.reveal(self._reading.fragment)
+            elif nodes:
+                box = self.painter.rectangle(nodes[0] if nodes[0] == 0 else nodes[len(nodes) // 2])
+                margin = max(0, (self.camera.area().height() - box.height()) / 3)
+                self.camera.include(box.adjusted(-8, -margin, 8, margin))
+            self._moved()
 
     def reveal_post(self, post: int) -> None:
         self.reveal(self._reading.graph.posts[post].fragments.start)
@@ -118,12 +127,12 @@ class GraphView(NodeHolder):
             if self.hasFocus():
                 painter.fillRect(0, 0, self.width(), 2, QColor(appearance().colours.accent))
             if self.painter:
-                painter.setTransform(self._transform())
-                self.painter.paint(painter, self._area(), self.zoom)
+                self.painter.paint(painter, self.camera, self.on_page)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.minimap.setGeometry(self.width() - minimap.WIDTH, 0, minimap.WIDTH, self.height())
-        self._move_to(self._corner)
+        self.camera.view = QSizeF(self.width() - minimap.WIDTH, self.height())
+        self._moved()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         turned = QPointF(event.angleDelta())
@@ -132,7 +141,7 @@ class GraphView(NodeHolder):
             return
         moved = turned * 0.6 if event.pixelDelta().isNull() else QPointF(event.pixelDelta())
         sideways = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        self._move_to(self._corner - self._unscaled(moved.transposed() if sideways else moved))
+        self._pan(moved.transposed() if sideways else moved)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -146,7 +155,7 @@ class GraphView(NodeHolder):
             if self._dragged or moved.manhattanLength() >= QApplication.startDragDistance():
                 self._grabbed, self._dragged = event.position(), True
                 self.setCursor(Qt.CursorShape.ClosedHandCursor)
-                self._move_to(self._corner - self._unscaled(moved))
+                self._pan(moved)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked, self._grabbed = self._grabbed is not None and not self._dragged, None
@@ -155,10 +164,9 @@ class GraphView(NodeHolder):
             self.chosen.emit(node)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        point = self._corner + self._unscaled(event.position())
-        if self.zoom < self._readable_zoom():
-            self._zoom_rule, self.zoom = self._readable_zoom, self._readable_zoom()
-            self._centre_on(point)
+        if self.camera.zoom < _usual_zoom():
+            self.camera.zoom_to(_usual_zoom(), event.position())
+            self._moved()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         pointed = event.reason() == QContextMenuEvent.Reason.Mouse
@@ -183,7 +191,7 @@ class GraphView(NodeHolder):
             onward |= {key.Key_Left: nodes[:at][-1:], key.Key_Right: nodes[at + 1 :]}
         if event.key() in (key.Key_PageUp, key.Key_PageDown):
             pages = 0.9 if event.key() == key.Key_PageDown else -0.9
-            self._move_to(self._corner + QPointF(0, pages * self._area().height()))
+            self._pan(QPointF(0, -pages * self.height()))
         elif targets := onward.get(event.key()):
             self.chosen.emit(targets[0])
             announce(self, self.node_name(targets[0]))
@@ -192,9 +200,11 @@ class GraphView(NodeHolder):
 
     def _open(self, same: bool) -> None:
         self.painter = GraphPainter(self._reading)
+        self.camera.graph = QSizeF(self.painter.layout.width, self.painter.layout.height)
         if not same:
-            self._zoom_rule, self._corner = self._readable_zoom, QPointF()
-        self._move_to(self._corner)
+            self.camera.start(_usual_zoom())
+            self.on_page = ()
+        self._moved()
 
     def _restyle(self) -> None:
         if self._reading.is_open:
@@ -207,49 +217,23 @@ class GraphView(NodeHolder):
             self.reveal(self._reading.fragment)
         self.update()
 
-    def _size(self) -> QSizeF:
-        layout = self.painter and self.painter.layout
-        return QSizeF(layout.width, layout.height) if layout else QSizeF(1, 1)
-
-    def _fitting_zoom(self) -> float:
-        return min(1, self._width_zoom(), self.height() / self._size().height())
-
-    def _readable_zoom(self) -> float:
-        return max(_READABLE_ZOOM, min(1, self._width_zoom()))
-
-    def _width_zoom(self) -> float:
-        return (self.width() - minimap.WIDTH) / self._size().width()
-
-    def _zoom_across(self) -> float:
-        """Once nodes are too small for words they only get flatter, or a long thread would be a sliver."""
-        return max(self.zoom, min(NAMES_ZOOM, self._width_zoom()))
-
-    def _unscaled(self, distance: QPointF) -> QPointF:
-        return QPointF(distance.x() / self._zoom_across(), distance.y() / self.zoom)
-
-    def _area(self) -> QRectF:
-        return QRectF(
-            self._corner, self._corner + self._unscaled(QPointF(self.width() - minimap.WIDTH, self.height()))
-        )
-
-    def _transform(self) -> QTransform:
-        return QTransform.fromScale(self._zoom_across(), self.zoom).translate(
-            -self._corner.x(), -self._corner.y()
-        )
-
-    def _node_at(self, point: QPointF) -> int | None:
-        spot = QRectF(self._corner + self._unscaled(point), QSizeF())
+    def _node_at(self, pixel: QPointF) -> int | None:
+        spot = QRectF(self.camera.point_at(pixel), QSizeF())
         return next(iter(self.painter.nodes_in(spot)), None) if self.painter else None
 
     def _centre_on(self, point: QPointF) -> None:
-        self._move_to(self._corner + point - self._area().center())
+        self.camera.centre_on(point)
+        self._moved()
 
-    def _move_to(self, corner: QPointF) -> None:
-        if self._zoom_rule:
-            self.zoom = self._zoom_rule()
-        spare = self._size() - self._area().size()
-        x = spare.width() / 2 if spare.width() < 0 else max(0, min(corner.x(), spare.width()))
-        self._corner = QPointF(x, max(0, min(corner.y(), spare.height())))
-        self.minimap.setVisible(max(spare.width(), spare.height()) > 1)
-        self.minimap.show_view(self._area())
+    def _pan(self, pixels: QPointF) -> None:
+        self.camera.pan(pixels)
+        self._moved()
+
+    def _moved(self) -> None:
+        self.minimap.setVisible(not self.camera.shows_all())
+        self.minimap.show_view(self.camera.area())
         self.update()
+
+
+def _usual_zoom() -> float:
+    return READABLE_ZOOM * max(1, appearance().text_scale)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QMenu
 
 from fqgview.gui.conversation.legend import Legend
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.slider import LengthSlider
-from fqgview.gui.widgets import ElidedLabel, Panel, across, button, down, tooltip
+from fqgview.gui.widgets import ElidedLabel, Panel, Switch, across, down, menu_button, tooltip
 from fqgview.reading.wording import NO_SUBJECT, one_line, overview
 
 
@@ -25,26 +25,15 @@ class Header(Panel):
         self._reading = reading
         self.subject, self.overview = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.slider = LengthSlider(reading.length)
-        self.highlight = button("Highlight", lambda: set_summary_only(False), "left")
-        self.only = button("Summary only", lambda: set_summary_only(True), "right")
-        for mode in (self.highlight, self.only):
-            mode.setCheckable(True)
-        self.show_mode(False)
-        share = QMenu(self)
-        share.addActions([actions[id] for id in ("copy-summary", "export", "export-graph")])
-        title = across(down(self.subject, self.overview), _menu_button("Export", share))
-        controls = across(
-            self.slider, across(self.highlight, self.only, spacing=0), _menu_button("Focus", focus_menu)
-        )
+        self.mode = Switch("Highlight", "Summary only", set_summary_only)
+        share = menu_button("Export", [actions[id] for id in ("copy-summary", "export", "export-graph")])
+        title = across(down(self.subject, self.overview), share)
+        controls = across(self.slider, self.mode, menu_button("Focus", focus_menu))
         for row in (title, controls):
             row.setStretch(0, 1)
         self.setLayout(down(title, controls, legend, margins=(16, 6, 12, 8), spacing=5))
         reading.opened.connect(self._introduce)
         reading.cut.connect(self._describe_length)
-
-    def show_mode(self, summary_only: bool) -> None:
-        self.highlight.setChecked(not summary_only)
-        self.only.setChecked(summary_only)
 
     def _introduce(self) -> None:
         graph = self._reading.graph
@@ -55,9 +44,3 @@ class Header(Panel):
     def _describe_length(self) -> None:
         summary = self._reading.summary
         self.slider.describe(summary.count, summary.total, summary.words)
-
-
-def _menu_button(text: str, menu: QMenu) -> QPushButton:
-    result = button(text, None, "menu")
-    result.setMenu(menu)
-    return result

@@ -11,11 +11,13 @@ from fqgview.analysis.model import Topic
 from fqgview.gui.appearance import appearance
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.dialogs import ask_choice, ask_name
-from fqgview.gui.widgets import Label, Panel, across, button, tooltip
+from fqgview.gui.widgets import Label, Panel, across, button, caption, tooltip
 from fqgview.reading.wording import counted, one_line
 
 _GAP = 5
 _SWATCH = 14
+_MOST_ROWS = 2
+_LABEL_LENGTHS = range(48, 11, -3)
 
 
 class Legend(QWidget):
@@ -52,7 +54,8 @@ class Legend(QWidget):
             self._merge(topic)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._flow()
+        if event.size().width() != event.oldSize().width():
+            self._flow()
 
     def _update(self) -> None:
         reading = self._reading
@@ -69,7 +72,7 @@ class Legend(QWidget):
             chip.setChecked(topic == reading.aim)
 
     def _chip(self, topic: Topic) -> QPushButton:
-        chip = button(f"{topic.id + 1} · {one_line(topic.label, 32)}", partial(self._toggle, topic), "chip")
+        chip = button("", partial(self._toggle, topic), "chip")
         chip.setParent(self)
         chip.setCheckable(True)
         chip.setAccessibleName(f"Topic {topic.id + 1}: {topic.label}")
@@ -92,14 +95,24 @@ class Legend(QWidget):
             chip.setIconSize(QSize(_SWATCH, _SWATCH))
 
     def _flow(self) -> None:
-        x = y = height = 0
+        """Labels give way before the text below does."""
+        for length in _LABEL_LENGTHS:
+            for topic, chip in zip(self._topics, self.chips, strict=True):
+                chip.setText(caption(f"{topic.id + 1} · {one_line(topic.label, length)}"))
+            if self._place() <= _MOST_ROWS:
+                break
+        self.setFixedHeight((self.chips[-1] if self.chips else self._stepper).geometry().bottom() + 1)
+
+    def _place(self) -> int:
+        """Returns the number of rows."""
+        x = row = 0
         for chip in (self._stepper, *self.chips):
             chip.adjustSize()
             if x and x + chip.width() > self.width():
-                x, y = 0, y + chip.height() + _GAP
-            chip.move(x, y)
-            x, height = x + chip.width() + _GAP, y + chip.height()
-        self.setFixedHeight(height)
+                x, row = 0, row + 1
+            chip.move(x, row * (chip.height() + _GAP))
+            x += chip.width() + _GAP
+        return row + 1
 
     def _toggle(self, topic: Topic) -> None:
         self._reading.set_aim(None if self._reading.aim == topic else topic)

@@ -45,16 +45,17 @@ class ConversationPane(QWidget):
         self.legend = Legend(reading, actions)
         self.focusing = Focusing(reading, self.legend, actions, self.current_post)
         self.header = Header(reading, self.legend, self.focusing.menu, actions, self.set_summary_only)
-        side = RememberedSplitter("side", Qt.Orientation.Vertical, {self.graph: 600, self.details: 400})
-        panes = {Panel(down(self.finder, self.text)): 1050, side: 950}
+        self.side = RememberedSplitter("side", Qt.Orientation.Vertical, {self.graph: 560, self.details: 440})
+        panes = {Panel(down(self.finder, self.text)): 1050, self.side: 950}
         body = RememberedSplitter("conversation", Qt.Orientation.Horizontal, panes)
         layout = down(self.header, self.focusing, body)
         layout.setStretch(2, 1)
         self.setLayout(layout)
 
-        for view in (self.text.full, self.text.brief, self.details.selection, self.details.questions):
+        for view in (self.text.full, self.text.brief, *self.details.views):
             view.commanded.connect(self.commanded)
             view.verticalScrollBar().actionTriggered.connect(self.used)
+        self.text.scrolled.connect(lambda: self.graph.follow(self.text.fragments_in_view()))
         self.text.full.menu_opening.connect(self._extend_text_menu)
         self.text.full.sentence_chosen.connect(self._sentence_chosen)
         self.graph.chosen.connect(self._node_chosen)
@@ -64,7 +65,7 @@ class ConversationPane(QWidget):
         reading.restyled.connect(self._follow_focus)
 
     def keyboard_panes(self) -> list[QWidget]:
-        return [self.text.current, self.graph, self.details.selection, self.details.questions]
+        return [self.text.current, self.graph, *self.details.views]
 
     def current_post(self) -> int:
         """The post last gone to or clicked, while it is in view, and otherwise the one at the top."""
@@ -74,8 +75,9 @@ class ConversationPane(QWidget):
     def land(self) -> None:
         """Go where a reader of the newly opened conversation wants to be."""
         reading = self.reading
-        if reading.prepared.hits:
-            self._show_sentence(reading.prepared.hits[0])
+        if (landing := reading.prepared.hits.landing) is not None:
+            self._show_sentence(landing)
+            self.details.setCurrentWidget(self.details.selection)
         elif posts := reading.focus.posts if reading.focus else reading.new:
             self.text.scroll_to_post(min(posts))
             self.graph.reveal_post(min(posts))
@@ -123,7 +125,7 @@ class ConversationPane(QWidget):
         if wanted and self.finder.isVisible():
             self.finder.dismiss()
         self.text.set_summary_only(wanted)
-        self.header.show_mode(wanted)
+        self.header.mode.set(wanted)
         if had_keyboard:
             self.text.current.setFocus()
 
@@ -131,13 +133,21 @@ class ConversationPane(QWidget):
         self.set_summary_only(not self.text.summary_only)
         self.used.emit()
 
+    def toggle_graph(self) -> None:
+        self.side.setVisible(self.side.isHidden())
+        self.text.current.setFocus()
+
+    def show_details(self, view: str) -> None:
+        self.side.show()
+        self.details.turn_to(getattr(self.details, view))
+
     def begin_find(self) -> None:
         self.set_summary_only(False)
         self.finder.begin()
 
     def step_match(self, direction: int) -> None:
         """Through what Find has found or, while that is closed, through the places of the search's words."""
-        hits, sentence = sorted(self.reading.prepared.hits), self.reading.sentence
+        hits, sentence = sorted(self.reading.prepared.hits.sentences), self.reading.sentence
         if hits and self.finder.isHidden():
             self.go_to_sentence(
                 hits[(hits.index(sentence) + direction) % len(hits) if sentence in hits else 0]
@@ -167,6 +177,8 @@ class ConversationPane(QWidget):
         self.reading.select(anchors.index(bookmark.anchor) if bookmark.anchor in anchors else None)
         self.text.return_to(bookmark.spot)
         self._post = None
+        if self.reading.sentence is not None:
+            self._note_post(self.reading.sentence)
 
     def _show_sentence(self, sentence: int) -> None:
         self.set_summary_only(False)
@@ -226,7 +238,7 @@ class ConversationPane(QWidget):
             menu.addActions([self._actions["focus-person"], self._actions["source"]])
 
     def _add_focus_actions(self, menu: QMenu) -> None:
-        menu.addSection("Focus on")
+        menu.addSeparator()
         menu.addActions([self._actions[id] for id in ("focus-person", "focus-topic", "focus-branch")])
         menu.addSeparator()
         menu.addAction(self._actions["source"])

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from fqgview.gui.conversation.state import Reading
@@ -19,6 +20,8 @@ class Spot(NamedTuple):
 
 
 class ThreadText(QStackedWidget):
+    scrolled = Signal()
+
     def __init__(self, reading: Reading) -> None:
         super().__init__()
         self._reading = reading
@@ -57,6 +60,11 @@ class ThreadText(QStackedWidget):
         posts = (laid.row.post for _, y, laid in self.current.in_view if y + laid.height > 14)
         return next((post for post in posts if post is not None), 0)
 
+    def fragments_in_view(self) -> list[int]:
+        sentences = self._reading.graph.sentences
+        spans = (span for _, _, laid in self.current.in_view for span in laid.row.spans)
+        return list(dict.fromkeys(sentences[span.sentence].fragment for span in spans))
+
     def scroll_to_post(self, post: int) -> None:
         """Or to the next one that the page has."""
         rows = self.current.rows
@@ -79,7 +87,7 @@ class ThreadText(QStackedWidget):
             self.current.scroll_to(row, spot.into)
 
     def mark_search_terms(self) -> None:
-        self.full.look.sought = self._reading.prepared.sought
+        self.full.look.sought = self._reading.prepared.hits.pattern
         self.full.viewport().update()
 
     def _spot_of(self, view: PageView, row: Row, into: float = 0) -> Spot | None:
@@ -144,6 +152,7 @@ class ThreadText(QStackedWidget):
         if self.isVisible() and not self._loading:
             posts = (laid.row.post for _, _, laid in self.current.in_view if laid.row.style is Style.END)
             self._reading.seen.update(post for post in posts if post is not None)
+            self.scrolled.emit()
 
 
 def _first_row(rows: list[Row], post: int) -> int:

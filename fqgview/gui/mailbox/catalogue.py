@@ -7,9 +7,11 @@ from PySide6.QtCore import QObject, Signal
 from fqgview.gui.mailbox.model import ConversationModel
 from fqgview.gui.workers import Workers
 from fqgview.library.model import Row
+from fqgview.library.query import parse
 from fqgview.reading.jobs import analysing, listing
 from fqgview.reading.jobs.listing import Filter, Listing
 from fqgview.reading.jobs.serving import Paths
+from fqgview.reading.matches import picks_sentences
 
 _PREVIEWS_AT_ONCE = 3
 
@@ -27,9 +29,12 @@ class Catalogue(QObject):
         self._searching = self._outdated = self._counting = self._previewing = False
         self._in_view: list[str] = []
         self._fresh: set[str] = set()
-        self._previewed: set[tuple[str, str]] = set()
+        self._previewed: set[tuple[str, str]] = set()  # Ids with their revisions.
 
     def search(self, wanted: Filter) -> None:
+        if wanted.query != self.filter.query:
+            self.model.snippets.clear()
+            self._previewed.clear()
         self.filter, self._searching, self._outdated = wanted, True, False
         job = partial(listing.search, self._paths, wanted)
         self._workers.clerk.submit(job, self._found, slot="search", failed=self._search_failed)
@@ -83,18 +88,25 @@ class Catalogue(QObject):
 
     def _preview(self) -> None:
         rows = filter(None, map(self.model.known.get, self._in_view))
-        wanted = [(row.id, row.revision) for row in rows if row.best_sentence is None]
+        query = self.filter.query
+        searched = picks_sentences(parse(query))
+        wanted = [(row.id, row.revision) for row in rows if searched or row.best_sentence is None]
         batch = [item for item in wanted if item not in self._previewed][:_PREVIEWS_AT_ONCE]
         if batch and not self._previewing:
             self._previewing = True
             self._previewed.update(batch)
             ids = [id for id, _ in batch]
-            job, done = partial(analysing.preview, self._paths, ids), partial(self._previews_done, ids)
-            self._workers.previewer.submit(job, done, slot="preview", failed=done)
+            job = partial(analysing.preview, self._paths, ids, query)
+            done, failed = partial(self._previews_done, ids, query), partial(self._previews_failed, ids)
+            self._workers.previewer.submit(job, done, slot="preview", failed=failed)
 
-    def _previews_done(self, ids: list[str], failure: str | None) -> None:
-        if failure:
-            self._workers.previewer.failed.emit(failure)
+    def _previews_failed(self, ids: list[str], reason: str) -> None:
+        self._workers.previewer.failed.emit(reason)
+        self._previews_done(ids, "", {})
+
+    def _previews_done(self, ids: list[str], query: str, snippets: dict[str, str]) -> None:
+        if query == self.filter.query:
+            self.model.snippets.update(snippets)
         self._previewing = False
         self._fresh.difference_update(ids)
         self._fetch()

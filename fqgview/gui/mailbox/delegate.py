@@ -10,7 +10,7 @@ from fqgview.gui.appearance import appearance
 from fqgview.gui.mailbox.model import ConversationModel, Index, people, subject
 from fqgview.gui.widgets import wrapped
 from fqgview.library.model import Row
-from fqgview.reading.wording import day_text, one_line
+from fqgview.reading.wording import day_text
 
 _PADDING = 7
 _SMALL = 0.85
@@ -34,11 +34,11 @@ class ConversationDelegate(QStyledItemDelegate):
             painter.fillRect(area.x(), area.y(), 3, area.height(), QColor(edge))
         painter.fillRect(area.x(), area.bottom(), area.width(), 1, QColor(colours.inset))
         if row := model.row_at(index.row()):
-            _paint_row(painter, area.adjusted(20, _PADDING, -10, -_PADDING), row)
+            _paint_row(painter, area.adjusted(20, _PADDING, -10, -_PADDING), row, model.preview(row))
         painter.restore()
 
 
-def _paint_row(painter: QPainter, area: QRect, row: Row) -> None:
+def _paint_row(painter: QPainter, area: QRect, row: Row, preview: str) -> None:
     colours, small = appearance().colours, appearance().font(_SMALL)
     messages, unread = len(row.message_keys), len(row.unread_keys)
     if unread:
@@ -51,7 +51,7 @@ def _paint_row(painter: QPainter, area: QRect, row: Row) -> None:
     _line(painter, area, title, _LIST_TAG.sub("", subject(row)), colours.shared.text, counts, colours.accent)
     _line(painter, area, small, people(row), colours.shared.text, day_text(row.date), colours.shared.muted)
     first, second, *_ = (
-        *wrapped(one_line(row.best_sentence or ""), QFontMetrics(small), area.width(), 2),
+        *wrapped(preview, QFontMetrics(small), area.width(), 2),
         "",
         "",
     )

@@ -1,14 +1,18 @@
 """The summaries of all listed conversations on one page. It grows as it is scrolled."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
 
 from fqgview.analysis.model import Options
 from fqgview.gui.page.view import PageView
 from fqgview.gui.slider import LengthSlider, SummaryLength
-from fqgview.gui.widgets import ElidedLabel, Panel, down
+from fqgview.gui.widgets import ElidedLabel, Panel, Switch, across, down, menu_button
 from fqgview.gui.workers import Worker
+from fqgview.library.query import parse
+from fqgview.reading import matches
 from fqgview.reading.jobs import analysing
 from fqgview.reading.jobs.serving import Paths
 from fqgview.reading.pages.digest import DigestEntry
@@ -22,10 +26,13 @@ _SCREENS_AHEAD = 6
 class DigestPane(Panel):
     told = Signal(str)
 
-    def __init__(self, paths: Paths, worker: Worker, length: SummaryLength) -> None:
+    def __init__(
+        self, paths: Paths, worker: Worker, length: SummaryLength, actions: Mapping[str, QAction]
+    ) -> None:
         super().__init__()
         self._paths, self._worker, self._length = paths, worker, length
         self._options = Options()
+        self._query = ""
         self.ids: list[str] = []
         self._entries: list[DigestEntry] = []
         self._asked = 0
@@ -34,15 +41,27 @@ class DigestPane(Panel):
         self.overview = ElidedLabel(role="muted")
         self.slider = LengthSlider(length)
         self.view = PageView("Digest")
-        heading = down(ElidedLabel("Digest", "title"), self.overview, self.slider, margins=(16, 8, 12, 8))
+        self.scope = Switch("Whole conversations", "Only what matches", self._confine)
+        share = menu_button("Export", [actions["copy-summary"], actions["export"]])
+        title = across(down(ElidedLabel("Digest", "title"), self.overview), share)
+        controls = across(self.slider, self.scope)
+        for row in (title, controls):
+            row.setStretch(0, 1)
+        heading = down(title, controls, margins=(16, 6, 12, 8), spacing=5)
         self.setLayout(down(Panel(heading, "bar"), self.view))
         self.view.scrolled.connect(self._load_more)
         length.changed.connect(self._cut)
 
-    def present(self, ids: list[str], options: Options) -> None:
-        if self._stale or (ids, options) != (self.ids, self._options):
+    @property
+    def confining_query(self) -> str:
+        return self._query if self.scope.on else ""
+
+    def present(self, ids: list[str], options: Options, query: str) -> None:
+        if self._stale or (ids, options, query) != (self.ids, self._options, self._query):
             self._worker.cancel("digest")
-            self.ids, self._options = ids, options
+            self.ids, self._options, self._query = ids, options, query
+            self.view.look.sought = matches.pattern(parse(query))
+            self.scope.setVisible(matches.picks_sentences(parse(query)))
             self._entries, self._asked, self._loading, self._stale = [], 0, False, False
             self.view.show_page([])
         self._cut()
@@ -51,13 +70,17 @@ class DigestPane(Panel):
         self._stale = True
         self._cut()
 
+    def _confine(self, wanted: bool) -> None:
+        self.scope.set(wanted)
+        self._cut()
+
     def _load_more(self) -> None:
         bar = self.view.verticalScrollBar()
         near_end = bar.maximum() - bar.value() < _SCREENS_AHEAD * self.view.height()
         if near_end and self.isVisible() and not self._loading and self._asked < len(self.ids):
             self._loading = True
             batch = self.ids[self._asked : self._asked + _BATCH]
-            job = partial(analysing.digest_entries, self._paths, batch, self._options)
+            job = partial(analysing.digest_entries, self._paths, batch, self._options, self._query)
             self._worker.submit(job, self._add, slot="digest", failed=lambda reason: self._add([reason]))
 
     def _add(self, entries: list[DigestEntry | str]) -> None:
@@ -73,13 +96,16 @@ class DigestPane(Panel):
     def _cut(self) -> None:
         if not self.isVisible():
             return
-        rows = [row for entry in self._entries for row in entry.rows(self._length.value)]
+        summaries = [entry.of_matches if self.scope.on else entry.summary for entry in self._entries]
+        rows = []
+        for entry, summary in zip(self._entries, summaries, strict=True):
+            summary.cut(self._length.value)
+            rows += entry.rows(summary)
         overview = counted(len(self.ids), "conversation")
         if self._asked < len(self.ids):
             overview += f", the first {self._asked:,} summarised so far"
             rows.append(Row(Style.HEADING, "Summarising…"))
         self.overview.setText(dotted(overview, "the mail has changed since" if self._stale else ""))
-        summaries = [entry.summary for entry in self._entries]
         self.slider.describe(
             sum(summary.count for summary in summaries),
             sum(summary.total for summary in summaries),

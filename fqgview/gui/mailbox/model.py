@@ -18,6 +18,7 @@ class ConversationModel(QAbstractListModel):
         super().__init__(parent)
         self.ids: list[str] = []
         self.known: dict[str, Row] = {}
+        self.snippets: dict[str, str] = {}  # What the search found, by id.
 
     def set_ids(self, ids: list[str]) -> None:
         self.beginResetModel()
@@ -29,6 +30,9 @@ class ConversationModel(QAbstractListModel):
 
     def row_at(self, number: int) -> Row | None:
         return self.known.get(self.ids[number])
+
+    def preview(self, row: Row) -> str:
+        return one_line(self.snippets.get(row.id) or row.best_sentence or "", 400)
 
     def number_of(self, id: str | None) -> int | None:
         return self.ids.index(id) if id in self.ids else None
@@ -44,7 +48,7 @@ class ConversationModel(QAbstractListModel):
             unread = f"{len(row.unread_keys)} unread" if row.unread_keys else ""
             return dotted(subject(row), people(row), day_text(row.date), size(row), unread)
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(f"{subject(row)}\n{size(row)}\n\n{one_line(row.best_sentence or '', 400)}".strip())
+            return tooltip(f"{subject(row)}\n{size(row)}\n\n{self.preview(row)}".strip())
         return None
 
 

@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QFrame, QHeaderView, QLineEdit, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QFrame, QHeaderView, QTableView
 
 from fqgview.gui.appearance import appearance
 from fqgview.gui.mailbox.catalogue import Catalogue
 from fqgview.gui.mailbox.delegate import ConversationDelegate, row_height
 from fqgview.gui.mailbox.indexing import Indexing
-from fqgview.gui.widgets import ElidedLabel, Label, Panel, across, button, down, tooltip
+from fqgview.gui.mailbox.search_field import SearchField
+from fqgview.gui.widgets import ElidedLabel, Label, Panel, across, button, down
 from fqgview.library.model import Sort
 from fqgview.library.query import parse
 from fqgview.reading.jobs.listing import Contents, Filter
@@ -24,9 +25,6 @@ _ORDERS = {
     "Most messages": (Sort.SIZE, True),
     "Most people": (Sort.PEOPLE, True),
 }
-_SEARCH_HELP = (
-    'words, "a phrase", from:, to:, subject:, after:2024-03-01, before:, has:attachment, has:recovered'
-)
 
 
 class ListPane(Panel):
@@ -40,9 +38,7 @@ class ListPane(Panel):
         self._shown: str | None = None
         self._listed_filter = Filter()
         self._steering = False
-        self.search = QLineEdit(placeholderText="Search mail", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search mail")
-        self.search.setToolTip(tooltip(_SEARCH_HELP))
+        self.search = SearchField()
         self.notes = Label(role="muted", wrap=True)
         self.notes.hide()
         self.folders, self.order = _combo("Folder", ["All folders"]), _combo("Order", list(_ORDERS))
@@ -53,7 +49,11 @@ class ListPane(Panel):
         self.problems = button("", lambda: trigger("problems"), "entry")
         self.problems.hide()
         controls = down(
-            self.search, self.notes, across(self.folders, self.order), margins=(10, 10, 10, 8), spacing=6
+            across(self.search, self.search.filters),
+            self.notes,
+            across(self.folders, self.order),
+            margins=(10, 10, 10, 8),
+            spacing=6,
         )
         digest = button("Digest", lambda: trigger("digest"), "quiet")
         footer = across(self.count, None, digest, margins=(12, 3, 8, 3))
@@ -74,6 +74,7 @@ class ListPane(Panel):
         self._fit_rows()
 
     def begin_search(self) -> None:
+        self.show()
         self.search.setFocus()
         self.search.selectAll()
 

@@ -110,9 +110,11 @@ class PagePainter:
             if span.sentence in look.highlighted:
                 self._fill(laid.rectangles(span.start, span.end), shared.highlight)
             if span.sentence == look.sentence and laid.row.style is Style.PROSE:
+                # Dotted, or it would pass for a link.
+                self._painter.setPen(QPen(QColor(self._colours.accent), 1, Qt.PenStyle.DotLine))
                 for line in laid.rectangles(span.start, span.end):
-                    underline = QRectF(line.x(), line.bottom() - 2, line.width(), 1)
-                    self._painter.fillRect(underline, QColor(self._colours.accent))
+                    y = int(line.bottom()) - 1.5
+                    self._painter.drawLine(QPointF(line.left(), y), QPointF(line.right(), y))
         if not look.topic_of:
             return
         bright = (span for span in laid.row.spans if not look.dims(span))

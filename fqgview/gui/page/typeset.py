@@ -17,6 +17,7 @@ CARD_PADDING = 26
 _MARGIN = 10
 _WIDEST_CARD = 860
 _ONE_LINE = {Style.AUTHOR, Style.FOLD, Style.BUTTON}
+_SHORTEST_NOTE = 20  # Cut any shorter, "replying to Ada" says nothing.
 _LEADING = 1.06
 _SMALLEST_CODE = 0.8
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
@@ -88,7 +89,7 @@ class Typeset:
         self.origin = QPointF(left, 0 if row.continues else form.above)
         self.links = [] if row.style in _ONE_LINE else find_links(row.text)
         self.marks = [*row.marks, *_clue_marks(row)]
-        font = _fitted(form, row.text, self.width) if row.style is Style.CODE else form.font
+        font = _fitted(form, row.text, self.width) if row.style is Style.CODE and row.in_card else form.font
         self._text = self._one_line(sheet, font) if row.style in _ONE_LINE else row.text
         self._wide = [match.start() for match in _BEYOND_16_BITS.finditer(self._text)]
         self._rectangles: dict[tuple[int, int], list[QRectF]] = {}
@@ -126,8 +127,10 @@ class Typeset:
     def _one_line(self, sheet: Sheet, font: QFont) -> str:
         row = self.row
         room = self.width - sum(sheet.pill_width(text) for text in (row.date, row.warning, self.badge)) - 14
-        text = "  ".join(filter(None, (row.text, row.note)))
-        return QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, max(room, 40))
+        text, metrics = "  ".join(filter(None, (row.text, row.note))), QFontMetricsF(font)
+        if row.text and metrics.horizontalAdvance(text[: len(row.text) + _SHORTEST_NOTE]) > room:
+            text = row.text
+        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, max(room, 40))
 
     def _formats(self) -> list[QTextLayout.FormatRange]:
         colours, row = appearance().colours, self.row

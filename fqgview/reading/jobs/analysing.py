@@ -1,6 +1,5 @@
 """Opening a conversation, and summarising others for the list and the digest."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,10 +8,10 @@ from functools import lru_cache
 from fqgview.analysis.model import Analysis, Options
 from fqgview.errors import FqgviewError
 from fqgview.graph.model import Graph
-from fqgview.library.hits import locate
 from fqgview.library.model import Conversation
-from fqgview.library.query import Term, parse
-from fqgview.reading import store
+from fqgview.library.query import parse
+from fqgview.plugins import Kind, PluginError, create, installed
+from fqgview.reading import matches, store
 from fqgview.reading.jobs.listing import unread_among
 from fqgview.reading.jobs.serving import Paths, open_library
 from fqgview.reading.pages.digest import DigestEntry
@@ -25,6 +24,18 @@ def warm_up() -> None:
     from fqgview.analysis import analyse
 
     analyse.warm_up()
+
+
+def describe_methods() -> dict[tuple[Kind, str], str]:
+    """The first line of each one's documentation. Finding that out loads it, which the window must not do."""
+    about = {}
+    for kind in (Kind.SUMMARIZER, Kind.SEGMENTER):
+        for name in installed(kind):
+            try:
+                about[kind, name] = (create(kind, name).__doc__ or "").strip().partition("\n")[0]
+            except PluginError as error:
+                about[kind, name] = str(error)
+    return about
 
 
 def open_thread(paths: Paths, id: str, options: Options, query: str, recut: TopicEdits | None) -> Thread:
@@ -42,35 +53,40 @@ def open_thread(paths: Paths, id: str, options: Options, query: str, recut: Topi
     if recut:
         edits = carry_names(edits, analysis, sentence_anchors(analysis.graph))
     flagged = [message.key for message in conversation.messages if not message.read]
-    parsed = parse(query)
     return Thread.prepare(
         replace(analysis, problems=analysis.problems + problems),
         conversation.revision,
         edits,
         frozenset(unread_among(keys, flagged, marks)),
-        tuple(locate(parsed, analysis.graph)),
-        _pattern(parsed.terms),
+        matches.hits(parse(query), analysis.graph),
     )
 
 
-def preview(paths: Paths, ids: Sequence[str]) -> None:
-    """Work out what the list shows of each conversation."""
+def preview(paths: Paths, ids: Sequence[str], query: str) -> dict[str, str]:
+    """Work out what the list shows of each conversation, and return the text that the query found there."""
+    snippets = {}
     with open_library(paths) as library:
-        for id in ids:
+        for row in library.rows(ids):
             with suppress(FqgviewError):  # Opening the conversation gives the reason.
-                conversation = library.conversation(id)
-                analysis = analysed(conversation, Options(topics=1))
-                library.remember(analysis.graph, conversation.revision, _best_sentence(analysis))
+                conversation = library.conversation(row.id)
+                if row.best_sentence is None:
+                    analysis = analysed(conversation, Options(topics=1))
+                    library.remember(analysis.graph, conversation.revision, _best_sentence(analysis))
+                snippets[row.id] = matches.snippet(parse(query), _graph(conversation))
+    return snippets
 
 
-def digest_entries(paths: Paths, ids: Sequence[str], options: Options) -> list[DigestEntry | str]:
+def digest_entries(paths: Paths, ids: Sequence[str], options: Options, query: str) -> list[DigestEntry | str]:
     """For each conversation its entry, or why it has none."""
     entries: list[DigestEntry | str] = []
     with open_library(paths) as library:
         for id in ids:
             try:
                 analysis = analysed(library.conversation(id), replace(options, topics=1))
-                entries += [*analysis.problems, DigestEntry(analysis)]
+                entries += [
+                    *analysis.problems,
+                    DigestEntry(analysis, matches.matching(parse(query), analysis.graph)),
+                ]
             except FqgviewError as error:
                 entries.append(f"a conversation is left out of the digest: {error}")
     return entries
@@ -87,16 +103,6 @@ def _graph(conversation: Conversation) -> Graph:
     from fqgview.graph.build import build_graph
 
     return build_graph(conversation.messages, conversation.id)
-
-
-def _pattern(terms: Sequence[Term]) -> re.Pattern[str] | None:
-    """Matches the words that were searched for."""
-    phrases = [
-        r"\W*".join(map(re.escape, term.words)) + ("" if term.is_prefix else "(?![a-z])")
-        for term in terms
-        if not term.field
-    ]
-    return re.compile(rf"(?<![a-z])(?:{'|'.join(phrases)})", re.IGNORECASE) if phrases else None
 
 
 def _best_sentence(analysis: Analysis) -> str:

@@ -8,10 +8,12 @@ from fqgview.analysis.length import Length
 from fqgview.analysis.model import Options
 from fqgview.errors import UnreadableError
 from fqgview.export.selection import Selection
+from fqgview.library.query import parse
 from fqgview.mail.message import Message
 from fqgview.reading import store
 from fqgview.reading.jobs.analysing import analysed
 from fqgview.reading.jobs.serving import Paths, open_library
+from fqgview.reading.matches import matching
 from fqgview.reading.pages.message import sent_page, source_page
 from fqgview.reading.pages.rows import Row
 from fqgview.reading.topic_edits import apply_edits, sentence_anchors
@@ -25,6 +27,7 @@ class Digest:
     ids: Sequence[str]
     options: Options
     length: Length
+    query: str  # Confines each summary to what it matches.
     left_out: list[str]
 
     def __iter__(self) -> Iterator[Selection]:
@@ -37,9 +40,10 @@ class Digest:
                 except UnreadableError as error:
                     self.left_out.append(f"“{conversation.messages[0].subject}” is left out: {error}")
                     continue
-                yield Selection.of(
-                    apply_edits(analysis, sentence_anchors(analysis.graph), edits), self.length
-                )
+                analysis = apply_edits(analysis, sentence_anchors(analysis.graph), edits)
+                among = matching(parse(self.query), analysis.graph)
+                ranking = [sentence for sentence in analysis.ranking if sentence in among]
+                yield Selection(analysis, frozenset(ranking[: self.length.of(len(ranking))]))
 
 
 Exported = list[Selection] | Digest

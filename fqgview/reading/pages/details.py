@@ -1,13 +1,14 @@
-"""Short pages: a selected sentence in its context, the open questions, and what could not be read."""
+"""Short pages: a selected sentence in its context, last words, open questions, and what could not be read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from fqgview.analysis.model import Analysis
 from fqgview.errors import Problem
 from fqgview.graph.model import Graph
 from fqgview.reading.pages.rows import Command, Row, Style, Verb, author_row, card, pieces, sentence_rows
 from fqgview.reading.pages.summary import linked_rows
-from fqgview.reading.wording import counted, credit, dotted, some_names
+from fqgview.reading.wording import counted, credit, dotted, one_line, some_names
 
 _MOST_NEIGHBOURS = 40
 
@@ -33,12 +34,24 @@ def selection_page(analysis: Analysis, sentence: int) -> list[Row]:
 
 
 def questions_page(graph: Graph, questions: Sequence[int]) -> list[Row]:
+    return _linked_cards(graph, questions) or [Row(Style.NOTE, "No question is waiting for an answer.")]
+
+
+def endings_page(analysis: Analysis, endings: Mapping[int, Sequence[int]]) -> list[Row]:
     rows = []
-    for question in questions:
-        opening = author_row(graph.post_of(graph.sentences[question]))
-        opening.command = Command(Verb.GO_TO_SENTENCE, question)
-        rows += card(opening, linked_rows(graph, question))
-    return rows or [Row(Style.NOTE, "No question is waiting for an answer.")]
+    for topic, sentences in endings.items():
+        rows.append(Row(Style.HEADING, dotted(str(topic + 1), one_line(analysis.topics[topic].label))))
+        rows += _linked_cards(analysis.graph, sentences)
+    return rows or [Row(Style.NOTE, "Nothing was said here.")]
+
+
+def _linked_cards(graph: Graph, sentences: Sequence[int]) -> list[Row]:
+    rows = []
+    for post, group in groupby(sentences, lambda sentence: graph.post_of(graph.sentences[sentence]).index):
+        own, opening = list(group), author_row(graph.posts[post])
+        opening.command = Command(Verb.GO_TO_SENTENCE, own[0])
+        rows += card(opening, (row for sentence in own for row in linked_rows(graph, sentence)))
+    return rows
 
 
 def _why(analysis: Analysis, sentence: int) -> Iterator[Row]:
@@ -46,13 +59,13 @@ def _why(analysis: Analysis, sentence: int) -> Iterator[Row]:
     rank = f"Ranked {analysis.ranking.index(sentence) + 1:,} of {len(analysis.ranking):,}"
     yield Row(Style.HEADING, dotted(rank, "" if topic is None else f"topic: {analysis.topics[topic].label}"))
     if reasons := analysis.reasons[sentence]:
-        yield Row(Style.NOTE, f"Why: {'; '.join(reasons)}.")
+        yield Row(Style.NOTE, f"Why: {'; '.join(reasons)}")
     if clues := analysis.clues[sentence]:
         words = some_names((clue.word for clue in clues), most=12)
         places = sorted({fragment for clue in clues for fragment in clue.fragments})
         writers = some_names(credit(graph.posts[graph.fragments[place].post]) for place in places)
         yield Row(
-            Style.NOTE, f"Clue words: {words}; also in {counted(len(places), 'fragment')} by {writers}."
+            Style.NOTE, f"Clue words: {words} (also in {counted(len(places), 'fragment')} by {writers})"
         )
 
 

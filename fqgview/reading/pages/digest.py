@@ -1,6 +1,7 @@
 """Many conversations' summaries on one page."""
 
-from fqgview.analysis.length import Length
+from collections.abc import Container
+
 from fqgview.analysis.model import Analysis
 from fqgview.reading.pages.rows import Elsewhere, Ink, Mark, Row, Style, card, pieces
 from fqgview.reading.summary import Summary, word_counts
@@ -9,9 +10,11 @@ from fqgview.reading.wording import NO_SUBJECT, credit, one_line, overview
 
 
 class DigestEntry:
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, matching: Container[int]) -> None:
         graph = analysis.graph
-        self.summary = Summary(analysis.ranking, word_counts(graph))
+        words = word_counts(graph)
+        self.summary = Summary(analysis.ranking, words)
+        self.of_matches = Summary(analysis.ranking, words, matching)
         start = Elsewhere(graph.id)
         title = Row(Style.TITLE, one_line(graph.subject) or NO_SUBJECT, command=start)
         *self._opening, self._end = card(title, [Row(Style.NOTE, overview(graph), continues=True)])
@@ -27,7 +30,6 @@ class DigestEntry:
             )
             self._sentences.append(list(pieces(row)))
 
-    def rows(self, length: Length) -> list[Row]:
-        self.summary.cut(length)
-        chosen = (row for sentence in self.summary.sentences() for row in self._sentences[sentence])
+    def rows(self, summary: Summary) -> list[Row]:
+        chosen = (row for sentence in summary.sentences() for row in self._sentences[sentence])
         return [*self._opening, *chosen, self._end]

@@ -5,10 +5,13 @@ from itertools import groupby
 
 from fqgview.graph.model import Alteration, Aside, Graph, Post, Quote, Said
 from fqgview.mail.message import Message
+from fqgview.quoting.zones import Zone
 from fqgview.reading.difference import changed_stretches
 from fqgview.reading.pages.message import header_text
 from fqgview.reading.pages.rows import Command, Ink, Mark, Row, Style, Verb, author_row, card, sentence_rows
-from fqgview.reading.wording import author_name, file_size, one_line, recovery_note, some_names
+from fqgview.reading.wording import author_name, dotted, file_size, one_line, recovery_note, some_names
+
+_COURTESIES = (Zone.GREETING, Zone.SIGN_OFF)
 
 
 def thread_page(graph: Graph) -> list[Row]:
@@ -60,9 +63,11 @@ def _enclosures(post: Post, message: Message) -> Iterator[Row]:
 
 
 def _aside_row(asides: Sequence[Aside]) -> Row:
+    """A few words of courtesy take no more room than a label for them, and say more."""
+    labels = (one_line(aside.text, 60) if aside.zone in _COURTESIES else aside.zone.value for aside in asides)
     return Row(
         Style.FOLD,
-        note=", ".join(dict.fromkeys(aside.zone.value for aside in asides)),
+        note=dotted(*dict.fromkeys(labels)),
         folded=tuple(Row(Style.QUOTED, aside.text.strip("\n")) for aside in asides),
     )
 
