@@ -25,6 +25,7 @@ class Place(NamedTuple):
 
 class Navigator(QObject):
     told = Signal(str)
+    remarked = Signal(str)  # Worth a moment, and no fault.
 
     def __init__(
         self, paths: Paths, clerk: Worker, listed: ListPane, stage: Stage, loader: Loader, marks: ReadMarks
@@ -105,7 +106,7 @@ class Navigator(QObject):
 
     def _open_unread(self, id: str | None) -> None:
         if id is None:
-            self.told.emit("There is no more unread mail in the list.")
+            self.remarked.emit("There is no more unread mail in the list.")
         else:
             self._leave_trail()
             self._open(id, self._pane.go_to_first_unread)

@@ -142,6 +142,7 @@ class Reader(QWidget):
         self.marks.written.connect(self.catalogue.refetch)
         self.stage.currentChanged.connect(self.changed)
         self.sharing.status.connect(self.status.tell)
+        self.navigator.remarked.connect(lambda remark: self.status.tell(remark, over=True))
         for source in (self.loader, self.digest, self.sharing, self.navigator):
             source.told.connect(self.told)
         self.pane.commanded.connect(self._obey)

@@ -41,6 +41,7 @@ class LengthSlider(QWidget):
 
     def __init__(self, length: SummaryLength) -> None:
         super().__init__()
+        self._length = length
         self.slider = _JumpingSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Summary length")
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -66,6 +67,7 @@ class LengthSlider(QWidget):
             widest = describe_length(total, total, 20 * total) + "0"
             self.label.setFixedWidth(self.label.fontMetrics().horizontalAdvance(widest))
         if not self.slider.isSliderDown():
-            self.slider.setValue(count)
+            # Not the count: a digest has a sentence of each conversation, however short it is asked to be.
+            self.slider.setValue(self._length.value.of(total))
         self.slider.setEnabled(total > 1)
         self.slider.blockSignals(False)

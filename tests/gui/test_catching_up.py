@@ -60,7 +60,7 @@ def test_one_key_goes_to_the_next_unread_across_conversations(fair):
     fair.press("U")
     assert fair.selected() == NEWS[0]
     fair.press("U")
-    assert fair.reading.graph.subject == "Spring fair" and "no more unread" in fair.notice()
+    assert fair.reading.graph.subject == "Spring fair" and "no more unread" in fair.status.label.text()
     fair.press("J", "K", "M")
     fair.pane.text.scroll_to_post(0)
     fair.press("U")
@@ -72,7 +72,7 @@ def test_space_reads_on_into_the_next_unread_conversation(fair):
         fair.press("Space")
     assert fair.reading.graph.subject == "Water butts"
     fair.press("Space", "Space")
-    assert "no more unread" in fair.notice()
+    assert "no more unread" in fair.status.label.text() and fair.window.notice.isHidden()
 
 
 def test_marking_all_as_read(fair):

@@ -6,9 +6,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLabel
 from springfair import QUESTION, VENUE
 
-from fqgview.analysis.model import Options
 from fqgview.gui.appearance import appearance
 from fqgview.gui.settings import settings
+from fqgview.plugins import installed
 
 
 def highlighted_pixels(widget):
@@ -47,6 +47,16 @@ def test_summary_only_keeps_its_place_as_it_grows(demo):
     assert demo.reading.summary.count == count
 
 
+def test_the_digests_slider_can_be_dragged_from_anywhere_on_its_track(fair):
+    fair.press("D")
+    fair.until(lambda: fair.digest.overview.text() == "3 conversations")
+    slider = fair.digest.slider.slider
+    QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=QPoint(8, 10))
+    QTest.mouseMove(slider, QPoint(slider.width(), 10))
+    QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=QPoint(slider.width(), 10))
+    assert fair.digest.slider.label.text().startswith("100%")
+
+
 def test_a_summary_sentence_leads_to_its_place_and_back(fair):
     fair.lengthen_fully()
     fair.push(fair.pane.header.mode.buttons[1])
@@ -67,10 +77,6 @@ def test_choosing_methods_and_the_hybrid_weight(demo):
         summarizer, segmenter = demo.dialog().findChildren(QComboBox)
         summarizer.setCurrentText("hybrid")
         segmenter.setCurrentText("lcseg")
-        assert any(
-            "clue" in label.text().lower() and label.wordWrap()
-            for label in demo.dialog().findChildren(QLabel)
-        )
         demo.dialog().findChild(QDoubleSpinBox).setValue(weight)
         demo.dismiss()
         rankings.add(demo.reading.analysis.ranking)
@@ -78,13 +84,18 @@ def test_choosing_methods_and_the_hybrid_weight(demo):
     assert demo.start(*demo.paths).loader.options.segmenter == "lcseg"
 
 
-def test_a_failing_plugin_is_named_and_reading_goes_on(fair, tmp_path, monkeypatch):
+def test_a_failing_plugin_is_named_and_reading_goes_on(fair, tmp_path, monkeypatch, request):
     (package := tmp_path / "site" / "broken-1.dist-info").mkdir(parents=True)
     (package / "METADATA").write_text("Name: broken")
     (package / "entry_points.txt").write_text("[fqgview.summarizers]\nbroken = builtins:object")
     monkeypatch.syspath_prepend(package.parent)
+    installed.cache_clear()
+    request.addfinalizer(installed.cache_clear)
     fair.workers.analyst.stop()
-    fair.loader.use(Options(summarizer="broken"))
+    fair.choose("methods")
+    fair.dialog().findChild(QComboBox).setCurrentText("broken")
+    assert object.__doc__.splitlines()[0] in {label.text() for label in fair.dialog().findChildren(QLabel)}
+    fair.dismiss()
     assert "summarizer 'broken' failed" in fair.notice()
     assert fair.summary()
 

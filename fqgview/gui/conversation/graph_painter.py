@@ -92,6 +92,9 @@ class GraphPainter:
             painter.setPen(QPen(QColor(appearance().colours.accent), 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(transform.mapRect(self.rectangle(selected)).adjusted(-2, -2, 2, 2), 7, 7)
+        for node in self.nodes_in(area) if self._marked and zoom >= _WORDS_ZOOM else ():
+            if self._graph.fragments[node].post in self._marked:
+                self._paint_tag(painter, transform.mapRect(self.rectangle(node)))
 
     def paint_blocks(self, painter: QPainter, nodes: Iterable[int], *, with_summary: bool) -> None:
         """Nodes too small for words: solid in the summary, pale outside it, and outlined when recovered."""
@@ -188,10 +191,10 @@ class GraphPainter:
             painter.setPen(QColor(shared.muted))
             right = box.right() - 4 - painter.fontMetrics().horizontalAdvance(str(topic + 1))
             painter.drawText(QPointF(right, at.y()), str(topic + 1))
-        if fragment.post in self._marked:
-            self._paint_tag(painter, QRectF(box.right() - 4.2 * size, box.y() - size + 1, 3 * size, size + 3))
 
-    def _paint_tag(self, painter: QPainter, tag: QRectF) -> None:
+    def _paint_tag(self, painter: QPainter, box: QRectF) -> None:
+        size = self._font.pixelSize()
+        tag = QRectF(box.right() - 4.2 * size, box.y() - size + 1, 3 * size, size + 3)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(appearance().colours.accent))
         painter.drawRoundedRect(tag, 7, 7)
