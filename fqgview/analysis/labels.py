@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from fqgview.analysis.arrays import Ints, grouping
+from fqgview.analysis.arrays import Ints, best_first, grouping
 from fqgview.analysis.prose import Prose
 from fqgview.text.phrases import Phrase, noun_phrases
 
-SAMPLE_SENTENCES = 300
+SAMPLE_SENTENCES = 24
 LABEL_CHARACTERS = 36
 OPENING_WORDS = 4
 # Factors on the score of a word or phrase.
@@ -24,17 +24,16 @@ SECOND_PHRASE = 0.8
 
 def label_topics(prose: Prose, topics: Sequence[int]) -> list[str]:
     """A different label for each topic. The topics are numbered from 0."""
-    members: list[dict[str, int]] = [{} for _ in set(topics)]
-    for text, post, topic in zip(prose.texts, prose.post.tolist(), topics, strict=True):
-        members[topic].setdefault(text, post)
-    saliences = list(_saliences(prose, np.array(topics, np.intp)))
-    labels = [""] * len(members)
+    topic_of = np.array(topics, np.intp)
+    sizes = np.bincount(topic_of)
+    saliences = list(_saliences(prose, topic_of))
+    labels = [""] * len(sizes)
     taken: set[str] = set()
     uses: Counter[str] = Counter()
-    for topic in sorted(range(len(members)), key=lambda topic: -len(members[topic])):
-        texts = list(members[topic].items())
-        found = _phrases(texts[:: math.ceil(len(texts) / SAMPLE_SENTENCES)], prose.graph.language)
+    for topic in best_first(sizes).tolist():
         salience = {s: v * (IN_ANOTHER_LABEL if s in taken else 1) for s, v in saliences[topic].items()}
+        texts = _most_telling(prose, np.flatnonzero(topic_of == topic).tolist(), salience)
+        found = _phrases(texts, prose.graph.language)
         chosen = _choose([phrase for phrase in found if not taken.issuperset(phrase.stems)], salience)
         taken.update(stem for phrase in chosen for stem in phrase.stems)
         opening = " ".join(texts[0][0].split()[:OPENING_WORDS])[:LABEL_CHARACTERS]
@@ -42,6 +41,16 @@ def label_topics(prose: Prose, topics: Sequence[int]) -> list[str]:
         uses[label] += 1
         labels[topic] = label if uses[label] == 1 else f"{label} ({uses[label]})"
     return labels
+
+
+def _most_telling(prose: Prose, members: list[int], salience: dict[str, float]) -> list[tuple[str, int]]:
+    """The sentences in which to look for phrases, with their posts. A repeated one stands once."""
+    distinct = list({prose.texts[place]: place for place in reversed(members)}.values())[::-1]
+    if len(distinct) > SAMPLE_SENTENCES:
+        weights = ([salience[stem] for _, stem in prose.terms[place]] for place in distinct)
+        merits = [math.hypot(*own) / (len(own) + 1) ** 0.25 for own in weights]
+        distinct = sorted(distinct[place] for place in best_first(merits)[:SAMPLE_SENTENCES])
+    return [(prose.texts[place], int(prose.post[place])) for place in distinct]
 
 
 def _saliences(prose: Prose, topics: Ints) -> Iterator[dict[str, float]]:

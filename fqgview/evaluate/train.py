@@ -109,7 +109,7 @@ def _pair_examples(gold: Gold) -> Examples:
     one, other = np.triu_indices(len(sentences), 1)
     features = PairEvidence(gold.prose, sentences).of(sentences)
     return Examples(
-        {name: values[one, other] for name, values in features.items()},
+        {name: values[one, other].astype(float) for name, values in features.items()},
         (topics[:, one] == topics[:, other]).mean(axis=0),
         np.full(len(one), 1 / len(one)),
     )

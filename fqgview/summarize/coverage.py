@@ -7,7 +7,7 @@ import re
 
 import numpy as np
 
-from fqgview.analysis.arrays import Floats, Ints, best_first, place_in_run
+from fqgview.analysis.arrays import Floats, Ints, best_first, place_in_run, ratio
 from fqgview.analysis.prose import Prose
 from fqgview.summarize.repeats import overlap_with_better
 from fqgview.summarize.traits import reports_outcome
@@ -25,6 +25,7 @@ CROWDING = -0.08
 FREE_PER_MESSAGE = 3
 BEST_OF_TOPIC = 0.1
 OPENING = 0.1
+WHOLE_SUBJECT = 0.8
 
 _FINISHED = re.compile(r"[.?!。？！]\W*$")
 
@@ -76,9 +77,14 @@ def best_of_topic(topics: Ints, scores: Floats) -> Floats:
 def opening(prose: Prose, scores: Floats) -> Floats:
     """Puts the best sentence of the first message first, since the answers make little sense without it."""
     change = np.zeros(len(prose))
-    telling = np.flatnonzero((prose.post == prose.post[0]) & (np.diff(prose.counts.indptr) >= ENOUGH_STEMS))
+    # A quote from nobody that precedes it is pasted text.
+    posts = prose.graph.posts
+    first = next((post for post in prose.post if posts[post].author or posts[post].message), prose.post[0])
+    telling = np.flatnonzero((prose.post == first) & (np.diff(prose.counts.indptr) >= ENOUGH_STEMS))
     if len(telling):
-        best = telling[best_first(scores[telling])[0]]
+        subject = prose.uses([prose.graph.subject])
+        on_subject = ratio(prose.counts[telling].sign() @ subject, subject.sum())
+        best = telling[best_first(scores[telling] + WHOLE_SUBJECT * on_subject)[0]]
         change[best] = scores.max() - scores[best] + OPENING
     return change
 

@@ -13,6 +13,8 @@ CELLS_AT_ONCE = 5_000_000
 
 
 class Cws:
+    """Prefers sentences whose words recur in what they answer and in their replies."""
+
     def score(self, prose: Prose) -> Scores:
         return Scores(clue_scores(prose).tolist())
 

@@ -30,6 +30,8 @@ REASONS = {
 
 
 class CwsPlus:
+    """Learned from what readers chose: clue words, position and more. Covers each topic and the outcome."""
+
     def __init__(self, weights: Mapping[str, float] | None = None, segmenter: Pairwise | None = None) -> None:
         self.weights = weights or load_model("cws-plus")
         self.segmenter = segmenter or Pairwise()

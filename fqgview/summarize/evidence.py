@@ -1,6 +1,8 @@
 """The features of a sentence that `cws-plus` weighs. None of them grows with the size of the thread."""
 
 import re
+from collections.abc import Callable
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,11 +23,11 @@ SUBJECT_WORDS = 3
 TYPICAL_LENGTH = 20
 ECHO_WORDS = 4
 
-_MARKS = {
-    "introduces something": re.compile(r"[:：]$"),
-    "aside": re.compile(r"^[(（]|\)\.?$"),
-    "exclaims": re.compile(r"!(?![=\w(])|！"),
-    "contact details": re.compile(r"@(?<=\w@)\w|\d{3}[ .-]\d{3}"),
+_MARKS: dict[str, Callable[[str], object]] = {
+    "introduces something": lambda text: text.endswith((":", "：")),
+    "aside": lambda text: text.startswith(("(", "（")) or text.endswith((")", ").")),
+    "exclaims": re.compile(r"[!！](?:(?<=！)|(?![=\w(]))").search,
+    "contact details": re.compile(r"[@0-9](?:(?<=\w@)\w|(?<!@)\d\d[ .-]\d{3})").search,
 }
 
 
@@ -36,7 +38,7 @@ def evidence(prose: Prose) -> dict[str, Floats]:
         **_from_the_sentence(prose),
         **{str(cue): prose.cues[cue] for cue in (Cue.PROPOSAL, Cue.COURTESY, Cue.NARRATIVE)},
         "outcome": reports_outcome(prose),
-        **{name: [bool(mark.search(text)) for text in prose.texts] for name, mark in _MARKS.items()},
+        **{name: [bool(mark(text)) for text in prose.texts] for name, mark in _MARKS.items()},
     }
     return {name: np.asarray(values, float) for name, values in features.items()}
 
@@ -95,5 +97,6 @@ def _echoes(prose: Prose) -> list[float]:
     shares = []
     for words, post in zip(prose.words, prose.post.tolist(), strict=True):
         runs = list(zip(*(words[skip:] for skip in range(ECHO_WORDS)), strict=False))
-        shares.append(sum(first_post.setdefault(run, post) != post for run in runs) / max(1, len(runs)))
+        own = list(map(first_post.setdefault, runs, repeat(post))).count(post)
+        shares.append(1 - own / len(runs) if runs else 0)
     return shares

@@ -9,6 +9,8 @@ from fqgview.summarize.mead import centroid, mead_scores
 
 
 class Hybrid:
+    """A weighted mix of cws and mead."""
+
     def __init__(self, weight: float = Options().hybrid_weight) -> None:
         self.weight = weight
 

@@ -9,6 +9,8 @@ from fqgview.summarize.repeats import overlap_with_better
 
 
 class Mead:
+    """Prefers sentences that are typical of the whole conversation and early in their message."""
+
     def score(self, prose: Prose) -> Scores:
         return Scores(mead_scores(prose).tolist())
 

@@ -21,6 +21,8 @@ class Rule(TypedDict):
 
 
 class Ripper:
+    """Ranks by a few learned rules on the position, length and wording of a sentence."""
+
     def __init__(self, rules: Sequence[Rule] | None = None) -> None:
         self.rules = load_model("ripper") if rules is None else rules
 

@@ -22,7 +22,7 @@ def is_question(prose: Prose) -> Bools:
 
 
 def reports_outcome(prose: Prose) -> Bools:
-    reports: Bools = prose.cues[Cue.OUTCOME] & ~prose.cues[Cue.DOUBT] & ~prose.once(is_question)
+    reports: Bools = prose.cues[Cue.OUTCOME] & ~prose.once(is_question)
     return reports
 
 

@@ -12,7 +12,7 @@ from fqgview.text.words import words
 class Cue(StrEnum):
     PROPOSAL = auto()
     OUTCOME = auto()
-    DOUBT = auto()  # Makes an outcome a wish or a guess.
+    DOUBT = auto()  # Makes an outcome that follows it a wish or a guess.
     COURTESY = auto()
     NARRATIVE = auto()
     SHIFT = auto()  # Opens a sentence that turns to something else.
@@ -23,7 +23,7 @@ class Cue(StrEnum):
     MODIFIER = auto()  # Needs a noun after it.
 
 
-SENTENCE_CUES = (Cue.PROPOSAL, Cue.OUTCOME, Cue.DOUBT, Cue.COURTESY, Cue.NARRATIVE, Cue.SHIFT)
+SENTENCE_CUES = (Cue.PROPOSAL, Cue.OUTCOME, Cue.COURTESY, Cue.NARRATIVE, Cue.SHIFT)
 
 
 @cache
@@ -37,19 +37,20 @@ def phrases(cue: Cue, language: str) -> frozenset[str]:
 def cues_in(sentence: list[str], language: str) -> set[Cue]:
     """What the words of a sentence signal."""
     by_first_word = _by_first_word(language)
-    return {
-        cue
-        for place, word in enumerate(sentence)
-        if word in by_first_word
-        for phrase, cue in by_first_word[word]
-        if sentence[place : place + len(phrase)] == phrase and (place == 0 or cue != Cue.SHIFT)
-    }
+    found: set[Cue] = set()
+    for place in [place for place, word in enumerate(sentence) if word in by_first_word]:
+        for phrase, cue in by_first_word[sentence[place]]:
+            if sentence[place : place + len(phrase)] == phrase and not (
+                (cue == Cue.SHIFT and place > 0) or (cue == Cue.OUTCOME and Cue.DOUBT in found)
+            ):
+                found.add(cue)
+    return found - {Cue.DOUBT}
 
 
 @cache
 def _by_first_word(language: str) -> dict[str, list[tuple[list[str], Cue]]]:
     index = defaultdict(list)
-    for cue in SENTENCE_CUES:
+    for cue in (Cue.DOUBT, *SENTENCE_CUES):
         for phrase in map(words, phrases(cue, language)):
             index[phrase[0]].append((phrase, cue))
     return dict(index)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fqgview.text.cues import Cue, phrases
+from fqgview.text.language import stop_words
 from fqgview.text.terms import CJK_RUN, LONGEST_WORD, REMEMBERED_STEMS, cjk_phrases, terms, without_links
 from fqgview.text.words import CJK
 
@@ -19,6 +20,7 @@ GENERIC_ALONE = 0.03
 _LETTERS = rf"[^\W{CJK}]+"
 # Compounds such as read.csv, e-mail and C++ stay whole. Any other mark ends a phrase.
 _TOKEN = re.compile(rf"[{CJK}]+|{_LETTERS}(?:[-.&/]{_LETTERS})*(?:\+\+)?|\S")
+_ASCII_TOKEN = re.compile(r"\w+(?:[-.&/]\w+)*(?:\+\+)?|\S", re.ASCII)  # The same, and faster.
 _ENGLISH_ADVERB = re.compile(r"[A-Z]?[a-z]{3,}(?:[^bilmp]ly|ably|ibly|ally|ully)")
 _ENGLISH_ADJECTIVE = re.compile(r"[A-Z]?[a-z-]{2,}(?:[^e]ed|ous|ful|less|ical|ible)")
 
@@ -38,10 +40,11 @@ class _Word(NamedTuple):
 
 def noun_phrases(sentence: str, language: str) -> Iterator[Phrase]:
     determiners = phrases(Cue.DETERMINER, language)
+    stops = stop_words(language)
     run: list[_Word] = []
     before = ""
-    for token in (*_TOKEN.findall(without_links(sentence)), "."):
-        if word := _word(token, language):
+    for token in (*(_ASCII_TOKEN if sentence.isascii() else _TOKEN).findall(without_links(sentence)), "."):
+        if token not in stops and (word := _word(token, language)):
             run.append(word)
             continue
         if run:
@@ -54,14 +57,16 @@ def noun_phrases(sentence: str, language: str) -> Iterator[Phrase]:
 @lru_cache(REMEMBERED_STEMS)
 def _word(token: str, language: str) -> _Word | None:
     lower = token.lower()
-    if len(token) > LONGEST_WORD or CJK_RUN.match(token) or lower in phrases(Cue.VAGUE, language):
+    if len(token) > LONGEST_WORD or CJK_RUN.match(token) or not any(map(str.isalpha, token)):
+        return None
+    if lower in phrases(Cue.VAGUE, language):
         return None
     if language == "en" and _is_english_verb_or_adverb(token):
         return None
     if token.isupper() and len(token) == 1 and token not in "AI" and token.isascii():  # The C compiler.
         return _Word(token, (), can_end=False)
     stems = tuple(stem for _, stem in terms(token, language))
-    if not stems or not any(map(str.isalpha, token)):
+    if not stems:
         return None
     is_adjective = language == "en" and bool(_ENGLISH_ADJECTIVE.fullmatch(token))
     can_end = not is_adjective and lower not in phrases(Cue.MODIFIER, language)

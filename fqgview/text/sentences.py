@@ -17,7 +17,7 @@ _PLAIN_END = re.compile(
     r"(?<=[^\W\d_A-Z]{3}[.?!])\s+(?=[A-ZÀ-ÞА-Я][^\W\d_A-Z]|I )|(?<=[。？！])(?![」』）)])"
 )
 _WIDE_END = re.compile(r"[.?!](?<=[^\W\d_A-Z]{3}.)\s{2,}(?=[A-Z])")
-_RULE = re.compile(r"[-_=*~]{4}(?<!\S.{4})[-_=*~]*\s+")
+_RULE = re.compile(r"[-_=*~](?<!\S.)[-_=*~]{3,}\s+")
 _CLOSED = re.compile(r"[\s。？！]$")
 _NEXT_WORD = r"(?=([A-ZÀ-ÞА-Я][^\W\d_A-Z]*)[ ,'’])"
 _WORD_AFTER_STOP = re.compile(rf"[.?!][)\"”]?\s+{_NEXT_WORD}")

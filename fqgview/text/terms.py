@@ -24,6 +24,7 @@ REMEMBERED_STEMS = 200_000
 _LINK = re.compile(r"\b(?:https?://|ftp://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
 _ENTITY = re.compile(r"&(?:[gl]t|amp|quot|nbsp|apos|#\d{1,6});")  # Some gateways leave them in plain text.
 CJK_RUN = re.compile(f"[{CJK}]+")
+_ASCII_SEPARATORS = bytes(code if code < 128 and chr(code).isalnum() else 32 for code in range(256))
 _TOKEN = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
 # Japanese writes its grammar in hiragana, and its meaning in katakana and Chinese characters.
 _KATAKANA = "\u30a1-\u30fa\u30fc\uff66-\uff9f"
@@ -36,9 +37,11 @@ _POLISH_ENDING = re.compile(
 def terms(text: str, language: str) -> list[tuple[str, str]]:
     """Each word as it is spelled, with its stem. Stop words, links and addresses are left out."""
     stem = stemmer(language)
-    tokens = _TOKEN.findall(without_links(text))
-    if not text.isascii():
-        tokens = [word for token in tokens for word in _words_of_token(token)]
+    text = without_links(text)
+    if text.isascii():
+        tokens = text.encode().translate(_ASCII_SEPARATORS).decode().split()
+    else:
+        tokens = [word for token in _TOKEN.findall(text) for word in _words_of_token(token)]
     return [(word, root) for word in tokens if (root := stem(word))]
 
 
@@ -58,7 +61,7 @@ def stemmer(language: str) -> Callable[[str], str]:
     @lru_cache(REMEMBERED_STEMS)
     def stem(word: str) -> str:
         lower = word.lower()
-        if CJK_RUN.match(word):
+        if not word.isascii() and CJK_RUN.match(word):
             return word
         return "" if lower in stops or not 1 < len(word) <= LONGEST_WORD else shorten(lower)
 
@@ -89,8 +92,10 @@ def _cjk_stop_words() -> re.Pattern[str]:
 def _algorithm(language: str) -> Callable[[str], str]:
     if language == "pl":  # Snowball, as NLTK has it, lacks Polish.
         return lambda word: _POLISH_ENDING.sub("", word)
-    from nltk.stem import PorterStemmer, SnowballStemmer
+    from nltk.stem import SnowballStemmer
 
-    algorithm = SnowballStemmer(SNOWBALL[language]) if language in SNOWBALL else PorterStemmer()
+    from fqgview.text.porter import Porter
+
+    algorithm = SnowballStemmer(SNOWBALL[language]) if language in SNOWBALL else Porter()
     stem: Callable[[str], str] = algorithm.stem
     return stem

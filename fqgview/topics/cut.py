@@ -10,7 +10,7 @@ from scipy.linalg import eigh
 from fqgview.analysis.arrays import DECIMALS, Floats, Ints, Sparse, best_first, grouping
 
 # The cut is found on at most so many items, evenly spread; the others join the group that draws them most.
-LANDMARKS = 400
+LANDMARKS = 200
 ROWS_AT_ONCE = 1_000
 # Keeps the graph connected, which the eigenvector needs.
 LEAST_AFFINITY = 1e-6
@@ -62,7 +62,10 @@ def bisect(weights: Floats, members: Ints) -> Split:
     degree = inner.sum(axis=1)
     scale = degree**-0.5
     second = len(members) - 2
-    vector = eigh(inner * scale * scale[:, None], subset_by_index=(second, second))[1][:, 0] * scale
+    vector = (
+        eigh(inner * scale * scale[:, None], subset_by_index=(second, second), check_finite=False)[1][:, 0]
+        * scale
+    )
     order = best_first(vector if vector[0] >= 0 else -vector)
     inner = inner[np.ix_(order, order)]
     volume = np.cumsum(degree[order])[:-1]

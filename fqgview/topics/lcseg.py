@@ -11,6 +11,8 @@ from fqgview.topics.count import most_topics
 
 
 class Lcseg:
+    """Cuts the conversation, in order of time, where its vocabulary changes."""
+
     def segment(self, prose: Prose, count: int | None) -> Sequence[int]:
         one_text = np.zeros(len(prose), np.intp)
         if count is None:

@@ -21,6 +21,8 @@ PATHS_AT_ONCE = 5_000
 
 
 class LcsegFqg:
+    """Cuts each chain of replies where its vocabulary changes, and joins the parts into topics."""
+
     def segment(self, prose: Prose, count: int | None) -> Sequence[int]:
         most = count or most_topics(len(prose))
         segments = path_segments(prose, most)

@@ -20,6 +20,8 @@ CELLS = 20_000_000
 
 
 class Lda:
+    """Groups sentences by the words that occur together in messages."""
+
     strength = 1.0
 
     def groups(self, prose: Prose, topics: int) -> Ints:

@@ -11,6 +11,8 @@ EDGES_AT_ONCE = 10_000
 
 
 class LdaFqg(Lda):
+    """Like lda, and also ties the words of a reply to those of what it answers."""
+
     strength = 20.0
 
     def groups(self, prose: Prose, topics: int) -> Ints:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 
-from fqgview.analysis.arrays import Bools, Floats, Ints, Sparse, ratio, tally, unit_rows
+from fqgview.analysis.arrays import DECIMALS, Bools, Floats, Ints, Sparse, ratio, tally, unit_rows
 from fqgview.analysis.prose import Prose
 from fqgview.text.cues import Cue, phrases
 from fqgview.text.terms import stemmer
@@ -38,7 +38,7 @@ class PairEvidence:
         self.parent = np.array([-1 if p.parent is None else p.parent for p in prose.graph.posts])[prose.post]
         self.subject = _subjects(prose)[prose.post]
 
-    def of(self, rows: Ints) -> dict[str, Floats]:
+    def of(self, rows: Ints) -> dict[str, Floats | Bools]:
         """Each feature as a matrix of these sentences by the landmarks."""
         prose, marks = self.prose, self.marks
 
@@ -51,7 +51,7 @@ class PairEvidence:
         posts, post_of_row = np.unique(prose.post[rows], return_inverse=True)
         names_a_mark = self.mentions[prose.paragraph[rows]] @ self.names[prose.post[marks]].T
         named_by_a_mark = self.names[prose.post[rows]] @ self.mentions[prose.paragraph[marks]].T
-        features = {
+        return {
             "cohesion": np.sqrt(cosines),
             "distinctive cohesion": self._beyond_usual(rows, cosines),
             "cohesion of messages": np.sqrt(self.messages(posts))[post_of_row] * ~one_message,
@@ -62,13 +62,16 @@ class PairEvidence:
             "name mentioned": ((names_a_mark + named_by_a_mark).toarray() > 0) & ~same(prose.speaker),
             "subject changed": ~same(self.subject),
         }
-        return {name: np.asarray(values, float) for name, values in features.items()}
 
     def _beyond_usual(self, rows: Ints, cosines: Floats) -> Floats:
         """The cosine of two contexts after the mean context, which tells no topics apart, is taken off."""
         row, mark, mean = self.usual[rows, None], self.usual[self.marks], self.usual.mean()
-        lengths = np.sqrt(np.maximum(0, 1 - 2 * row + mean) * np.maximum(0, 1 - 2 * mark + mean))
-        return ratio(cosines - row - mark + mean, np.round(lengths, 6))
+
+        def scale(usual: Floats) -> Floats:
+            return ratio(1, np.sqrt(np.maximum(0, np.round(1 - 2 * usual + mean, DECIMALS))))
+
+        beyond: Floats = (cosines - (row - mean) - mark) * scale(row) * scale(mark)
+        return beyond
 
 
 def _topical(prose: Prose) -> Sparse:

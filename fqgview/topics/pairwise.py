@@ -21,6 +21,8 @@ SMALLEST_TOPIC = 5
 
 
 class Pairwise:
+    """Learned: groups sentences by their words, the replies, the people and the subject."""
+
     def __init__(self, weights: Mapping[str, float] | None = None) -> None:
         self.weights = weights or load_model("pairwise")
 
@@ -42,8 +44,10 @@ class _Division:
         evidence = PairEvidence(prose, marks)
 
         def chances(rows: Ints) -> Floats:
-            odds = sum(weights[name] * values for name, values in evidence.of(rows).items())
-            chance: Floats = expit(weights["bias"] + odds)
+            odds = np.full((len(rows), len(marks)), weights["bias"])
+            for name, values in evidence.of(rows).items():
+                odds += weights[name] * values
+            chance: Floats = expit(odds, out=odds)
             return chance
 
         same = chances(marks)

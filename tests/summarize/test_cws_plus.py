@@ -56,7 +56,9 @@ def test_a_near_repeat_ranks_last():
         )
     )
     assert (analysis.ranking[0], analysis.ranking[-1]) == (0, 1)
-    assert "is taken up in replies" in analysis.reasons[0]
+    assert {"is the main point of the opening message", "raises something that others return to"} <= set(
+        analysis.reasons[0]
+    )
 
 
 def test_a_long_thread_keeps_its_later_answers_and_its_outcome():
@@ -93,6 +95,11 @@ def test_the_best_sentence_of_the_opening_message_leads():
     assert scores + coverage.opening(prose, scores) == pytest.approx([0.5, 0.1, 1.0, 0.9])
 
 
+def test_the_opening_is_the_sentence_that_names_the_subject():
+    prose = prose_of("The town hall roof leaks. | The old piano needs tuning.", "Fine.", subject="Hall roof")
+    assert coverage.opening(prose, np.array([0.1, 0.2, 0.9])).nonzero()[0].tolist() == [0]
+
+
 def test_an_opening_that_says_nothing_does_not_lead():
     assert not coverage.opening(prose_of("See below.", "The hall roof leaks."), np.array([0, 1.0])).any()
 
@@ -100,7 +107,7 @@ def test_an_opening_that_says_nothing_does_not_lead():
 def test_an_outcome_is_stated_without_doubt_and_counts_most_from_whoever_asked():
     prose = prose_of(
         "The pump stalls.",
-        "It is fixed if you oil it. | Is it solved?",
+        "If you oil it, it is fixed. | Is it solved?",
         "Mine is fixed.",
         "That worked. | It hums.",
         authors=["Ada", "Ben", "Cy", "Ada"],

@@ -11,6 +11,9 @@ from fqgview.text.words import words
         ("en", "By the way, let's book the hall.", {Cue.SHIFT, Cue.PROPOSAL}),
         ("en", "The hall stands by the way.", set()),
         ("en", "Thanks, it is now fixed.", {Cue.COURTESY, Cue.OUTCOME}),
+        ("en", "Tell me if it is fixed.", set()),
+        ("en", "It is fixed, if you ask me.", {Cue.OUTCOME}),
+        ("de", "Das ist nicht erledigt.", set()),
         ("de", "Übrigens: das ist erledigt.", {Cue.SHIFT, Cue.OUTCOME}),
         ("zh", "另外我建议星期五开会", {Cue.SHIFT, Cue.PROPOSAL}),
         ("fi", "Thanks", set()),
@@ -22,4 +25,6 @@ def test_cues(language, text, cues):
 
 @pytest.mark.parametrize("language", sorted(path.stem for path in resource("stopwords").iterdir()))
 def test_every_language_has_cues(language):
-    assert all(phrases(cue, language) for cue in (Cue.PROPOSAL, Cue.OUTCOME, Cue.COURTESY, Cue.SHIFT))
+    assert all(
+        phrases(cue, language) for cue in (Cue.PROPOSAL, Cue.OUTCOME, Cue.DOUBT, Cue.COURTESY, Cue.SHIFT)
+    )
