@@ -40,7 +40,7 @@ summary { margin-top: 1.5rem; cursor: pointer; font-weight: 600 }
 .quote { white-space: nowrap; overflow: hidden; text-overflow: ellipsis }
 .quote::before { content: "▸ " }
 figure { position: sticky; top: 0; margin: 0; max-height: 100vh; overflow: auto }
-figure svg { max-width: max(100%, 44rem); height: auto }
+figure svg { max-width: max(100%, 36rem); height: auto }
 @media print { figure { position: static; max-height: none } }
 """
 
@@ -57,11 +57,13 @@ def print_style() -> str:
     hues = "".join(f".t{topic} {{ color: {LIGHT.topic(topic)} }}\n" for topic in _TOPICS)
     return f"""
 body {{ color: {LIGHT.text}; font-size: 10pt }}
-h1 {{ font-size: large; margin-top: 24px; margin-bottom: 2px }}
-h2 {{ font-size: medium; margin-top: 10px; margin-bottom: 0 }}
+h1 {{ font-size: xx-large; margin-top: 24px; margin-bottom: 2px }}
+h2 {{ font-size: large; margin-top: 10px; margin-bottom: 0 }}
 p, pre {{ margin-top: 2px; margin-bottom: 2px }}
 pre {{ white-space: pre-wrap; font-size: 8pt }}
-.note {{ color: {LIGHT.muted}; font-weight: normal }}
+.note {{ color: {LIGHT.muted}; font-size: medium; font-weight: normal }}
+.pick {{ margin-left: 16px; text-indent: -16px }}
+.legend {{ font-size: 8pt }}
 .off-topic {{ color: {LIGHT.line} }}
 {hues}"""
 

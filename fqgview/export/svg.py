@@ -46,7 +46,7 @@ def render(selections: Iterable[Selection]) -> Iterator[str]:
 
 def linked_svg(selection: Selection, palette: Palette, anchor_prefix: str) -> str:
     """The graph alone, for a page that has an anchor for each fragment: the prefix and its number."""
-    placed = layout(selection.graph)
+    placed = layout(selection.graph, node_width=160)  # It has half of the page.
     return _picture(placed.width, placed.height, _drawing(selection, placed, palette, anchor_prefix))
 
 

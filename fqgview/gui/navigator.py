@@ -113,7 +113,7 @@ class Navigator(QObject):
 
     def _pick(self, id: str) -> None:
         self._keep_open()
-        if id == self._loader.wanted and not self._stage.digest.isVisible():
+        if id == self._loader.wanted and (self._pane.isVisible() or self._loader.loading):
             self._marks.attend()
         else:
             self._leave_trail()

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
 from PySide6.QtGui import QGuiApplication, QImage, QPageLayout, QPainter, QPdfWriter, QTextDocument
 
+from fqgview.export.captions import subject
 from fqgview.reading.jobs.exporting import Exported, left_out, rendered
 
 _MOST_PIXELS = 60_000_000
@@ -34,6 +35,7 @@ def _pdf(exported: Exported, buffer: QBuffer) -> None:
 
     writer = QPdfWriter(buffer)
     writer.setCreator("fqgview")
+    writer.setTitle(subject(exported[0].graph) if isinstance(exported, list) else "Digest")
     writer.setResolution(96)
     writer.setPageMargins(QMarginsF(18, 18, 18, 18), QPageLayout.Unit.Millimeter)
     document = QTextDocument()

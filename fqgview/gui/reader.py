@@ -29,6 +29,7 @@ from fqgview.gui.welcome import name_of
 from fqgview.gui.widgets import Panel, confirm, down
 from fqgview.gui.workers import Workers
 from fqgview.library.piped import is_piped
+from fqgview.paths import resource
 from fqgview.reading.jobs import analysing, listing
 from fqgview.reading.jobs.exporting import Digest, Exported
 from fqgview.reading.jobs.serving import Paths
@@ -160,7 +161,7 @@ class Reader(QWidget):
         self.list.show_contents(contents)
 
     def _indexed(self) -> None:
-        if not self._piped:
+        if not self._piped and self.paths != (resource("demo"),):
             settings().add_recent(self.paths)
         self.navigator.index_is_complete()
 

@@ -100,7 +100,7 @@ class MainWindow(QMainWindow):
         assert self.reader
         detail = "Its index, with all text, and your topic edits are erased. The mail itself is not touched."
         paths = self.reader.paths
-        confirm(self, f"Forget {name_of(paths)}?", detail, "Forget", partial(self._forget, paths))
+        confirm(self, f"Forget “{name_of(paths)}”?", detail, "Forget", partial(self._forget, paths))
 
     def escape(self) -> None:
         if self.notice.isVisible():

@@ -170,6 +170,10 @@ class Worker(QObject):
         self._advance()
 
     def _advance(self) -> None:
+        if self._waiting and self.idle and self._process and not self._process.process.is_alive():
+            # It ended between jobs, as when memory runs short. The next job is not to blame.
+            self._process.kill()
+            self._process = None
         if self._waiting:
             self.start()
         if self._process and self._waiting and self._running is None:

@@ -22,7 +22,7 @@ def welcome_button(user, text):
 def test_the_welcome_view_opens_the_demo(user):
     user.push(welcome_button(user.start(), "demo"))
     assert any("open night" in subject for subject in user.subjects())
-    assert user.pane.isVisible()
+    assert user.pane.isVisible() and settings().recent() == []
 
 
 def test_the_welcome_view_offers_recent_folders(fair):

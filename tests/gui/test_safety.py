@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QMessageBox, QToolTip, QWidget
 from fqgview.gui.faults import log_path
 from fqgview.gui.page.linking import open_link, shown_target
 from fqgview.gui.settings import settings
+from fqgview.reading.jobs import analysing, listing
 from fqgview.reading.store import store_path
 
 MARKUP = "<img src=file:///x.png><b>R&D</b>"
@@ -103,6 +105,35 @@ def test_a_crashed_worker_is_reported_and_replaced(fair):
     fair.press("Esc")
     fair.search("plumber")
     assert fair.subjects() == ["Water butts"]
+
+
+def test_a_worker_that_died_between_jobs_fails_none(fair):
+    (worker,) = (
+        child for child in multiprocessing.active_children() if child.pid == fair.workers.analyst.pid
+    )
+    worker.kill()
+    worker.join()
+    fair.press("J")
+    assert fair.pane.isVisible() and fair.reading.graph.subject == "Water butts"
+
+
+def test_a_conversation_that_failed_is_tried_again_on_a_click(fair, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(analysing, "open_thread", divmod)
+        fair.press("J")
+    assert "cannot be shown" in fair.stage.placeholder.text()
+    row = fair.list.view.visualRect(fair.list.view.currentIndex())
+    QTest.mouseClick(fair.list.view.viewport(), Qt.MouseButton.LeftButton, pos=row.center())
+    fair.until(fair.pane.isVisible)
+
+
+def test_indexing_that_broke_off_shows_that_mail_is_missing(fair, monkeypatch):
+    fair.until(lambda: not fair.indexing.running)
+    fair.indexing.complete = False
+    monkeypatch.setattr(listing, "refresh", divmod)
+    fair.indexing.refresh()
+    fair.until(fair.indexing.resume_button.isVisible)
+    assert "some mail is missing" in fair.indexing.label.text()
 
 
 def test_unexpected_exceptions_give_a_message_and_a_log_entry(fair, monkeypatch):

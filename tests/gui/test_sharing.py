@@ -24,7 +24,7 @@ def test_copying_the_summary_follows_slider_and_focus(fair):
 def test_every_export_format(fair, tmp_path):
     fair.lengthen_fully()
     for action, signs in (
-        ("export", {"md": b"village hall", "html": b"<svg", "pdf": b"%PDF"}),
+        ("export", {"md": b"village hall", "html": b"<svg", "pdf": "Spring fair".encode("utf-16-be")}),
         ("export-graph", {"svg": b"<svg", "png": b"\x89PNG", "graphml": b"<graphml", "dot": b"digraph"}),
     ):
         for suffix, sign in signs.items():

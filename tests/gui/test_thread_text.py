@@ -93,6 +93,7 @@ def test_code_keeps_its_layout_in_monospace(user):
 def test_encrypted_mail_says_so(user):
     user.read(mail("-----BEGIN PGP MESSAGE-----\n\nhQEMA0x1c2VjcmV0\n-----END PGP MESSAGE-----"))
     assert "This message is encrypted" in user.words(user.pane.text.full)
+    assert user.pane.legend.isHidden()
 
 
 def test_recipients_time_zone_and_source(fair):

@@ -68,6 +68,7 @@ class Legend(QWidget):
             self._count.setText(counted(len(self._topics), "topic"))
             self._colour()
             self._flow()
+        self.setVisible(bool(self._topics))
         for topic, chip in zip(self._topics, self.chips, strict=True):
             chip.setChecked(topic == reading.aim)
 

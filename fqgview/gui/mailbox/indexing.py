@@ -55,7 +55,7 @@ class Indexing(Panel):
 
     def cancel(self) -> None:
         self.stop()
-        self.label.setText("Stopped: some mail is missing")
+        self._show_stopped()
         self.listed.emit()
 
     def stop(self) -> None:
@@ -83,10 +83,16 @@ class Indexing(Panel):
 
     def _fail(self, reason: str) -> None:
         self._rest(monotonic() - self._started)
+        if not self.complete:
+            self._show_stopped()
         if reason != self._last_failure:
             self._last_failure = reason
             self.listed.emit()
             self.failed.emit(reason)
+
+    def _show_stopped(self) -> None:
+        self.label.setText("Stopped: some mail is missing")
+        self.show()
 
     def _rest(self, seconds_taken: float) -> None:
         self._set_running(False)
