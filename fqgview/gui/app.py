@@ -40,5 +40,6 @@ def prepare(application: QApplication) -> None:
     gc.set_threshold(20_000, 20, 50)
     # A worker that is killed leaves its locks for Python's tracker process to remove. That is no news.
     sys.warnoptions.append("ignore:resource_tracker")
+    gc.freeze()  # Full collections need not walk PySide's classes.
     # The workers already fill the cores.
     os.environ.setdefault("OMP_NUM_THREADS", "1")

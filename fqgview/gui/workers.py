@@ -209,7 +209,7 @@ class Workers:
         self.clerk = Worker(2)  # Quick questions to the index, and all writing of user data.
         self.analyst = Worker(3, warm_up)  # The conversation that the user is waiting for.
         self.indexer = Worker(8)
-        self.previewer = Worker(8)  # Best sentences, recovered counts and the digest.
+        self.previewer = Worker(5)  # Best sentences, recovered counts and the digest.
         self.exporter = Worker(5)
         self.all = (self.clerk, self.analyst, self.indexer, self.previewer, self.exporter)
 

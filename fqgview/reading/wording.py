@@ -79,9 +79,9 @@ def overview(graph: Graph) -> str:
     recovered = sum(post.recovered for post in graph.posts)
     messages = counted(len(graph.posts) - recovered, "message")
     people = len({post.author for post in graph.posts if post.author})
-    days = [day_text(date) for date in sorted(local(post.date) for post in graph.posts if post.date)]
+    dates = sorted(local(post.date) for post in graph.posts if post.date)
     return dotted(
         f"{messages}, {recovered:,} recovered" if recovered else messages,
         counted(people, "person", "people") if people else "",
-        " – ".join(dict.fromkeys(days[:1] + days[-1:])),
+        " – ".join(dict.fromkeys(map(day_text, dates[:1] + dates[-1:]))),
     )

@@ -19,6 +19,7 @@ from fqgview.gui.widgets import wrapped
 from fqgview.reading.wording import author_name, credit, dotted, one_line, time_text
 
 _WORDS_ZOOM = 0.16  # Below this, not one line fits into a node.
+_TAGS_ZOOM = 0.5
 _EDGES_ZOOM = 0.01
 _FONT_PIXELS = 11
 _INDENT = 9
@@ -39,6 +40,7 @@ class GraphPainter:
         self._paths: dict[int, QPainterPath] = {}
         self._node_size = QSizeF()
         self._font = self._bold = QFont()
+        self._tagged = True
 
     def rectangle(self, node: int) -> QRectF:
         return QRectF(*self.layout.positions[node], self.layout.node_width, self.layout.node_height)
@@ -92,9 +94,8 @@ class GraphPainter:
             painter.setPen(QPen(QColor(appearance().colours.accent), 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(transform.mapRect(self.rectangle(selected)).adjusted(-2, -2, 2, 2), 7, 7)
-        for node in self.nodes_in(area) if self._marked and zoom >= _WORDS_ZOOM else ():
-            if self._graph.fragments[node].post in self._marked:
-                self._paint_tag(painter, transform.mapRect(self.rectangle(node)))
+        for node in self.nodes_in(area) if zoom >= _TAGS_ZOOM else ():
+            self._paint_tags(painter, node, transform.mapRect(self.rectangle(node)))
 
     def paint_blocks(self, painter: QPainter, nodes: Iterable[int], *, with_summary: bool) -> None:
         """Nodes too small for words: solid in the summary, pale outside it, and outlined when recovered."""
@@ -164,6 +165,7 @@ class GraphPainter:
         if size != self._node_size:
             pixels = round(_FONT_PIXELS * max(1, transform.m22() / READABLE_ZOOM))
             self._node_size, self._font, self._bold = size, _font(pixels), _font(pixels, bold=True)
+            self._tagged = transform.m22() >= _TAGS_ZOOM
             self._lines.clear()
 
     def _paint_node(self, painter: QPainter, node: int, box: QRectF, on_page: bool) -> None:
@@ -171,6 +173,7 @@ class GraphPainter:
         shared, topic, dimmed = colours.shared, self.topic(node), self._dims(node)
         paper = colours.window if dimmed or fragment.hidden else shared.surface
         edge = shared.muted if on_page else shared.line if fragment.hidden else colours.border
+        edge = colours.accent if fragment.post in self._marked else edge
         pen = QPen(QColor(edge), 1.2, Qt.PenStyle.DashLine if fragment.hidden else Qt.PenStyle.SolidLine)
         painter.setPen(pen)
         painter.setBrush(QColor(shared.highlight if self.in_summary(node) else paper))
@@ -192,20 +195,31 @@ class GraphPainter:
             right = box.right() - 4 - painter.fontMetrics().horizontalAdvance(str(topic + 1))
             painter.drawText(QPointF(right, at.y()), str(topic + 1))
 
-    def _paint_tag(self, painter: QPainter, box: QRectF) -> None:
-        size = self._font.pixelSize()
-        tag = QRectF(box.right() - 4.2 * size, box.y() - size + 1, 3 * size, size + 3)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(appearance().colours.accent))
-        painter.drawRoundedRect(tag, 7, 7)
-        painter.setPen(QColor(appearance().colours.shared.surface))
-        painter.drawText(tag.translated(0, -1), Qt.AlignmentFlag.AlignCenter, "new")
+    def _paint_tags(self, painter: QPainter, node: int, box: QRectF) -> None:
+        colours, fragment, height = (
+            appearance().colours,
+            self._graph.fragments[node],
+            self._font.pixelSize() + 3,
+        )
+        right = box.right() - 4
+        for text, applies, ink, paper in (
+            ("new", fragment.post in self._marked, colours.shared.surface, colours.accent),
+            ("quoted", fragment.hidden, colours.shared.text, colours.caution),
+        ):
+            if applies:
+                right -= (width := painter.fontMetrics().horizontalAdvance(text) + 10) + 2
+                tag = QRectF(right, box.y() - height + 4, width, height)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(paper))
+                painter.drawRoundedRect(tag, 7, 7)
+                painter.setPen(QColor(ink))
+                painter.drawText(tag.translated(0, -1), Qt.AlignmentFlag.AlignCenter, text)
 
     def _text(self, node: int, width: int, lines: int) -> list[str]:
         if node not in self._lines:
             fragment = self._graph.fragments[node]
             name = author_name(self._graph.posts[fragment.post])
-            name = f"Quoted: {name}" if fragment.hidden else name
+            name = f"Quoted: {name}" if fragment.hidden and not self._tagged else name
             opening = one_line(self._graph.text_of(fragment), 200)
             self._lines[node] = [
                 *wrapped(name, QFontMetrics(self._bold), width - self._font.pixelSize() + 2, 1),

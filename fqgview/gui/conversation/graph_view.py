@@ -81,8 +81,7 @@ class GraphView(NodeHolder):
     def toggle_fit(self) -> None:
         if self.camera.is_zoomed_out:
             self.camera.start(_usual_zoom())
-            first_on_page = min(self.on_page, default=0)
-            self.reveal(self._reading.fragment or first_on_page)
+            self.reveal(self._reading.fragment or min(self.on_page or [0]))
         else:
             self.camera.fit()
         self._moved()
@@ -97,8 +96,8 @@ class GraphView(NodeHolder):
         """Keep up with the text, where these are in view."""
         if self.painter and nodes != self.on_page:
             self.on_page = nodes
-            if self._reading.fragment in nodes:
-                self.reveal(self._reading.fragment)
+            if (selected := self._reading.fragment) is not None and selected in nodes:
+                self.reveal(selected)
             elif nodes:
                 box = self.painter.rectangle(nodes[0] if nodes[0] == 0 else nodes[len(nodes) // 2])
                 margin = max(0, (self.camera.area().height() - box.height()) / 3)

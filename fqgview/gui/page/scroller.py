@@ -66,7 +66,8 @@ class RowScroller(QAbstractScrollArea):
 
     def mark_new(self, posts: Container[int | None]) -> None:
         self.new_posts = posts
-        self._remeasure()
+        self._typeset.clear()  # A badge changes no height.
+        self._settle()
 
     def set_open(self, row: Row, wanted: bool) -> None:
         if wanted == (row in self.opened):

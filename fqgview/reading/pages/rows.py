@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple, TypeVar
 
 from fqgview.graph.model import Graph, Post, Sentence
@@ -13,7 +13,7 @@ ROW_CHARACTERS = 2_000
 _ROW_LINES = 40
 
 
-class Style(Enum):
+class Style(IntEnum):  # Unlike a plain Enum, it hashes in C, and every row is measured by its style.
     AUTHOR = auto()  # Opens a card.
     TITLE = auto()  # So does this.
     END = auto()  # Closes it.
