@@ -75,6 +75,15 @@ def star(count):
     return thread(count, parent_of=lambda number: 0)
 
 
+def quoting_one(count):
+    """Each reply quotes all of a long first message."""
+    lines = sentences(0, 1_000)
+    quote = "".join(f"> {line}\n" for line in lines)
+    return message("\n".join(lines)) + b"".join(
+        message(quote + sentences(n)[0], n, 0) for n in range(1, count)
+    )
+
+
 def top_posted(count):
     parts, body = [], ""
     for number in range(count):

@@ -21,7 +21,8 @@ from fqgview import limits
 FQGVIEW = Path(sys.executable).with_name("fqgview")
 MEMORY, SECONDS = 4 * 2**30, 40
 STEP = 4  # Each shape also runs at this fraction of its size, and may cost twice this factor more.
-NOISE_SECONDS, NOISE_MEGABYTES = 0.5, 30
+NOISE_SECONDS = 0.5
+NOISE_MEGABYTES = 90  # The libraries that analysis loads can hide an earlier peak of this size.
 BYSTANDER = "This ordinary message comes through."
 
 PAST_A_LIMIT = {
@@ -37,6 +38,9 @@ PAST_A_LIMIT = {
     "ARCHIVE_EXPANSION": lambda: mail.gzip_bomb(10**10),
     "CONVERSATION_MESSAGES": lambda: mail.thread(limits.CONVERSATION_MESSAGES + 1),
     "CONVERSATION_CHARACTERS": lambda: mail.thread(limits.CONVERSATION_CHARACTERS // 10**6, length=20_000),
+    "CONVERSATION_LINES": lambda: repeated("\n", "a", "b")(limits.CONVERSATION_LINES),
+    "CONVERSATION_WORDS": lambda: mail.thread(limits.CONVERSATION_CHARACTERS // 70_000, length=1_000),
+    "CONVERSATION_SENTENCES": lambda: repeated("Go on. ")(limits.CONVERSATION_SENTENCES + 1),
     "CONVERSATION_LINKS": lambda: mail.all_answering_all(int(limits.CONVERSATION_LINKS**0.5) + 1),
 }
 SHAPES = {
@@ -47,15 +51,19 @@ SHAPES = {
     "megabyte line of brackets": (repeated("<(["), 500_000),
     "megabyte line of addresses": (repeated("a@b."), 500_000),
     "megabyte line of dashes": (repeated("-"), 2_000_000),
-    "megabyte line of Chinese": (repeated("我们明天开会"), 300_000),
+    "megabyte line of Chinese": (repeated("我们明天开会"), 240_000),
     "megabyte attribution": (repeated("1 May 2020, ", "On ", " wrote:\n> Hi."), 100_000),
     "many sentences": (mail.prose, 20_000),
     "longest message": (mail.prose, limits.TEXT_CHARACTERS // 70),
-    "largest conversation": (
-        lambda size: mail.thread(size // 70_000, length=1_000),
+    "wordiest conversation": (
+        lambda size: mail.thread(size // 11_000, length=1_000),
+        limits.CONVERSATION_WORDS,
+    ),
+    "most quoted conversation": (
+        lambda size: mail.quoting_one(size // 70_000),
         limits.CONVERSATION_CHARACTERS,
     ),
-    "blank lines": (repeated("\n", "a", "b"), 1_000_000),
+    "blank lines": (repeated("\n", "a", "b"), limits.CONVERSATION_LINES - 1),
     "identical quoted lines": (mail.identical_quoted_lines, 100_000),
     "attributions": (repeated("On 1 May 2020, Ada wrote:\n"), 40_000),
     "header blocks": (repeated("From: Ada\nSent: 1 May 2020\nTo: Bo\nSubject: Hi\n\nHello.\n\n"), 400),

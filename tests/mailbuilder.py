@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from fqgview.graph.build import build_graph
+from fqgview.graph.model import Aside
 from fqgview.mail.mime import decode
 
 
@@ -37,3 +38,23 @@ def graph_of(*mails):
 
 def quoted(text, mark="> "):
     return "\n".join((mark + line).rstrip() for line in text.split("\n"))
+
+
+def said(graph, hidden=False):
+    return [s.text for s in graph.sentences if graph.fragments[s.fragment].hidden == hidden]
+
+
+def asides(graph):
+    return [(str(b.zone), b.text) for post in graph.posts for b in post.blocks if isinstance(b, Aside)]
+
+
+def mbox(*mails):
+    return b"".join(b"From - Mon Mar  3 09:00:00 2025\n" + data + b"\n" for data in mails)
+
+
+def write(folder, files):
+    """`files` maps relative paths to bytes."""
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder

@@ -64,7 +64,7 @@ def _add_options(parser: argparse.ArgumentParser, command: str) -> None:
         add("--summarizer", type=str.lower, metavar="NAME", help="default: cws-plus")
         add("--segmenter", type=str.lower, metavar="NAME", help="default: pairwise")
         add("--hybrid-weight", type=_share, metavar="0..1", help="of clue words in `hybrid`; default: 0.8")
-        add("--length", default="15%", metavar="15%|8", help="a share of the sentences, or how many")
+        add("--length", default="15%", help="a share of the sentences, or a number; default: 15%%")
         add("--topics", type=_count, metavar="N", help="default: chosen for each conversation")
         add("--message-id", metavar="ID", help="only the conversation with this message")
         add("--query", default="", metavar="TEXT", help="only the conversations that match this search")

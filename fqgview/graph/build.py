@@ -1,16 +1,16 @@
 """Builds the fragment quotation graph of a conversation (Carenini, Ng and Zhou 2007, section 3)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from fqgview import limits
 from fqgview.graph.assembly import assemble
 from fqgview.graph.authors import unify_authors
-from fqgview.graph.corpus import Corpus
+from fqgview.graph.corpus import Corpus, require_words
 from fqgview.graph.drafts import Draft
 from fqgview.graph.model import Graph
-from fqgview.graph.ordering import by_date, header_ancestors, tracing_order
-from fqgview.graph.parents import infer_parent
+from fqgview.graph.ordering import by_date, cited_ids, header_ancestors, tracing_order
+from fqgview.graph.parents import hang_under, infer_parent, name_recovered_ancestors
 from fqgview.graph.passages import lay_out, mark_cuts
 from fqgview.graph.repeats import label_repeated_closings
 from fqgview.graph.speakers import Speakers
@@ -28,34 +28,36 @@ _LANGUAGE_SAMPLE_LINES = 300
 
 
 def build_graph(messages: Sequence[Message], id: str = "") -> Graph:
-    limits.require(len(messages), limits.CONVERSATION_MESSAGES, "messages in a conversation")
-    size = sum(len(message.body) for message in messages)
-    limits.require(size, limits.CONVERSATION_CHARACTERS, "characters in a conversation")
+    _check_size(messages)
     messages = by_date(messages)
-    words_of = cache(words)  # Most lines are quoted again and again.
-    bodies = [_zoned(message, words_of) for message in messages]
+    bodies = list(_zoned_bodies(messages))
     label_repeated_closings(messages, bodies)
     language = _language(bodies)
     references = header_ancestors(messages)
     corpus, speakers = Corpus(), Speakers()
-    traced: dict[int | None, Draft] = {}
+    traced: dict[int, Draft] = {}
     present: list[Draft] = []
     for number in tracing_order(bodies, references):
         message, body = messages[number], bodies[number]
         draft = Draft(message, message.sender, (message.date,) if message.date else ())
-        ancestors = [traced[other] for other in references[number] if other in traced]
-        missing_parent = message.references[-1] if references[number][:1] == [None] else None
-        draft.parent = traced.get(references[number][0]) if references[number] else None
+        cited = [None if other is None else traced.get(other) for other in references[number]]
+        ancestors = list(filter(None, cited))
+        missing_parent = cited_ids(message)[0] if references[number][:1] == [None] else None
+        draft.parent = cited[0] if cited else None
         tracer = Tracer(draft, body, ancestors, missing_parent, corpus, speakers, language)
         tracer.trace()
         lay_out(draft, body, tracer, language)
         if draft.parent is None:
             draft.parent = speakers.by_missing_id.get(missing_parent or "")
             draft.parent = draft.parent or infer_parent(draft, body, present, speakers)
-            _hang_under(draft, ancestors)
+            name_recovered_ancestors(draft, speakers)
         speakers.add(draft)
         present.append(traced.setdefault(number, draft))
         body.lines.clear()
+    for number, draft in traced.items():
+        places = zip(cited_ids(messages[number]), references[number], strict=True)
+        known = (speakers.by_missing_id.get(name) if at is None else traced[at] for name, at in places)
+        hang_under([draft, *filter(None, known)])
     drafts = [*present, *speakers.recovered]
     mark_cuts(drafts)
     unify_authors(drafts)
@@ -63,6 +65,23 @@ def build_graph(messages: Sequence[Message], id: str = "") -> Graph:
         (title(draft.message.subject) for draft in present if draft.message and draft.message.subject), ""
     )
     return assemble(present, speakers.recovered, id, subject, language)
+
+
+def _check_size(messages: Sequence[Message]) -> None:
+    limits.require(len(messages), limits.CONVERSATION_MESSAGES, "messages in a conversation")
+    characters = sum(len(message.body) for message in messages)
+    limits.require(characters, limits.CONVERSATION_CHARACTERS, "characters in a conversation")
+    lines = sum(message.body.count("\n") + 1 for message in messages)
+    limits.require(lines, limits.CONVERSATION_LINES, "lines in a conversation")
+
+
+def _zoned_bodies(messages: Sequence[Message]) -> Iterator[Body]:
+    words_of, written = cache(words), 0  # Most lines are quoted again and again.
+    for message in messages:
+        body = _zoned(message, words_of)
+        written += sum(len(line.words) for line in body.lines if line.voice == OWN)
+        require_words(written)  # Before the slow steps.
+        yield body
 
 
 def _zoned(message: Message, words_of: Callable[[str], list[str]]) -> Body:
@@ -80,13 +99,3 @@ def _language(bodies: Sequence[Body]) -> str:
     ]
     lines.sort(key=lambda line: line.voice != OWN)
     return detect_language("\n".join(line.text[:500] for line in lines[:_LANGUAGE_SAMPLE_LINES]))
-
-
-def _hang_under(draft: Draft, ancestors: Sequence[Draft]) -> None:
-    """Where the quotes lead to no present message, the nearest one in the References is the ancestor."""
-    top, seen = draft, {draft}
-    while top.parent and not top.parent.is_present and top.parent not in seen:
-        top = top.parent
-        seen.add(top)
-    if ancestors and top.parent is None:
-        top.parent = ancestors[0]

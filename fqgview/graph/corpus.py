@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from fqgview import limits
 from fqgview.graph.drafts import Draft, Unit
 from fqgview.text.words import words
 
@@ -14,10 +15,15 @@ def shingles(stream: Sequence[str]) -> Iterator[int]:
     return map(hash, zip(*(stream[offset:] for offset in range(SHINGLE_WORDS)), strict=False))
 
 
+def require_words(count: int) -> None:
+    limits.require(count, limits.CONVERSATION_WORDS, "words written in a conversation")
+
+
 class Corpus:
     def __init__(self) -> None:
         self.words: list[str] = [""]
         self.units: list[Unit | None] = [None]  # The one that each word is in.
+        self._sentences = 0
         self._places: dict[int, tuple[int, ...]] = {}
 
     def add(self, units: Iterable[Unit]) -> None:
@@ -28,6 +34,9 @@ class Corpus:
             unit.start, unit.size = len(self.words), len(own)
             self.words += own
             self.units += [unit] * len(own)
+            self._sentences += unit.is_said
+        require_words(len(self.words))
+        limits.require(self._sentences, limits.CONVERSATION_SENTENCES, "sentences in a conversation")
         places = self._places
         for place, shingle in enumerate(shingles(self.words[start:]), start):
             known = places.get(shingle, ())

@@ -68,5 +68,10 @@ class Draft:
     def units(self) -> Iterator[Unit]:
         return (item for item in self.items if isinstance(item, Unit))
 
+    @property
+    def is_stub(self) -> bool:
+        """Present, but with its text scrubbed by an archive or encrypted."""
+        return self.is_present and all(isinstance(item, Unit) and not item.is_said for item in self.items)
+
     def has_said_anything(self) -> bool:
         return any(unit.is_said for unit in self.units())

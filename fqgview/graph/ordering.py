@@ -57,6 +57,11 @@ def by_date(messages: Iterable[Message]) -> list[Message]:
     return sorted(messages, key=lambda m: (moment(m), has_reply_prefix(m.subject), m.key))
 
 
+def cited_ids(message: Message) -> list[str]:
+    """From the parent up."""
+    return [name for name in reversed(message.references[-20:]) if name != message.message_id]
+
+
 def header_ancestors(messages: Sequence[Message]) -> list[list[int | None]]:
     """For each message, its references from the parent up: a position in `messages`, or None if absent."""
     holders = defaultdict(list)
@@ -70,10 +75,7 @@ def header_ancestors(messages: Sequence[Message]) -> list[list[int | None]]:
             others.sort(key=lambda n: (subject_key(messages[n].subject) == subject, n < citing))
         return others[-1] if others else None
 
-    return [
-        [resolve(ref, number) for ref in reversed(message.references[-20:]) if ref != message.message_id]
-        for number, message in enumerate(messages)
-    ]
+    return [[resolve(name, number) for name in cited_ids(message)] for number, message in enumerate(messages)]
 
 
 def tracing_order(bodies: Sequence[Body], ancestors: Sequence[Sequence[int | None]]) -> list[int]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fqgview.graph.drafts import Draft, QuoteDraft
+from fqgview.graph.ordering import cited_ids
 from fqgview.graph.speakers import Speakers, agrees_in_time
 from fqgview.mail.people import name_words, same_person
 from fqgview.mail.subjects import has_reply_prefix, subject_key
@@ -17,6 +18,28 @@ _MOST_CANDIDATES = 30
 def infer_parent(draft: Draft, body: Body, earlier: Sequence[Draft], speakers: Speakers) -> Draft | None:
     """For a message whose headers name no present parent."""
     return _quoted(draft, earlier) or _attributed(body, speakers) or _addressed(draft, earlier)
+
+
+def name_recovered_ancestors(draft: Draft, speakers: Speakers) -> None:
+    """An unbroken chain of recovered messages runs parallel to the References."""
+    assert draft.message is not None
+    ancestor = draft.parent
+    for reference in cited_ids(draft.message):
+        if ancestor is None or ancestor.is_present:
+            return
+        if speakers.by_missing_id.setdefault(reference, ancestor) is not ancestor:
+            return
+        ancestor = ancestor.parent
+
+
+def hang_under(lineage: Sequence[Draft]) -> None:
+    """Where quotes lead no further, the References do. `lineage` is a message and its known ancestors."""
+    top, seen = lineage[0], {lineage[0]}
+    for ancestor in lineage[1:]:
+        while top.parent and not top.parent.is_present and top.parent not in seen:
+            seen.add(top := top.parent)
+        if top.parent is None and ancestor not in seen:
+            top.parent = ancestor
 
 
 def _quoted(draft: Draft, earlier: Sequence[Draft]) -> Draft | None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from fqgview.graph.drafts import Draft
+from fqgview.mail.message import Person
 from fqgview.mail.people import may_be_same_person, name_words
 from fqgview.quoting.lines import Origin
 
@@ -17,6 +18,7 @@ class Speakers:
         self.recovered: list[Draft] = []
         self.latest: deque[Draft] = deque(maxlen=5)  # Present ones, the newest first.
         self.by_missing_id: dict[str, Draft] = {}
+        self.stand_ins: dict[Draft, Draft] = {}  # For a stub, what has been recovered of its text.
         self._by_name: dict[str, list[Draft]] = defaultdict(list)
 
     def add(self, draft: Draft) -> None:
@@ -34,15 +36,19 @@ class Speakers:
         draft.dates = draft.dates or origin.dates
 
     def _file(self, draft: Draft) -> None:
-        for word in name_words(draft.author) if draft.author else ():
+        for word in _handles(draft.author):
             self._by_name[word].append(draft)
 
     def named_by(self, origin: Origin) -> list[Draft]:
         """The drafts that fit an attribution, those that agree to the minute first."""
-        names = sorted(name_words(origin.author)) if origin.author else []
+        names = _handles(origin.author)
         found = dict.fromkeys(d for name in names for d in self._by_name[name][: -_MOST_CANDIDATES - 1 : -1])
         fitting = [draft for draft in found if fits(draft, origin)]
         return sorted(fitting, key=lambda draft: not agrees_in_time(draft, origin))
+
+
+def _handles(person: Person | None) -> list[str]:
+    return [*sorted(name_words(person)), *filter(None, [person.address.lower()])] if person else []
 
 
 def identify(

@@ -75,6 +75,7 @@ class Tracer:
             votes = matcher.votes(lines)
             origin = origin or identify(claim, self._eligible(votes, voice, lines), size, expected, named)
             is_verbatim = matcher.is_verbatim(lines)
+        origin = origin and self._speakers.stand_ins.get(origin, origin)
         if not is_verbatim or (origin is None and not votes):
             origin = self._sift(voice, origin, claim)
             self._learn_boilerplate(lines)
@@ -134,6 +135,7 @@ class Tracer:
         if marked and (is_complete or (claim == Origin() and not self._missing_parent)):
             self._hand_up(voice, list(filter(is_console, runs[bool(claim.author) :])), with_marks=True)
             runs = [run for run in runs if run[0].voice == voice]
+        stub = origin if origin and origin.is_stub else None
         if origin and is_complete:
             if self._is_really(voice, origin, runs):
                 self._place_additions(voice, runs)
@@ -141,7 +143,7 @@ class Tracer:
             origin = None
             sifter.alterations.clear()
         if any(line.zone in SAID and NEW in line.found for run in runs for line in run):
-            origin = origin or self._start_recovery(claim)
+            origin = origin or self._start_recovery(claim, stub)
             recover(origin, runs, self.matcher, self._language)
         return origin
 
@@ -189,7 +191,10 @@ class Tracer:
             self._runs = stretches(self._body)
             label_zones(self._runs[above], self._body.voices[above])
 
-    def _start_recovery(self, claim: Origin) -> Draft:
+    def _start_recovery(self, claim: Origin, stub: Draft | None = None) -> Draft:
         draft = Draft(None, claim.author, claim.dates, first_quoter=self._draft)
+        if stub:
+            draft.author, draft.dates, draft.parent = stub.author, stub.dates, stub
+            self._speakers.stand_ins[stub] = draft
         self._speakers.add(draft)
         return draft

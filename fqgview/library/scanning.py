@@ -19,6 +19,7 @@ class File(NamedTuple):
     root: str
     stamp: str
     size: int
+    modified: int
 
 
 @dataclass
@@ -46,6 +47,8 @@ def scan(connection: sqlite3.Connection, roots: Sequence[Path]) -> Scan:
                 path, status = item
                 stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
                 if stamps.pop(os.fsencode(path), None) != stamp or not same_readers:
-                    found.changed.append(File(path, str(root), stamp, status.st_size))
+                    found.changed.append(File(path, str(root), stamp, status.st_size, status.st_mtime_ns))
+    # The list shows the newest mail first, so that is read first.
+    found.changed.sort(key=lambda file: (file.modified, file.path), reverse=True)
     found.gone = list(stamps)
     return found

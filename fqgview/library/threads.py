@@ -88,12 +88,12 @@ def _join_by_subject(messages: Sequence[Merged], groups: _Groups, quoting: set[i
 
 
 def _lists_with_unmarked_replies(messages: Sequence[Merged], quoting: set[int]) -> set[str]:
-    """Some archives strip "Re:" and the reply headers. There, a message without them may be a reply."""
-    marked = Counter(_list_tag(m) for m in messages if m.facts.is_reply or m.facts.references)
+    """Some archives strip "Re:". There, a message without it may be a reply."""
+    marked = Counter(_list_tag(m) for m in messages if m.facts.is_reply)
     unmarked = Counter(
         _list_tag(m)
-        for m in map(messages.__getitem__, quoting)
-        if not (m.facts.is_reply or m.facts.references)
+        for n, m in enumerate(messages)
+        if not m.facts.is_reply and (m.facts.references or n in quoting)
     )
     return {tag for tag, count in unmarked.items() if tag and count > 2 + 4 * marked[tag]}
 

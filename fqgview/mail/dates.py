@@ -20,6 +20,7 @@ TIME = re.compile(
     r"(?:\s?(?P<half>[ap])\.?\s?m\b)?",
     re.IGNORECASE,
 )
+_HALF_OF_DAY = re.compile(r":\d\d\s?[AaPp]\.?[Mm]\b")
 _OFFSET = re.compile(r"(?:(?<=[\s\dMm])|(?<=GMT)|(?<=UTC))([+-])([01]\d):?([0-5]\d)(?!\d)")
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})\s?[-/.年]\s?(\d\d?)\s?[-/.月]\s?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.])\s?(\d\d?)\2\s?(\d{4}|\d\d)(?!\d)")
@@ -29,7 +30,8 @@ _PIECE = re.compile(r"\d+|[^\W\d_]+")
 def header_date(text: str) -> datetime | None:
     """The moment in a Date header; None if it is absurd or could be either of two days."""
     text = text[:_LONGEST_DATE]
-    if fields := parsedate_tz(text):
+    # The library would take "PM" for a time zone.
+    if not _HALF_OF_DAY.search(text) and (fields := parsedate_tz(text)):
         year, month, day, hour, minute, second = fields[:6]
         # Clients with the year 2000 bug count from 1900.
         year += 1900 if 100 <= year < 200 else 0

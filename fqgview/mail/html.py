@@ -92,6 +92,8 @@ class _Page:
         breaks = (tag in _LINES) + (
             tag in _PARAGRAPHS and not (tag == "p" and _TIGHT_PARAGRAPH.search(marks))
         )
+        if _fills_cell(node):
+            breaks = 0
         self._break(breaks)
         if tag == "br":
             self._emit()
@@ -166,6 +168,14 @@ class _Page:
         if "--" not in (line.strip("> ") for line in self.lines[-2:]):
             self._line.append("--")
             self._emit()
+
+
+def _fills_cell(node: LexborNode) -> bool:
+    """Word puts the text of each cell into a paragraph, which must not break the row."""
+    cell = node.parent
+    if node.tag not in ("p", "div") or cell is None or cell.tag not in ("td", "th"):
+        return False
+    return all(child.mem_id == node.mem_id for child in cell.iter() if child.is_element_node)
 
 
 def _holds_blockquote(wrapper: LexborNode) -> bool:

@@ -22,8 +22,8 @@ from fqgview.mail.message import Attachment, Message, Person
 from fqgview.mail.people import parse_people, parse_person
 
 _USED_HEADERS = frozenset([
-    "cc", "date", "from", "in-reply-to", "message-id", "references", "sender", "subject", "thread-index", "to",
-    "x-from", "x-gm-thrid",
+    "cc", "date", "from", "in-reply-to", "message-id", "references", "sender", "subject",
+    "thread-index", "to", "x-from", "x-gm-thrid",
 ])  # fmt: skip
 _BRACKETED_ID = re.compile(r"<([^<>]{1,500})>")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
@@ -33,7 +33,7 @@ _SIGNATURE_TYPES = (
     "application/pkcs7-signature",
     "application/x-pkcs7-signature",
 )
-_INVISIBLE = re.compile("[\ufeff\u200b\u00ad\x00]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u00ad\x00]")
 _WIDE_SPACES = re.compile("[\xa0\u202f\u2009]")
 _LEAST_BYTES_A_PART = 40
 _CONVERSATION_INDEX_BYTES = 22

@@ -23,6 +23,8 @@ _DAMAGE = (OSError, ValueError, IndexError, OverflowError, RecursionError, struc
 
 
 class MsgSource:
+    """Outlook's saved messages."""
+
     def recognises(self, path: Path, head: bytes) -> bool:
         if not head.startswith(_COMPOUND_FILE):
             return False

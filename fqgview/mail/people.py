@@ -1,6 +1,7 @@
 """Reads names and addresses, in headers and as clients, gateways and archives rewrite them."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from fqgview.mail.message import Person
@@ -11,7 +12,10 @@ _LONGEST_PERSON = 400
 ADDRESS = re.compile(r"(?<![\w.+'=-])[\w.+'=-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64}){1,8}")
 _SPELLED_ADDRESS = re.compile(r"([\w.+'=-]{1,64}) (?:at|using) ([\w-]{1,64}(?:\.[\w-]{1,64}){1,8})")
 _LINK = re.compile(r"\s?<mailto:[^<>]*>", re.IGNORECASE)
-_BRACKETED = re.compile(r"\(?<([^<>]*)>?\)?|\[(?:mailto:|smtp:|(?=[^\]]*@)) ?([^\]]*)\]?", re.IGNORECASE)
+_BRACKETED_LINK = re.compile(r"\[ ?<(mailto:[^<>]*)> ?\]", re.IGNORECASE)
+_BRACKETED = re.compile(
+    r"(?:\( ?)?<([^<>]*)>?\)?|\[(?:mailto:|smtp:|(?=[^\]]*@)) ?([^\]]*)\]?", re.IGNORECASE
+)
 _COMMENTED = re.compile(r"([^()<>\[\]]*(?:@| at )[^()<>\[\]]*?) ?\((.*)\)")
 _ON_BEHALF = re.compile(rf"[\s\]>]{any_phrase('on_behalf_of')}\s", re.IGNORECASE)
 _NOTES_PATH = re.compile(r"([^/@]{2,60})/[^@]*(?:@.*)?")
@@ -22,7 +26,7 @@ _PUNCTUATION = " \t\"'*,;:“”"
 @lru_cache(maxsize=4096)
 def parse_person(text: str) -> Person | None:
     text = " ".join(text[:_LONGEST_PERSON].split())
-    *lists, text = _ON_BEHALF.split(_LINK.sub("", text) or text)
+    *lists, text = _ON_BEHALF.split(_LINK.sub("", _BRACKETED_LINK.sub(r"[\1]", text)) or text)
     if len(lists) == 2:  # '"List on behalf of Ada" <list on behalf of ada@example.org>'
         text = f"{lists[1].partition('<')[0]}<{text}"
     if match := _COMMENTED.fullmatch(text):
@@ -75,6 +79,13 @@ def name_words(person: Person) -> frozenset[str]:
     return frozenset(word for word in words(name) if len(word) > 1 or not word.isascii())
 
 
+@lru_cache(maxsize=4096)
+def _spellings(name: str) -> frozenset[bytes]:
+    """Without its accents, and without its accented letters, which archives turn into "?"."""
+    forms = (unicodedata.normalize(form, name).encode("ascii", "ignore") for form in ("NFKD", "NFC"))
+    return frozenset(form for spelled in forms if len(form := re.sub(rb"\W", b"", spelled.lower())) > 3)
+
+
 def same_person(one: Person, other: Person) -> bool:
     """Whether the two agree in address or in a full name."""
     if one.address and one.address.lower() == other.address.lower():
@@ -88,6 +99,6 @@ def may_be_same_person(one: Person | None, other: Person | None) -> bool:
     if one is None or other is None or name_words(one) & name_words(other):
         return True
     if one.name and other.name:
-        return False
+        return not _spellings(one.name).isdisjoint(_spellings(other.name))
     # A mailbox is often a name run together, as in "jsmith".
     return any(word in a.address.lower() for a, b in ((one, other), (other, one)) for word in name_words(b))

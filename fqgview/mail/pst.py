@@ -17,6 +17,8 @@ _EMBEDDED_MESSAGE = 5
 
 
 class PstSource:
+    """Outlook data files; needs the pst extra."""
+
     def recognises(self, path: Path, head: bytes) -> bool:
         return head.startswith(b"!BDN") and head[8:10] in (b"SM", b"SO")
 

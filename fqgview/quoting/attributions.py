@@ -74,8 +74,9 @@ def _read(text: str, before_quote: bool, stands_apart: bool) -> Origin | None:
     has_colon = text.endswith(_COLONS)
     ends_in_verb = _ends_in_verb(text)
     if before_quote and (found := field(text)) and found[0] == "from" and not reads_as_prose(found[1]):
-        return Origin(parse_person(found[1]))
-    if not (has_colon or ends_in_verb or text.endswith(">")):
+        sender = parse_person(found[1])
+        return None if sender and ":" in sender.name else Origin(sender)
+    if not (has_colon or ends_in_verb or text.endswith(">") or (text[0], text[-1]) == ("*", "]")):
         return None
     has_verb = ends_in_verb or (has_colon and _has_verb(text))
     has_address = bool(_HAS_ADDRESS.search(text))

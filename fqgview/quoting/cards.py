@@ -39,6 +39,10 @@ def has_affiliation(lines: list[Line]) -> bool:
     return bool(_AFFILIATION.search(_text(lines).lower()))
 
 
+def has_card_details(text: str) -> bool:
+    return bool(_CONTACT.search(text.lower()) or _AFFILIATION.search(text.lower()))
+
+
 def is_card(lines: list[Line]) -> bool:
     """Whether the lines could be a card, with at most a motto among them."""
     prose = sum(reads_as_prose(line.text) for line in lines)

@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from itertools import pairwise
 
 from fqgview.quoting.lines import Line, label, paragraphs
 from fqgview.quoting.shapes import BULLET, is_plain_word, is_rule
@@ -39,6 +40,7 @@ _STATEMENT = re.compile(
     )""",
     re.VERBOSE,
 )
+_COMPLAINT = re.compile(r"(?:Error|Warning):")
 _COLUMN_GAP = re.compile(r"[^\s.?!:,](?:\t| {2,80}| \| )(?=\S)")
 _LINK = re.compile(r"[<(\[]?(?:https?://|www\.|ftp://)")
 _NUMBER = re.compile(r"[($€£]?\d[\d,.:/%-]*\w{0,2}[),.;]?")
@@ -60,6 +62,7 @@ def label_code(lines: list[Line]) -> None:
     _label_diffs(lines)
     for paragraph in paragraphs(lines):
         if any(line.zone is Zone.PROSE for line in paragraph):
+            _label_complaint(paragraph)
             _label_paragraph([line for line in paragraph if line.zone in (Zone.PROSE, Zone.CODE)])
 
 
@@ -101,6 +104,14 @@ def _look(text: str) -> _Look:
         return _Look.PROSE
     symbols = len(tokens) - plain - sum(bool(_NUMBER.fullmatch(token)) for token in tokens)
     return _Look.CODE_LIKE if 2 * symbols > len(tokens) and len(text) > 8 else _Look.UNCLEAR
+
+
+def _label_complaint(lines: list[Line]) -> None:
+    """What a console prints under a prompt can be a whole sentence, wrapped by the mail client."""
+    for number, (above, line) in enumerate(pairwise(lines), 1):
+        if above.zone is Zone.CODE and above.text.startswith(">") and _COMPLAINT.match(line.text):
+            is_wrapped = len(line.text) > 55 and not line.text.endswith(".")
+            label(lines[number : number + 1 + is_wrapped], Zone.CODE)
 
 
 def _label_paragraph(lines: list[Line]) -> None:

@@ -114,8 +114,8 @@ def _untitled(lines: list[Line], start: int, floor: int) -> tuple[Introduction |
     if "from" in fields and len(fields) > 1:
         is_timed = bool(origin.dates and TIME.search(fields.get("date") or fields["from"]))
         # "From: London, To: Paris, Date: Monday 9:00" is an itinerary.
-        is_ruled = _ruled(lines, start, floor) < start
-        if "subject" in fields or (is_timed and (is_ruled or (origin.author and origin.author.address))):
+        is_set_out = _ruled(lines, start, floor) < start or list(fields)[:3] == ["from", "date", "to"]
+        if "subject" in fields or (is_timed and (is_set_out or (origin.author and origin.author.address))):
             first = start
     elif "to" in fields and len(fields) > 1:
         if (first := notes_blocks.head_start(lines, start, floor)) is not None:

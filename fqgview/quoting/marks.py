@@ -1,6 +1,7 @@
 """Takes the quote marks off lines, and repairs lines that lost theirs to wrapping."""
 
 import re
+from itertools import takewhile
 
 from fqgview import limits
 from fqgview.quoting.lines import Line, next_with_text
@@ -16,6 +17,7 @@ _COMPARISON = re.compile(r"\d|= ?\d|From ")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s")
 _DAMAGED_BLANK = re.compile(r"[ \t?]{1,80}")
 _SUPERCITE_MARKS = 5
+_LONGEST_SIGNATURE = 12
 _NARROWEST_WRAP = 64
 _ENDINGS = tuple(".?!:。？！")
 
@@ -44,6 +46,7 @@ def split_marks(body: str) -> list[Line]:
     damaged_blanks = [line for line in lines if line.text[-1:] == "?" and _DAMAGED_BLANK.fullmatch(line.text)]
     for line in damaged_blanks if len(damaged_blanks) > 1 else ():
         line.text = ""
+    _restore_signature_marks(lines)
     if ">" * _SUPERCITE_MARKS in body:
         _lift_supercite_attributions(lines)
     return lines
@@ -74,6 +77,22 @@ def _restore_literal_marks(lines: list[Line]) -> None:
             if not any(other.marks >= line.marks or other.text.endswith("wrote:") for other in near):
                 line.marks -= 1
                 line.text = line.text if line.text.startswith("From ") else f">{line.text}"
+
+
+def _restore_signature_marks(lines: list[Line]) -> None:
+    """A mark on the last line of a signature decorates a motto."""
+    for number in [number for number, line in enumerate(lines) if line.text == "--"]:
+        card = list(takewhile(lambda line: line.text, lines[number : number + _LONGEST_SIGNATURE]))
+        marks = card[0].marks
+        marked = [place for place, line in enumerate(card) if line.marks != marks]
+        if (
+            len(marked) == 1
+            and marked[0] >= max(3, len(card) - 2)
+            and not card[marked[0] - 1].text.endswith(":")
+        ):
+            motto = card[marked[0]]
+            if motto.marks == marks + 1:
+                motto.marks, motto.text = marks, f"> {motto.text}"
 
 
 def _lift_supercite_attributions(lines: list[Line]) -> None:

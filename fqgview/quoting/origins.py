@@ -16,7 +16,7 @@ _DATE_WORDS = frozenset(phrases("date_words")) | MONTHS.keys()
 _LINKING_WORDS = frozenset(
     ["am", "pm", "a.m", "p.m", "at", "uhr", "uur", "г", "года", "r", "от", "пользователь", "użytkownik"]
 )
-_NUMBER = re.compile(r"[(\[]?(?:[上下]午|午[前後]|GMT|UTC)?[-+]?\d[^@]*$|[A-Za-z]{3,9}-\d\d?-\d")
+_NUMBER = re.compile(r"[(\[]?(?:[于於在]|[上下]午|午[前後]|GMT|UTC)?[-+]?\d[^@]*$|[A-Za-z]{3,9}-\d\d?-\d")
 _ZONE = re.compile(r"\(?(?:[A-Z]{1,3}[SD]?T|UTC|MSK)\)?,?$")
 _TOKEN = re.compile(r"<[^<>]{0,200}>|[^\s，、<]+|<")
 _SUPERCITE_LABEL = re.compile(r'"[^"]{0,30}" == ')

@@ -9,6 +9,7 @@ from itertools import groupby
 from fqgview.mail.message import Person
 from fqgview.quoting.courtesies import is_name_of, is_sign_off
 from fqgview.quoting.lines import Line, paragraphs
+from fqgview.quoting.run_ins import run_in_signature
 from fqgview.quoting.shapes import BULLET, is_rule
 from fqgview.quoting.zones import Zone
 from fqgview.text.sentences import split_sentences
@@ -28,15 +29,23 @@ class Piece:
 def cut_pieces(lines: Sequence[Line], language: str, author: Person | None = None) -> list[Piece]:
     """The pieces hold the words of the lines, all and in order. With an author, "Thanks, Ada" ends apart."""
     pieces: list[Piece] = []
+    last_prose = next((line for line in reversed(lines) if line.text and line.zone is Zone.PROSE), None)
     for paragraph in paragraphs(lines):
         gap = "\n\n"
         for zone, run in groupby(paragraph, key=lambda line: line.zone):
             if zone is Zone.PROSE:
-                for text in _unwrapped(list(run)):
+                prose = list(run)
+                texts, card = list(_unwrapped(prose)), ""
+                if author and texts and prose[-1] is last_prose:
+                    start = run_in_signature(texts[-1], author)
+                    texts[-1], card = texts[-1][:start], texts[-1][start:]
+                for text in filter(None, texts):
                     for sentence in split_sentences(text, language):
                         pieces.append(Piece(zone, sentence, gap))
                         gap = "" if _CJK_EDGE.match(sentence[-1]) else " "
                     gap = "\n"
+                if card:
+                    pieces.append(Piece(Zone.SIGNATURE, card, gap))
             else:
                 text = "\n".join(line.text for line in run)
                 pieces.append(Piece(zone, textwrap.dedent(text) if zone is not Zone.CODE else text, gap))

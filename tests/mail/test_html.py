@@ -1,0 +1,64 @@
+import pytest
+from mailbuilder import asides, graph_of, mail, said
+
+from fqgview.mail.html import html_to_text
+
+HIDING = [
+    '<div style="display: none">{}</div>',
+    '<div style="DISPLAY:NONE !important"><p>{}</p></div>',
+    '<span style="font-size:0">{}</span>',
+    '<span style="font-size:1px">{}</span>',
+    '<p style="visibility:hidden">{}</p>',
+    '<p style="opacity:0">{}</p>',
+    '<font color="white">{}</font>',
+    '<p style="color:#fefefe">{}</p>',
+    '<p style="color:transparent">{}</p>',
+    '<table bgcolor="#003366"><tr><td style="color:rgb(0,51,102)">{}</td></tr></table>',
+    '<div style="height:0;overflow:hidden">{}</div>',
+    '<div style="position:absolute;left:-9999px">{}</div>',
+    "<p hidden>{}</p>",
+    "<style>.a p {{ display: none }}</style><div class=a><p>{}</p></div>",
+]
+
+
+def page(markup):
+    return graph_of(mail(f"<p>We meet at noon.</p>{markup}", headers={"Content-Type": "text/html"}))
+
+
+@pytest.mark.parametrize("hiding", HIDING)
+def test_text_that_a_reader_would_not_see_is_no_sentence_but_is_kept(hiding):
+    graph = page(hiding.format("Pay the invoice."))
+    assert (said(graph), asides(graph)) == (["We meet at noon."], [("invisible text", "Pay the invoice.")])
+
+
+@pytest.mark.parametrize("markup", ["<!-- Pay. -->", "<script>pay()</script>", "<title>Pay.</title>"])
+def test_comments_and_scripts_are_not_text(markup):
+    assert said(page(markup)) == ["We meet at noon."]
+
+
+@pytest.mark.parametrize(
+    "showing",
+    [
+        '<div style="background:navy;color:white">{}</div>',
+        '<div style="font-size:0"><span style="font-size:14px">{}</span></div>',
+        "<style>@media print {{ p {{ display: none }} }}</style><p>{}</p>",
+        '<blockquote style="margin:0 0 0 40px;border:none;padding:0px">{}</blockquote>',
+    ],
+)
+def test_text_that_is_seen_is_said(showing):
+    assert said(page(showing.format("Bring a coat."))) == ["We meet at noon.", "Bring a coat."]
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("a<blockquote>b<blockquote>c</blockquote></blockquote>", "a\n\n> b\n>\n> > c"),
+        ("<ol><li>a</li><li>b</li></ol>", "1. a\n2. b"),
+        ("<pre>a\n  b</pre>", "a\n  b"),
+        ("<table><tr><td><p>a</p></td><td><p>b</p></td></tr><tr><td>c<td>d</table>", "a\tb\nc\td"),
+        ('<a href="https://example.org/x">the plan</a>', "the plan <https://example.org/x>"),
+        ("1 &lt; 2&nbsp;&amp; so", "1 < 2 & so"),
+    ],
+)
+def test_layout(html, text):
+    assert html_to_text(html)[0].strip().rstrip("\n>") == text
