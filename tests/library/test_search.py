@@ -13,7 +13,7 @@ BO = "Bo Ek <bo@example.org>"
 TUNER = "Somebody has to find a tuner for the piano."
 ATTACHED = {"Content-Type": "multipart/mixed; boundary=b"}
 MAILS = [
-    mail(f"The hall is free. {TUNER}", subject="Hall", id="1@x", date=9, headers={"To": "Cy <cy@example.org>"}),
+    mail(f"The hall is free. {TUNER}", subject="Hall", id="1@x", date=9, headers={"To": "Cy <cy@x.org>"}),
     mail(f"> {TUNER}\n\nI know one.", subject="Re: Hall", sender=BO, parent="1@x", date=10),
     mail("--b\n\nCafé menu, 礼堂排练.\n--b\nContent-Type: image/png\n\nx\n--b--", subject="Food",
          date="Tue, 15 Apr 2025 12:00 +0000", headers=ATTACHED),

@@ -61,4 +61,4 @@ def test_text_that_is_seen_is_said(showing):
     ],
 )
 def test_layout(html, text):
-    assert html_to_text(html)[0].strip().rstrip("\n>") == text
+    assert html_to_text(html)[0].strip().removesuffix("\n>") == text

@@ -48,7 +48,7 @@ BLOCKS = {
         language: "\n".join(map(": ".join, zip(labels.split(), VALUES, strict=True)))
         for language, labels in LABELS.items()
     },
-    "Windows Mail": "From: Bo Ek\nSent: \u200eThursday, \u200eMarch \u200e13, \u200e2025 \u200e2\u200e:\u200e05 PM\nTo: Ada",
+    "Windows Mail": "From: Bo Ek\nSent: \u200eMarch 13, 2025 2\u200e:\u200e05 PM\nTo: Ada",
     "Notes": "Bo Ek\n03/13/2025 02:05 PM\n\nTo: Ada Renner/HQ/Club@Club\ncc:\nSubject: Plans",
     "Notes forward": "---------- Forwarded by Ada Renner/HQ/Club on 03/14/2025 09:00 AM ----------\n\n"
     "Bo Ek on 03/13/2025 02:05 PM\nTo: Ada Renner\ncc:\nSubject: Plans",
