@@ -24,7 +24,8 @@ def new_stretches(run: Sequence[Line]) -> list[list[Line]]:
             closes_code = before >= 0 and is_new[before] and run[number].zone is Zone.CODE
             is_new[number] = (bool(sides) and all(sides)) or closes_code
     groups = groupby(zip(is_new, run, strict=True), key=lambda pair: pair[0])
-    return [[line for _, line in group] for new, group in groups if new]
+    stretches = ([line for _, line in group] for new, group in groups if new)
+    return [stretch for stretch in stretches if any(line.words for line in stretch)]
 
 
 def recover(draft: Draft, runs: Sequence[list[Line]], matcher: Matcher, language: str) -> None:

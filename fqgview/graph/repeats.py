@@ -20,6 +20,7 @@ def label_repeated_closings(messages: Sequence[Message], bodies: Sequence[Body])
         list(paragraphs([line for line in body.lines if line.voice == OWN or not line.text]))
         for body in bodies
     ]
+    _label_below_signatures(messages, own)
     said = [[p for p in found if any(line.zone in SAID and line.words for line in p)] for found in own]
     # Told apart by how they open, so that a message that was sent again is not all signature.
     openings: dict[_Words, dict[_Words, set[object]]] = defaultdict(lambda: defaultdict(set))
@@ -44,6 +45,19 @@ def label_repeated_closings(messages: Sequence[Message], bodies: Sequence[Body])
                 label([line for line in paragraph if line.zone in SAID], Zone.FOOTER)
             else:
                 break
+
+
+def _label_below_signatures(messages: Sequence[Message], own: Sequence[list[list[Line]]]) -> None:
+    """A signature can run on for many paragraphs of prose, the same below each of a sender's messages."""
+    tails: dict[object, dict[_Words, list[Line]]] = defaultdict(dict)
+    for message, found in zip(messages, own, strict=True):
+        lines = [line for paragraph in found for line in paragraph]
+        start = next((i for i, line in enumerate(lines) if line.text == "--" and line.zone in _CLOSINGS), 0)
+        if start and (tail := [line for line in lines[start:] if line.zone in SAID]):
+            tails[message.sender, _words(tail)][_words(lines[:start])] = tail
+    for uses in tails.values():
+        for tail in uses.values() if len(uses) > 1 else ():
+            label(tail, Zone.SIGNATURE)
 
 
 def _words(paragraph: list[Line]) -> _Words:

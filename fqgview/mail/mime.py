@@ -23,7 +23,7 @@ from fqgview.mail.people import parse_people, parse_person
 
 _USED_HEADERS = frozenset([
     "cc", "date", "from", "in-reply-to", "message-id", "references", "sender", "subject",
-    "thread-index", "to", "x-from", "x-gm-thrid",
+    "thread-index", "to", "x-apple-content-length", "x-from", "x-gm-thrid",
 ])  # fmt: skip
 _BRACKETED_ID = re.compile(r"<([^<>]{1,500})>")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
@@ -71,7 +71,10 @@ def attachment_content(data: bytes, number: int) -> bytes:
     """The bytes of `decode(data).attachments[number]`."""
     content = _Content()
     content.add(_parse(data), 0)
-    return _bytes_of(content.attachments[number])
+    part = content.attachments[number]
+    if _size_kept_apart(part):
+        raise UnreadableError("Apple Mail keeps this attachment apart from the message; save it from there")
+    return _bytes_of(part)
 
 
 def _parse(data: bytes) -> PyLazyMimePart:
@@ -144,9 +147,15 @@ def _thread_keys(headers: dict[str, str]) -> Iterator[str]:
         yield f"outlook:{base64.b64decode(match[0] + '==')[:_CONVERSATION_INDEX_BYTES].hex()}"
 
 
+def _size_kept_apart(part: PyLazyMimePart) -> int:
+    """A .partial.emlx holds only the headers of an attachment, with its length in base64."""
+    length = _headers(part).get("x-apple-content-length", "")[:12]
+    return int(length) * 57 // 77 if length.isdecimal() and (part.encoded_size or 0) < 8 else 0
+
+
 def _describe(part: PyLazyMimePart) -> Attachment:
     try:
-        size = len(_bytes_of(part))
+        size = _size_kept_apart(part) or len(_bytes_of(part))
     except UnreadableError:  # That is reported when somebody saves it; the text can still be read.
         size = part.encoded_size or 0
     return Attachment(part.filename or ("message.eml" if part.is_message else ""), part.content_type, size)

@@ -1,15 +1,15 @@
 """Gives each line of one voice its zone."""
 
 from collections.abc import Sequence
-from itertools import groupby, takewhile
+from itertools import groupby
 
 from fqgview.quoting.closings import label_closing
 from fqgview.quoting.code import label_code
 from fqgview.quoting.courtesies import is_greeting
 from fqgview.quoting.disclaimers import label_disclaimers, label_short_disclaimers
-from fqgview.quoting.fields import field
 from fqgview.quoting.footers import label_footers
-from fqgview.quoting.lines import Line, Voice, label
+from fqgview.quoting.lines import Line, Voice
+from fqgview.quoting.memos import label_memo_header
 from fqgview.quoting.notices import label_armour, label_notices
 from fqgview.quoting.voices import Body
 from fqgview.quoting.zones import SAID, Zone
@@ -39,23 +39,11 @@ def label_zones(runs: Sequence[list[Line]], voice: Voice) -> None:
         label_code(run)
         label_footers(run, has_spoken)
         if not has_spoken:
-            _label_memo_header(run, is_quoted=voice.depth > 0)
+            label_memo_header(run, is_quoted=voice.depth > 0)
             _label_greeting(run, is_all=len(runs) == 1)
         label_closing(run, author, has_spoken)
         label_short_disclaimers(run)
         has_spoken |= any(line.text and line.zone in SAID for line in run)
-
-
-def _label_memo_header(lines: list[Line], is_quoted: bool) -> None:
-    """Fields at the very top that introduce no quote: a memo's, or what is left of a damaged header."""
-    said = [line for line in lines if line.text and line.zone in SAID]
-    fields = list(takewhile(lambda line: field(line.text) and len(line.text) < 200, said[:8]))
-    kinds = {(field(line.text) or ("",))[0] for line in fields}
-    is_header = len(kinds) > 1 and "subject" in kinds
-    if len(said) > len(fields) and (
-        is_header or kinds == {"from", "to"} or (is_quoted and kinds - {"date", "other_labels"})
-    ):
-        label(fields, Zone.HEADERS)
 
 
 def _label_greeting(lines: list[Line], is_all: bool) -> None:

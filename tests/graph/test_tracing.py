@@ -64,6 +64,14 @@ def test_a_closing_that_a_sender_repeats_is_a_signature():
     assert (said(graph), asides(graph)) == ([HALL, PIANO], [("signature", motto)] * 2)
 
 
+def test_a_long_signature_is_known_by_its_repetition():
+    story = "\n\n".join(
+        f"In year {n} we toured the coast, and you can read all about it here:" for n in range(6)
+    )
+    graph = graph_of(*(mail(f"{text}\n\n-- \nAda\n\n{story}") for text in (HALL, PIANO)))
+    assert said(graph) == [HALL, PIANO]
+
+
 def test_a_changed_quote_is_marked():
     changed = HALL.replace("ninety", "nineteen")
     graph = graph_of(FIRST, reply(f"> {changed}\n\nThat is cheap."))

@@ -1,6 +1,7 @@
 import pytest
 from mailbuilder import mail, mbox, write
 
+from fqgview.graph.build import build_graph
 from fqgview.library.library import Library
 
 BO = "Bo Ek <bo@example.org>"
@@ -67,6 +68,18 @@ def test_an_equal_subject_or_boilerplate_joins_nothing(sizes):
 def test_copies_merge_even_with_a_list_footer(sizes, id):
     copy = mail(f"{TEXT}\n\n____\nchoir mailing list", subject="[choir] Plans", id=id, date=9)
     assert sizes(mail(TEXT, id=id, date=9), copy, copy) == [1]
+
+
+def test_the_keys_that_read_marks_and_topic_edits_are_stored_under_never_change(tmp_path):
+    files = {"box": mbox(mail("Dee Holt wrote:\n> We sing.\n\nYes.", id="1@x", date=9), mail("No.", date=10))}
+    with Library([write(tmp_path, files)]) as library:
+        library.refresh()
+        graphs = [build_graph(library.conversation(id).messages) for id in library.search()]
+    assert [post.key for graph in graphs for post in graph.posts] == [
+        "7d65290536851560",
+        "r1f919a0d2fb00c0cc3e",
+        "8eba63cd504c54cc",
+    ]
 
 
 def test_different_messages_with_one_id_stay_apart(sizes):

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from mailbuilder import mail, write
 
+from fqgview.errors import UnreadableError
 from fqgview.mail.dates import header_date, written_dates
 from fqgview.mail.message import Person
 from fqgview.mail.mime import attachment_content, decode
@@ -75,6 +76,13 @@ def test_attachments_are_listed_and_are_not_text():
     message = decode(data := multipart("mixed", "\nSee this.", attached))
     assert (message.body, [item.name for item in message.attachments]) == ("See this.", ["notes.txt"])
     assert attachment_content(data, 0).strip() == b"Not said."
+
+
+def test_an_attachment_that_apple_mail_keeps_apart_is_not_saved_empty():
+    data = multipart("mixed", "\nSee this.", "Content-Type: image/png\nX-Apple-Content-Length: 7700\n\n")
+    assert decode(data).attachments[0].size == 5700
+    with pytest.raises(UnreadableError, match="keeps this attachment apart"):
+        attachment_content(data, 0)
 
 
 def test_encrypted_mail_is_known_as_such():

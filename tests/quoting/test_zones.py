@@ -14,6 +14,8 @@ LEGAL = (
         ("greeting", "Dear all,", ""),
         ("greeting", "Hallo Bo,", ""),
         ("greeting", "Bo,", ""),
+        ("header block", "TO:\tAll singers\n\tAll players\n\nFROM:\tThe committee\n\nRE:\tSpring", ""),
+        ("header block", "To: The committee", ""),
         ("sign-off", "", "Best regards,\nAda"),
         ("sign-off", "", "Mit freundlichen Grüßen\nAda Renner"),
         ("sign-off", "", "- AR"),

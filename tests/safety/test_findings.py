@@ -2,7 +2,7 @@
 
 import subprocess
 
-from mailbuilder import mail
+from mailbuilder import graph_of, mail, said
 
 from fqgview.mail.mbox import split_mbox
 
@@ -12,6 +12,13 @@ SEPARATOR = b"From ada@example.org Mon Mar  3 09:00:00 2025\n"
 def test_a_body_line_that_starts_with_from_does_not_hide_the_separator_below_it():
     first, second = mail("Greetings\nFrom Ada"), mail("Two")
     assert list(split_mbox([SEPARATOR + first + SEPARATOR + second])) == [first, second]
+
+
+def test_a_lone_bracket_between_recovered_and_known_text():
+    known = "The hall costs ninety pounds for the whole evening."
+    first = mail(f"Bo Ek wrote:\n> {known}\n\nFine.", parent="0@x", date=9)
+    second = mail(f"Bo Ek wrote:\n> book(hall);\n>\n> }}\n>\n> {known}\n\nGood.", parent="0@x", date=10)
+    assert said(graph_of(first, second), hidden=True) == ["book(hall);", known]
 
 
 def test_mime_nested_deeply_enough_to_overflow_the_stack_is_refused(tmp_path, program):
