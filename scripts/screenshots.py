@@ -3,9 +3,11 @@
 import mailbox
 import os
 import tempfile
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -43,7 +45,12 @@ class Studio:
 
     def shoot(self, name: str) -> None:
         QTest.qWait(200)
-        self.window.grab().save(str(IMAGES / f"{name}.png"))
+        image = self.window.grab().toImage().convertToFormat(QImage.Format.Format_ARGB32)
+        # A palette makes the file a third of the size.
+        hues = [QColor(hue).rgb() for hue in self.window.appearance.colours.shared.hues]
+        pixels = Counter(image.constBits().cast("I"))
+        commonest = hues + [colour for colour, _ in pixels.most_common(256 - len(hues))]
+        image.convertToFormat(QImage.Format.Format_Indexed8, commonest).save(str(IMAGES / f"{name}.png"))
 
 
 def split_demo(folder: Path) -> Callable[[], None]:
@@ -69,23 +76,28 @@ def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as home:
         os.environ["FQGVIEW_HOME"] = home
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
         prepare(QApplication([]))
         deliver_the_rest = split_demo(folder := Path(home, "demo"))
         studio = Studio(folder)
         reading, pane = studio.reader.reading, studio.reader.pane
         studio.open("open night")
         studio.reader.marks.mark_read()
-        studio.do("theme-light", "longer", "longer")
+        studio.do("theme-light")
+        deliver_the_rest()
+        studio.wait(lambda: len(reading.new) >= LATE_MESSAGES)
+        studio.do("focus-new", "mode", "endings")
+        studio.reader.length.set(60)
+        studio.shoot("catching-up")
+
+        studio.reader.marks.mark_read()
+        studio.do("escape", "mode", "next-conversation", "previous-conversation")
+        studio.reader.length.set(20)
         pane.graph.chosen.emit(reading.graph.posts[1].fragments[0])
         pane.text.scroll_to_post(0)
         studio.shoot("window")
 
-        deliver_the_rest()
-        studio.wait(lambda: len(reading.new) >= LATE_MESSAGES)
-        studio.do("focus-new", "mode", "longer", "longer", "longer", "questions")
-        studio.shoot("catching-up")
-
-        studio.do("escape", "mode", "theme-dark")
+        studio.do("theme-dark")
         studio.open("Street lights")
         pane.go_to_post(next(post.index for post in reading.graph.posts if post.recovered))
         studio.shoot("recovered")

@@ -40,7 +40,7 @@ def some_names(names: Iterable[str], most: int = 3) -> str:
 def recovery_note(graph: Graph, post: Post) -> str:
     note = f"Known only from quotes by {captions.authors(graph, post.quoted_by) or 'somebody else'}"
     if post.date and not post.date.tzinfo and post.date.time() != time():
-        note += f" · dated {post.date:%H:%M}, time zone unknown"
+        note += f" · dated {post.date:%H:%M}"
     return note
 
 

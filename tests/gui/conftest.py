@@ -203,6 +203,4 @@ def demo(user):
     user.start(paths.resource("demo"))
     user.list.view.selectRow(next(i for i, name in enumerate(user.subjects()) if "open night" in name))
     user.settle()
-    user.pane.text.scroll_to_post(0)
-    user.pane.graph.reveal(0)
     return user

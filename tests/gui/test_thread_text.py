@@ -48,7 +48,7 @@ def test_recovered_text_is_marked_wherever_it_shows(fair):
 def test_an_hour_from_an_unknown_time_zone_is_not_shown_as_local(fair):
     text = fair.pane.text.full
     assert next(row.date for row in text.rows if row.text == "Dev Patel") == "3 Mar 2025"
-    assert "dated 11:00, time zone unknown" in fair.words(text)
+    assert "Cleo Marsh · dated 11:00" in fair.words(text)
 
 
 def test_the_source_of_a_recovered_message_is_the_one_that_quotes_it(fair):
@@ -121,14 +121,24 @@ def test_find_opens_folded_text_and_steps_through_matches(fair):
     text, finder = fair.pane.text.full, fair.pane.finder
     fair.press("S", "Ctrl+F")
     QTest.keyClicks(finder.field, "ALLOTMENT society")
-    assert text.selection.text(text.rows) == "allotment society"
+    fair.until(lambda: text.selection.text(text.rows) == "allotment society")
     assert "allotment society" in fair.words(text, on_screen=True)
     finder.field.setText("village hall")
+    fair.until(finder.status.text)
     before = finder.status.text()
     fair.press("F3")
     assert before != finder.status.text() and finder.status.text().endswith("of 3")
     fair.press("Esc")
     assert finder.isHidden()
+
+
+def test_find_folds_up_what_it_opened_on_the_way(fair):
+    text = fair.pane.text.full
+    fair.press("Ctrl+F")
+    QTest.keyClicks(fair.pane.finder.field, "allot")
+    fair.until(lambda: text.opened)
+    QTest.keyClicks(fair.pane.finder.field, "x")
+    assert not text.opened and not text.selection
 
 
 def test_a_long_message_is_laid_out_only_where_it_is_seen(user):

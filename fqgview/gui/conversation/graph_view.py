@@ -60,7 +60,8 @@ class GraphView(NodeHolder):
         reading.restyled.connect(self._restyle)
         reading.cut.connect(self.update)
         reading.selected.connect(self._show_selection)
-        appearance().changed.connect(self._restyle)
+        self._zoom_for_text_size = _usual_zoom()
+        appearance().changed.connect(self._follow_appearance)
 
     def node_count(self) -> int:
         return len(self.painter.layout.positions) if self.painter else 0
@@ -204,6 +205,13 @@ class GraphView(NodeHolder):
             self.camera.start(_usual_zoom())
             self.on_page = ()
         self._moved()
+
+    def _follow_appearance(self) -> None:
+        if self._zoom_for_text_size != _usual_zoom():
+            self._zoom_for_text_size = _usual_zoom()
+            self.camera.zoom_to(self._zoom_for_text_size, QPointF())
+            self._moved()
+        self._restyle()
 
     def _restyle(self) -> None:
         if self._reading.is_open:

@@ -45,6 +45,7 @@ class Finder(Panel):
         self._matches: list[Match] = []
         self._current = -1
         self._moves_view = True
+        self._unfolded: Row | None = None  # Opened only to show a match.
         self._scan: Iterator[None] = iter(())
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._scan_a_while)
@@ -60,6 +61,7 @@ class Finder(Panel):
     def dismiss(self) -> None:
         self._view.setFocus()
         self.hide()
+        self._unfolded = None
         self.search(moves_view=False)
 
     def search(self, moves_view: bool) -> None:
@@ -67,6 +69,9 @@ class Finder(Panel):
         # A phrase may run on past a line end and the quote marks after it.
         pattern = re.compile(r"[\s>]++".join(map(re.escape, words)), re.IGNORECASE) if words else None
         self._view.look.sought = pattern
+        if moves_view:
+            self._refold()
+            self._view.selection.clear()
         self._view.viewport().update()
         self._matches, self._current, self._moves_view = [], -1, moves_view
         self._timer.stop()
@@ -117,11 +122,20 @@ class Finder(Panel):
     def _go_to(self, number: int) -> None:
         self._current = number % len(self._matches)
         row, piece, start, end = self._matches[self._current]
+        if row is not self._unfolded:
+            self._refold()
         if piece is not None:
+            if row not in self._view.opened:
+                self._unfolded = row
             self._view.set_open(row, True)
             row = self._view.opened[row][piece]
         self._view.select_text(row, start, end)
         self.status.setText(f"{self._current + 1:,} of {self._total()}")
+
+    def _refold(self) -> None:
+        if self._unfolded:
+            self._view.set_open(self._unfolded, False)
+        self._unfolded = None
 
     def _total(self) -> str:
         return f"{len(self._matches):,}{'+' if len(self._matches) >= _MOST_MATCHES else ''}"

@@ -106,9 +106,10 @@ class PagePainter:
 
     def _sentences(self, laid: Typeset) -> None:
         look, shared = self._look, self._colours.shared
+        for chosen, run in groupby(laid.row.spans, lambda span: span.sentence in look.highlighted):
+            if chosen and (spans := list(run)):
+                self._fill(laid.rectangles(spans[0].start, spans[-1].end), shared.highlight)
         for span in laid.row.spans:
-            if span.sentence in look.highlighted:
-                self._fill(laid.rectangles(span.start, span.end), shared.highlight)
             if span.sentence == look.sentence and laid.row.style is Style.PROSE:
                 # Dotted, or it would pass for a link.
                 self._painter.setPen(QPen(QColor(self._colours.accent), 1, Qt.PenStyle.DotLine))
