@@ -161,7 +161,7 @@ class MainWindow(QMainWindow):
         workers = self.workers
         for worker in workers.all:
             worker.failed.connect(self.notice.tell)
-        for worker in (workers.analyst, workers.indexer if paths else workers.clerk):
+        for worker in [workers.analyst, workers.clerk] + [workers.indexer] * bool(paths):
             yield True
             worker.start()
         yield from warm_up(self)
