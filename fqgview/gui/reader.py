@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -77,10 +77,14 @@ class Reader(QWidget):
         self._connect()
         self.navigator.sought_message = message_id
         self.indexing.refresh()
-        self._reload()
         workers.analyst.start()
+        # Building all this took long enough: the window answers before another process is started.
+        self._first_listing = QTimer(self, singleShot=True)
+        self._first_listing.timeout.connect(self._reload)
+        self._first_listing.start()
 
     def leave(self) -> None:
+        self._first_listing.stop()
         self.indexing.stop()
         self.loader.stop()
         self.marks.stop()

@@ -1,15 +1,23 @@
 """Pays the reader's first-time costs in steps, so that opening mail does not freeze the window."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 
 from PySide6.QtWidgets import QLineEdit, QTableView, QWidget
 
+# The last module of each list is the one wanted. The others cut its import into pieces.
+WORKERS = ("graph.model", "library.query", "reading.jobs.listing", "reading.thread", "gui.workers")
+READER = ("gui.page.typeset", "gui.page.view", "gui.mailbox.pane", "gui.conversation.pane", "gui.reader")
 
-def warm_up(window: QWidget) -> Iterator[bool]:
-    for part in ("page.view", "mailbox.pane", "conversation.pane", "reader"):
+
+def load(modules: Iterable[str]) -> Iterator[bool]:
+    for module in modules:
         yield True
-        import_module(f"fqgview.gui.{part}")
+        import_module(f"fqgview.{module}")
+    yield True
+
+
+def make_samples(window: QWidget) -> Iterator[bool]:
     from fqgview.gui.page.view import PageView
 
     # The first of each kind has Qt load fonts and icons, and PySide create its classes.

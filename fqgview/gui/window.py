@@ -156,15 +156,15 @@ class MainWindow(QMainWindow):
 
     def _begin_work(self, paths: Sequence[Path], message_id: str | None) -> Iterator[bool]:
         """In short steps, between which the window answers."""
-        from fqgview.gui.warming import warm_up
+        from fqgview.gui import warming
 
+        yield from warming.load(warming.WORKERS)
         workers = self.workers
         for worker in workers.all:
             worker.failed.connect(self.notice.tell)
-        for worker in [workers.analyst, workers.clerk] + [workers.indexer] * bool(paths):
-            yield True
-            worker.start()
-        yield from warm_up(self)
+        workers.analyst.start()  # It takes longest to be ready. More would take the window's core.
+        yield from warming.load(warming.READER)
+        yield from warming.make_samples(self)
         self.has_begun = True
         if paths:
             self.open_mail(paths, message_id)

@@ -207,7 +207,7 @@ class Worker(QObject):
 class Workers:
     def __init__(self) -> None:
         self.clerk = Worker(2)  # Quick questions to the index, and all writing of user data.
-        self.analyst = Worker(3, warm_up)  # The conversation that the user is waiting for.
+        self.analyst = Worker(4, warm_up)  # The conversation that the user is waiting for.
         self.indexer = Worker(8)
         self.previewer = Worker(5)  # Best sentences, recovered counts and the digest.
         self.exporter = Worker(5)
