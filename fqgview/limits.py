@@ -9,6 +9,7 @@ TEXT_CHARACTERS = 10 * MEGABYTE
 LINE_CHARACTERS = 4 * MEGABYTE
 MIME_DEPTH = 50
 MIME_CONTAINERS = 500
+ENCODED_WORDS = 100  # In one line of a header, which by the standard has no room for more.
 HTML_DEPTH = 5_000
 STYLE_RULES = 2_000
 QUOTE_DEPTH = 500

@@ -22,6 +22,8 @@ def digest_all(mails: list[bytes]) -> list[Record | str]:
     except Exception as error:  # One message must never stop the rest.
         if len(mails) > 1:
             return [result for mail in mails for result in digest_all([mail])]
+        if isinstance(error, RecursionError):  # In the parser of style sheets.
+            return ["over the limit of nested brackets in a style"]
         return [str(error) if isinstance(error, UnreadableError) else f"could not be decoded: {error!r}"]
 
 

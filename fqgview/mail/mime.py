@@ -26,6 +26,7 @@ _USED_HEADERS = frozenset([
     "thread-index", "to", "x-apple-content-length", "x-from", "x-gm-thrid",
 ])  # fmt: skip
 _BRACKETED_ID = re.compile(r"<([^<>]{1,500})>")
+_HEADER_LINE = re.compile(rb"^(?:[^:\n]{0,998}:|[ \t]).*", re.MULTILINE)
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _ENCRYPTED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _SIGNATURE_TYPES = (
@@ -82,6 +83,10 @@ def _parse(data: bytes) -> PyLazyMimePart:
     # The parser recurses before it counts, and thousands of levels overflow its stack.
     if len(data) > _LEAST_BYTES_A_PART * limits.MIME_CONTAINERS:
         limits.require(data.lower().count(b"multipart/"), limits.MIME_CONTAINERS, "multipart containers")
+    # Its time is cubic in the malformed ones.
+    if data.count(b"=?") > limits.ENCODED_WORDS:
+        most = max((line[0].count(b"=?") for line in _HEADER_LINE.finditer(data)), default=0)
+        limits.require(most, limits.ENCODED_WORDS, "encoded words in a header line")
     try:
         return fast_mail_parser.parse_email_tree(data, mode="lazy")
     except fast_mail_parser.MimeStructureError as error:

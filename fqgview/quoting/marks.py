@@ -91,7 +91,7 @@ def _restore_signature_marks(lines: list[Line]) -> None:
             and not card[marked[0] - 1].text.endswith(":")
         ):
             motto = card[marked[0]]
-            if motto.marks == marks + 1:
+            if motto.marks == marks + 1 and not motto.initials:
                 motto.marks, motto.text = marks, f"> {motto.text}"
 
 

@@ -2,9 +2,12 @@
 
 import subprocess
 
+import pytest
 from mailbuilder import graph_of, mail, said
 
+from fqgview.errors import UnreadableError
 from fqgview.mail.mbox import split_mbox
+from fqgview.mail.mime import decode
 
 SEPARATOR = b"From ada@example.org Mon Mar  3 09:00:00 2025\n"
 
@@ -19,6 +22,17 @@ def test_a_lone_bracket_between_recovered_and_known_text():
     first = mail(f"Bo Ek wrote:\n> {known}\n\nFine.", parent="0@x", date=9)
     second = mail(f"Bo Ek wrote:\n> book(hall);\n>\n> }}\n>\n> {known}\n\nGood.", parent="0@x", date=10)
     assert said(graph_of(first, second), hidden=True) == ["book(hall);", known]
+
+
+def test_a_quote_with_initials_below_a_signature_is_no_motto():
+    graph = graph_of(mail("Agreed.\n\n--\nAda\nTreasurer\nBE> We sing on Friday."))
+    assert said(graph, hidden=True) == ["We sing on Friday."]
+
+
+def test_a_header_that_would_hold_up_the_parser_is_refused():
+    with pytest.raises(UnreadableError, match="encoded words"):
+        decode(mail("Hello.", headers={"To": " =?a?q?b?=x" * 101}))
+    assert len(decode(mail("Hello.", headers={"To": "\n ".join(["=?utf-8?q?Bo?= <b@x>,"] * 500)})).to) == 500
 
 
 def test_mime_nested_deeply_enough_to_overflow_the_stack_is_refused(tmp_path, program):
