@@ -14,6 +14,7 @@ from fqgview.analysis.analyse import analyse
 from fqgview.graph.build import build_graph
 from fqgview.mail.mbox import MboxSource
 from fqgview.mail.mime import decode
+from fqgview.text.sentences import split_sentences
 from fqgview.text.words import words
 
 SUBJECT = "New pipe operator"
@@ -36,9 +37,17 @@ def analysis(workspace):
 
         own, sentences = timed(f"fqgview, {len(thread)} messages", time_fqgview, thread)
         tenfold, _ = timed(f"fqgview, {len(longer)} messages", time_fqgview, longer)
-        peer, _ = timed("sumy LexRank, same sentences", time_lexrank, sentences)
+        peer, _ = timed("sumy LexRank, unquoted text", time_lexrank, unquoted_sentences(thread))
+        helped, _ = timed("sumy LexRank, fqgview's prose", time_lexrank, sentences)
     verdict("time, LexRank / fqgview", peer / own, at_least=10)
+    print(f"  {'the same, on the prose alone':<34}{helped / own:7.2f}")
     verdict(f"time, {COPIES} variants / one", tenfold / own, at_most=15)
+
+
+def unquoted_sentences(messages):
+    """Of the lines with no ">": what can be had without a graph."""
+    texts = (re.sub(r"(?m)^\s*>.*", "", message.body) for message in messages)
+    return [s for text in texts for part in re.split(r"\n\s*\n", text) for s in split_sentences(part, "en")]
 
 
 def variant(message, copy, root):

@@ -3,7 +3,6 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,13 +12,13 @@ from fqgview.library.listing import list_conversations
 from fqgview.library.model import Progress
 from fqgview.library.records import Record, checksum, encode_problems, storable
 from fqgview.library.scanning import File, Scan
-from fqgview.library.storage import transaction
-from fqgview.library.workers import worked
+from fqgview.library.storage import checkpointing, transaction
+from fqgview.library.workers import Workers
 from fqgview.mail.reader import Reader
 from fqgview.mail.source import RawMail
 
-_BATCH_BYTES = 1_000_000
-_BATCH_ITEMS = 500
+_BATCH_BYTES = 1_500_000
+_BATCH_ITEMS = 750
 _LEAST_BYTES_FOR_WORKERS = 1_000_000
 _FIRST_LISTING = 200  # Messages. Each later one comes at four times as many, which bounds their total cost.
 
@@ -38,35 +37,37 @@ class _Batch:
 
 class Indexer:
     def __init__(
-        self, connection: sqlite3.Connection, scan: Scan, progress: Callable[[Progress], None]
+        self, connection: sqlite3.Connection, file: Path, scan: Scan, progress: Callable[[Progress], None]
     ) -> None:
         self._connection, self._scan, self._progress = connection, scan, progress
-        self._reader = Reader()
+        self._file, self._reader = file, Reader()
         self._total = sum(file.size for file in scan.changed)
         self._messages = 0
 
-    def run(self, workers: int, list_early: bool) -> None:
+    def run(self, processes: int, list_early: bool) -> None:
         connection = self._connection
         with transaction(connection):
             self._set_state("is_listed", False)
             connection.executemany("DELETE FROM files WHERE path = ?", ([path] for path in self._scan.gone))
-        is_first_time = not connection.execute("SELECT 1 FROM conversations LIMIT 1").fetchone()
-        next_listing = _FIRST_LISTING
-        workers = workers if self._total >= _LEAST_BYTES_FOR_WORKERS else 1
-        batches = ((batch, batch.mails) for batch in self._batches())
-        with closing(worked(digest_all, batches, workers)) as results:
-            for batch, records in results:
-                with transaction(connection):
-                    self._store(batch, records)
-                self._messages += len(batch.copies)
-                is_due = list_early and self._messages >= next_listing and (is_first_time or bool(records))
-                if is_due and batch.done < self._total:
-                    self._list(is_final=False, workers=1)
-                    next_listing = 4 * self._messages
-                self._progress(Progress(batch.done, self._total, self._messages, listed=is_due))
-        self._list(is_final=True, workers=workers)
-        connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
+        is_worth_it = processes > 1 and self._total >= _LEAST_BYTES_FOR_WORKERS
+        with Workers(processes if is_worth_it else 0) as workers:
+            self._read_all(workers, list_early)
+            with checkpointing(self._file):
+                self._list(workers, is_final=True)
         self._progress(Progress(self._total, self._total, self._messages, listed=True))
+
+    def _read_all(self, workers: Workers, list_early: bool) -> None:
+        is_first_time = not self._connection.execute("SELECT 1 FROM conversations LIMIT 1").fetchone()
+        next_listing = _FIRST_LISTING
+        for batch, records in workers.map(digest_all, ((batch, batch.mails) for batch in self._batches())):
+            with transaction(self._connection):
+                self._store(batch, records)
+            self._messages += len(batch.copies)
+            is_due = list_early and self._messages >= next_listing and (is_first_time or bool(records))
+            if is_due and batch.done < self._total:
+                self._list(workers, is_final=False)
+                next_listing = 4 * self._messages
+            self._progress(Progress(batch.done, self._total, self._messages, listed=is_due))
 
     def _batches(self) -> Iterator[_Batch]:
         known = dict(self._connection.execute("SELECT checksum, id FROM mails"))
@@ -123,9 +124,9 @@ class Indexer:
         run("DELETE FROM files WHERE id != ? AND path = ?", (item[:2] for item in batch.finished))
         run("UPDATE files SET stamp = ?3 WHERE id = ?1 AND path = ?2", batch.finished)
 
-    def _list(self, is_final: bool, workers: int) -> None:
+    def _list(self, workers: Workers, is_final: bool) -> None:
         with transaction(self._connection):
-            list_conversations(self._connection, purge=is_final, workers=workers)
+            list_conversations(self._connection, workers, purge=is_final)
             if is_final:
                 self._set_state("is_listed", True)
                 self._set_state("readers", self._scan.readers)

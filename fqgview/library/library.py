@@ -83,14 +83,14 @@ class Library:
         if self._file and not (self._file.exists() and self._file.stat().st_ino == self._inode):
             self.close()
         if self._connection is None:
-            self._file = storage.index_folder(self.roots) / "index.sqlite"
+            self._file = storage.index_file(self.roots)
             self._connection = storage.connect(self._file)
             self._inode = self._file.stat().st_ino
         return self._connection
 
     def _discard(self) -> None:
         self.close()
-        storage.discard(storage.index_folder(self.roots) / "index.sqlite")
+        storage.discard(storage.index_file(self.roots))
 
     @_guarded
     def refresh(
@@ -121,7 +121,7 @@ class Library:
                 return has_waited
             from fqgview.library.indexing import Indexer  # Not needed when nothing changed.
 
-            Indexer(self._db, found, progress).run(workers, list_early)
+            Indexer(self._db, storage.index_file(self.roots), found, progress).run(workers, list_early)
             return True
         finally:
             lock.release()

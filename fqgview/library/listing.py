@@ -11,20 +11,19 @@ from fqgview.library.records import Facts, load_json, load_message
 from fqgview.library.sketches import quoted_sketches
 from fqgview.library.storage import DamagedIndexError
 from fqgview.library.threads import thread
-from fqgview.library.workers import worked
+from fqgview.library.workers import Workers
 
-_SKETCHED_AT_ONCE = 25
+_SKETCHED_AT_ONCE = 15
 
 
-def list_conversations(connection: sqlite3.Connection, purge: bool, workers: int) -> None:
+def list_conversations(connection: sqlite3.Connection, workers: Workers, purge: bool) -> None:
     """Until `purge`, mail that no file holds is kept: it may only have moved to a file not yet read."""
     if purge:
         gone = connection.execute("SELECT id FROM mails WHERE id NOT IN (SELECT mail FROM copies)").fetchall()
         for table in "texts", "sketches", "mails":
             connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", gone)
-    rows = connection.execute(
-        "SELECT id, facts FROM mails WHERE error IS NULL AND id IN (SELECT mail FROM copies)"
-    )
+    held = "" if purge else "AND id IN (SELECT mail FROM copies)"
+    rows = connection.execute(f"SELECT id, facts FROM mails WHERE error IS NULL {held}")
     try:
         facts = {mail: Facts(*load_json(text)) for mail, text in rows}
     except TypeError as error:
@@ -45,7 +44,7 @@ def list_conversations(connection: sqlite3.Connection, purge: bool, workers: int
 
 
 def _quote_links(
-    connection: sqlite3.Connection, messages: Sequence[Merged], loose: list[int], workers: int
+    connection: sqlite3.Connection, messages: Sequence[Merged], loose: list[int], workers: Workers
 ) -> Iterator[tuple[int, int]]:
     own = dict(connection.execute("SELECT mail, own FROM sketches"))
     quoted = dict(connection.execute("SELECT mail, quoted FROM sketches WHERE quoted IS NOT NULL"))
@@ -57,12 +56,12 @@ def _quote_links(
     return quote_links(facts, [own[mail] for mail in mails], {n: quoted[mails[n]] for n in loose})
 
 
-def _sketch_quotes(connection: sqlite3.Connection, mails: list[int], workers: int) -> dict[int, bytes]:
+def _sketch_quotes(connection: sqlite3.Connection, mails: list[int], workers: Workers) -> dict[int, bytes]:
     groups = [mails[start : start + _SKETCHED_AT_ONCE] for start in range(0, len(mails), _SKETCHED_AT_ONCE)]
     batches = ((group, [load_message(connection, mail) for mail in group]) for group in groups)
     sketches = {
         mail: sketch if isinstance(sketch, bytes) else b""
-        for group, results in worked(quoted_sketches, batches, workers if len(groups) > 4 else 1)
+        for group, results in workers.map(quoted_sketches, batches)
         for mail, sketch in zip(group, results, strict=True)
     }
     connection.executemany("UPDATE sketches SET quoted = ?2 WHERE mail = ?1", sketches.items())

@@ -10,6 +10,7 @@ from fqgview.library.records import Facts
 _DAY = 24 * 3600
 _MOST_SUBJECTS = 3  # Text that turns up under more is boilerplate.
 _MOST_WRITERS = 8
+_TABLE_SIZE = 1 << 22
 
 
 def quote_links(
@@ -61,6 +62,11 @@ def _array(sketch: bytes) -> np.ndarray:
 def _writers(own: Sequence[bytes], wanted: np.ndarray) -> dict[int, list[int]]:
     everything = _array(b"".join(own))
     owners = np.repeat(np.arange(len(own), dtype=np.int32), [len(sketch) // 8 for sketch in own])
+    # A table of some of their bits rules out nearly all, much faster than a search for each.
+    table = np.zeros(_TABLE_SIZE, bool)
+    table[(wanted >> 24) % _TABLE_SIZE] = True
+    maybe = table[(everything >> 24) % _TABLE_SIZE]
+    everything, owners = everything[maybe], owners[maybe]
     is_wanted = wanted[np.searchsorted(wanted, everything) % len(wanted)] == everything
     writers: dict[int, list[int]] = defaultdict(list)
     for shingle, owner in zip(everything[is_wanted].tolist(), owners[is_wanted].tolist(), strict=True):

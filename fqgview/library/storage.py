@@ -5,7 +5,8 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from fqgview.library.piped import is_piped
@@ -71,11 +72,16 @@ def index_folder(roots: Sequence[Path]) -> Path:
     return folder
 
 
+def index_file(roots: Sequence[Path]) -> Path:
+    return index_folder(roots) / "index.sqlite"
+
+
 def connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(private_file(path), timeout=60, isolation_level=None)
     try:
         connection.executescript(
-            "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY"
+            """PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;
+            PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 8000"""
         )
         version = connection.execute("PRAGMA user_version").fetchone()[0]
         if version == 0:
@@ -106,6 +112,20 @@ def transaction(connection: sqlite3.Connection, writes: bool = True) -> Iterator
     connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
     with connection:
         yield
+
+
+@contextmanager
+def checkpointing(file: Path) -> Iterator[None]:
+    """Move the log into the index while other work goes on: it is mostly waiting for the disk."""
+
+    def checkpoint() -> None:
+        with closing(sqlite3.connect(file)) as other:
+            other.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+    with ThreadPoolExecutor(1) as thread:
+        done = thread.submit(checkpoint)
+        yield
+        done.result()
 
 
 def discard(path: Path) -> None:

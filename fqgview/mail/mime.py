@@ -140,7 +140,10 @@ def _ids(text: str) -> list[str]:
 def _sender(headers: dict[str, str]) -> Person | None:
     sender = parse_person(headers.get("from") or headers.get("sender", ""))
     # Mail exported from Exchange may keep the name only here.
-    if not (sender and sender.name) and (exported := parse_person(headers.get("x-from", ""))):
+    is_from_exchange = "</o=" in headers.get("x-from", "").lower()
+    if (is_from_exchange or not (sender and sender.name)) and (
+        exported := parse_person(headers.get("x-from", ""))
+    ):
         return Person(exported.name, (sender or exported).address)
     return sender
 
