@@ -20,6 +20,7 @@ PAGE = 50
 QUERIES = {
     "zzzqqq": None,
     "the": None,
+    "the*": None,
     "package": None,
     "segfault": None,
     "namespace export generic": None,
@@ -39,8 +40,9 @@ def first_page(workspace):
         library.refresh(workers=os.cpu_count())
 
     def ours(query):
+        """The space finishes the last word, which would otherwise be a prefix for fqgview alone."""
         with Library([mail]) as library:
-            return library.rows(library.search(query, limit=PAGE))
+            return library.rows(library.search(f"{query} ", limit=PAGE))
 
     def theirs(query):
         return subprocess.check_output([*peer, "search", f"--limit={PAGE}", query]).splitlines()

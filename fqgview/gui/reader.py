@@ -1,5 +1,6 @@
 """The open mail: the list beside a conversation or the digest. It only connects the parts."""
 
+import sys
 from collections.abc import Mapping
 from functools import partial
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from fqgview.analysis.model import Options
 from fqgview.export.selection import Selection
+from fqgview.export.terminal import one_line
 from fqgview.gui.actions import Needs
 from fqgview.gui.conversation.loader import Loader
 from fqgview.gui.conversation.marks import ReadMarks
@@ -161,6 +163,8 @@ class Reader(QWidget):
         self.digest.expire()
 
     def _show_contents(self, contents: listing.Contents) -> None:
+        for problem in sorted(map(str, set(contents.problems).difference(self._contents.problems))):
+            print(f"fqgview: not read: {one_line(problem)}", file=sys.stderr)
         self._contents = contents
         self.list.show_contents(contents)
 

@@ -45,9 +45,7 @@ def search(
 def _has_message(query: Query, terms: tuple[Term, ...], folder: str | None) -> _Clause:
     clauses: list[_Clause] = []
     if terms:
-        clauses.append(
-            ("mail IN (SELECT rowid FROM texts WHERE texts MATCH ?)", [" AND ".join(map(_match, terms))])
-        )
+        clauses.append(("texts MATCH ?", [" AND ".join(map(_match, terms))]))
     if query.after:
         clauses.append(("date >= ?", [query.after.timestamp()]))
     if query.before:
@@ -61,9 +59,9 @@ def _has_message(query: Query, terms: tuple[Term, ...], folder: str | None) -> _
     if not clauses:
         return "1", []
     condition = " AND ".join(text for text, _ in clauses)
-    return f"number IN (SELECT conversation FROM members WHERE {condition})", [
-        v for _, values in clauses for v in values
-    ]
+    tables = "texts CROSS JOIN members ON mail = texts.rowid" if terms else "members"
+    values = [value for _, values in clauses for value in values]
+    return f"number IN (SELECT conversation FROM {tables} WHERE {condition})", values
 
 
 def _match(term: Term) -> str:

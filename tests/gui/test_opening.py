@@ -84,11 +84,12 @@ def test_a_folder_without_mail_says_so(user):
     assert user.window.welcome.isVisible()
 
 
-def test_what_could_not_be_read_is_listed(user):
+def test_what_could_not_be_read_is_listed(user, capfd):
     user.deliver(*FAIR)
     (user.folder / "broken.mbox.gz").write_bytes(b"\x1f\x8b\x08\x00 cut short")
     user.start(user.folder).push(user.list.problems)
     assert "broken.mbox.gz" in user.words(*user.dialog().views.values())
+    assert capfd.readouterr().err.count("broken.mbox.gz") == 1
     assert user.subjects() == ["Spring fair"]
 
 
