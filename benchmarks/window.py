@@ -142,6 +142,10 @@ def main() -> None:
         slider_step(window, "highlighting")
         window.reader.pane.toggle_mode()
         slider_step(window, "summary only")
+        window.reader.pane.toggle_mode()
+        stalls["indexing all of r-devel"] = index(window, lambda: window.open_mail([data / "r-devel"]))
+        stalls['opening "Bug list summary"'] = open_thread(window, "Bug list summary")
+        print(f"Thread: {window.reader.pane.header.overview.text()}")
         for work, stall in stalls.items():
             print(f"Longest stall while {work}: {1000 * stall:.0f} ms")
         window.close()

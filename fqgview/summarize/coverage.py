@@ -18,7 +18,7 @@ LONG_THREAD = 15
 PER_MISSING_STEM = -0.08
 ENOUGH_STEMS = 4
 BROKEN_OFF_BY_CODE = -0.15
-RESUMED_AFTER_CODE = -0.3
+RESUMED = -0.3
 REPEAT = -0.5
 HARMLESS_OVERLAP = 0.5
 CROWDING = -0.08
@@ -27,6 +27,7 @@ BEST_OF_TOPIC = 0.1
 OPENING = 0.1
 WHOLE_SUBJECT = 0.8
 
+_LOWER_CASE_WORD = re.compile(r"[a-z]+,? ")
 _FINISHED = re.compile(r"[.?!。？！]\W*$")
 
 
@@ -44,16 +45,26 @@ def outcome(prose: Prose) -> Floats:
 
 
 def incompleteness(prose: Prose) -> Floats:
-    """Sentences that say little when read alone: very short ones, and those that code cuts in two."""
+    """Sentences that say little when read alone: very short ones, and the halves of interrupted ones."""
     code = {sentence.index for sentence in prose.graph.sentences if sentence.kind == "code"}
     cut = [
-        RESUMED_AFTER_CODE * (sentence.index - 1 in code and text[:1].islower())
+        RESUMED * ((sentence.index - 1 in code and text[:1].islower()) or resumes)
         or BROKEN_OFF_BY_CODE * (sentence.index + 1 in code and not _FINISHED.search(text[-8:]))
-        for sentence, text in zip(prose.sentences, prose.texts, strict=True)
+        for sentence, text, resumes in zip(prose.sentences, prose.texts, _resumptions(prose), strict=True)
     ]
     missing = np.maximum(0, ENOUGH_STEMS - np.diff(prose.counts.indptr))
     change: Floats = PER_MISSING_STEM * missing + np.array(cut)
     return change
+
+
+def _resumptions(prose: Prose) -> list[bool]:
+    """A paragraph that starts in lower case, from a writer who uses capitals, goes on after a list or quote."""
+    is_lower = np.array([bool(_LOWER_CASE_WORD.match(text)) for text in prose.texts])
+    is_unusual = np.bincount(prose.post, is_lower)[prose.post] * 3 <= np.bincount(prose.post)[prose.post]
+    is_later = np.diff(prose.post, prepend=-1) == 0
+    opens_paragraph = np.diff(prose.paragraph, prepend=-1) != 0
+    resumptions: list[bool] = (is_lower & is_unusual & is_later & opens_paragraph).tolist()
+    return resumptions
 
 
 def repetition(prose: Prose, scores: Floats) -> Floats:

@@ -2,11 +2,14 @@ from math import log
 
 import numpy as np
 import pytest
+from mailbuilder import graph_of, mail
 from sketch import prose_of, sketch
 
 from fqgview.analysis.analyse import analyse
 from fqgview.analysis.length import Length
+from fqgview.analysis.prose import Prose
 from fqgview.summarize import coverage
+from fqgview.summarize.coverage import incompleteness
 from fqgview.summarize.cws_plus import CwsPlus
 from fqgview.summarize.evidence import evidence
 
@@ -113,3 +116,13 @@ def test_an_outcome_is_stated_without_doubt_and_counts_most_from_whoever_asked()
         authors=["Ada", "Ben", "Cy", "Ada"],
     )
     assert coverage.outcome(prose) == pytest.approx([0, 0, 0, 0.3 * 2 / 15, 0.3, 0.3 * 0.7])
+
+
+def test_the_halves_of_an_interrupted_sentence_are_marked_down():
+    whole = "The choir needs chairs, lamps and tables for Saturday."
+    rest = "which the caretaker keeps behind the old stage curtain."
+    body = f"{whole}\n\nWe booked the town hall with\n\n    book(hall);\n\nand the clerk confirmed our date today."
+    graph = graph_of(
+        mail(body), mail(f"{whole[:-1]} too.\n\nBring boxes, ropes and ladders quickly.\n\n{rest}", date=9)
+    )
+    assert incompleteness(Prose(graph)).round(2).tolist() == [0, -0.23, -0.3, 0, 0, -0.3]
