@@ -58,7 +58,7 @@ def incompleteness(prose: Prose) -> Floats:
 
 
 def _resumptions(prose: Prose) -> list[bool]:
-    """A paragraph that starts in lower case, from a writer who uses capitals, goes on after a list or quote."""
+    """Where a writer uses capitals, a paragraph in lower case goes on after a list or a quote."""
     is_lower = np.array([bool(_LOWER_CASE_WORD.match(text)) for text in prose.texts])
     is_unusual = np.bincount(prose.post, is_lower)[prose.post] * 3 <= np.bincount(prose.post)[prose.post]
     is_later = np.diff(prose.post, prepend=-1) == 0

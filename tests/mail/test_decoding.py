@@ -1,5 +1,7 @@
 import base64
 import codecs
+import quopri
+import unicodedata
 from datetime import UTC, datetime
 
 import pytest
@@ -20,6 +22,12 @@ def in_charset(charset, declared=None):
     return head.removesuffix(b"\n") + f"{TEXT}\n".encode(charset)
 
 
+def in_encoding(encoding, body):
+    return (
+        mail("", id="1@x", date=9, headers={"Content-Transfer-Encoding": encoding}).removesuffix(b"\n") + body
+    )
+
+
 CLEAN = in_charset("utf-8")
 AS_SAVED = {
     "CRLF": CLEAN.replace(b"\n", b"\r\n"),
@@ -33,6 +41,11 @@ AS_SAVED = {
     "Windows": in_charset("windows-1252"),
     "Mac": in_charset("mac-roman", "macintosh"),
     "wrongly ASCII": in_charset("windows-1252", "us-ascii"),
+    "decomposed accents": unicodedata.normalize("NFD", CLEAN.decode()).encode(),
+    "quoted-printable": in_encoding("quoted-printable", quopri.encodestring(TEXT.encode())),
+    "quoted-printable, unescaped": in_encoding("Quoted-Printable", TEXT.encode().replace(b"Wie", b"W=\nie")),
+    "quoted-printable, padded": in_encoding("quoted-printable ", TEXT.encode().replace(b"Wie", b"W= \nie")),
+    "base64, padded": in_encoding("base64 ", base64.encodebytes(TEXT.encode())),
     "mbox": b"From ada@example.org Mon Mar  3 09:00:00 2025\n" + CLEAN,
 }
 
@@ -83,6 +96,10 @@ def test_an_attachment_that_apple_mail_keeps_apart_is_not_saved_empty():
     assert decode(data).attachments[0].size == 5700
     with pytest.raises(UnreadableError, match="keeps this attachment apart"):
         attachment_content(data, 0)
+
+
+def test_the_text_of_a_multipart_whose_boundary_never_appears_is_kept():
+    assert decode(mail("Hello.", headers={"Content-Type": "multipart/mixed; boundary=b"})).body == "Hello."
 
 
 def test_encrypted_mail_is_known_as_such():

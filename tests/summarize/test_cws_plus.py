@@ -121,8 +121,8 @@ def test_an_outcome_is_stated_without_doubt_and_counts_most_from_whoever_asked()
 def test_the_halves_of_an_interrupted_sentence_are_marked_down():
     whole = "The choir needs chairs, lamps and tables for Saturday."
     rest = "which the caretaker keeps behind the old stage curtain."
-    body = f"{whole}\n\nWe booked the town hall with\n\n    book(hall);\n\nand the clerk confirmed our date today."
+    body = f"{whole}\n\nWe booked the hall with\n\n    book(hall);\n\nand Bo confirmed our May date."
     graph = graph_of(
         mail(body), mail(f"{whole[:-1]} too.\n\nBring boxes, ropes and ladders quickly.\n\n{rest}", date=9)
     )
-    assert incompleteness(Prose(graph)).round(2).tolist() == [0, -0.23, -0.3, 0, 0, -0.3]
+    assert incompleteness(Prose(graph)) == pytest.approx([0, -0.15 - 2 * 0.08, -0.3, 0, 0, -0.3])
