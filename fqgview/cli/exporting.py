@@ -72,7 +72,11 @@ def _selections(
         for number, id in enumerate(ids):
             if shows_progress:
                 show(f"Exporting: {number:,} of {len(ids):,} conversations")
-            conversation = library.conversation(id)
+            try:
+                conversation = library.conversation(id)
+            except UnreadableError as error:  # Another instance has indexed a change.
+                say(f"not exported: {error}")
+                continue
             try:
                 analysis = analyse(build_graph(conversation.messages, id), options)
             except Exception as error:  # One conversation must never stop the rest.

@@ -3,6 +3,8 @@
 import gc
 import os
 import sys
+import threading
+from _thread import interrupt_main
 from collections.abc import Sequence
 
 from fqgview.cli.arguments import parse_arguments
@@ -13,11 +15,20 @@ from fqgview.errors import FqgviewError
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
 
 
+def _pass_on_interrupt(failure: "sys.UnraisableHookArgs") -> None:
+    """Ctrl+C can strike inside a destructor, where Python would print it and go on."""
+    if failure.exc_type is KeyboardInterrupt:
+        threading.Timer(0.01, interrupt_main).start()
+    else:
+        sys.__unraisablehook__(failure)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     # The matrices are small and the cores are used by processes, so BLAS threads only cost.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # Mail makes many small objects and few cycles, so the default collects far too often.
     gc.set_threshold(50_000)
+    sys.unraisablehook = _pass_on_interrupt
     try:
         options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
         status = COMMANDS[options.command](options)

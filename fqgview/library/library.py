@@ -26,6 +26,7 @@ from fqgview.text.words import words
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+_KEYS_IN_ROW = 3
 _NOT_DAMAGE = (
     sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN,
     sqlite3.SQLITE_READONLY, sqlite3.SQLITE_NOMEM, sqlite3.SQLITE_PERM,
@@ -114,6 +115,8 @@ class Library:
             has_waited = True
             progress(Progress(0, 0, 0))
         try:
+            if self._db.execute("PRAGMA integrity_check(conversations)").fetchone() != ("ok",):
+                raise DamagedIndexError
             found = scan(self._db, self.roots)
             state = dict(self._db.execute("SELECT name, value FROM state"))
             same_problems = state.get("folder_problems") == encode_problems(found.problems)
@@ -186,7 +189,7 @@ class Library:
         connection = self._db
         with transaction(connection, writes=False):
             row = connection.execute(
-                "SELECT number, revision, size FROM conversations WHERE id = ?", (id,)
+                "SELECT number, revision, row FROM conversations WHERE id = ?", (id,)
             ).fetchone()
             if row is None:
                 raise UnreadableError("this conversation is no longer in the mail")
@@ -202,7 +205,7 @@ class Library:
                 shown |= {key: mail} if is_shown else {}
                 sources.setdefault(key, {}).update({_shown(path): None} if path else {})
                 read |= {key} if is_read else set()
-            if len(shown) != row[2]:
+            if shown.keys() != set(load_json(row[2])[_KEYS_IN_ROW]):
                 raise DamagedIndexError
             messages = [
                 replace(

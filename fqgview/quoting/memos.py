@@ -11,6 +11,7 @@ from fqgview.quoting.zones import SAID, Zone
 _REGARDING = re.compile(r"(?i)\s{0,40}re:\s")
 _LATEST_START = 4  # Lines: a number, a date or a title may come first.
 _LONGEST_HEADER = 30  # Lines.
+_LONGEST_VALUE = 4  # Lines.
 _LONGEST_FIELD = 200
 
 
@@ -38,7 +39,15 @@ def _kind(line: Line) -> str | None:
 
 
 def _fields(lines: list[Line]) -> Iterator[Line]:
+    """A value goes on in indented lines, or in a few others that another field follows."""
+    doubtful: list[Line] = []
     for line in lines:
-        if not (_kind(line) or (line.text.startswith(("\t", "    ")) and not reads_as_prose(line.text))):
+        if _kind(line):
+            yield from (*doubtful, line)
+            doubtful = []
+        elif reads_as_prose(line.text) or len(doubtful) == _LONGEST_VALUE:
             return
-        yield line
+        elif line.text.startswith(("\t", "    ")) and not doubtful:
+            yield line
+        else:
+            doubtful.append(line)

@@ -63,7 +63,13 @@ def test_a_rewrite_that_keeps_size_and_time_is_noticed(library, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "damage", ["PRAGMA user_version = 99", "DROP TABLE members", "UPDATE texts SET body = 'Forged.'"]
+    "damage",
+    [
+        "PRAGMA user_version = 99",
+        "DROP TABLE members",
+        "UPDATE members SET key = 'x' || key",
+        "UPDATE texts SET body = 'Forged.'",
+    ],
 )
 def test_a_damaged_or_foreign_index_is_rebuilt(library, home, damage):
     before = contents(library)
@@ -71,6 +77,15 @@ def test_a_damaged_or_foreign_index_is_rebuilt(library, home, damage):
     connection = sqlite3.connect(next(home.rglob("index.sqlite")))
     connection.executescript(damage)
     connection.close()
+    assert contents(library) == before
+
+
+def test_a_flipped_bit_in_a_conversations_id_is_noticed(library, home):
+    before = contents(library)
+    library.close()
+    file, id = next(home.rglob("index.sqlite")), before[0][0].id.encode()
+    file.write_bytes(file.read_bytes().replace(id, b"b" + id[1:], 1))
+    library.refresh()
     assert contents(library) == before
 
 

@@ -15,6 +15,7 @@ LEGAL = (
         ("greeting", "Hallo Bo,", ""),
         ("greeting", "Bo,", ""),
         ("header block", "TO:\tAll singers\n\tAll players\n\nFROM:\tThe committee\n\nRE:\tSpring", ""),
+        ("header block", "TO: All Singers\nAll Players\n\nFROM: Bo Ek\nRE: Spring", ""),
         ("header block", "To: The committee", ""),
         ("sign-off", "", "Best regards,\nAda"),
         ("sign-off", "", "Mit freundlichen Grüßen\nAda Renner"),

@@ -15,6 +15,27 @@ def test_kill_ctrl_c_full_disk_second_instance_and_damage_all_converge():
     assert script("stress.py", "--rounds", "2").count("2 of 2 rounds held") == 5
 
 
+def test_ctrl_c_inside_a_destructor_still_ends_the_command_quietly():
+    program = """if True:
+        import sys, time
+        from fqgview.cli import commands, main
+
+        class Struck:
+            def __del__(self):
+                raise KeyboardInterrupt
+
+        def command(_):
+            Struck()
+            while True:
+                time.sleep(0.01)
+
+        commands.COMMANDS["plugins"] = command
+        sys.exit(main(["plugins"]))
+    """
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
 def test_a_closed_pipe_ends_the_export_quietly(program):
     with subprocess.Popen(
         [program, "export", "--demo"], stdout=subprocess.PIPE, stderr=subprocess.PIPE

@@ -121,7 +121,7 @@ def test_an_outcome_is_stated_without_doubt_and_counts_most_from_whoever_asked()
 def test_the_halves_of_an_interrupted_sentence_are_marked_down():
     whole = "The choir needs chairs, lamps and tables for Saturday."
     rest = "which the caretaker keeps behind the old stage curtain."
-    body = f"{whole}\n\nWe booked the hall with\n\n    book(hall);\n\nand Bo confirmed our May date."
+    body = f"{whole}\n\nWe booked the hall with\n\n    book(hall);\n\nand Bo confirmed our June date."
     graph = graph_of(
         mail(body), mail(f"{whole[:-1]} too.\n\nBring boxes, ropes and ladders quickly.\n\n{rest}", date=9)
     )
