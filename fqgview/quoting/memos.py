@@ -39,15 +39,18 @@ def _kind(line: Line) -> str | None:
 
 
 def _fields(lines: list[Line]) -> Iterator[Line]:
-    """A value goes on in indented lines, or in a few others that another field follows."""
+    """A value goes on in indented lines; a list of recipients also in others, if a field follows."""
     doubtful: list[Line] = []
+    last_kind = None
     for line in lines:
-        if _kind(line):
+        if kind := _kind(line):
             yield from (*doubtful, line)
-            doubtful = []
+            doubtful, last_kind = [], kind
         elif reads_as_prose(line.text) or len(doubtful) == _LONGEST_VALUE:
             return
         elif line.text.startswith(("\t", "    ")) and not doubtful:
             yield line
-        else:
+        elif last_kind == "to":
             doubtful.append(line)
+        else:
+            return
