@@ -8,7 +8,7 @@ from fqgview.graph.matching import FIRM_WORDS, Matcher, spread
 from fqgview.graph.sifting import NEW
 from fqgview.quoting.lines import Line
 from fqgview.quoting.pieces import cut_pieces
-from fqgview.quoting.zones import Zone
+from fqgview.quoting.zones import SAID, Zone
 from fqgview.text.words import words
 
 _SENTENCE_ENDS = tuple(".?!:。？！")
@@ -42,6 +42,8 @@ def recover(draft: Draft, runs: Sequence[list[Line]], matcher: Matcher, language
         worded = [position[line] for line in stretch if line.words]
         previous, following = above[worded[0]], below[worded[-1]]
         pieces = cut_pieces(stretch, language, draft.author)
+        if not any(piece.zone in SAID for piece in pieces):  # A recovered message must say something.
+            pieces = cut_pieces(stretch, language)
         units, fresh = [], []
         for piece in pieces:
             if (unit := known.find(piece.text)) is None:

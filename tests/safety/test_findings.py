@@ -35,6 +35,11 @@ def test_a_header_that_would_hold_up_the_parser_is_refused():
     assert len(decode(mail("Hello.", headers={"To": "\n ".join(["=?utf-8?q?Bo?= <b@x>,"] * 500)})).to) == 500
 
 
+def test_a_quote_that_looks_like_its_authors_card_is_still_recovered():
+    graph = graph_of(mail("Bo Ek wrote:\n> Bo Ek bo@example.org\n\nThanks, noted."))
+    assert said(graph, hidden=True) == ["Bo Ek bo@example.org"]
+
+
 def test_mime_nested_deeply_enough_to_overflow_the_stack_is_refused(tmp_path, program):
     levels = "".join(f"Content-Type: multipart/mixed; boundary=b{n}x\n\n--b{n}x\n" for n in range(14_000))
     (tmp_path / "deep.eml").write_text(f"From: ada@example.org\nSubject: Deep\n{levels}\nHello.")
