@@ -28,6 +28,9 @@ def lay_out(draft: Draft, body: Body, tracer: Tracer, language: str) -> None:
             passages += quote.passages
             written += _introductions(draft, lines)
         else:
+            for line in lines:
+                if line.initials:  # It was no quote mark after all.
+                    line.text = line.raw.strip()
             pieces = cut_pieces(lines, language, draft.author if number == last_own else None)
             units = [Unit(draft, piece.zone, piece.text, piece.gap) for piece in pieces]
             draft.items += units

@@ -40,6 +40,15 @@ def test_a_quote_that_looks_like_its_authors_card_is_still_recovered():
     assert said(graph, hidden=True) == ["Bo Ek bo@example.org"]
 
 
+def test_initials_before_an_answer_are_kept():
+    question = "Who is going to bring the chairs and the tables on Friday?"
+    body = f"See below.\n\nAda Renner wrote:\n> {question}\nBE> I will bring them in my van."
+    graph = graph_of(
+        mail(question, id="1@x", date=9), mail(body, sender="Bo Ek <b@x>", parent="1@x", date=10)
+    )
+    assert said(graph) == [question, "See below.", "BE> I will bring them in my van."]
+
+
 def test_mime_nested_deeply_enough_to_overflow_the_stack_is_refused(tmp_path, program):
     levels = "".join(f"Content-Type: multipart/mixed; boundary=b{n}x\n\n--b{n}x\n" for n in range(14_000))
     (tmp_path / "deep.eml").write_text(f"From: ada@example.org\nSubject: Deep\n{levels}\nHello.")
