@@ -10,6 +10,7 @@ from fqgview.analysis.analyse import analyse as analyse_graph
 from fqgview.analysis.length import Length
 from fqgview.analysis.model import Analysis, Options
 from fqgview.errors import FqgviewError, Problem
+from fqgview.export.selection import Selection
 from fqgview.graph.build import build_graph
 from fqgview.graph.model import Sentence
 from fqgview.library.library import Library
@@ -60,5 +61,5 @@ def analyse(conversation: Conversation, options: Options = DEFAULTS) -> Analysis
 
 def summarize(analysis: Analysis, length: str | int = "15%") -> list[Sentence]:
     """The best sentences in reading order: a share of them such as "15%", or so many."""
-    count = Length.parse(str(length)).of(len(analysis.ranking))
-    return [analysis.graph.sentences[index] for index in sorted(analysis.ranking[:count])]
+    selected = Selection.of(analysis, Length.parse(str(length))).selected
+    return [analysis.graph.sentences[index] for index in sorted(selected)]

@@ -33,6 +33,10 @@ def private_file(path: Path) -> Path:
     return path
 
 
+def overlap(first: Path, second: Path) -> bool:
+    return first.is_relative_to(second) or second.is_relative_to(first)
+
+
 def _private_folder(kind: str, usual: Path, parts: tuple[str, ...]) -> Path:
     home = os.environ.get("FQGVIEW_HOME")
     folder = Path(home, kind) if home else usual

@@ -39,3 +39,8 @@ def create(kind: Kind, name: str, **settings: object) -> Any:
         return installed(kind)[name].load()(**settings)
     except (Exception, SystemExit) as error:
         raise PluginError(kind, name, f"failed to load: {error!r}") from error
+
+
+def describe(kind: Kind, name: str) -> str:
+    """The first line of its documentation."""
+    return (create(kind, name).__doc__ or "").strip().partition("\n")[0]

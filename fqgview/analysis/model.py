@@ -1,8 +1,9 @@
 """A conversation with its summary and topics. Cheap to import, and picklable."""
 
+from collections import Counter
 from dataclasses import dataclass
 
-from fqgview.graph.model import Graph
+from fqgview.graph.model import Fragment, Graph
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,3 +39,8 @@ class Analysis:
     clues: tuple[tuple[Clue, ...], ...]
     reasons: tuple[tuple[str, ...], ...]  # Other than clue words, why it ranks well: "asks a question".
     problems: tuple[str, ...] = ()  # Plugins that failed, and what stood in for them.
+
+    def fragment_topic(self, fragment: Fragment) -> int | None:
+        """The topic of most of its sentences."""
+        topics = Counter(self.topic_of[index] for index in fragment.sentences)
+        return next((topic for topic, _ in topics.most_common() if topic is not None), None)

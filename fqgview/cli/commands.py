@@ -8,6 +8,7 @@ from collections.abc import Callable
 from fqgview.cli.inputs import indexed, mail_paths, piped_message_id
 from fqgview.cli.terminal import say
 from fqgview.errors import FqgviewError
+from fqgview.text.counts import counted
 
 
 def _window(options: Namespace) -> int:
@@ -30,12 +31,8 @@ def _window(options: Namespace) -> int:
 def _index(options: Namespace) -> int:
     with indexed(options) as library:
         messages, conversations = library.counts()
-    print(f"{_counted(messages, 'message')} in {_counted(conversations, 'conversation')}")
+    print(f"{counted(messages, 'message')} in {counted(conversations, 'conversation')}")
     return 0
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _export(options: Namespace) -> int:
@@ -61,7 +58,7 @@ def _plugins(_: Namespace) -> int:
         print(f"{kind.title()}s")
         for name in plugins.installed(kind):
             try:
-                about = (plugins.create(kind, name).__doc__ or "").strip().partition("\n")[0]
+                about = plugins.describe(kind, name)
             except plugins.PluginError as error:
                 about = f"BROKEN: {error}"
             print(f"  {name:11} {one_line(about)}".rstrip())

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from fqgview.export.selection import Selection
 from fqgview.export.terminal import one_line
 from fqgview.graph.model import Graph, Post
+from fqgview.text.counts import counted
 
 _MOST_NAMES = 3
 
@@ -48,11 +49,11 @@ def byline(graph: Graph, post: Post) -> str:
 def overview(selection: Selection) -> str:
     graph = selection.graph
     recovered = sum(post.recovered for post in graph.posts)
-    messages = _count(len(graph.posts) - recovered, "message", "messages")
+    messages = counted(len(graph.posts) - recovered, "message")
     if recovered:
         messages += f" and {recovered:,} recovered"
-    people = _count(len({post.author for post in graph.posts if post.author}), "person", "people")
-    sentences = _count(len(graph.sentences), "sentence", "sentences")
+    people = counted(len({post.author for post in graph.posts if post.author}), "person", "people")
+    sentences = counted(len(graph.sentences), "sentence")
     return f"{messages} · {people} · {len(selection.selected):,} of {sentences}"
 
 
@@ -63,7 +64,3 @@ def opening(graph: Graph, fragment: int, characters: int) -> str:
 
 def clipped(text: str, characters: int) -> str:
     return text if len(text) <= characters else text[: characters - 1].rstrip() + "…"
-
-
-def _count(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"

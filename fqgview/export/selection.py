@@ -1,6 +1,5 @@
 """What the exports work on: an analysed conversation, and the sentences of its summary."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from fqgview.analysis.length import Length
@@ -34,6 +33,4 @@ class Selection:
         return not self.selected.isdisjoint(fragment.sentences)
 
     def topic_of(self, fragment: Fragment) -> int | None:
-        """The topic of most of its sentences."""
-        topics = Counter(self.analysis.topic_of[index] for index in fragment.sentences)
-        return next((topic for topic, _ in topics.most_common() if topic is not None), None)
+        return self.analysis.fragment_topic(fragment)

@@ -19,10 +19,6 @@ _NARROWEST = 480
 _LEGEND_LINE = 20
 
 
-def graph_svg(selection: Selection) -> str:
-    return "".join(render([selection]))
-
-
 def render(selections: Iterable[Selection]) -> Iterator[str]:
     """One picture, with each conversation's subject and topics above its graph."""
     parts = []

@@ -37,7 +37,7 @@ from fqgview.reading.jobs.exporting import Digest, Exported
 from fqgview.reading.jobs.serving import Paths
 from fqgview.reading.pages.details import problems_page
 from fqgview.reading.pages.rows import Command, Verb
-from fqgview.reading.wording import counted
+from fqgview.text.counts import counted
 
 
 class Reader(QWidget):

@@ -18,7 +18,7 @@ from fqgview.gui.notice import Notice
 from fqgview.gui.settings import settings
 from fqgview.gui.welcome import Welcome, name_of
 from fqgview.gui.widgets import Panel, confirm, down
-from fqgview.paths import resource
+from fqgview.paths import overlap, resource
 
 if TYPE_CHECKING:
     from fqgview.gui.reader import Reader
@@ -177,7 +177,6 @@ class MainWindow(QMainWindow):
 
     def _forget(self, paths: tuple[Path, ...]) -> None:
         from fqgview.reading.jobs.listing import forget
-        from fqgview.reading.store import overlap
 
         self._drop_reader()
         self.workers.stop()  # Or one of them might write to the index again.

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from fqgview.library.piped import is_piped
-from fqgview.paths import cache_folder, private_file
+from fqgview.paths import cache_folder, overlap, private_file
 
 # An index of another version is rebuilt. Raise it when the schema, the decoding or the threading changes.
 VERSION = 1
@@ -36,7 +36,7 @@ CREATE TABLE IF NOT EXISTS sketches (mail INTEGER PRIMARY KEY, own BLOB, quoted 
 CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5 (
     subject, sender, recipients, body, tokenize = 'unicode61 remove_diacritics 2', columnsize = 0
 );
--- Merging segments as they come would double the time of indexing, and does little for search.
+-- Merging segments as they come slows indexing, and does little for search.
 INSERT INTO texts (texts, rank) VALUES ('automerge', 0), ('crisismerge', 64);
 CREATE TABLE IF NOT EXISTS members (
     mail INTEGER PRIMARY KEY, conversation INTEGER, key TEXT, is_shown INTEGER, message_id TEXT, date REAL,
@@ -139,7 +139,7 @@ def forget(path: Path) -> bool:
     path = path.expanduser().resolve()
     for record in cache_folder("index").glob("*/paths"):
         roots = [Path(os.fsdecode(root)) for root in record.read_bytes().split(b"\0")]
-        if any(root.is_relative_to(path) or path.is_relative_to(root) for root in roots):
+        if any(overlap(root, path) for root in roots):
             shutil.rmtree(record.parent)
             found = True
     return found

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from fqgview.errors import FqgviewError
-from fqgview.paths import data_folder, private_file
+from fqgview.paths import data_folder, overlap, private_file
 from fqgview.reading.topic_edits import NamedTopic, TopicEdits
 
 VERSION = 1
@@ -64,10 +64,6 @@ def forget_topic_edits(path: Path) -> None:
         for message, paths in database.execute("SELECT message, paths FROM topics").fetchall():
             if any(overlap(path.resolve(), Path(edited)) for edited in json.loads(paths)):
                 database.execute("DELETE FROM topics WHERE message = ?", [message])
-
-
-def overlap(first: Path, second: Path) -> bool:
-    return first.is_relative_to(second) or second.is_relative_to(first)
 
 
 @contextmanager

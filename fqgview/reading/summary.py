@@ -6,7 +6,8 @@ from sys import maxsize
 
 from fqgview.analysis.length import Length
 from fqgview.graph.model import Graph
-from fqgview.reading.wording import counted, dotted, reading_time
+from fqgview.reading.wording import dotted, reading_time
+from fqgview.text.counts import counted
 from fqgview.text.words import words as split_words
 
 

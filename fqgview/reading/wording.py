@@ -5,13 +5,10 @@ from datetime import datetime, time
 
 from fqgview.export import captions, terminal
 from fqgview.graph.model import Graph, Post
+from fqgview.text.counts import counted
 
 NO_SUBJECT = "(no subject)"
 _WORDS_A_MINUTE = 220
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def dotted(*parts: str) -> str:

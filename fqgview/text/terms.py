@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
 from fqgview.text.language import stop_words
-from fqgview.text.words import CJK
+from fqgview.text.words import ASCII_SEPARATORS, CJK
 
 SNOWBALL = {
     "da": "danish",
@@ -24,7 +24,6 @@ REMEMBERED_STEMS = 200_000
 _LINK = re.compile(r"\b(?:https?://|ftp://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
 _ENTITY = re.compile(r"&(?:[gl]t|amp|quot|nbsp|apos|#\d{1,6});")  # Some gateways leave them in plain text.
 CJK_RUN = re.compile(f"[{CJK}]+")
-_ASCII_SEPARATORS = bytes(code if code < 128 and chr(code).isalnum() else 32 for code in range(256))
 _TOKEN = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
 # Japanese writes its grammar in hiragana, and its meaning in katakana and Chinese characters.
 _KATAKANA = "\u30a1-\u30fa\u30fc\uff66-\uff9f"
@@ -39,7 +38,7 @@ def terms(text: str, language: str) -> list[tuple[str, str]]:
     stem = stemmer(language)
     text = without_links(text)
     if text.isascii():
-        tokens = text.encode().translate(_ASCII_SEPARATORS).decode().split()
+        tokens = text.encode().translate(ASCII_SEPARATORS).decode().split()
     else:
         tokens = [word for token in _TOKEN.findall(text) for word in _words_of_token(token)]
     return [(word, root) for word in tokens if (root := stem(word))]

@@ -4,18 +4,18 @@ import re
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f"
 WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
-_ASCII_SEPARATORS = bytes(code if chr(code).isalnum() and code < 128 else 32 for code in range(256))
+ASCII_SEPARATORS = bytes(code if chr(code).isalnum() and code < 128 else 32 for code in range(256))
 
 
 def words(text: str) -> list[str]:
     """The words of the text, in lower case."""
     if text.isascii():  # Several times faster than the pattern, and most mail is ASCII.
-        return text.encode().lower().translate(_ASCII_SEPARATORS).decode().split()
+        return text.encode().lower().translate(ASCII_SEPARATORS).decode().split()
     return [word.lower() for word in WORD.findall(text)]
 
 
 def encoded_words(text: str) -> list[bytes]:
     """The same words in UTF-8, for hashing."""
     if text.isascii():
-        return text.encode().lower().translate(_ASCII_SEPARATORS).split()
+        return text.encode().lower().translate(ASCII_SEPARATORS).split()
     return list(map(str.encode, words(text)))

@@ -13,7 +13,8 @@ from fqgview.gui.conversation.state import Reading
 from fqgview.gui.dialogs import ask_date
 from fqgview.gui.widgets import ElidedLabel, Panel, across, button, caption
 from fqgview.reading.focus import Aim, Branch, Unread
-from fqgview.reading.wording import counted, local, one_line
+from fqgview.reading.wording import local, one_line
+from fqgview.text.counts import counted
 
 _MOST_PEOPLE = 30
 

@@ -1,7 +1,6 @@
 """Paints the part of a fragment graph that is in view, with less detail the smaller it is."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Container, Iterable
 from functools import cached_property
 from itertools import pairwise
@@ -55,9 +54,7 @@ class GraphPainter:
 
     def topic(self, node: int) -> int | None:
         if node not in self._topics:
-            topic_of = self._reading.analysis.topic_of
-            counts = Counter(topic_of[sentence] for sentence in self._graph.fragments[node].sentences)
-            self._topics[node] = next((topic for topic, _ in counts.most_common() if topic is not None), None)
+            self._topics[node] = self._reading.analysis.fragment_topic(self._graph.fragments[node])
         return self._topics[node]
 
     def in_summary(self, node: int) -> bool:

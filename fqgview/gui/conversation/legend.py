@@ -12,7 +12,8 @@ from fqgview.gui.appearance import appearance
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.dialogs import ask_choice, ask_name
 from fqgview.gui.widgets import Label, Panel, across, button, caption, tooltip
-from fqgview.reading.wording import counted, one_line
+from fqgview.reading.wording import one_line
+from fqgview.text.counts import counted
 
 _GAP = 5
 _SWATCH = 14

@@ -17,7 +17,7 @@ from fqgview.reading.jobs import analysing, listing
 from fqgview.reading.jobs.serving import Paths
 from fqgview.reading.thread import Thread
 from fqgview.reading.topic_edits import TopicEdits
-from fqgview.reading.wording import counted
+from fqgview.text.counts import counted
 
 
 class Loader(QObject):

@@ -17,7 +17,8 @@ from fqgview.reading.jobs import analysing
 from fqgview.reading.jobs.serving import Paths
 from fqgview.reading.pages.digest import DigestEntry
 from fqgview.reading.pages.rows import Row, Style
-from fqgview.reading.wording import counted, dotted
+from fqgview.reading.wording import dotted
+from fqgview.text.counts import counted
 
 _BATCH = 8
 _SCREENS_AHEAD = 6

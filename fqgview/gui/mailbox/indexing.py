@@ -11,7 +11,7 @@ from fqgview.gui.workers import Worker
 from fqgview.library.model import Progress
 from fqgview.reading.jobs import listing
 from fqgview.reading.jobs.serving import Paths
-from fqgview.reading.wording import counted
+from fqgview.text.counts import counted
 
 POLL_MS = 2_000
 # Looking for changes takes at most this share of the time, however large the folder.

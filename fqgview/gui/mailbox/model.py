@@ -7,7 +7,8 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistent
 
 from fqgview.gui.widgets import tooltip
 from fqgview.library.model import Row
-from fqgview.reading.wording import NO_SUBJECT, counted, day_text, dotted, one_line, some_names
+from fqgview.reading.wording import NO_SUBJECT, day_text, dotted, one_line, some_names
+from fqgview.text.counts import counted
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -15,7 +15,8 @@ from fqgview.gui.widgets import ElidedLabel, Label, Panel, across, button, down
 from fqgview.library.model import Sort
 from fqgview.library.query import parse
 from fqgview.reading.jobs.listing import Contents, Filter
-from fqgview.reading.wording import counted, one_line
+from fqgview.reading.wording import one_line
+from fqgview.text.counts import counted
 
 _TYPING_MS = 120
 _ROWS_AHEAD = 10

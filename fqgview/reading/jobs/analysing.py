@@ -10,7 +10,7 @@ from fqgview.errors import FqgviewError
 from fqgview.graph.model import Graph
 from fqgview.library.model import Conversation
 from fqgview.library.query import parse
-from fqgview.plugins import Kind, PluginError, create, installed
+from fqgview.plugins import Kind, PluginError, describe, installed
 from fqgview.reading import matches, store
 from fqgview.reading.jobs.listing import unread_among
 from fqgview.reading.jobs.serving import Paths, open_library
@@ -32,7 +32,7 @@ def describe_methods() -> dict[tuple[Kind, str], str]:
     for kind in (Kind.SUMMARIZER, Kind.SEGMENTER):
         for name in installed(kind):
             try:
-                about[kind, name] = (create(kind, name).__doc__ or "").strip().partition("\n")[0]
+                about[kind, name] = describe(kind, name)
             except PluginError as error:
                 about[kind, name] = str(error)
     return about

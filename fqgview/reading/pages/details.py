@@ -8,7 +8,8 @@ from fqgview.errors import Problem
 from fqgview.graph.model import Graph
 from fqgview.reading.pages.rows import Command, Row, Style, Verb, author_row, card, pieces, sentence_rows
 from fqgview.reading.pages.summary import linked_rows
-from fqgview.reading.wording import counted, credit, dotted, one_line, some_names
+from fqgview.reading.wording import credit, dotted, one_line, some_names
+from fqgview.text.counts import counted
 
 _MOST_NEIGHBOURS = 40
 
