@@ -15,7 +15,6 @@ from fqgview.graph.build import build_graph
 from fqgview.graph.model import Sentence
 from fqgview.library.library import Library
 from fqgview.library.model import Conversation
-from fqgview.library.query import parse
 
 __all__ = ["FqgviewError", "Mail", "Options", "analyse", "open_mail", "summarize"]
 
@@ -39,9 +38,7 @@ class Mail:
 
     def conversations(self, query: str = "") -> Iterator[Conversation]:
         """Those that match a search, the one with the newest message last."""
-        if parse(query).has_recovered:
-            self._library.count_recovered(self._library.uncounted())
-        return map(self._library.conversation, self._library.search(query, descending=False))
+        return map(self._library.conversation, self._library.matching(query))
 
 
 def open_mail(*paths: str | os.PathLike[str]) -> Mail:

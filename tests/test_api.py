@@ -22,6 +22,13 @@ def test_a_longer_summary_contains_the_shorter():
     assert set(api.summarize(analysis, 3)) < set(api.summarize(analysis, "50%"))
 
 
+def test_a_query_is_finished_and_must_make_sense():
+    with api.open_mail(paths.resource("demo")) as mail:
+        assert list(mail.conversations("telescope")) and not list(mail.conversations("telesco"))
+        with pytest.raises(api.FqgviewError, match="either of two days"):
+            mail.conversations("after:03/04/2025")
+
+
 def test_a_folder_without_mail_is_an_error(tmp_path):
     with pytest.raises(api.FqgviewError, match="no mail found"):
         api.open_mail(tmp_path)

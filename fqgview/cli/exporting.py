@@ -19,16 +19,14 @@ from fqgview.export.selection import Selection
 from fqgview.graph.build import build_graph
 from fqgview.library.library import Library
 from fqgview.library.model import Conversation
-from fqgview.library.query import parse
-from fqgview.mail.reader import Reader
-from fqgview.mail.source import RawMail
+from fqgview.mail.reader import refuse_to_overwrite_mail
 
 
 def export(arguments: Namespace) -> int:
     length, options = Length.parse(arguments.length), _options(arguments)
     output: Path | None = arguments.output
-    if output and output.is_file() and any(isinstance(item, RawMail) for item in Reader().read(output)):
-        raise FqgviewError(f"{output} holds mail, and will not be overwritten")
+    if output:
+        refuse_to_overwrite_mail(output)
     with indexed(arguments) as library:
         ids = _chosen(library, arguments.query, arguments.message_id)
         with output.open("wb") if output else nullcontext(sys.stdout.buffer) as file:
@@ -48,13 +46,7 @@ def _options(arguments: Namespace) -> Options:
 
 
 def _chosen(library: Library, text: str, message_id: str | None) -> list[str]:
-    query = parse(text)
-    if query.notes:
-        raise FqgviewError(query.notes[0])
-    if query.has_recovered:
-        library.count_recovered(library.uncounted())
-    # On a command line the last word is finished.
-    ids = library.search(f"{text} ", descending=False)
+    ids = library.matching(text)
     if message_id is not None:
         if not (wanted := library.find_message(message_id)):
             raise FqgviewError(f"no message has the Message-ID {message_id}")

@@ -16,6 +16,9 @@ _LONGEST_SIDE = 32_000
 
 def write(format: str, exported: Exported, file: Path) -> list[str]:
     """Returns what had to be left out."""
+    from fqgview.mail.reader import refuse_to_overwrite_mail
+
+    refuse_to_overwrite_mail(file)
     painted = {"pdf": _pdf, "png": _png}.get(format)
     file.write_bytes(_paint(painted, exported) if painted else rendered(format, exported))
     return left_out(exported)

@@ -169,6 +169,15 @@ class Library:
         """The ids of the conversations that match. `has:recovered` sees only those that are counted."""
         return search(self._db, parse(query), folder, sort, descending, limit)
 
+    def matching(self, text: str) -> list[str]:
+        """Every match of a finished query, oldest first. A part that makes no sense is an error."""
+        query = parse(text)
+        if query.notes:
+            raise FqgviewError(query.notes[0])
+        if query.has_recovered:
+            self.count_recovered(self.uncounted())
+        return self.search(f"{text} ", descending=False)  # The space finishes the last word.
+
     @_guarded
     def rows(self, ids: Sequence[str]) -> list[Row]:
         connection, found = self._db, []

@@ -63,6 +63,11 @@ class Reader:
             return False
 
 
+def refuse_to_overwrite_mail(file: Path) -> None:
+    if file.is_file() and any(isinstance(item, RawMail) for item in Reader().read(file)):
+        raise FqgviewError(f"{file} holds mail, and will not be overwritten")
+
+
 def _guarded(name: str, source: MailSource, path: Path, content: bytes | None) -> Iterator[RawMail | Problem]:
     try:
         # A Maildir has many small files, which are not worth opening twice.

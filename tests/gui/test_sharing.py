@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from mailbuilder import mail
 from PySide6.QtWidgets import QApplication, QLineEdit
 from springfair import HIDDEN, VENUE
 
@@ -30,6 +31,15 @@ def test_every_export_format(fair, tmp_path):
         for suffix, sign in signs.items():
             export(fair, action, file := tmp_path / f"fair.{suffix}")
             assert sign in file.read_bytes()
+
+
+def test_an_export_never_overwrites_mail(fair, tmp_path):
+    (file := tmp_path / "saved.eml").write_bytes(saved := mail("Keep me."))
+    fair.choose("export")
+    fair.dialog().fileSelected.emit(str(file))
+    fair.dialog().close()
+    assert "holds mail" in fair.notice()
+    assert file.read_bytes() == saved
 
 
 def test_exporting_the_digest(fair, tmp_path):
