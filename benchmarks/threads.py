@@ -12,8 +12,8 @@ from workspace import archived_messages
 from fqgview import paths
 from fqgview.analysis.analyse import analyse
 from fqgview.graph.build import build_graph
-from fqgview.mail.mbox import MboxSource
-from fqgview.mail.mime import decode
+from fqgview.mail.decode.mime import decode
+from fqgview.mail.stores.mbox import MboxSource
 from fqgview.text.sentences import split_sentences
 from fqgview.text.words import words
 

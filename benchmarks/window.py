@@ -22,7 +22,7 @@ from PySide6.QtWidgets import QApplication
 
 import fqgview
 from fqgview.gui.app import prepare
-from fqgview.gui.window import MainWindow
+from fqgview.gui.shell.window import MainWindow
 
 STARTS = 15
 STEPS = 200

@@ -10,11 +10,11 @@ from fqgview.analysis.analyse import analyse as analyse_graph
 from fqgview.analysis.length import Length
 from fqgview.analysis.model import Analysis, Options
 from fqgview.errors import FqgviewError, Problem
-from fqgview.export.selection import Selection
 from fqgview.graph.build import build_graph
 from fqgview.graph.model import Sentence
 from fqgview.library.library import Library
 from fqgview.library.model import Conversation
+from fqgview.present.selection import Selection
 
 __all__ = ["FqgviewError", "Mail", "Options", "analyse", "open_mail", "summarize"]
 

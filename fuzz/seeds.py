@@ -5,8 +5,8 @@ from itertools import pairwise
 from targets import NEXT_MESSAGE
 
 from fqgview import paths
-from fqgview.mail.mbox import split_mbox
-from fqgview.mail.mime import decode
+from fqgview.mail.decode.mime import decode
+from fqgview.mail.stores.mbox import split_mbox
 
 INBOX = paths.resource("demo", "Inbox.mbox").read_bytes()
 MESSAGES = list(split_mbox([INBOX]))

@@ -5,17 +5,17 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 
 from fqgview import paths
-from fqgview.export.layout import layout
 from fqgview.graph.build import build_graph
 from fqgview.graph.model import Said
-from fqgview.library.hits import locate
 from fqgview.library.library import Library
-from fqgview.library.query import parse
-from fqgview.mail.html import html_to_text
-from fqgview.mail.mbox import split_mbox
+from fqgview.library.search.hits import locate
+from fqgview.library.search.query import parse
+from fqgview.mail.decode.html import html_to_text
+from fqgview.mail.decode.mime import attachment_content, decode
 from fqgview.mail.message import Message, Person
-from fqgview.mail.mime import attachment_content, decode
-from fqgview.mail.outlook_rtf import rtf_to_html
+from fqgview.mail.stores.mbox import split_mbox
+from fqgview.mail.stores.outlook_rtf import rtf_to_html
+from fqgview.present.graph.layout import layout
 from fqgview.text.words import words
 
 NEXT_MESSAGE = "\f"

@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from fqgview.gui.app import prepare
-from fqgview.gui.window import MainWindow
+from fqgview.gui.shell.window import MainWindow
 from fqgview.paths import resource
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"

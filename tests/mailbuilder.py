@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fqgview.graph.build import build_graph
 from fqgview.graph.model import Aside
-from fqgview.mail.mime import decode
+from fqgview.mail.decode.mime import decode
 
 
 def mail(

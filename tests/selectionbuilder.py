@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 
 from fqgview.analysis.model import Analysis, Clue, Topic
-from fqgview.export.selection import Selection
 from fqgview.graph.model import Edge, Fragment, Graph, Post, Quote, Said, Sentence
 from fqgview.mail.message import Attachment, Message, Person
+from fqgview.present.selection import Selection
 
 
 def shaped(size, links):

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import fqgview
 
 ROWS = [
     {"errors"},
-    {"limits", "paths", "plugins"},
+    {"limits", "paths", "plugins", "processes"},
     {"text"},
     {"mail"},
     {"quoting"},
@@ -19,8 +20,11 @@ ROWS = [
     {"topics"},
     {"summarize"},
     {"library"},
+    {"userdata"},
+    {"present"},
     {"export", "evaluate"},
-    {"api", "reading"},
+    {"services"},
+    {"api"},
     {"gui"},
     {"cli"},
     {"__init__", "__main__"},
@@ -64,3 +68,13 @@ def test_nothing_else_loads_qt_indirectly():
     names = [m.removesuffix(".__init__") for m in MODULES if package(m) not in ("gui", "__main__")]
     program = f"import sys, {', '.join(names)}; sys.exit('PySide6' in sys.modules)"
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(
+        node.name
+        for path in MODULES.values()
+        for node in ast.parse(path.read_bytes()).body
+        if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, count in names.items() if count > 1] == []

@@ -42,7 +42,7 @@ def _export(options: Namespace) -> int:
 
 
 def _forget(options: Namespace) -> int:
-    from fqgview.library.storage import forget
+    from fqgview.library.index.storage import forget
 
     for path in options.paths:
         if not forget(path):
@@ -52,7 +52,7 @@ def _forget(options: Namespace) -> int:
 
 def _plugins(_: Namespace) -> int:
     from fqgview import plugins
-    from fqgview.export.terminal import one_line
+    from fqgview.text.display import one_line
 
     for kind in plugins.Kind:
         print(f"{kind.title()}s")

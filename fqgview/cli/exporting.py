@@ -15,11 +15,11 @@ from fqgview.cli.inputs import indexed
 from fqgview.cli.terminal import say, status_line
 from fqgview.errors import FqgviewError, UnreadableError
 from fqgview.export.formats import render
-from fqgview.export.selection import Selection
 from fqgview.graph.build import build_graph
 from fqgview.library.library import Library
 from fqgview.library.model import Conversation
-from fqgview.mail.reader import refuse_to_overwrite_mail
+from fqgview.mail.stores.reader import refuse_to_overwrite_mail
+from fqgview.present.selection import Selection
 
 
 def export(arguments: Namespace) -> int:

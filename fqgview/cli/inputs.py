@@ -30,11 +30,11 @@ def mail_paths(options: Namespace) -> Iterator[list[Path]]:
 def piped_message_id(paths: Sequence[Path]) -> str | None:
     """The message that a mail client piped in is the one to open at."""
     for path in filter(is_piped, paths):
-        from fqgview.mail.mime import decode
-        from fqgview.mail.reader import Reader
+        from fqgview.mail.decode.mime import decode
         from fqgview.mail.source import RawMail
+        from fqgview.mail.stores.reader import StoreReader
 
-        items = Reader().read(path)
+        items = StoreReader().read(path)
         if isinstance(first := next(items, None), RawMail) and next(items, None) is None:
             try:
                 return decode(first.data).message_id

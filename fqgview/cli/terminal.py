@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from fqgview.export.terminal import one_line
+from fqgview.text.display import one_line
 
 
 def say(text: str) -> None:

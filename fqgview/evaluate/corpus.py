@@ -18,7 +18,7 @@ NO_TOPIC = ("SKIP", "OFF")
 
 
 @dataclass(frozen=True, slots=True)
-class Thread:
+class Bc3Thread:
     name: str
     messages: tuple[Message, ...]
     sentences: dict[str, str]  # The text of each sentence id, in order, quoted sentences included.
@@ -26,7 +26,7 @@ class Thread:
     labellings: list[dict[str, str]]  # In each, the topic of each id that has one.
 
 
-def read_corpus(folder: Path) -> list[Thread]:
+def read_corpus(folder: Path) -> list[Bc3Thread]:
     if not folder.is_dir():
         raise FqgviewError(f"{folder} is not a folder: give the one that holds BC3's corpus.xml")
     with _reading(folder / "corpus.xml") as path:
@@ -42,7 +42,7 @@ def read_corpus(folder: Path) -> list[Thread]:
             for name, several in (json.loads(path.read_bytes()) if path.exists() else {}).items()
         }
     return [
-        Thread(name, messages, sentences, summaries[name], labellings.get(name, []))
+        Bc3Thread(name, messages, sentences, summaries[name], labellings.get(name, []))
         for name, (messages, sentences) in mail.items()
         if messages and name in summaries
     ]

@@ -9,7 +9,7 @@ import numpy as np
 from fqgview.analysis.arrays import Floats, Ints, ratio, tally
 from fqgview.analysis.prose import Prose
 from fqgview.errors import FqgviewError
-from fqgview.evaluate.corpus import Thread, read_corpus
+from fqgview.evaluate.corpus import Bc3Thread, read_corpus
 from fqgview.graph.build import build_graph
 from fqgview.text.words import words
 
@@ -77,7 +77,7 @@ def read_gold(folder: Path) -> list[Gold]:
     return threads
 
 
-def align(thread: Thread) -> Gold:
+def align(thread: Bc3Thread) -> Gold:
     text, units = _Text(), {}
     for id, sentence in thread.sentences.items():
         if run := words(sentence):

@@ -3,10 +3,10 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from fqgview.export import captions
-from fqgview.export.palette import LIGHT
-from fqgview.export.selection import Selection
 from fqgview.graph.model import Fragment
+from fqgview.present import captions
+from fqgview.present.palette import LIGHT
+from fqgview.present.selection import Selection
 
 _HEAD = f"""digraph fqgview {{
   graph [rankdir=BT, labelloc=b, fontname="sans-serif", fontsize=16, nodesep=0.2, ranksep=0.4];

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from fqgview.export import dot, graphml, html, jsonl, markdown, svg
-from fqgview.export.selection import Selection
+from fqgview.present.selection import Selection
 
 FORMATS: dict[str, Callable[[Iterable[Selection]], Iterator[str]]] = {
     "jsonl": jsonl.render,

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from fqgview.export import captions
-from fqgview.export.selection import Selection
-from fqgview.export.terminal import printable
+from fqgview.present import captions
+from fqgview.present.selection import Selection
+from fqgview.text.display import printable
 
 _KEYS = {
     "node": {

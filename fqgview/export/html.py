@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import chain, islice
 
-from fqgview.export import captions
-from fqgview.export.selection import Selection
 from fqgview.export.stylesheets import PAGE_COLOURS, page_style, print_style, topic_class
 from fqgview.export.svg import linked_svg
-from fqgview.export.terminal import one_line, printable
 from fqgview.graph.model import Fragment, Graph, Post, Quote, Said, Sentence
+from fqgview.present import captions
+from fqgview.present.selection import Selection
+from fqgview.text.display import one_line, printable
 
 
 def render(selections: Iterable[Selection]) -> Iterator[str]:

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from fqgview.export.selection import Selection
-from fqgview.export.terminal import UNSAFE
 from fqgview.graph.model import Graph, Post
 from fqgview.mail.message import Message, Person
+from fqgview.present.selection import Selection
+from fqgview.text.display import UNSAFE
 
 Record = dict[str, object]
 

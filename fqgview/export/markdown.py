@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from fqgview.export import captions
-from fqgview.export.selection import Selection
-from fqgview.export.terminal import one_line, printable
 from fqgview.graph.model import Sentence
+from fqgview.present import captions
+from fqgview.present.selection import Selection
+from fqgview.text.display import one_line, printable
 
 _ASCII_RUN = re.compile(r"[!-~]+")
 # Escapes do not stop every renderer from linking these, but a code span does.

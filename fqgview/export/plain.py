@@ -2,9 +2,9 @@
 
 import textwrap
 
-from fqgview.export import captions
-from fqgview.export.selection import Selection
-from fqgview.export.terminal import printable
+from fqgview.present import captions
+from fqgview.present.selection import Selection
+from fqgview.text.display import printable
 
 
 def summary_text(selection: Selection) -> str:

@@ -1,6 +1,6 @@
 """The style sheets of the HTML export and of its printable form."""
 
-from fqgview.export.palette import DARK, LIGHT, Palette
+from fqgview.present.palette import DARK, LIGHT, Palette
 
 _ROLES = ("surface", "text", "muted", "line", "highlight")
 _TOPICS = range(len(LIGHT.hues))

@@ -4,12 +4,12 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from fqgview.export import captions
-from fqgview.export.layout import Layout, layout
-from fqgview.export.palette import LIGHT, Palette
-from fqgview.export.routing import Point, Route, rounded_corners
-from fqgview.export.selection import Selection
 from fqgview.graph.model import Fragment
+from fqgview.present import captions
+from fqgview.present.graph.layout import Layout, layout
+from fqgview.present.graph.routing import Point, Route, rounded_corners
+from fqgview.present.palette import LIGHT, Palette
+from fqgview.present.selection import Selection
 
 _FONT_SIZE = 12
 _LINE = 16

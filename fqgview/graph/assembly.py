@@ -11,7 +11,7 @@ from fqgview.graph.edges import connect
 from fqgview.graph.model import Aside, Block, Fragment, Graph, Post, Quote, Said, Sentence
 from fqgview.graph.ordering import dependency_order
 from fqgview.mail.people import name_words
-from fqgview.quoting.zones import Zone
+from fqgview.quoting.zones.model import Zone
 from fqgview.text.words import words
 
 

@@ -6,21 +6,21 @@ from functools import cache
 from fqgview import limits
 from fqgview.graph.assembly import assemble
 from fqgview.graph.authors import unify_authors
-from fqgview.graph.corpus import Corpus, require_words
 from fqgview.graph.drafts import Draft
+from fqgview.graph.matching.corpus import Corpus, require_words
+from fqgview.graph.matching.speakers import Speakers
+from fqgview.graph.matching.tracing import Tracer
 from fqgview.graph.model import Graph
 from fqgview.graph.ordering import by_date, cited_ids, header_ancestors, tracing_order
 from fqgview.graph.parents import hang_under, infer_parent, name_recovered_ancestors
 from fqgview.graph.passages import lay_out, mark_cuts
 from fqgview.graph.repeats import label_repeated_closings
-from fqgview.graph.speakers import Speakers
-from fqgview.graph.tracing import Tracer
 from fqgview.mail.message import Message
 from fqgview.mail.subjects import title
 from fqgview.quoting.lines import OWN
 from fqgview.quoting.voices import Body, split_voices
-from fqgview.quoting.zones import Zone
-from fqgview.quoting.zoning import label_zones, stretches
+from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.zones.zoning import label_zones, stretches
 from fqgview.text.language import detect_language
 from fqgview.text.words import words
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from fqgview.graph.model import Alteration, Basis
 from fqgview.mail.message import Message, Person
-from fqgview.quoting.zones import SAID, Zone
+from fqgview.quoting.zones.model import SAID, Zone
 
 
 @dataclass(slots=True, eq=False)
@@ -44,7 +44,7 @@ class QuoteDraft:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class DraftEdge:
     sources: list[Unit]
     targets: list[Unit]
     basis: Basis
@@ -59,7 +59,7 @@ class Draft:
     items: list[Unit | QuoteDraft] = field(default_factory=list)
     parent: "Draft | None" = None
     first_quoter: "Draft | None" = None
-    links: list[Link] = field(default_factory=list)  # Those that its body shows, recovered messages' too.
+    links: list[DraftEdge] = field(default_factory=list)  # Shown by its body, recovered messages' too.
 
     @property
     def is_present(self) -> bool:

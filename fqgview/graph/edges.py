@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from fqgview import limits
-from fqgview.graph.drafts import Link, Unit
+from fqgview.graph.drafts import DraftEdge, Unit
 from fqgview.graph.model import Basis, Edge, Post
 
 
 def connect(
-    posts: Sequence[Post], links: Iterable[Link], fragment_of: Mapping[Unit, int]
+    posts: Sequence[Post], links: Iterable[DraftEdge], fragment_of: Mapping[Unit, int]
 ) -> tuple[Edge, ...]:
     post_of = [post.index for post in posts for _ in post.fragments]
     found: list[dict[int, Edge]] = [{} for _ in post_of]

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Literal
 
 from fqgview.mail.message import Message, Person
-from fqgview.quoting.zones import Zone
+from fqgview.quoting.zones.model import Zone
 
 Basis = Literal["above", "below", "header"]
 

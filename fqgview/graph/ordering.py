@@ -7,11 +7,11 @@ from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import TypeVar
 
-from fqgview.graph.corpus import shingles
+from fqgview.graph.matching.corpus import shingles
 from fqgview.mail.message import Message
 from fqgview.mail.subjects import has_reply_prefix, subject_key
 from fqgview.quoting.voices import Body
-from fqgview.quoting.zones import SAID
+from fqgview.quoting.zones.model import SAID
 
 Item = TypeVar("Item", bound=Hashable)
 _ORDERING_DEPTHS = (1, 2, 3)  # Deeper quotes are ordered by the messages in between.

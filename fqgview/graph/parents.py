@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fqgview.graph.drafts import Draft, QuoteDraft
+from fqgview.graph.matching.speakers import Speakers, agrees_in_time
 from fqgview.graph.ordering import cited_ids
-from fqgview.graph.speakers import Speakers, agrees_in_time
 from fqgview.mail.people import name_words, same_person
 from fqgview.mail.subjects import has_reply_prefix, subject_key
 from fqgview.quoting.lines import OWN

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from fqgview.graph.drafts import Draft, Link, Passage, QuoteDraft, Unit
-from fqgview.graph.tracing import Tracer
+from fqgview.graph.drafts import Draft, DraftEdge, Passage, QuoteDraft, Unit
+from fqgview.graph.matching.tracing import Tracer
 from fqgview.quoting.lines import OWN, Line
 from fqgview.quoting.pieces import cut_pieces
 from fqgview.quoting.voices import Body
-from fqgview.quoting.zones import Zone
-from fqgview.quoting.zoning import INTRODUCTIONS
+from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.zones.zoning import INTRODUCTIONS
 
 _FARTHEST_NEIGHBOUR = 200
 
@@ -89,7 +89,7 @@ def _quote(lines: list[Line], body: Body, tracer: Tracer) -> QuoteDraft:
     return quote
 
 
-def _links(passages: list[Passage]) -> Iterator[Link]:
+def _links(passages: list[Passage]) -> Iterator[DraftEdge]:
     passages = [passage for passage in passages if passage.units]
     for number, passage in enumerate(passages):
         if passage.depth and (passage.speaker is None or passage.speaker.is_present):
@@ -98,9 +98,9 @@ def _links(passages: list[Passage]) -> Iterator[Link]:
         above = _neighbours(passage, passages[max(0, number - _FARTHEST_NEIGHBOUR) : number][::-1])
         below = _neighbours(passage, passages[number + 1 : number + 1 + _FARTHEST_NEIGHBOUR])
         if above:
-            yield Link(sources, above, "above", weak=False)
+            yield DraftEdge(sources, above, "above", weak=False)
         if below:
-            yield Link(sources, below, "below", weak=bool(above))
+            yield DraftEdge(sources, below, "below", weak=bool(above))
 
 
 def _neighbours(passage: Passage, outward: list[Passage]) -> list[Unit]:

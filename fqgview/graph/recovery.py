@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fqgview.graph.drafts import Draft, Unit
-from fqgview.graph.matching import FIRM_WORDS, Matcher, spread
-from fqgview.graph.sifting import NEW
+from fqgview.graph.matching.classify_quotes import NEW
+from fqgview.graph.matching.matcher import FIRM_WORDS, Matcher, spread
 from fqgview.quoting.lines import Line
 from fqgview.quoting.pieces import cut_pieces
-from fqgview.quoting.zones import SAID, Zone
+from fqgview.quoting.zones.model import SAID, Zone
 from fqgview.text.words import words
 
 _SENTENCE_ENDS = tuple(".?!:。？！")

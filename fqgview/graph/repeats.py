@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from fqgview.mail.message import Message
 from fqgview.quoting.lines import OWN, Line, label, paragraphs
-from fqgview.quoting.shapes import is_rule, reads_as_prose
 from fqgview.quoting.voices import Body
-from fqgview.quoting.zones import SAID, Zone
+from fqgview.quoting.zones.model import SAID, Zone
+from fqgview.quoting.zones.shapes import is_rule, reads_as_prose
 
 _CLOSING_PARAGRAPHS = 4
 _LONGEST_WORDS = 120

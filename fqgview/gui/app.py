@@ -10,8 +10,8 @@ from pathlib import Path
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from fqgview.gui.appearance import appearance
-from fqgview.gui.window import MainWindow
+from fqgview.gui.common.appearance import appearance
+from fqgview.gui.shell.window import MainWindow
 from fqgview.paths import resource
 
 

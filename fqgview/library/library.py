@@ -11,15 +11,15 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from fqgview.errors import FqgviewError, Problem, UnreadableError
 from fqgview.graph.model import Graph
-from fqgview.library import storage
-from fqgview.library.locks import Lock
-from fqgview.library.model import Conversation, Progress, Row, Sort
+from fqgview.library.index import storage
+from fqgview.library.index.locks import Lock
+from fqgview.library.index.records import checksum, encode_problems, load_json, load_message, storable
+from fqgview.library.index.scanning import scan
+from fqgview.library.index.storage import DamagedIndexError, transaction
+from fqgview.library.model import Conversation, ConversationRow, Progress, Sort
 from fqgview.library.piped import is_piped
-from fqgview.library.query import parse
-from fqgview.library.records import checksum, encode_problems, load_json, load_message, storable
-from fqgview.library.scanning import scan
-from fqgview.library.search import search
-from fqgview.library.storage import DamagedIndexError, transaction
+from fqgview.library.search.execute import search
+from fqgview.library.search.query import parse
 from fqgview.mail.message import Message
 from fqgview.mail.source import RawMail
 from fqgview.text.words import words
@@ -122,7 +122,7 @@ class Library:
             same_problems = state.get("folder_problems") == encode_problems(found.problems)
             if state.get("is_listed") and same_problems and not (found.changed or found.gone):
                 return has_waited
-            from fqgview.library.indexing import Indexer  # Not needed when nothing changed.
+            from fqgview.library.index.indexing import Indexer  # Not needed when nothing changed.
 
             Indexer(self._db, storage.index_file(self.roots), found, progress).run(workers, list_early)
             return True
@@ -179,7 +179,7 @@ class Library:
         return self.search(f"{text} ", descending=False)  # The space finishes the last word.
 
     @_guarded
-    def rows(self, ids: Sequence[str]) -> list[Row]:
+    def rows(self, ids: Sequence[str]) -> list[ConversationRow]:
         connection, found = self._db, []
         for id in ids:
             for revision, text, recovered, best in connection.execute(
@@ -190,7 +190,7 @@ class Library:
                 subject, people, date, keys, unread, has_attachment = load_json(text)
                 date = datetime.fromisoformat(date) if date else None
                 facts = subject, tuple(people), date, tuple(keys), tuple(unread), has_attachment
-                found.append(Row(id, revision, *facts, recovered, best))
+                found.append(ConversationRow(id, revision, *facts, recovered, best))
         return found
 
     @_guarded
@@ -238,7 +238,7 @@ class Library:
     @_guarded
     def raw(self, message: Message) -> bytes:
         """The message's bytes, found by their checksum wherever in their file they now lie."""
-        from fqgview.mail.reader import Reader
+        from fqgview.mail.stores.reader import StoreReader
 
         for path, mark in self._db.execute(
             """SELECT DISTINCT path, checksum FROM members JOIN mails ON mails.id = members.mail
@@ -246,7 +246,7 @@ class Library:
             (message.key,),
         ).fetchall():
             file = Path(os.fsdecode(path))
-            for item in Reader().read(file):
+            for item in StoreReader().read(file):
                 if isinstance(item, RawMail) and checksum(item.data) == mark:
                     return item.data
         raise UnreadableError("the message has been moved, changed or deleted since it was indexed")

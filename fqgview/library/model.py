@@ -15,7 +15,7 @@ class Conversation:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ConversationRow:
     """A conversation as the list shows it."""
 
     id: str

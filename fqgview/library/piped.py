@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from fqgview.library.locks import Lock
+from fqgview.library.index.locks import Lock
 from fqgview.paths import cache_folder
 
 _NAME = "standard input"

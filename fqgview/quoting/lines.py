@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from fqgview.mail.message import Person
-from fqgview.quoting.zones import Zone
+from fqgview.quoting.zones.model import Zone
 
 OWN = 0  # The voice of the message's writer.
 

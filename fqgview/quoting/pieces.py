@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from fqgview.mail.message import Person
-from fqgview.quoting.courtesies import is_name_of, is_sign_off
 from fqgview.quoting.lines import Line, paragraphs
-from fqgview.quoting.run_ins import run_in_signature
-from fqgview.quoting.shapes import BULLET, is_rule
-from fqgview.quoting.zones import Zone
+from fqgview.quoting.zones.greetings import is_name_of, is_sign_off
+from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.zones.run_ins import run_in_signature
+from fqgview.quoting.zones.shapes import BULLET, is_rule
 from fqgview.text.sentences import split_sentences
 from fqgview.text.words import CJK
 

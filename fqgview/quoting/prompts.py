@@ -3,10 +3,10 @@
 import re
 from itertools import groupby
 
-from fqgview.quoting.code import looks_like_code
 from fqgview.quoting.lines import Line
-from fqgview.quoting.shapes import reads_as_prose
-from fqgview.quoting.zones import Zone
+from fqgview.quoting.zones.code import looks_like_code
+from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.zones.shapes import reads_as_prose
 
 _COMMAND = re.compile(
     r"""\s{0,20}(?:

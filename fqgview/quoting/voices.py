@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from fqgview import limits
 from fqgview.mail.message import Person
-from fqgview.quoting.attributions import find_attributions
-from fqgview.quoting.header_blocks import find_header_blocks
+from fqgview.quoting.headers.attributions import find_attributions
+from fqgview.quoting.headers.header_blocks import find_header_blocks
 from fqgview.quoting.lines import OWN, Introduction, Line, Origin, Voice, label, next_with_text
 from fqgview.quoting.marks import rejoin_orphans, split_marks
 from fqgview.quoting.prompts import restore_prompts
-from fqgview.quoting.zones import Zone
+from fqgview.quoting.zones.model import Zone
 
 
 @dataclass(slots=True)

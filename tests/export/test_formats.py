@@ -10,7 +10,7 @@ from fqgview.analysis.length import Length
 from fqgview.export.formats import FORMATS, render
 from fqgview.export.html import printable_html
 from fqgview.export.plain import summary_text
-from fqgview.export.selection import Selection
+from fqgview.present.selection import Selection
 
 
 def exported(format, *selections):

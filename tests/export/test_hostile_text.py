@@ -17,7 +17,7 @@ from selectolax.lexbor import LexborHTMLParser
 from fqgview.export.formats import FORMATS, render
 from fqgview.export.html import printable_html
 from fqgview.export.plain import summary_text
-from fqgview.export.terminal import one_line, printable
+from fqgview.text.display import one_line, printable
 
 STEERING = "\x00\x07\x08\x1b\r\x7f\x85\x9b\u2028\u202e\u2066\udc80\uffff"
 PIECES = [

@@ -12,10 +12,10 @@ from springfair import FAIR, OTHERS
 
 from fqgview import paths
 from fqgview.gui.app import prepare
+from fqgview.gui.background.workers import Workers
 from fqgview.gui.conversation import marks
 from fqgview.gui.mailbox import indexing
-from fqgview.gui.window import MainWindow
-from fqgview.gui.workers import Workers
+from fqgview.gui.shell.window import MainWindow
 
 PATIENCE_MS = 15_000
 

@@ -4,8 +4,8 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 from springfair import FAIR, QUESTION, VENUE
 
-from fqgview.gui.conversation.graph_camera import READABLE_ZOOM
-from fqgview.reading.pages.rows import Ink
+from fqgview.gui.graph.camera import READABLE_ZOOM
+from fqgview.present.pages.rows import Ink
 
 ANSWER = "The village hall is free"
 

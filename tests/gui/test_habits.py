@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
 )
 from springfair import VENUE
 
-from fqgview.gui import appearance
-from fqgview.gui.actions import ACTIONS, shortcut_sheet
+from fqgview.gui.common import appearance
 from fqgview.gui.desktop import install_desktop_entry
+from fqgview.gui.shell.actions import ACTIONS, shortcut_sheet
 
 
 def test_every_action_has_a_handler_and_no_shortcut_clashes(fair):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 from springfair import FAIR, OTHERS
 
-from fqgview.gui.settings import RememberedSplitter, settings
+from fqgview.gui.common.settings import RememberedSplitter, settings
 
 
 def welcome_button(user, text):
@@ -118,7 +118,7 @@ def test_pane_sizes_are_remembered(fair):
 
 def test_the_window_process_never_imports_the_engine():
     code = (
-        "import sys, fqgview.gui.app, fqgview.gui.reader;"
+        "import sys, fqgview.gui.app, fqgview.gui.shell.mail_view;"
         "print(*sorted({'numpy', 'scipy', 'nltk', 'networkx', 'fast_mail_parser'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

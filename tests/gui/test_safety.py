@@ -12,11 +12,11 @@ from PySide6.QtGui import QDesktopServices, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit, QMessageBox, QToolTip, QWidget
 
-from fqgview.gui.faults import log_path
+from fqgview.gui.background.faults import log_path
+from fqgview.gui.common.settings import settings
 from fqgview.gui.page.linking import open_link, shown_target
-from fqgview.gui.settings import settings
-from fqgview.reading.jobs import analysing, listing
-from fqgview.reading.store import store_path
+from fqgview.services import analysing, listing
+from fqgview.userdata.store import store_path
 
 MARKUP = "<img src=file:///x.png><b>R&D</b>"
 
@@ -160,7 +160,8 @@ import sys
 from functools import partial
 from time import sleep
 from PySide6.QtCore import QTimer
-from fqgview.gui import app, window
+from fqgview.gui import app
+from fqgview.gui.shell import window
 from fqgview.paths import resource
 
 HOLD_A_LOCK = "import multiprocessing as m; m.held = m.get_context('spawn').Lock()"

@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLabel
 from springfair import QUESTION, VENUE
 
-from fqgview.gui.appearance import appearance
-from fqgview.gui.settings import settings
+from fqgview.gui.common.appearance import appearance
+from fqgview.gui.common.settings import settings
 from fqgview.plugins import installed
 
 

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 from springfair import FAIR, HIDDEN, VENUE
 
-from fqgview.reading.pages.rows import Ink, Style
+from fqgview.present.pages.rows import Ink, Style
 from fqgview.text.words import words
 
 

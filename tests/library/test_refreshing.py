@@ -7,9 +7,9 @@ import pytest
 from crasher import double_or_crash
 from mailbuilder import mail, mbox, write
 
-from fqgview.library import indexing, storage
+from fqgview.library.index import indexing, storage
+from fqgview.library.index.pool import DecoderPool
 from fqgview.library.library import Library
-from fqgview.library.workers import Workers
 
 
 def note(n):
@@ -98,6 +98,6 @@ def test_conversations_can_be_read_while_indexing_goes_on(tmp_path):
 
 
 def test_a_message_that_crashes_its_worker_is_the_only_loss():
-    with Workers(2) as workers:
+    with DecoderPool(2) as workers:
         results = dict(workers.map(double_or_crash, [("first", [1, 0, 3]), ("second", [4])]))
     assert results == {"first": [2, "it crashed the process that was decoding it", 6], "second": [8]}

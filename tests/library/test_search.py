@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 from mailbuilder import mail, mbox, write
 
 from fqgview.graph.build import build_graph
-from fqgview.library.hits import locate
 from fqgview.library.library import Library
 from fqgview.library.model import Sort
-from fqgview.library.query import parse
+from fqgview.library.search.hits import locate
+from fqgview.library.search.query import parse
 
 BO = "Bo Ek <bo@example.org>"
 TUNER = "Somebody has to find a tuner for the piano."

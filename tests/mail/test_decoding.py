@@ -9,8 +9,8 @@ from mailbuilder import mail, write
 
 from fqgview.errors import UnreadableError
 from fqgview.mail.dates import header_date, written_dates
+from fqgview.mail.decode.mime import attachment_content, decode
 from fqgview.mail.message import Person
-from fqgview.mail.mime import attachment_content, decode
 from fqgview.mail.people import parse_people, parse_person, same_person
 from fqgview.mail.subjects import has_reply_prefix, subject_key, title
 

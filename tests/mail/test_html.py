@@ -1,7 +1,7 @@
 import pytest
 from mailbuilder import asides, graph_of, mail, said
 
-from fqgview.mail.html import html_to_text
+from fqgview.mail.decode.html import html_to_text
 
 HIDING = [
     '<div style="display: none">{}</div>',

@@ -6,9 +6,9 @@ from compressed_rtf import compress
 from outlookbuilder import compound_file, item, msg_file
 
 from fqgview.errors import UnreadableError
+from fqgview.mail.decode.mime import attachment_content, decode
 from fqgview.mail.message import Person
-from fqgview.mail.mime import attachment_content, decode
-from fqgview.mail.msg import MsgSource
+from fqgview.mail.stores.msg import MsgSource
 
 NOON = datetime(2024, 3, 5, 12, tzinfo=UTC)
 DIRECTORY_PATH = "/O=EXAMPLE/OU=FIRST GROUP/CN=RECIPIENTS/CN=AROWAN"

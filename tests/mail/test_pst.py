@@ -7,8 +7,8 @@ import pytest
 from outlookbuilder import item
 
 from fqgview.errors import Problem, UnreadableError
-from fqgview.mail.mime import decode
-from fqgview.mail.pst import PstSource
+from fqgview.mail.decode.mime import decode
+from fqgview.mail.stores.pst import PstSource
 
 HEAD = b"!BDN\0\0\0\0SM\x17\0"
 

@@ -7,8 +7,8 @@ from mailbuilder import mail, mbox, write
 
 from fqgview.library.library import Library
 from fqgview.mail.attachments import save_attachment
-from fqgview.mail.installed import find_stores
-from fqgview.mail.mbox import split_mbox
+from fqgview.mail.stores.installed import find_stores
+from fqgview.mail.stores.mbox import split_mbox
 
 
 def note(name, body=None, **headers):

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 
 from fqgview.gui.app import prepare
-from fqgview.gui.window import MainWindow
+from fqgview.gui.shell.window import MainWindow
 
 
 def main(mail, output):

@@ -6,8 +6,8 @@ import pytest
 from mailbuilder import graph_of, mail, said
 
 from fqgview.errors import UnreadableError
-from fqgview.mail.mbox import split_mbox
-from fqgview.mail.mime import decode
+from fqgview.mail.decode.mime import decode
+from fqgview.mail.stores.mbox import split_mbox
 
 SEPARATOR = b"From ada@example.org Mon Mar  3 09:00:00 2025\n"
 

@@ -9,7 +9,7 @@ from outlookbuilder import item, msg_file
 from fqgview.cli import main
 from fqgview.errors import FqgviewError
 from fqgview.library.library import Library
-from fqgview.mail.mime import decode
+from fqgview.mail.decode.mime import decode
 
 
 def note(number, padding=0):

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QTabWidget
 
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.page.view import PageView
-from fqgview.reading.endings import last_words
-from fqgview.reading.pages.details import endings_page, questions_page, selection_page
-from fqgview.reading.pages.rows import Row, Style
+from fqgview.present.endings import last_words
+from fqgview.present.pages.details import endings_page, questions_page, selection_page
+from fqgview.present.pages.rows import Row, Style
 
 _TEXT_SCALE = 0.92
 _LONG_THREAD = 6  # Messages. The end of a shorter one is a glance away.

@@ -8,12 +8,12 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
+from fqgview.gui.common.widgets import ElidedLabel, Panel, across, button, caption
 from fqgview.gui.conversation.legend import Legend
 from fqgview.gui.conversation.state import Reading
-from fqgview.gui.dialogs import ask_date
-from fqgview.gui.widgets import ElidedLabel, Panel, across, button, caption
-from fqgview.reading.focus import Aim, Branch, Unread
-from fqgview.reading.wording import local, one_line
+from fqgview.gui.shell.dialogs import ask_date
+from fqgview.present.focus import Branch, FocusChoice, Unread
+from fqgview.present.wording import local, one_line
 from fqgview.text.counts import counted
 
 _MOST_PEOPLE = 30
@@ -62,7 +62,7 @@ class Focusing(Panel):
         if fragment is not None:
             self._toggle(Branch(reading.prepared.anchors[reading.graph.fragments[fragment].sentences[0]]))
 
-    def _toggle(self, aim: Aim | None) -> None:
+    def _toggle(self, aim: FocusChoice | None) -> None:
         self._reading.set_aim(None if aim == self._reading.aim else aim)
 
     def _fill_menu(self) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
+from fqgview.gui.common.slider import LengthSlider
+from fqgview.gui.common.widgets import ElidedLabel, Panel, Switch, across, down, menu_button, tooltip
 from fqgview.gui.conversation.legend import Legend
 from fqgview.gui.conversation.state import Reading
-from fqgview.gui.slider import LengthSlider
-from fqgview.gui.widgets import ElidedLabel, Panel, Switch, across, down, menu_button, tooltip
-from fqgview.reading.wording import NO_SUBJECT, one_line, overview
+from fqgview.present.wording import NO_SUBJECT, one_line, overview
 
 
 class Header(Panel):

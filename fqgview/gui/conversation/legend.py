@@ -8,11 +8,11 @@ from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap, QResizeEven
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from fqgview.analysis.model import Topic
-from fqgview.gui.appearance import appearance
+from fqgview.gui.common.appearance import appearance
+from fqgview.gui.common.widgets import Label, Panel, across, button, caption, tooltip
 from fqgview.gui.conversation.state import Reading
-from fqgview.gui.dialogs import ask_choice, ask_name
-from fqgview.gui.widgets import Label, Panel, across, button, caption, tooltip
-from fqgview.reading.wording import one_line
+from fqgview.gui.shell.dialogs import ask_choice, ask_name
+from fqgview.present.wording import one_line
 from fqgview.text.counts import counted
 
 _GAP = 5

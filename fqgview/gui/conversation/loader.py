@@ -7,17 +7,17 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from fqgview.analysis.model import Options
+from fqgview.gui.background.workers import Workers
+from fqgview.gui.common.settings import settings
 from fqgview.gui.conversation.state import Reading
-from fqgview.gui.settings import settings
-from fqgview.gui.workers import Workers
-from fqgview.library.model import Row
+from fqgview.library.model import ConversationRow
 from fqgview.plugins import Kind, installed
-from fqgview.reading import store
-from fqgview.reading.jobs import analysing, listing
-from fqgview.reading.jobs.serving import Paths
-from fqgview.reading.thread import Thread
-from fqgview.reading.topic_edits import TopicEdits
+from fqgview.present.thread import Thread
+from fqgview.services import analysing, listing
+from fqgview.services.serving import Paths
 from fqgview.text.counts import counted
+from fqgview.userdata import store
+from fqgview.userdata.topic_edits import TopicEdits
 
 
 class Loader(QObject):
@@ -80,7 +80,7 @@ class Loader(QObject):
             job = partial(listing.follow, self._paths, self.wanted, self._reading.prepared.keys)
             self._workers.clerk.submit(job, self._followed, slot="follow")
 
-    def _followed(self, row: Row | None) -> None:
+    def _followed(self, row: ConversationRow | None) -> None:
         if row is None:
             self.stop()
             self.lost.emit("This conversation is no longer in the mail.")

@@ -8,9 +8,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from fqgview.gui.background.workers import Worker
 from fqgview.gui.conversation.pane import ConversationPane
-from fqgview.gui.workers import Worker
-from fqgview.reading import store
+from fqgview.userdata import store
 
 DWELL_MS = 1_000
 

@@ -7,18 +7,18 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
+from fqgview.gui.common.settings import RememberedSplitter
+from fqgview.gui.common.widgets import Panel, down
 from fqgview.gui.conversation.details import Details
 from fqgview.gui.conversation.focusing import Focusing
-from fqgview.gui.conversation.graph_view import GraphView
 from fqgview.gui.conversation.header import Header
 from fqgview.gui.conversation.legend import Legend
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.conversation.text import Spot, ThreadText
+from fqgview.gui.graph.view import GraphView
 from fqgview.gui.page.finder import Finder
-from fqgview.gui.settings import RememberedSplitter
-from fqgview.gui.widgets import Panel, down
-from fqgview.reading.focus import Aim
-from fqgview.reading.pages.rows import Row
+from fqgview.present.focus import FocusChoice
+from fqgview.present.pages.rows import Row
 
 
 class Bookmark(NamedTuple):
@@ -36,7 +36,7 @@ class ConversationPane(QWidget):
         super().__init__()
         self.reading, self._actions = reading, actions
         self._post: int | None = None  # The last one gone to.
-        self._aim: Aim | None = None
+        self._aim: FocusChoice | None = None
         self.text = ThreadText(reading)
         self.finder = Finder(self.text.full)
         self.graph = GraphView(reading)

@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject, Signal
 
 from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Graph
-from fqgview.gui.slider import SummaryLength
-from fqgview.reading.focus import Aim, Focus, Unread, new_posts, resolve
-from fqgview.reading.summary import Summary
-from fqgview.reading.thread import Thread
-from fqgview.reading.topic_edits import TopicEdits, apply_edits, name_topics
+from fqgview.gui.common.slider import SummaryLength
+from fqgview.present.focus import Focus, FocusChoice, Unread, new_posts, resolve
+from fqgview.present.summary import Summary
+from fqgview.present.thread import Thread
+from fqgview.userdata.topic_edits import TopicEdits, apply_edits, name_topics
 
 
 class Reading(QObject):
@@ -31,7 +31,7 @@ class Reading(QObject):
         self.length = length
         self.is_open = False
         self.edits = TopicEdits()
-        self.aim: Aim | None = None
+        self.aim: FocusChoice | None = None
         self.focus: Focus | None = None
         self.sentence: int | None = None
         self.unread: frozenset[int] = frozenset()  # Posts that were unread when this visit began.
@@ -81,7 +81,7 @@ class Reading(QObject):
         self.sentence = sentence
         self.selected.emit()
 
-    def set_aim(self, aim: Aim | None) -> None:
+    def set_aim(self, aim: FocusChoice | None) -> None:
         self.aim = aim
         self._derive()
         self._announce()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.page.view import PageView, Stop
-from fqgview.reading.pages.rows import Row, Style
+from fqgview.present.pages.rows import Row, Style
 
 
 class Spot(NamedTuple):

@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from fqgview.gui.background.workers import Workers
 from fqgview.gui.mailbox.model import ConversationModel
-from fqgview.gui.workers import Workers
-from fqgview.library.model import Row
-from fqgview.library.query import parse
-from fqgview.reading.jobs import analysing, listing
-from fqgview.reading.jobs.listing import Filter, Listing
-from fqgview.reading.jobs.serving import Paths
-from fqgview.reading.matches import picks_sentences
+from fqgview.library.model import ConversationRow
+from fqgview.library.search.query import parse
+from fqgview.present.matches import picks_sentences
+from fqgview.services import analysing, listing
+from fqgview.services.listing import Filter, Listing
+from fqgview.services.serving import Paths
 
 _PREVIEWS_AT_ONCE = 3
 
@@ -80,7 +80,7 @@ class Catalogue(QObject):
         else:
             self._preview()
 
-    def _learn(self, asked: list[str], rows: list[Row]) -> None:
+    def _learn(self, asked: list[str], rows: list[ConversationRow]) -> None:
         self._fresh.update(asked)
         self.model.learn(rows)
         self.learned.emit()

@@ -6,11 +6,11 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from fqgview.gui.appearance import appearance
+from fqgview.gui.common.appearance import appearance
+from fqgview.gui.common.widgets import wrapped
 from fqgview.gui.mailbox.model import ConversationModel, Index, people, subject
-from fqgview.gui.widgets import wrapped
-from fqgview.library.model import Row
-from fqgview.reading.wording import day_text
+from fqgview.library.model import ConversationRow
+from fqgview.present.wording import day_text
 
 _PADDING = 7
 _SMALL = 0.85
@@ -38,7 +38,7 @@ class ConversationDelegate(QStyledItemDelegate):
         painter.restore()
 
 
-def _paint_row(painter: QPainter, area: QRect, row: Row, preview: str) -> None:
+def _paint_row(painter: QPainter, area: QRect, row: ConversationRow, preview: str) -> None:
     colours, small = appearance().colours, appearance().font(_SMALL)
     messages, unread = len(row.message_keys), len(row.unread_keys)
     if unread:

@@ -7,17 +7,17 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 
 from fqgview.analysis.model import Options
+from fqgview.gui.background.workers import Worker
+from fqgview.gui.common.slider import LengthSlider, SummaryLength
+from fqgview.gui.common.widgets import ElidedLabel, Panel, Switch, across, down, menu_button
 from fqgview.gui.page.view import PageView
-from fqgview.gui.slider import LengthSlider, SummaryLength
-from fqgview.gui.widgets import ElidedLabel, Panel, Switch, across, down, menu_button
-from fqgview.gui.workers import Worker
-from fqgview.library.query import parse
-from fqgview.reading import matches
-from fqgview.reading.jobs import analysing
-from fqgview.reading.jobs.serving import Paths
-from fqgview.reading.pages.digest import DigestEntry
-from fqgview.reading.pages.rows import Row, Style
-from fqgview.reading.wording import dotted
+from fqgview.library.search.query import parse
+from fqgview.present import matches
+from fqgview.present.pages.digest import DigestEntry
+from fqgview.present.pages.rows import Row, Style
+from fqgview.present.wording import dotted
+from fqgview.services import analysing
+from fqgview.services.serving import Paths
 from fqgview.text.counts import counted
 
 _BATCH = 8

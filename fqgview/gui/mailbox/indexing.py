@@ -6,11 +6,11 @@ from time import monotonic
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar
 
-from fqgview.gui.widgets import ElidedLabel, Panel, across, button, down
-from fqgview.gui.workers import Worker
+from fqgview.gui.background.workers import Worker
+from fqgview.gui.common.widgets import ElidedLabel, Panel, across, button, down
 from fqgview.library.model import Progress
-from fqgview.reading.jobs import listing
-from fqgview.reading.jobs.serving import Paths
+from fqgview.services import listing
+from fqgview.services.serving import Paths
 from fqgview.text.counts import counted
 
 POLL_MS = 2_000

@@ -5,9 +5,9 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from fqgview.gui.widgets import tooltip
-from fqgview.library.model import Row
-from fqgview.reading.wording import NO_SUBJECT, day_text, dotted, one_line, some_names
+from fqgview.gui.common.widgets import tooltip
+from fqgview.library.model import ConversationRow
+from fqgview.present.wording import NO_SUBJECT, day_text, dotted, one_line, some_names
 from fqgview.text.counts import counted
 
 Index = QModelIndex | QPersistentModelIndex
@@ -18,7 +18,7 @@ class ConversationModel(QAbstractListModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.ids: list[str] = []
-        self.known: dict[str, Row] = {}
+        self.known: dict[str, ConversationRow] = {}
         self.snippets: dict[str, str] = {}  # What the search found, by id.
 
     def set_ids(self, ids: list[str]) -> None:
@@ -26,13 +26,13 @@ class ConversationModel(QAbstractListModel):
         self.ids = ids
         self.endResetModel()
 
-    def learn(self, rows: Iterable[Row]) -> None:
+    def learn(self, rows: Iterable[ConversationRow]) -> None:
         self.known.update((row.id, row) for row in rows)
 
-    def row_at(self, number: int) -> Row | None:
+    def row_at(self, number: int) -> ConversationRow | None:
         return self.known.get(self.ids[number])
 
-    def preview(self, row: Row) -> str:
+    def preview(self, row: ConversationRow) -> str:
         return one_line(self.snippets.get(row.id) or row.best_sentence or "", 400)
 
     def number_of(self, id: str | None) -> int | None:
@@ -53,14 +53,14 @@ class ConversationModel(QAbstractListModel):
         return None
 
 
-def subject(row: Row) -> str:
+def subject(row: ConversationRow) -> str:
     return one_line(row.subject) or NO_SUBJECT
 
 
-def people(row: Row) -> str:
+def people(row: ConversationRow) -> str:
     return one_line(some_names(row.people))
 
 
-def size(row: Row) -> str:
+def size(row: ConversationRow) -> str:
     messages = counted(len(row.message_keys), "message")
     return f"{messages}, {row.recovered:,} recovered" if row.recovered else messages

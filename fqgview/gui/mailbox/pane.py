@@ -6,16 +6,16 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QFrame, QHeaderView, QTableView
 
-from fqgview.gui.appearance import appearance
+from fqgview.gui.common.appearance import appearance
+from fqgview.gui.common.widgets import ElidedLabel, Label, Panel, across, button, down
 from fqgview.gui.mailbox.catalogue import Catalogue
 from fqgview.gui.mailbox.delegate import ConversationDelegate, row_height
 from fqgview.gui.mailbox.indexing import Indexing
 from fqgview.gui.mailbox.search_field import SearchField
-from fqgview.gui.widgets import ElidedLabel, Label, Panel, across, button, down
 from fqgview.library.model import Sort
-from fqgview.library.query import parse
-from fqgview.reading.jobs.listing import Contents, Filter
-from fqgview.reading.wording import one_line
+from fqgview.library.search.query import parse
+from fqgview.present.wording import one_line
+from fqgview.services.listing import Contents, Filter
 from fqgview.text.counts import counted
 
 _TYPING_MS = 120

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from fqgview.gui.widgets import menu_button
+from fqgview.gui.common.widgets import menu_button
 
 _KEYWORDS = {
     "Written by": "from:",

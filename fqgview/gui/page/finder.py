@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
+from fqgview.gui.common.widgets import Label, Panel, across, button
 from fqgview.gui.page.scroller import contents
 from fqgview.gui.page.view import PageView
-from fqgview.gui.widgets import Label, Panel, across, button
-from fqgview.reading.pages.rows import Row, Style
+from fqgview.present.pages.rows import Row, Style
 
 _MOST_MATCHES = 5_000
 _SLICE_SECONDS = 0.01

@@ -8,10 +8,10 @@ from itertools import groupby
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTextCharFormat
 
-from fqgview.gui.appearance import appearance
+from fqgview.gui.common.appearance import appearance
 from fqgview.gui.page.scroller import RowScroller
 from fqgview.gui.page.typeset import CARD_GAP, CARD_PADDING, Typeset
-from fqgview.reading.pages.rows import OPENINGS, Ink, Row, Span, Style
+from fqgview.present.pages.rows import OPENINGS, Ink, Row, Span, Style
 from fqgview.text.words import WORD
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter

@@ -12,9 +12,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from fqgview.gui.appearance import appearance
+from fqgview.gui.common.appearance import appearance
 from fqgview.gui.page.typeset import CARD_GAP, Sheet, Typeset
-from fqgview.reading.pages.rows import OPENINGS, Row, Style, pieces
+from fqgview.present.pages.rows import OPENINGS, Row, Style, pieces
 
 _MOST_KEPT = 400
 

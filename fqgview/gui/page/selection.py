@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fqgview.reading.pages.rows import Row, Style
-from fqgview.reading.wording import dotted
+from fqgview.present.pages.rows import Row, Style
+from fqgview.present.wording import dotted
 
 _NOT_TEXT = {Style.FOLD, Style.BUTTON, Style.END}
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextCharFormat, QTextLayout, QTextOption
 
-from fqgview.gui.appearance import appearance
-from fqgview.reading.links import find_links
-from fqgview.reading.pages.rows import Ink, Mark, Row, Style
+from fqgview.gui.common.appearance import appearance
+from fqgview.present.links import find_links
+from fqgview.present.pages.rows import Ink, Mark, Row, Style
 from fqgview.text.words import WORD
 
 CARD_GAP = 10

@@ -15,15 +15,15 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
-from fqgview.gui.access import announce
+from fqgview.gui.common.access import announce
+from fqgview.gui.common.widgets import tooltip
 from fqgview.gui.page.linking import open_link, shown_target
 from fqgview.gui.page.painting import Look, PagePainter, text_area
 from fqgview.gui.page.scroller import RowScroller
 from fqgview.gui.page.selection import Point, TextSelection
 from fqgview.gui.page.typeset import Typeset
-from fqgview.gui.widgets import tooltip
-from fqgview.reading.pages.rows import Row, Style
-from fqgview.reading.wording import dotted
+from fqgview.present.pages.rows import Row, Style
+from fqgview.present.wording import dotted
 from fqgview.text.words import WORD
 
 

@@ -1,0 +1,1 @@
+"""Traces quoted text to the message that first had it."""

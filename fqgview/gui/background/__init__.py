@@ -1,0 +1,1 @@
+"""Runs work in other processes, so that the window never waits."""

@@ -1,0 +1,1 @@
+"""Widgets, colours and settings that several parts of the window use."""

@@ -1,0 +1,196 @@
+"""The open mail: the list beside a conversation or the digest. It only connects the parts."""
+
+import sys
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QWidget
+
+from fqgview.analysis.model import Options
+from fqgview.gui.background.workers import Workers
+from fqgview.gui.common.settings import RememberedSplitter, settings
+from fqgview.gui.common.slider import SummaryLength
+from fqgview.gui.common.widgets import Panel, confirm, down
+from fqgview.gui.conversation.loader import Loader
+from fqgview.gui.conversation.marks import ReadMarks
+from fqgview.gui.conversation.pane import ConversationPane
+from fqgview.gui.conversation.state import Reading
+from fqgview.gui.mailbox.catalogue import Catalogue
+from fqgview.gui.mailbox.digest import DigestPane
+from fqgview.gui.mailbox.indexing import Indexing
+from fqgview.gui.mailbox.pane import ListPane
+from fqgview.gui.shell.actions import Needs
+from fqgview.gui.shell.dialogs import MethodsDialog, PagesDialog
+from fqgview.gui.shell.navigator import Navigator
+from fqgview.gui.shell.notice import StatusLine
+from fqgview.gui.shell.sharing import Sharing
+from fqgview.gui.shell.stage import Stage
+from fqgview.gui.shell.welcome import name_of
+from fqgview.library.piped import is_piped
+from fqgview.paths import resource
+from fqgview.present.pages.details import problems_page
+from fqgview.present.pages.rows import Command, Verb
+from fqgview.present.selection import Selection
+from fqgview.services import analysing, listing
+from fqgview.services.exporting import Digest, Exported
+from fqgview.services.serving import Paths
+from fqgview.text.counts import counted
+from fqgview.text.display import one_line
+
+
+class MailView(QWidget):
+    told = Signal(str)
+    refused = Signal(str)  # There is no mail to read.
+    changed = Signal()  # Something else is on show.
+
+    def __init__(
+        self,
+        parent: QWidget,
+        paths: Paths,
+        workers: Workers,
+        actions: Mapping[str, QAction],
+        message_id: str | None,
+    ) -> None:
+        super().__init__(parent)
+        self.paths, self._workers = paths, workers
+        self._piped = any(map(is_piped, paths))
+        self.title = "Piped mail" if self._piped else name_of(paths)
+        self._contents = listing.Contents([], [])
+        self.length = SummaryLength(self)
+        self.reading = Reading(self, self.length)
+        self.indexing = Indexing(paths, workers.indexer)
+        self.catalogue = Catalogue(self, paths, workers)
+        self.list = ListPane(self.catalogue, self.indexing, lambda id: actions[id].trigger())
+        self.pane = ConversationPane(self.reading, actions)
+        self.digest = DigestPane(paths, workers.previewer, self.length, actions)
+        self.stage = Stage(self.pane, self.digest)
+        self.loader = Loader(paths, workers, self.reading)
+        self.marks = ReadMarks(workers.clerk, self.pane)
+        self.navigator = Navigator(paths, workers.clerk, self.list, self.stage, self.loader, self.marks)
+        self.sharing = Sharing(self, paths, workers.exporter, self.pane, self._exported)
+        self.status = StatusLine(self.sharing.cancel)
+        panes: dict[QWidget, int] = {self.list: 300, Panel(down(self.stage, self.status)): 1000}
+        splitter = RememberedSplitter("window", Qt.Orientation.Horizontal, panes)
+        splitter.setStretchFactor(1, 1)
+        self.setLayout(down(splitter))
+        self.stage.furnish()
+        self._connect()
+        self.navigator.sought_message = message_id
+        self.indexing.refresh()
+        workers.analyst.start()
+        # Building all this took long enough: the window answers before another process is started.
+        self._first_listing = QTimer(self, singleShot=True)
+        self._first_listing.timeout.connect(self._reload)
+        self._first_listing.start()
+
+    def leave(self) -> None:
+        self._first_listing.stop()
+        self.indexing.stop()
+        self.loader.stop()
+        self.marks.stop()
+        self.length.remember()
+        for splitter in self.findChildren(RememberedSplitter):
+            splitter.remember()
+        for worker in self._workers.all:
+            worker.disown()
+
+    def needs_met(self) -> set[Needs]:
+        shown: dict[object, set[Needs]] = {
+            self.pane: {Needs.SUMMARY, Needs.THREAD},
+            self.digest: {Needs.SUMMARY},
+        }
+        return {Needs.NOTHING, Needs.MAILBOX, *shown.get(self.stage.currentWidget(), ())}
+
+    def escape(self) -> None:
+        if self.list.search.hasFocus():
+            self.list.search.clear()
+            self.list.view.setFocus()
+        elif not (self.pane.isVisible() and self.pane.escape()):
+            self.list.search.clear()
+
+    def toggle_list(self) -> None:
+        self.list.setVisible(self.list.isHidden())
+        (self.list.view if self.list.isVisible() else self.stage.keyboard_home()).setFocus()
+
+    def step_length(self, direction: int) -> None:
+        (self.digest if self.digest.isVisible() else self.pane.header).slider.step(direction)
+
+    def step_pane(self, direction: int) -> None:
+        panes = [self.list.view, self.digest.view, *self.pane.keyboard_panes()]
+        shown = [pane for pane in panes if pane.isVisible()]
+        focused = QApplication.focusWidget()
+        at = next((i for i, pane in enumerate(shown) if pane is focused), -1)
+        shown[(at + direction) % len(shown)].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def show_problems(self) -> None:
+        title = "What could not be read"
+        PagesDialog(self, title, {title: problems_page(self._contents.problems)}).show()
+
+    def choose_methods(self) -> None:
+        dialog = MethodsDialog(self, self.loader.options, self._use_methods)
+        self._workers.analyst.submit(analysing.describe_methods, dialog.describe, slot="methods")
+        dialog.finished.connect(lambda: self._workers.analyst.cancel("methods"))
+        dialog.open()
+
+    def ask_to_mark_all(self) -> None:
+        job = partial(listing.mark_all_read, self.paths, ids := self.list.model.ids)
+        mark = partial(self._workers.clerk.submit, job, lambda _: self.marks.all_were_marked())
+        question = f"Mark {counted(len(ids), 'conversation')} as read?"
+        confirm(
+            self, question, "Only fqgview's own marks change, not your mail client's.", "Mark as read", mark
+        )
+
+    def _connect(self) -> None:
+        self.indexing.listed.connect(self._reload)
+        self.indexing.finished.connect(self._indexed)
+        self.indexing.failed.connect(self._indexing_failed)
+        self.marks.written.connect(self.catalogue.refetch)
+        self.stage.currentChanged.connect(self.changed)
+        self.sharing.status.connect(self.status.tell)
+        self.navigator.remarked.connect(lambda remark: self.status.tell(remark, over=True))
+        for source in (self.loader, self.digest, self.sharing, self.navigator):
+            source.told.connect(self.told)
+        self.pane.commanded.connect(self._obey)
+
+    def _reload(self) -> None:
+        self.catalogue.reload()
+        self._workers.clerk.submit(
+            partial(listing.contents, self.paths), self._show_contents, slot="contents"
+        )
+        self.loader.follow_changes()
+        self.digest.expire()
+
+    def _show_contents(self, contents: listing.Contents) -> None:
+        for problem in sorted(map(str, set(contents.problems).difference(self._contents.problems))):
+            print(f"fqgview: not read: {one_line(problem)}", file=sys.stderr)
+        self._contents = contents
+        self.list.show_contents(contents)
+
+    def _indexed(self) -> None:
+        if not self._piped and self.paths != (resource("demo"),):
+            settings().add_recent(self.paths)
+        self.navigator.index_is_complete()
+
+    def _indexing_failed(self, reason: str) -> None:
+        (self.told if self.indexing.complete or self.list.model.ids else self.refused).emit(reason)
+
+    def _use_methods(self, options: Options) -> None:
+        self.loader.use(options)
+        if self.digest.isVisible():
+            self.digest.present(self.digest.ids, options, self.loader.query)
+
+    def _exported(self) -> Exported:
+        if self.digest.isVisible():
+            query = self.digest.confining_query
+            return Digest(self.paths, self.digest.ids, self.loader.options, self.length.value, query, [])
+        return [Selection(self.reading.analysis, frozenset(self.reading.summary.sentences()))]
+
+    def _obey(self, command: Command) -> None:
+        if command.verb is Verb.SHOW_MESSAGE:
+            self.sharing.show_message(command.target)
+        elif command.verb is Verb.SAVE_ATTACHMENT:
+            self.sharing.save_attachment(command.target, command.attachment)
+        else:
+            self.navigator.jump(command)

@@ -1,0 +1,190 @@
+"""Decides what is on show: picks from the list, search hits, jumps, Back and Forward, the next unread."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
+
+from fqgview.gui.background.workers import Worker
+from fqgview.gui.conversation.loader import Loader
+from fqgview.gui.conversation.marks import ReadMarks
+from fqgview.gui.conversation.pane import Bookmark
+from fqgview.gui.mailbox.pane import ListPane
+from fqgview.gui.shell.stage import Stage
+from fqgview.present.pages.rows import Command, Destination, Verb
+from fqgview.services import listing
+from fqgview.services.serving import Paths
+
+
+class Place(NamedTuple):
+    conversation: str
+    bookmark: Bookmark
+
+
+class Navigator(QObject):
+    told = Signal(str)
+    remarked = Signal(str)  # Worth a moment, and no fault.
+
+    def __init__(
+        self, paths: Paths, clerk: Worker, listed: ListPane, stage: Stage, loader: Loader, marks: ReadMarks
+    ) -> None:
+        super().__init__(stage)
+        self._paths, self._clerk, self._list, self._stage = paths, clerk, listed, stage
+        self._loader, self._marks, self._pane = loader, marks, stage.pane
+        self._history: dict[int, list[Place | None]] = {-1: [], 1: []}  # None is the digest.
+        self._index_complete = False
+        self._provisional = False  # What is open was only the first to be indexed, and nobody has touched it.
+        self.sought_message: str | None = None
+        listed.picked.connect(self._pick)
+        listed.listed.connect(self._follow_list)
+        listed.entered.connect(self._enter)
+        stage.digest.view.commanded.connect(self._open_from_digest)
+        loader.lost.connect(stage.say)
+        loader.moved.connect(partial(listed.point_at, reveal=False))
+        self._pane.jumping.connect(self._leave_trail)
+        self._pane.used.connect(self._keep_open)
+
+    def index_is_complete(self) -> None:
+        self._index_complete = True
+
+    def jump(self, command: Command) -> None:
+        self._leave_trail()
+        go = self._pane.go_to_sentence if command.verb is Verb.GO_TO_SENTENCE else self._pane.go_to_post
+        go(command.target)
+
+    def _open_from_digest(self, place: Destination) -> None:
+        self._leave_trail()
+        self._open(place.conversation, partial(self._pane.go_to_anchor, place.anchor))
+
+    def travel(self, direction: int) -> None:
+        if not self._history[direction]:
+            return
+        self._history[-direction] += self._here()
+        place = self._history[direction].pop()
+        if place is None:
+            self._show_digest()
+        elif place.conversation == self._loader.wanted and self._pane.isVisible():
+            self._pane.return_to(place.bookmark)
+        else:
+            self._open(place.conversation, partial(self._pane.return_to, place.bookmark))
+
+    def toggle_digest(self) -> None:
+        if self._stage.digest.isVisible():
+            self.travel(-1)
+        else:
+            self._leave_trail()
+            self._show_digest()
+            self._stage.digest.view.setFocus()
+
+    def next_unread(self) -> None:
+        if not (self._pane.isVisible() and self._pane.go_to_next_unread()):
+            self._next_unread_conversation()
+
+    def read_on(self) -> None:
+        focused = QApplication.focusWidget()
+        view = self._stage.digest.view if self._stage.digest.isVisible() else self._pane.text.current
+        if isinstance(focused, QAbstractButton):  # The shortcut took the control's own key.
+            focused.click()
+        elif isinstance(focused, QComboBox):
+            focused.showPopup()
+        elif view.isVisible() and not view.at_end():
+            view.scroll_by(view.viewport().height() * 0.85)
+            self._marks.attend()
+        elif not self._stage.digest.isVisible():
+            self._next_unread_conversation()
+
+    def _next_unread_conversation(self) -> None:
+        if self._pane.isVisible():
+            self._marks.mark_read()
+        ids, number = self._list.model.ids, self._list.model.number_of(self._loader.wanted)
+        onward = ids if number is None else ids[number + 1 :] + ids[:number]
+        self._clerk.submit(
+            partial(listing.first_unread, self._paths, onward), self._open_unread, slot="unread"
+        )
+
+    def _open_unread(self, id: str | None) -> None:
+        if id is None:
+            self.remarked.emit("There is no more unread mail in the list.")
+        else:
+            self._leave_trail()
+            self._open(id, self._pane.go_to_first_unread)
+
+    def _pick(self, id: str) -> None:
+        self._keep_open()
+        if id == self._loader.wanted and (self._pane.isVisible() or self._loader.loading):
+            self._marks.attend()
+        else:
+            self._leave_trail()
+            self._open(id, self._pane.land)
+
+    def _keep_open(self) -> None:
+        self._provisional = False
+
+    def _enter(self) -> None:
+        self._pane.text.current.setFocus()
+        self._marks.attend()
+
+    def _follow_list(self, refiltered: bool) -> None:
+        ids, query = self._list.model.ids, self._list.catalogue.filter.query
+        requeried, self._loader.query = self._loader.query != query, query
+        if self._stage.digest.isVisible():
+            if refiltered or self._stage.digest.view.verticalScrollBar().value() == 0:
+                self._show_digest()
+        elif self.sought_message:
+            job = partial(listing.find_message, self._paths, self.sought_message)
+            self._clerk.submit(job, partial(self._open_sought, self._index_complete), slot="message")
+        elif not ids and (query or self._index_complete):
+            self._loader.stop()
+            self._stage.say("No conversation matches." if query else "There are no conversations here.")
+        elif ids and self._should_open_first(refiltered):
+            self._open(ids[0], self._pane.land, deliberate=False)
+        elif requeried:
+            self._loader.reopen()
+            self._list.point_at(self._loader.wanted)
+
+    def _should_open_first(self, refiltered: bool) -> bool:
+        wanted = self._loader.wanted
+        if wanted is None or (self._provisional and self._index_complete):
+            return True
+        return refiltered and bool(self._loader.query or wanted not in self._list.model.ids)
+
+    def _open_sought(self, looked_everywhere: bool, id: str | None) -> None:
+        if self.sought_message and (id or looked_everywhere):
+            sought, self.sought_message = self.sought_message, None
+            if id:
+                self._open(id, partial(self._pane.go_to_message, sought))
+            else:
+                self.told.emit(f"There is no message with the id {sought} here.")
+                self._follow_list(False)
+
+    def _open(self, id: str, land: Callable[[], object], *, deliberate: bool = True) -> None:
+        def arrive() -> None:
+            self._stage.present(self._pane)
+            land()
+            if deliberate:
+                self._marks.attend()
+
+        self._provisional = not (deliberate or self._index_complete)
+        self._marks.stop()
+        self._list.point_at(id)
+        self._stage.expect()
+        self._loader.open(id, arrive)
+
+    def _show_digest(self) -> None:
+        self._loader.stop()
+        self._marks.stop()
+        self._list.point_at(None)
+        self._stage.present(self._stage.digest)
+        self._stage.digest.present(self._list.model.ids, self._loader.options, self._loader.query)
+
+    def _here(self) -> list[Place | None]:
+        if self._stage.digest.isVisible():
+            return [None]
+        return [Place(self._pane.reading.graph.id, self._pane.bookmark())] if self._pane.isVisible() else []
+
+    def _leave_trail(self) -> None:
+        if (here := self._here()) != self._history[-1][-1:]:
+            self._history[-1] += here
+        self._history[1].clear()

@@ -1,0 +1,48 @@
+"""The right-hand side of the window: a conversation, the digest, or a line on why there is neither."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
+
+from fqgview.gui.common.widgets import Label
+from fqgview.gui.conversation.pane import ConversationPane
+from fqgview.gui.mailbox.digest import DigestPane
+
+# Most conversations open sooner than this, and then nothing flickers.
+_WAIT_MS = 250
+
+
+class Stage(QStackedWidget):
+    def __init__(self, pane: ConversationPane, digest: DigestPane) -> None:
+        super().__init__()
+        self.pane, self.digest = pane, digest
+        self.placeholder = Label("Opening the mail…", "muted", wrap=True)
+        self.placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.addWidget(self.placeholder)
+        self.placeholder.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._wait = QTimer(self, singleShot=True, interval=_WAIT_MS)
+        self._wait.timeout.connect(lambda: self.say("Reading the conversation…"))
+
+    def furnish(self) -> None:
+        """Call once the stage is in its window: Qt restyles every descendant of a widget that it moves."""
+        self.addWidget(self.pane)
+        self.addWidget(self.digest)
+
+    def expect(self) -> None:
+        if not self._wait.isActive():
+            self._wait.start()
+
+    def say(self, text: str) -> None:
+        self.placeholder.setText(text[:1].upper() + text[1:])
+        self.present(self.placeholder)
+
+    def keyboard_home(self) -> QWidget:
+        homes: dict[object, QWidget] = {self.pane: self.pane.text.current, self.digest: self.digest.view}
+        return homes.get(self.currentWidget(), self.placeholder)
+
+    def present(self, page: QWidget) -> None:
+        self._wait.stop()
+        if page is not self.currentWidget():
+            focused = QApplication.focusWidget()
+            self.setCurrentWidget(page)
+            if focused and self.isAncestorOf(focused):  # Qt would pick some button, for Space to press.
+                self.keyboard_home().setFocus()

@@ -1,0 +1,1 @@
+"""The SQLite index of the mail, and keeping it up to date."""

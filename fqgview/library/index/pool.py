@@ -1,0 +1,80 @@
+"""Works through batches of mail in other processes, and outlives their crashes."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Self, TypeVar
+
+from fqgview.processes import exit_with_parent, quickest_context
+
+Batch = TypeVar("Batch")
+Mail = TypeVar("Mail")
+Result = TypeVar("Result")
+Work = Callable[[list[Mail]], Sequence[Result | str]]  # A string says why there is no result.
+_BATCHES_AHEAD = 3  # For each process.
+
+
+class DecoderPool:
+    """With no processes, the work is done in this one."""
+
+    def __init__(self, processes: int) -> None:
+        self._processes = processes
+        self._executor: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def map(
+        self, work: Work[Mail, Result], batches: Iterable[tuple[Batch, list[Mail]]]
+    ) -> Iterator[tuple[Batch, Sequence[Result | str]]]:
+        """Each batch with its results, in order, reading only a few ahead."""
+        pending: deque[tuple[Batch, list[Mail], Future[Sequence[Result | str]]]] = deque()
+        for batch, mails in batches:
+            pending.append((batch, mails, self._submit(work, mails)))
+            while pending and (len(pending) > self._processes * _BATCHES_AHEAD or pending[0][2].done()):
+                batch, mails, future = pending.popleft()
+                yield batch, _results(future, work, mails)
+        for batch, mails, future in pending:
+            yield batch, _results(future, work, mails)
+
+    def _submit(self, work: Work[Mail, Result], mails: list[Mail]) -> Future[Sequence[Result | str]]:
+        if not (mails and self._processes):
+            done: Future[Sequence[Result | str]] = Future()
+            done.set_result(work(mails))
+            return done
+        try:
+            return self._started().submit(work, mails)
+        except BrokenProcessPool:
+            self._stop()
+            return self._started().submit(work, mails)
+
+    def _started(self) -> ProcessPoolExecutor:
+        if self._executor is None:
+            self._executor = ProcessPoolExecutor(self._processes, quickest_context(), exit_with_parent)
+        return self._executor
+
+    def _stop(self) -> None:
+        if self._executor:
+            self._executor.shutdown(cancel_futures=True)
+            self._executor = None
+
+    def try_one(self, work: Work[Mail, Result], mail: Mail) -> Result | str:
+        try:
+            return self._submit(work, [mail]).result()[0]
+        except BrokenProcessPool:
+            return "it crashed the process that was decoding it"
+
+
+def _results(
+    future: Future[Sequence[Result | str]], work: Work[Mail, Result], mails: list[Mail]
+) -> Sequence[Result | str]:
+    try:
+        return future.result()
+    except BrokenProcessPool:
+        # A crash fails every batch in flight. One at a time, only the guilty message fails again.
+        with DecoderPool(1) as alone:
+            return [alone.try_one(work, mail) for mail in mails]

@@ -1,0 +1,1 @@
+"""Parses queries and runs them."""

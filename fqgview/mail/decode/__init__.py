@@ -1,0 +1,1 @@
+"""Turns the bytes of one message into its headers, text and attachments."""

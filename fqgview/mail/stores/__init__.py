@@ -1,0 +1,1 @@
+"""Reads the containers that mail lies in: one module for each."""

@@ -1,0 +1,33 @@
+"""Apple Mail's .emlx: a byte count, the message, and a property list."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from fqgview.errors import Problem
+from fqgview.mail.source import RawMail
+from fqgview.mail.stores.recognise import starts_with_headers
+from fqgview.mail.stores.streams import file_chunks, regular_chunks, regular_head, whole_message
+
+_COUNT = re.compile(rb"(\d{1,12})[ \t\r]*\n")
+_FLAGS = re.compile(rb"<key>flags</key>\s*<integer>(\d{1,20})<")
+_READ = 0x1
+
+
+class EmlxSource:
+    """Apple Mail."""
+
+    def recognises(self, path: Path, head: bytes) -> bool:
+        head = regular_head(head)
+        return bool((count := _COUNT.match(head)) and starts_with_headers(head[count.end() :]))
+
+    def read(self, path: Path) -> Iterator[RawMail | Problem]:
+        return self.read_chunks(path, file_chunks(path))
+
+    def read_chunks(self, path: Path, chunks: Iterable[bytes]) -> Iterator[RawMail | Problem]:
+        data = whole_message(regular_chunks(chunks)).partition(b"\n")[2]
+        # The count is wrong once line ends have been converted; the property list is always last.
+        has_trailer = data.rstrip().endswith(b"</plist>") and b"<?xml" in data
+        end = data.rindex(b"<?xml") if has_trailer else len(data)
+        flags = _FLAGS.search(data, end)
+        yield RawMail(data[:end], read=bool(flags and int(flags[1]) & _READ))

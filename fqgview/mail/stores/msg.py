@@ -1,0 +1,84 @@
+"""Outlook .msg files ([MS-OXMSG]): one item in an OLE compound file."""
+
+import re
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from fqgview import limits
+from fqgview.errors import Problem, UnreadableError
+from fqgview.mail.source import RawMail
+from fqgview.mail.stores.outlook import is_mail, to_mail
+from fqgview.mail.stores.outlook_items import TAGS, Item
+
+_COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
+_TABLE = "__properties_version1.0"
+_VALUE = re.compile(r"__substg1\.0_([0-9a-f]{4})(001e|001f|0102)")
+_EMBEDDED = "__substg1.0_3701000d"
+_FIXED_SIZE_TYPES = (0x03, 0x40)  # Numbers and times stand in the table; the rest in streams of their own.
+# The bytes before the first row of a table.
+_MESSAGE_HEADER, _EMBEDDED_HEADER, _PART_HEADER = 32, 24, 8
+_DAMAGE = (OSError, ValueError, IndexError, OverflowError, RecursionError, struct.error)
+
+
+class MsgSource:
+    """Outlook's saved messages."""
+
+    def recognises(self, path: Path, head: bytes) -> bool:
+        if not head.startswith(_COMPOUND_FILE):
+            return False
+        try:
+            with _open(path) as file:
+                return bool(file.exists(_TABLE))  # Word and Excel files have the same container.
+        except _DAMAGE:
+            return path.suffix.lower() == ".msg"
+
+    def read(self, path: Path) -> Iterator[RawMail | Problem]:
+        try:
+            with _open(path) as file:
+                item = _Items(file).read(file.root, [], _MESSAGE_HEADER)
+        except _DAMAGE as error:
+            raise UnreadableError(f"damaged Outlook message: {error}") from error
+        if not is_mail(item):
+            raise UnreadableError("an Outlook item that is not mail, such as a contact or an appointment")
+        yield to_mail(item)
+
+
+def _open(path: Path) -> Any:
+    import olefile  # Most folders hold no Outlook mail.
+
+    return olefile.OleFileIO(str(path), raise_defects=olefile.DEFECT_INCORRECT)
+
+
+class _Items:
+    def __init__(self, file: Any) -> None:
+        self._file = file
+        self._bytes = 0
+
+    def read(self, storage: Any, path: list[str], header: int) -> Item:
+        limits.require(len(path), limits.MIME_DEPTH, "nested attachments")
+        properties: dict[int, tuple[int, bytes]] = {}
+        recipients, attachments, embedded = [], [], None
+        for entry in storage.kids:
+            name = entry.name.lower()
+            place = [*path, name]
+            if name == _TABLE:
+                rows = self._stream(entry, place)[header:]
+                for kind, tag, value in struct.iter_unpack("<HH4x8s", rows[: len(rows) // 16 * 16]):
+                    if kind in _FIXED_SIZE_TYPES:
+                        properties[tag] = kind, value
+            elif (found := _VALUE.fullmatch(name)) and int(found[1], 16) in TAGS:
+                properties[int(found[1], 16)] = int(found[2], 16), self._stream(entry, place)
+            elif name.startswith("__recip_"):
+                recipients.append(self.read(entry, place, _PART_HEADER))
+            elif name.startswith("__attach_"):
+                attachments.append(self.read(entry, place, _PART_HEADER))
+            elif name == _EMBEDDED and _TABLE in entry.kids_dict:
+                embedded = self.read(entry, place, _EMBEDDED_HEADER)
+        return Item(properties, tuple(recipients), tuple(attachments), embedded)
+
+    def _stream(self, entry: Any, path: list[str]) -> bytes:
+        self._bytes += entry.size
+        limits.require(self._bytes, limits.MESSAGE_BYTES, "bytes in a message")
+        return bytes(self._file.openstream(path).read())

@@ -1,0 +1,1 @@
+"""Decides which nodes of a graph are drawn, and where."""

@@ -1,0 +1,87 @@
+"""Short pages: a selected sentence in its context, last words, open questions, and what could not be read."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from fqgview.analysis.model import Analysis
+from fqgview.errors import Problem
+from fqgview.graph.model import Graph
+from fqgview.present.pages.rows import Command, Row, Style, Verb, author_row, card, pieces, sentence_rows
+from fqgview.present.pages.summary import linked_rows
+from fqgview.present.wording import credit, dotted, one_line, some_names
+from fqgview.text.counts import counted
+
+_MOST_NEIGHBOURS = 40
+
+
+def selection_page(analysis: Analysis, sentence: int) -> list[Row]:
+    graph = analysis.graph
+    fragment = graph.fragments[graph.sentences[sentence].fragment]
+    clues = [clue for own in fragment.sentences for clue in analysis.clues[own]]
+    own_words = frozenset(clue.word.lower() for clue in clues)
+    rows = [*_why(analysis, sentence), *_fragment_card(graph, fragment.index, own_words)]
+    for heading, neighbours in (
+        ("In answer to", graph.parents[fragment.index]),
+        ("Answered by", graph.children[fragment.index]),
+    ):
+        if neighbours:
+            rows.append(Row(Style.HEADING, heading))
+        for neighbour in neighbours[:_MOST_NEIGHBOURS]:
+            shared = frozenset(form for clue in clues if neighbour in clue.fragments for form in clue.forms)
+            rows += _fragment_card(graph, neighbour, shared)
+        if (rest := len(neighbours) - _MOST_NEIGHBOURS) > 0:
+            rows.append(Row(Style.NOTE, f"and {counted(rest, 'more fragment')}, shown in the graph"))
+    return rows
+
+
+def questions_page(graph: Graph, questions: Sequence[int]) -> list[Row]:
+    return _linked_cards(graph, questions) or [Row(Style.NOTE, "No question is waiting for an answer.")]
+
+
+def endings_page(analysis: Analysis, endings: Mapping[int, Sequence[int]]) -> list[Row]:
+    rows = []
+    for topic, sentences in endings.items():
+        rows.append(Row(Style.HEADING, dotted(str(topic + 1), one_line(analysis.topics[topic].label))))
+        rows += _linked_cards(analysis.graph, sentences)
+    return rows or [Row(Style.NOTE, "Nothing was said here.")]
+
+
+def _linked_cards(graph: Graph, sentences: Sequence[int]) -> list[Row]:
+    rows = []
+    for post, group in groupby(sentences, lambda sentence: graph.post_of(graph.sentences[sentence]).index):
+        own, opening = list(group), author_row(graph.posts[post])
+        opening.command = Command(Verb.GO_TO_SENTENCE, own[0])
+        rows += card(opening, (row for sentence in own for row in linked_rows(graph, sentence)))
+    return rows
+
+
+def _why(analysis: Analysis, sentence: int) -> Iterator[Row]:
+    graph, topic = analysis.graph, analysis.topic_of[sentence]
+    rank = f"Ranked {analysis.ranking.index(sentence) + 1:,} of {len(analysis.ranking):,}"
+    yield Row(Style.HEADING, dotted(rank, "" if topic is None else f"topic: {analysis.topics[topic].label}"))
+    if reasons := analysis.reasons[sentence]:
+        yield Row(Style.NOTE, f"Why: {'; '.join(reasons)}")
+    if clues := analysis.clues[sentence]:
+        words = some_names((clue.word for clue in clues), most=12)
+        places = sorted({fragment for clue in clues for fragment in clue.fragments})
+        writers = some_names(credit(graph.posts[graph.fragments[place].post]) for place in places)
+        yield Row(
+            Style.NOTE, f"Clue words: {words} (also in {counted(len(places), 'fragment')} by {writers})"
+        )
+
+
+def _fragment_card(graph: Graph, index: int, clue_words: frozenset[str]) -> list[Row]:
+    fragment = graph.fragments[index]
+    opening = author_row(graph.posts[fragment.post])
+    opening.command = Command(Verb.GO_TO_SENTENCE, fragment.sentences[0])
+    rows = list(sentence_rows(graph, fragment.sentences))
+    for row in rows:
+        row.clue_words = clue_words
+    return card(opening, rows)
+
+
+def problems_page(problems: Sequence[Problem]) -> list[Row]:
+    rows = []
+    for problem in problems:
+        rows += [Row(Style.HEADING, problem.where), *pieces(Row(Style.PROSE, problem.reason, continues=True))]
+    return rows or [Row(Style.NOTE, "Everything was read.")]

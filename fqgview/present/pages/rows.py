@@ -1,0 +1,171 @@
+"""The rows that pages are made of."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple, TypeVar
+
+from fqgview.graph.model import Graph, Post, Sentence
+from fqgview.present.wording import author_name, time_text
+
+# Rows are laid out one at a time, when they come into view, so none may be long.
+ROW_CHARACTERS = 2_000
+_ROW_LINES = 40
+
+
+class Style(IntEnum):  # Unlike a plain Enum, it hashes in C, and every row is measured by its style.
+    AUTHOR = auto()  # Opens a card.
+    TITLE = auto()  # So does this.
+    END = auto()  # Closes it.
+    HEADING = auto()
+    PROSE = auto()
+    CODE = auto()
+    QUOTED = auto()
+    NOTE = auto()
+    FOLD = auto()
+    BUTTON = auto()
+
+
+OPENINGS = (Style.AUTHOR, Style.TITLE)
+
+
+class Ink(Enum):
+    CLUE = auto()
+    REMOVED = auto()
+    ADDED = auto()
+    NAME = auto()
+
+
+class Verb(Enum):
+    GO_TO_SENTENCE = auto()
+    GO_TO_POST = auto()
+    SHOW_MESSAGE = auto()
+    SAVE_ATTACHMENT = auto()
+
+
+class Command(NamedTuple):
+    verb: Verb
+    target: int  # A sentence or a post.
+    attachment: int = 0
+
+
+class Destination(NamedTuple):
+    """A command to open a conversation, which may have gained mail since the row was made."""
+
+    conversation: str
+    anchor: str = ""  # Of a sentence.
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    sentence: int
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    ink: Ink
+
+
+_Stretch = TypeVar("_Stretch", Span, Mark)
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    style: Style
+    text: str = ""
+    post: int | None = None
+    in_card: bool = False
+    recovered: bool = False
+    spans: tuple[Span, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    clue_words: frozenset[str] = frozenset()  # In lower case. They are marked when the row is laid out.
+    note: str = ""  # Follows the text, muted.
+    date: str = ""
+    warning: str = ""
+    command: Command | Destination | None = None
+    folded: tuple["Row", ...] = ()  # Shown on a click, and only then cut into pieces.
+    continues: bool = False  # No gap parts it from the row above.
+    indented: bool = False
+
+
+def card(opening: Row, rows: Iterable[Row]) -> list[Row]:
+    members = [opening, *rows, Row(Style.END)]
+    for member in members:
+        for row in (member, *member.folded):
+            row.post, row.in_card, row.recovered = opening.post, True, opening.recovered
+    return members
+
+
+def author_row(post: Post) -> Row:
+    return Row(
+        Style.AUTHOR,
+        author_name(post),
+        post.index,
+        recovered=post.recovered,
+        date=time_text(post.date),
+        warning="recovered from quotes" if post.recovered else "",
+    )
+
+
+def sentence_rows(graph: Graph, sentences: Iterable[int]) -> Iterator[Row]:
+    """The paragraphs that these consecutive sentences form."""
+    paragraph: list[Sentence] = []
+    size = 0
+    for sentence in (graph.sentences[i] for i in sentences):
+        if paragraph and (
+            "\n" in sentence.gap or "code" in (sentence.kind, paragraph[-1].kind) or size > ROW_CHARACTERS / 2
+        ):
+            yield from pieces(_paragraph(paragraph))
+            paragraph, size = [], 0
+        paragraph.append(sentence)
+        size += len(sentence.text)
+    if paragraph:
+        yield from pieces(_paragraph(paragraph))
+
+
+def _paragraph(sentences: list[Sentence]) -> Row:
+    text, spans = "", []
+    for sentence in sentences:
+        text += sentence.gap if text else ""
+        spans.append(Span(len(text), len(text) + len(sentence.text), sentence.index))
+        text += sentence.text
+    style = Style.CODE if sentences[0].kind == "code" else Style.PROSE
+    return Row(style, text, spans=tuple(spans), continues=sentences[0].gap in (" ", "\n"))
+
+
+def pieces(row: Row) -> Iterator[Row]:
+    """The row, cut at line ends or spaces until each piece is short."""
+    if len(row.text) <= ROW_CHARACTERS and row.text.count("\n") < _ROW_LINES:
+        yield row
+        return
+    start = 0
+    while start < len(row.text):
+        end, following = _cut(row.text, start)
+        yield replace(
+            row,
+            text=row.text[start:end],
+            spans=_clip(row.spans, start, end),
+            marks=_clip(row.marks, start, end),
+            continues=row.continues or start > 0,
+        )
+        start = following
+
+
+def _cut(text: str, start: int) -> tuple[int, int]:
+    """Where the piece ends and where the next begins."""
+    window = text[start : start + ROW_CHARACTERS]
+    lines = window.split("\n", _ROW_LINES)
+    if len(lines) <= _ROW_LINES and start + len(window) == len(text):
+        return len(text), len(text)
+    at = len(window) - len(lines[-1]) - 1 if len(lines) > 1 else window.rfind(" ")
+    return (start + at, start + at + 1) if at > 0 else (start + len(window), start + len(window))
+
+
+def _clip(stretches: tuple[_Stretch, ...], start: int, end: int) -> tuple[_Stretch, ...]:
+    return tuple(
+        stretch._replace(start=max(stretch.start, start) - start, end=min(stretch.end, end) - start)
+        for stretch in stretches
+        if stretch.start < end and stretch.end > start
+    )

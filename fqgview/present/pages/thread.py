@@ -1,0 +1,99 @@
+"""The whole conversation: a card for each message, with quotes and asides folded."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from fqgview.graph.model import Alteration, Aside, Graph, Post, Quote, Said
+from fqgview.mail.message import Message
+from fqgview.present.difference import changed_stretches
+from fqgview.present.pages.message import header_text
+from fqgview.present.pages.rows import Command, Ink, Mark, Row, Style, Verb, author_row, card, sentence_rows
+from fqgview.present.wording import author_name, dotted, file_size, one_line, recovery_note, some_names
+from fqgview.quoting.zones.model import Zone
+
+_COURTESIES = (Zone.GREETING, Zone.SIGN_OFF)
+
+
+def thread_page(graph: Graph) -> list[Row]:
+    return [row for post in graph.posts for row in card(_opening(graph, post), _body(graph, post))]
+
+
+def _opening(graph: Graph, post: Post) -> Row:
+    row = author_row(post)
+    if post.parent is not None:
+        row.note = f"replying to {author_name(graph.posts[post.parent])}"
+    if post.message:
+        row.warning = "encrypted" if post.message.encrypted else ""
+        row.folded = (
+            Row(Style.QUOTED, header_text(post.message)),
+            Row(Style.BUTTON, "Show as sent, or as source", command=Command(Verb.SHOW_MESSAGE, post.index)),
+        )
+    return row
+
+
+def _body(graph: Graph, post: Post) -> Iterator[Row]:
+    if post.recovered:
+        quoter = Command(Verb.GO_TO_POST, post.quoted_by[0]) if post.quoted_by else None
+        yield Row(Style.NOTE, recovery_note(graph, post), command=quoter)
+    for _, group in groupby(post.blocks, type):
+        blocks = list(group)
+        if asides := [block for block in blocks if isinstance(block, Aside)]:
+            yield _aside_row(asides)
+        for block in blocks:
+            if isinstance(block, Said):
+                yield from sentence_rows(graph, graph.fragments[block.fragment].sentences)
+            elif isinstance(block, Quote):
+                yield _quote_row(graph, block)
+    if post.message:
+        yield from _enclosures(post, post.message)
+
+
+def _enclosures(post: Post, message: Message) -> Iterator[Row]:
+    if message.encrypted:
+        yield Row(Style.NOTE, "This message is encrypted. Open it in your mail client to read it.")
+    elif not post.blocks:
+        yield Row(Style.NOTE, "This message has no text.")
+    for number, attachment in enumerate(message.attachments):
+        yield Row(
+            Style.BUTTON,
+            f"Save {one_line(attachment.name, 120) or 'attachment'}",
+            note=f"{one_line(attachment.media_type, 80)}, {file_size(attachment.size)}",
+            command=Command(Verb.SAVE_ATTACHMENT, post.index, number),
+        )
+
+
+def _aside_row(asides: Sequence[Aside]) -> Row:
+    """A few words of courtesy take no more room than a label for them, and say more."""
+    labels = (one_line(aside.text, 60) if aside.zone in _COURTESIES else aside.zone.value for aside in asides)
+    return Row(
+        Style.FOLD,
+        note=dotted(*dict.fromkeys(labels)),
+        folded=tuple(Row(Style.QUOTED, aside.text.strip("\n")) for aside in asides),
+    )
+
+
+def _quote_row(graph: Graph, quote: Quote) -> Row:
+    fragments = [graph.fragments[fragment] for fragment in quote.fragments]
+    first = next((fragment for fragment in fragments if (fragment.post,) == quote.posts[:1]), None)
+    folded = [row for alteration in quote.alterations for row in _alteration_rows(alteration)]
+    folded.append(Row(Style.QUOTED, quote.text.strip("\n")))
+    if first:
+        command = Command(Verb.GO_TO_SENTENCE, first.sentences[0])
+        folded.append(Row(Style.BUTTON, "Go to where this was written", command=command))
+    return Row(
+        Style.FOLD,
+        some_names((author_name(graph.posts[post]) for post in quote.posts), most=1) or "Quote",
+        note=one_line(graph.text_of(first) if first else quote.text[:1000].replace(">", " ")),
+        warning="wording differs" if quote.alterations else "",
+        folded=tuple(folded),
+    )
+
+
+def _alteration_rows(alteration: Alteration) -> Iterator[Row]:
+    removed, added = changed_stretches(alteration.original, alteration.quoted)
+    for label, text, stretches, ink in (
+        ("Original: ", alteration.original or "(nothing like it)", removed, Ink.REMOVED),
+        ("As quoted: ", alteration.quoted, added, Ink.ADDED),
+    ):
+        changes = (Mark(len(label) + start, len(label) + end, ink) for start, end in stretches)
+        yield Row(Style.QUOTED, label + text, marks=(Mark(0, len(label), Ink.NAME), *changes))

@@ -1,0 +1,64 @@
+"""A conversation with all that the window needs to show it, prepared in a worker."""
+
+import math
+from dataclasses import dataclass
+
+from fqgview.analysis.model import Analysis
+from fqgview.graph.model import Graph
+from fqgview.present.graph.layout import Layout, layout
+from fqgview.present.matches import Hits
+from fqgview.present.pages.rows import Row
+from fqgview.present.pages.summary import SummaryPage
+from fqgview.present.pages.thread import thread_page
+from fqgview.present.questions import open_questions
+from fqgview.present.summary import word_counts
+from fqgview.userdata.topic_edits import TopicEdits, sentence_anchors
+
+_NODE_SIZE = (142, 78)
+
+
+@dataclass(frozen=True)
+class Thread:
+    analysis: Analysis  # Before the user's edits.
+    revision: str
+    edits: TopicEdits
+    unread: frozenset[str]  # Message keys.
+    hits: Hits
+    layout: Layout
+    page: list[Row]
+    summary_page: SummaryPage
+    anchors: tuple[str, ...]
+    words: tuple[int, ...]
+    questions: tuple[int, ...]
+
+    @classmethod
+    def prepare(
+        cls,
+        analysis: Analysis,
+        revision: str,
+        edits: TopicEdits,
+        unread: frozenset[str],
+        hits: Hits,
+    ) -> "Thread":
+        graph = analysis.graph
+        return cls(
+            analysis,
+            revision,
+            edits,
+            unread,
+            hits,
+            layout(graph, *_NODE_SIZE, columns=max(3, math.isqrt(len(graph.fragments)) // 5)),
+            thread_page(graph),
+            SummaryPage(graph),
+            sentence_anchors(graph),
+            word_counts(graph),
+            open_questions(graph),
+        )
+
+    @property
+    def graph(self) -> Graph:
+        return self.analysis.graph
+
+    @property
+    def keys(self) -> list[str]:
+        return [post.message.key for post in self.graph.posts if post.message]

@@ -1,0 +1,85 @@
+"""Names, dates and counts as the window words them."""
+
+from collections.abc import Iterable
+from datetime import datetime, time
+
+from fqgview.graph.model import Graph, Post
+from fqgview.present import captions
+from fqgview.text import display
+from fqgview.text.counts import counted
+
+NO_SUBJECT = "(no subject)"
+_WORDS_A_MINUTE = 220
+
+
+def dotted(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def one_line(text: str, most: int = 200) -> str:
+    return captions.clipped(display.one_line(text[: 20 * most]), most)
+
+
+def author_name(post: Post) -> str:
+    return one_line(captions.author(post), 80)
+
+
+def credit(post: Post) -> str:
+    """Whose words these are, which for recovered text rests on a quote."""
+    return f"{author_name(post)} (as quoted)" if post.recovered else author_name(post)
+
+
+def some_names(names: Iterable[str], most: int = 3) -> str:
+    distinct = list(dict.fromkeys(names))
+    rest = len(distinct) - most
+    return captions.listed(distinct[:most]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def recovery_note(graph: Graph, post: Post) -> str:
+    note = f"Known only from quotes by {captions.authors(graph, post.quoted_by) or 'somebody else'}"
+    if post.date and not post.date.tzinfo and post.date.time() != time():
+        note += f" · dated {post.date:%H:%M}"
+    return note
+
+
+def local(date: datetime) -> datetime:
+    """In the reader's time zone. A date without one is taken to be there already."""
+    try:
+        return date.astimezone().replace(tzinfo=None)
+    except (OverflowError, OSError, ValueError):  # Outside what the platform's clock can express.
+        return date.replace(tzinfo=None)
+
+
+def day_text(date: datetime | None) -> str:
+    if date is None:
+        return ""
+    day = local(date)
+    return f"{day.day} {day:%b %Y}"
+
+
+def time_text(date: datetime | None) -> str:
+    """An hour from an unknown time zone would make a reply look older than what it answers."""
+    return f"{day_text(date)}, {local(date):%H:%M}" if date and date.tzinfo else day_text(date)
+
+
+def reading_time(words: int) -> str:
+    minutes = words / _WORDS_A_MINUTE
+    return f"{round(minutes):,} min" if minutes >= 1 else f"{max(5, 5 * round(minutes * 12))} s"
+
+
+def file_size(size: int) -> str:
+    if size < 1000:
+        return counted(size, "byte")
+    return f"{size / 1e3:.0f} kB" if size < 1e6 else f"{size / 1e6:.1f} MB"
+
+
+def overview(graph: Graph) -> str:
+    recovered = sum(post.recovered for post in graph.posts)
+    messages = counted(len(graph.posts) - recovered, "message")
+    people = len({post.author for post in graph.posts if post.author})
+    dates = sorted(local(post.date) for post in graph.posts if post.date)
+    return dotted(
+        f"{messages}, {recovered:,} recovered" if recovered else messages,
+        counted(people, "person", "people") if people else "",
+        " – ".join(dict.fromkeys(map(day_text, dates[:1] + dates[-1:]))),
+    )

@@ -1,0 +1,1 @@
+"""Finds what introduces a quote: attributions and quoted header blocks."""

@@ -1,0 +1,82 @@
+"""Reads the "Label: value" lines of a quoted header."""
+
+import re
+
+from fqgview.mail.phrases import phrases
+from fqgview.quoting.lines import Line
+from fqgview.quoting.zones.shapes import reads_as_prose
+
+OTHER = "other_labels"
+_KINDS = {label: kind for kind in (OTHER, "subject", "to", "date", "from") for label in phrases(kind)}
+_FIELD = re.compile(r"[\s*]{0,80}([^\W\d_][^:：*]{0,24}?)[\s*]{0,3}[:：]")
+_ADDRESS_LIKE = re.compile(r"[@;<>\[\]]|\w at \w")
+_LONGEST_RECIPIENT_LINES = 150
+_LONGEST_GAP = 8
+
+
+def field(text: str) -> tuple[str, str] | None:
+    """The kind and the value."""
+    if not (match := _FIELD.match(text)):
+        return None
+    name = match[1].lower()
+    kind = _KINDS.get(name) or (OTHER if name.startswith("x-") else None)
+    return (kind, text[match.end() :].strip(" \t*")) if kind else None
+
+
+def read_fields(lines: list[Line], start: int) -> tuple[dict[str, str], int]:
+    """The values by kind, and where the block ends. The line at `start` is a field."""
+    fields: dict[str, str] = {}
+    number = start
+    while found := field(lines[number].text):
+        kind, value = found
+        following = _next_field(lines, number + 1, kind, is_closed=kind == "subject" or "subject" in fields)
+        next_kind = following and (field(lines[following].text) or ("", ""))[0]
+        if following is None or (next_kind in ("from", "subject") and next_kind in (kind, *fields)):
+            following, end = None, number + 1 + _last_value_lines(lines, number, kind)
+        else:
+            end = following
+        fields.setdefault(
+            kind, " ".join([value, *(line.text.strip() for line in lines[number + 1 : end])]).strip()
+        )
+        if following is None:
+            return fields, end
+        number = following
+    return fields, number
+
+
+def _next_field(lines: list[Line], start: int, kind: str, is_closed: bool) -> int | None:
+    """Look past the rest of a wrapped value. Until the subject, which comes last, also past blank lines."""
+    is_list = kind in ("to", OTHER)
+    blanks = 0
+    for number in range(
+        start, min(len(lines), start + (_LONGEST_RECIPIENT_LINES if is_list else _LONGEST_GAP))
+    ):
+        text = lines[number].text
+        if found := field(text):
+            return (
+                number if not (is_closed and blanks and (number > start + 1 or found[0] == "from")) else None
+            )
+        blanks += not text
+        if blanks > _LONGEST_GAP or (text and blanks and (is_closed or not _ADDRESS_LIKE.search(text))):
+            return None
+        if (
+            reads_as_prose(text)
+            and not _ADDRESS_LIKE.search(text)
+            and (kind != "subject" or number > start + 1)
+        ):
+            return None
+    return None
+
+
+def _last_value_lines(lines: list[Line], number: int, kind: str) -> int:
+    """The last field has nothing after it to show where it ends, so only a full line is continued."""
+    rest = []
+    for line in lines[number + 1 : number + _LONGEST_RECIPIENT_LINES]:
+        if not line.text or field(line.text):
+            break
+        rest.append(line.text)
+    if kind in ("to", OTHER):
+        return len(rest) if all(map(_ADDRESS_LIKE.search, rest)) else 0
+    width = len(lines[number].raw)
+    is_wrapped = len(rest) == 1 and width <= 82 and width + len(rest[0].split()[0]) >= 66
+    return int(is_wrapped and not (rest[0].endswith((",", ".", "?", "!")) and len(rest[0].split()) > 2))

@@ -1,0 +1,1 @@
+"""Tells prose from greetings, signatures, code and boilerplate."""

@@ -1,0 +1,65 @@
+"""Recognises the business card in a signature: names, titles and ways to reach somebody."""
+
+import re
+
+from fqgview.mail.message import Person
+from fqgview.mail.people import name_words
+from fqgview.quoting.lines import Line
+from fqgview.quoting.zones.greetings import is_name
+from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.zones.shapes import is_rule, reads_as_prose
+from fqgview.text.words import words
+
+LONGEST_CARD_LINE = 200
+_CONTACT = re.compile(
+    r"""\d{3}[-.\ )/]{1,2}\d{3}[-.\ ]\d{4} | \+\ ?\(?\d[\d\ ()./-]{7} | \bx\ ?\d[-\d]{3}
+      | \b(?:tel|phone|fax|mobile|cell|ph|e-?mail|ext)\b\.?\ ?[:.(+\d] | \d{2}\ \(?(?:fax|phone|voice)\b
+      | \w@[\w{] | \w\ at\ \w[\w-]{0,40}\.\w | \b[a-z]{2},?\ +\d{5}\b""",
+    re.VERBOSE,
+)
+_AFFILIATION = re.compile(
+    r"""https?:// | www\. | \b(?:
+        universit | institut | department | dept\b | school | college | professor | director | manager
+      | engineer | developer | consult | president | counsel | specialist | analyst | assistant | corp\b
+      | corporation | inc\b | ltd | llc | llp | gmbh | street | avenue | suite | ph\.?d | laborator | fax\b
+      | cent(?:er|re)\b)""",
+    re.VERBOSE,
+)
+
+
+def _text(lines: list[Line]) -> str:
+    return " ".join(line.text[:LONGEST_CARD_LINE] for line in lines)
+
+
+def has_contact(lines: list[Line]) -> bool:
+    return bool(_CONTACT.search(_text(lines).lower()))
+
+
+def has_affiliation(lines: list[Line]) -> bool:
+    return bool(_AFFILIATION.search(_text(lines).lower()))
+
+
+def has_card_details(text: str) -> bool:
+    return bool(_CONTACT.search(text.lower()) or _AFFILIATION.search(text.lower()))
+
+
+def is_card(lines: list[Line]) -> bool:
+    """Whether the lines could be a card, with at most a motto among them."""
+    prose = sum(reads_as_prose(line.text) for line in lines)
+    return not prose or (3 * prose <= len(lines) and has_contact(lines))
+
+
+def is_writers_card(lines: list[Line], author: Person | None) -> bool:
+    """Somebody else's contact details are news, and no signature."""
+    worded = [line for line in lines if not is_rule(line.text)]
+    if len(worded) < 2 or not has_contact(worded) or not is_card(worded):
+        return False
+    names = name_words(author) if author else frozenset()
+    if names and len(names.intersection(words(_text(worded[:3])))) >= min(2, len(names)):
+        return lines[0].zone is Zone.PROSE or is_rule(lines[0].text) or has_affiliation(worded)
+    is_headed_by_name = any(
+        is_name(re.split(r",| {3}|\t| \| ", line.text.strip())[0], 4) for line in worded[:2]
+    )
+    if author and author.name:
+        return is_rule(lines[0].text) and is_headed_by_name and has_affiliation(worded)
+    return is_headed_by_name and has_affiliation(worded)

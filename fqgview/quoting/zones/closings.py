@@ -1,0 +1,140 @@
+"""Finds the sign-off and the signature at the end of what somebody wrote."""
+
+import re
+
+from fqgview.mail.message import Person
+from fqgview.quoting.lines import Line, label, paragraphs
+from fqgview.quoting.zones.cards import (
+    LONGEST_CARD_LINE,
+    has_affiliation,
+    has_contact,
+    is_card,
+    is_writers_card,
+)
+from fqgview.quoting.zones.greetings import is_name, is_name_of, is_sign_off
+from fqgview.quoting.zones.model import SAID, Zone
+from fqgview.quoting.zones.shapes import BULLET, is_rule, reads_as_prose
+
+_DELIMITER = re.compile(r"\s{0,3}(?:- )?--[?]?$")
+_POSTSCRIPT = re.compile(r"\W{0,3}(?:p\.? ?p?\.?s\b|n\.?b\b|btw\b|\[\d\]|\(\d\))", re.IGNORECASE)
+_SPEAKS = re.compile(r"(?i)\b(?:I|we|you|please)\b")
+_CITES = re.compile(r'["“”]|(?:--|—|~) ?[A-Z]')
+_LONGEST_SIGNATURE = 25  # Lines.
+_FULL_LINE = 55
+
+
+def label_closing(lines: list[Line], author: Person | None, has_spoken: bool) -> None:
+    """`lines` run from one quote to the next; `has_spoken` says whether the writer said anything earlier."""
+    in_closing = delimited = False
+    above = ""
+    found = [kept for paragraph in paragraphs(lines) if (kept := [x for x in paragraph if x.zone in SAID])]
+    for number, paragraph in enumerate(found):
+        following = found[number + 1] if number + 1 < len(found) else []
+        if _POSTSCRIPT.match(paragraph[0].text):
+            in_closing = delimited = False
+        is_near_end = len(found) - number <= 2 and all(line.zone is Zone.PROSE for line in following)
+        if in_closing and _continues_closing(paragraph, author, delimited, delimited and is_near_end):
+            label(_before_postscript(paragraph), Zone.SIGNATURE)
+            delimited |= bool(_DELIMITER.match(paragraph[0].text) or is_rule(paragraph[-1].text))
+        else:
+            start = _closing_start(paragraph, following, author, has_spoken, above)
+            # A message may be typed below the delimiter that its client put there.
+            delimited = start is not None and bool(
+                _DELIMITER.match(paragraph[start].text) and (has_spoken or start)
+            )
+            in_closing = start is not None and _label_from(paragraph[start:], delimited)
+            has_spoken |= any(line.zone in SAID for line in paragraph)
+        above = paragraph[-1].text
+
+
+def _closing_start(
+    paragraph: list[Line], following: list[Line], author: Person | None, has_spoken: bool, above: str
+) -> int | None:
+    for number in range(max(0, len(paragraph) - _LONGEST_SIGNATURE), len(paragraph)):
+        line = paragraph[number]
+        before = paragraph[number - 1].text if number else above
+        if _DELIMITER.match(line.text):
+            return number
+        if len(line.text) > LONGEST_CARD_LINE or (number and _ends_wrapped_sentence(before, line.text)):
+            continue
+        rest = _before_postscript(paragraph[number:])[1:]
+        is_signed = is_name_of(line.text.strip(), author)
+        if not (has_spoken or number or (is_signed and rest)):
+            continue
+        if line.zone is Zone.PROSE and is_sign_off(line.text, author):
+            if not (rest and reads_as_prose(rest[0].text)):
+                return number
+        elif before.endswith(":") and not is_name(before[:-1]):
+            return None
+        elif (
+            (
+                is_signed
+                and (not number or not BULLET.match(before) or not BULLET.match(line.text))
+                and is_card(rest)
+            )
+            or (
+                not rest
+                and _is_bare_name(line, before)
+                and (not following or _is_card_with_contact(following))
+            )
+            or (_may_start_card(line, before, number) and is_writers_card(paragraph[number:], author))
+        ):
+            return number
+    return None
+
+
+def _ends_wrapped_sentence(before: str, text: str) -> bool:
+    return len(before) > _FULL_LINE and before[-1].isalpha() and text[0].isalpha() and text.endswith(".")
+
+
+def _may_start_card(line: Line, before: str, number: int) -> bool:
+    return not reads_as_prose(line.text) and (
+        not number or is_rule(line.text) or before.endswith((".", "?", "!"))
+    )
+
+
+def _is_card_with_contact(lines: list[Line]) -> bool:
+    return len(lines) > 1 and is_card(lines) and has_contact(lines)
+
+
+def _label_from(lines: list[Line], delimited: bool) -> bool:
+    """Label the closing that these lines begin with, and say whether it takes them all."""
+    closing = _before_postscript(lines)
+    if not delimited and not is_card(closing[1:]):
+        closing = closing[: next(i for i, line in enumerate(closing) if i and reads_as_prose(line.text))]
+    is_short = len(closing) <= 2 and not _DELIMITER.match(closing[0].text) and not has_contact(closing)
+    label(closing, Zone.SIGN_OFF if is_short else Zone.SIGNATURE)
+    return len(closing) == len(lines)
+
+
+def _continues_closing(
+    paragraph: list[Line], author: Person | None, delimited: bool, may_be_motto: bool
+) -> bool:
+    lines = _before_postscript(paragraph)
+    if len(lines) > _LONGEST_SIGNATURE or lines[0].text.endswith(":"):
+        return False
+    if all(is_rule(line.text) for line in lines) or _DELIMITER.match(lines[0].text):
+        return True
+    if is_card(lines):
+        if any(is_name_of(line.text.strip(), author) or is_sign_off(line.text, author) for line in lines[:3]):
+            return True
+        if has_contact(lines):
+            return True
+        is_named = is_name(lines[0].text, 4) and len(lines) <= 2
+        return all(line.zone is Zone.PROSE for line in lines) and (
+            delimited or is_named or has_affiliation(lines)
+        )
+    text = " ".join(line.text[:LONGEST_CARD_LINE] for line in lines)
+    return may_be_motto and len(lines) <= 6 and bool(_CITES.search(text) or not _SPEAKS.search(text))
+
+
+def _before_postscript(lines: list[Line]) -> list[Line]:
+    return lines[: next((i for i, line in enumerate(lines) if i and _POSTSCRIPT.match(line.text)), None)]
+
+
+def _is_bare_name(line: Line, before: str) -> bool:
+    if line.zone is not Zone.PROSE or line.text.endswith(".") or not is_name(line.text, 2):
+        return False
+    if line.text.lstrip()[0] in "-~/":
+        return not BULLET.match(before)
+    return before.endswith((".", "!", "?", ")")) and not BULLET.match(line.text)

@@ -1,1 +1,0 @@
-"""What a reader does with an analysed conversation: marks, focus, questions, topic edits."""

@@ -1,0 +1,1 @@
+"""What the user made, which cannot be rebuilt from the mail."""
