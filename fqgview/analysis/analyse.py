@@ -11,7 +11,6 @@ from fqgview.analysis.model import Analysis, Options, Topic
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.running import run_segmenter, run_summarizer
 from fqgview.graph.model import Graph
-from fqgview.plugins import Kind
 from fqgview.text.terms import stemmer
 
 DEFAULTS = Options()
@@ -40,12 +39,6 @@ def analyse(graph: Graph, options: Options = DEFAULTS) -> Analysis:
         problems=tuple(problems),
     )
     return _with_topics(summarized, prose, options)
-
-
-def resegment(analysis: Analysis, options: Options) -> Analysis:
-    """The same summary with topics found anew."""
-    kept = tuple(problem for problem in analysis.problems if not problem.startswith(f"the {Kind.SEGMENTER} "))
-    return _with_topics(replace(analysis, problems=kept), Prose(analysis.graph), options)
 
 
 def _with_topics(analysis: Analysis, prose: Prose, options: Options) -> Analysis:

@@ -1,7 +1,10 @@
 """A conversation with its summary and topics. Cheap to import, and picklable."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from functools import cached_property
 
 from fqgview.graph.model import Fragment, Graph
 
@@ -29,8 +32,61 @@ class Topic:
     label: str
 
 
+class Status(StrEnum):
+    """Whether a conversation reached a confirmed fix, an accepted answer or a decision."""
+
+    SETTLED = auto()
+    UNSETTLED = auto()
+
+
+class Role(StrEnum):
+    """What a sentence does in its conversation."""
+
+    ASK = auto()  # Says what the thread is about.
+    OUTCOME = auto()
+    REQUEST = auto()  # Asks somebody for an answer or an action.
+    OPEN_QUESTION = auto()
+
+
+class Verdict(StrEnum):
+    """What became of a patch."""
+
+    APPLIED = auto()
+    ACKED = auto()
+    QUESTIONED = auto()
+    UNANSWERED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Patch:
+    """One patch of a series, and what its reviewers made of it."""
+
+    post: int
+    number: str  # As in "03/44". Empty for a single patch.
+    title: str  # Its subject, without the bracketed tags.
+    verdict: Verdict
+    sentence: int | None = None  # Where a reviewer gives the verdict.
+
+
+@dataclass(frozen=True)
+class Discourse:
+    """What the sentences do in the conversation, whichever summarizer ranks them."""
+
+    status: Status = Status.UNSETTLED
+    # Sentences, the likeliest first:
+    asks: tuple[int, ...] = ()
+    outcomes: tuple[int, ...] = ()
+    requests: tuple[int, ...] = ()
+    open_questions: tuple[int, ...] = ()
+    # For a sentence that cannot be understood alone, the others that it needs.
+    context: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    patches: tuple[Patch, ...] = ()
+
+
 @dataclass(frozen=True)
 class Analysis:
+    """A graph with its ranking, topics and discourse."""
+
     graph: Graph
     ranking: tuple[int, ...]  # Every sentence, best first, code after all prose.
     topics: tuple[Topic, ...]
@@ -39,6 +95,25 @@ class Analysis:
     clues: tuple[tuple[Clue, ...], ...]
     reasons: tuple[tuple[str, ...], ...]  # Other than clue words, why it ranks well: "asks a question".
     problems: tuple[str, ...] = ()  # Plugins that failed, and what stood in for them.
+    discourse: Discourse = field(default_factory=Discourse)
+
+    @property
+    def status(self) -> Status:
+        return self.discourse.status
+
+    @cached_property
+    def roles(self) -> tuple[tuple[Role, ...], ...]:
+        """For each sentence, what it does in the conversation."""
+        found: list[tuple[Role, ...]] = [()] * len(self.graph.sentences)
+        for role, sentences in (
+            (Role.ASK, self.discourse.asks),
+            (Role.OUTCOME, self.discourse.outcomes),
+            (Role.REQUEST, self.discourse.requests),
+            (Role.OPEN_QUESTION, self.discourse.open_questions),
+        ):
+            for sentence in sentences:
+                found[sentence] += (role,)
+        return tuple(found)
 
     def fragment_topic(self, fragment: Fragment) -> int | None:
         """The topic of most of its sentences."""

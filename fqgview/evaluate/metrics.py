@@ -14,7 +14,7 @@ SEED = 0
 
 def precision_recall_f(gold: Gold, order: Ints, percent: int) -> tuple[float, float, float]:
     """Of a summary with that share of the sentences, against the units that most annotators chose."""
-    chosen = gold.overlap[order[: Length(percent).of(len(order))]].sum(axis=0) > gold.size / 2
+    chosen = gold.overlap[order[: Length(percent).of([1] * len(order))]].sum(axis=0) > gold.size / 2
     wanted = gold.votes > 0.5
     hits = (chosen & wanted).sum()
     precision, recall, f = ratio(hits, [chosen.sum(), wanted.sum(), (chosen.sum() + wanted.sum()) / 2])

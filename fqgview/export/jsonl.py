@@ -24,6 +24,7 @@ def _conversation(selection: Selection) -> Record:
         "id": graph.id,
         "subject": graph.subject,
         "language": graph.language,
+        "status": selection.analysis.status,
         "messages": [_message(graph, post, message) for post, message in _oldest_first(graph)],
         "recovered": [_recovered(graph, post) for post in graph.posts if post.recovered],
         "fragments": [
@@ -65,6 +66,7 @@ def _message(graph: Graph, post: Post, message: Message) -> Record:
         "from": _person(message.sender),
         "to": [str(person) for person in message.to],
         "cc": [str(person) for person in message.cc],
+        "bcc": [str(person) for person in message.bcc],
         "date": _date(message.date),
         "subject": message.subject,
         "parent": _post_id(parent) if parent else None,
@@ -100,6 +102,7 @@ def _sentences(selection: Selection) -> list[Record]:
             "selected": sentence.index in selection.selected,
             "topic": None if topic is None else f"t{topic}",
             "clue_words": [clue.word for clue in clues],
+            "roles": analysis.roles[sentence.index],
         }
         for sentence, topic, clues in zip(
             analysis.graph.sentences, analysis.topic_of, analysis.clues, strict=True

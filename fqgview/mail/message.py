@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum, auto
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +27,31 @@ class Attachment:
     size: int
 
 
+class SpanKind(StrEnum):
+    """What a span does to its text. A comment says what the span's `value` holds, where it has one."""
+
+    BOLD = auto()
+    ITALIC = auto()
+    UNDERLINE = auto()
+    STRUCK = auto()
+    COLOUR = auto()  # "#rrggbb".
+    LINK = auto()  # The target.
+
+
+@dataclass(frozen=True, slots=True)
+class BodySpan:
+    """Formatting of `body[start:end]`. Spans may nest and overlap."""
+
+    start: int
+    end: int
+    kind: SpanKind
+    value: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
+    """The headers that matter to a reader, the body as text plus spans, and what was attached."""
+
     subject: str = ""
     sender: Person | None = None
     to: tuple[Person, ...] = ()
@@ -40,6 +64,8 @@ class Message:
     thread_keys: tuple[str, ...] = ()  # From X-GM-THRID and Thread-Index.
     attachments: tuple[Attachment, ...] = ()
     encrypted: bool = False
+    bcc: tuple[Person, ...] = ()
+    spans: tuple[BodySpan, ...] = ()  # In order of their starts.
 
     # The library fills in the rest.
     key: str = ""  # Unique, and the same in every index that holds the message.

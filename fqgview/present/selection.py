@@ -15,7 +15,7 @@ class Selection:
     @classmethod
     def of(cls, analysis: Analysis, length: Length) -> "Selection":
         """The best sentences, up to a length."""
-        return cls(analysis, frozenset(analysis.ranking[: length.of(len(analysis.ranking))]))
+        return cls(analysis, frozenset(length.cut(analysis.graph, analysis.ranking)))
 
     @property
     def graph(self) -> Graph:

@@ -5,10 +5,8 @@ from itertools import accumulate
 from sys import maxsize
 
 from fqgview.analysis.length import Length
-from fqgview.graph.model import Graph
 from fqgview.present.wording import dotted, reading_time
 from fqgview.text.counts import counted
-from fqgview.text.words import words as split_words
 
 
 class Summary:
@@ -19,7 +17,8 @@ class Summary:
         self.place = [maxsize] * len(words)
         for place, sentence in enumerate(self.order):
             self.place[sentence] = place
-        self._words_up_to = [0, *accumulate(words[sentence] for sentence in self.order)]
+        self._word_counts = [words[sentence] for sentence in self.order]
+        self._words_up_to = [0, *accumulate(self._word_counts)]
         self.count = 0
 
     def __contains__(self, sentence: object) -> bool:
@@ -34,15 +33,11 @@ class Summary:
         return self._words_up_to[self.count]
 
     def cut(self, length: Length) -> None:
-        self.count = length.of(self.total)
+        self.count = length.of(self._word_counts)
 
     def sentences(self) -> list[int]:
         """In reading order."""
         return sorted(self.order[: self.count])
-
-
-def word_counts(graph: Graph) -> tuple[int, ...]:
-    return tuple(len(split_words(sentence.text)) for sentence in graph.sentences)
 
 
 def describe_length(count: int, total: int, words: int) -> str:

@@ -1,20 +1,17 @@
 """A conversation with all that the window needs to show it, prepared in a worker."""
 
-import math
 from dataclasses import dataclass
 
+from fqgview.analysis.length import word_counts
 from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Graph
-from fqgview.present.graph.layout import Layout, layout
+from fqgview.present.graph.layout import Layout, prepare_layout
 from fqgview.present.matches import Hits
 from fqgview.present.pages.rows import Row
 from fqgview.present.pages.summary import SummaryPage
 from fqgview.present.pages.thread import thread_page
 from fqgview.present.questions import open_questions
-from fqgview.present.summary import word_counts
 from fqgview.userdata.topic_edits import TopicEdits, sentence_anchors
-
-_NODE_SIZE = (142, 78)
 
 
 @dataclass(frozen=True)
@@ -47,7 +44,7 @@ class Thread:
             edits,
             unread,
             hits,
-            layout(graph, *_NODE_SIZE, columns=max(3, math.isqrt(len(graph.fragments)) // 5)),
+            prepare_layout(analysis),
             thread_page(graph),
             SummaryPage(graph),
             sentence_anchors(graph),

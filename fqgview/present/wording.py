@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from datetime import datetime, time
 
+from fqgview.analysis.length import WORDS_A_MINUTE
 from fqgview.graph.model import Graph, Post
+from fqgview.mail.subjects import subject_key, title
 from fqgview.present import captions
 from fqgview.text import display
 from fqgview.text.counts import counted
 
 NO_SUBJECT = "(no subject)"
-_WORDS_A_MINUTE = 220
 
 
 def dotted(*parts: str) -> str:
@@ -27,6 +28,16 @@ def author_name(post: Post) -> str:
 def credit(post: Post) -> str:
     """Whose words these are, which for recovered text rests on a quote."""
     return f"{author_name(post)} (as quoted)" if post.recovered else author_name(post)
+
+
+def new_subject(graph: Graph, post: Post) -> str:
+    """The post's subject if it differs from that of what it replies to, as a patch's does; else empty."""
+    if post.message is None:
+        return ""
+    parent = graph.present_parent(post)
+    before = parent.message.subject if parent and parent.message else graph.subject
+    own = post.message.subject
+    return one_line(title(own)) if subject_key(own) != subject_key(before) else ""
 
 
 def some_names(names: Iterable[str], most: int = 3) -> str:
@@ -63,7 +74,7 @@ def time_text(date: datetime | None) -> str:
 
 
 def reading_time(words: int) -> str:
-    minutes = words / _WORDS_A_MINUTE
+    minutes = words / WORDS_A_MINUTE
     return f"{round(minutes):,} min" if minutes >= 1 else f"{max(5, 5 * round(minutes * 12))} s"
 
 

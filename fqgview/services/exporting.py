@@ -43,7 +43,7 @@ class Digest:
                 analysis = apply_edits(analysis, sentence_anchors(analysis.graph), edits)
                 among = matching(parse(self.query), analysis.graph)
                 ranking = [sentence for sentence in analysis.ranking if sentence in among]
-                yield Selection(analysis, frozenset(ranking[: self.length.of(len(ranking))]))
+                yield Selection(analysis, frozenset(self.length.cut(analysis.graph, ranking)))
 
 
 Exported = list[Selection] | Digest

@@ -10,7 +10,7 @@ import pytest
 from sketch import sketch
 
 from fqgview import plugins
-from fqgview.analysis.analyse import analyse, resegment
+from fqgview.analysis.analyse import analyse
 from fqgview.analysis.model import Clue, Options
 from fqgview.analysis.protocols import Scores
 from fqgview.errors import FqgviewError
@@ -58,9 +58,8 @@ def test_code_takes_the_topic_of_the_prose_beside_it_or_that_it_answers():
     assert analyse(THREAD, Options(topics=3)).topic_of == (0, 0, 1, 1, 2, 1)
 
 
-def test_resegmenting_equals_analysing_anew():
-    options = Options(segmenter="lcseg", topics=2)
-    assert resegment(pickle.loads(pickle.dumps(analyse(THREAD))), options) == analyse(THREAD, options)
+def test_an_analysis_survives_the_trip_from_a_worker():
+    assert pickle.loads(pickle.dumps(analyse(THREAD))) == analyse(THREAD)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +106,6 @@ def test_the_default_stands_in_for_a_faulty_summarizer(install, score, fault):
     assert problem.startswith(f"the summarizer 'odd' {fault}")
     assert problem.endswith("'cws-plus' stands in")
     assert analysis.ranking == analyse(THREAD).ranking
-    assert resegment(analysis, Options()).problems == analysis.problems
 
 
 @pytest.mark.parametrize(
@@ -121,7 +119,6 @@ def test_the_default_stands_in_for_a_faulty_segmenter(install, topics, fault):
     assert "the segmenter 'odd' returned" in problem
     assert fault in problem
     assert analysis.topic_of == analyse(THREAD, Options(topics=2)).topic_of
-    assert resegment(analysis, Options()).problems == ()
 
 
 def test_results_do_not_depend_on_the_hash_seed():

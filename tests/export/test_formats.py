@@ -26,6 +26,7 @@ def test_jsonl():
         "from": "Ada Friday <ada@example.org>",
         "to": ["Bo Friday <bo@example.org>"],
         "cc": [],
+        "bcc": [],
         "date": "2025-03-03T09:00:00+00:00",
         "subject": "Friday",
         "parent": None,

@@ -73,7 +73,7 @@ def test_a_long_thread_keeps_its_later_answers_and_its_outcome():
     ending = "Many hands make light work of a chore. | We decided to hire the chapel for Easter."
     graph = sketch(opening, *answers, ending, edges=[(post, 0) for post in range(1, 50)], subject="Concert")
     analysis = analyse(graph)
-    summary = analysis.ranking[: Length().of(len(graph.sentences))]
+    summary = Length().cut(graph, analysis.ranking)
     assert len(graph.sentences) - 1 in summary
     assert "is part of a decision or result" in analysis.reasons[-1]
     assert 0 < sum(sentence < 30 for sentence in summary) < len(summary) / 2

@@ -68,6 +68,6 @@ class LengthSlider(QWidget):
             self.label.setFixedWidth(self.label.fontMetrics().horizontalAdvance(widest))
         if not self.slider.isSliderDown():
             # Not the count: a digest has a sentence of each conversation, however short it is asked to be.
-            self.slider.setValue(self._length.value.of(total))
+            self.slider.setValue(self._length.value.of([1] * total))
         self.slider.setEnabled(total > 1)
         self.slider.blockSignals(False)

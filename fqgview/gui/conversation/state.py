@@ -21,6 +21,7 @@ class Reading(QObject):
     cut = Signal()  # The summary's length.
     selected = Signal()
     edited = Signal()
+    refolded = Signal()
 
     prepared: Thread
     analysis: Analysis
@@ -34,6 +35,7 @@ class Reading(QObject):
         self.aim: FocusChoice | None = None
         self.focus: Focus | None = None
         self.sentence: int | None = None
+        self.folded: frozenset[int] = frozenset()  # Posts whose replies the reader has folded away.
         self.unread: frozenset[int] = frozenset()  # Posts that were unread when this visit began.
         self.seen: set[int] = set()  # Posts whose end has been on screen since.
         length.changed.connect(self._cut)
@@ -70,6 +72,7 @@ class Reading(QObject):
         elif not isinstance(self.aim, Unread | date):  # Catching up goes on across conversations.
             self.aim = None
         self.prepared, self.edits, self.is_open = thread, thread.edits, True
+        self.folded = frozenset()
         self.unread = new_posts(thread.graph, unread)
         self.seen = {post.index for post in thread.graph.posts if post.key in seen}
         self.sentence = thread.anchors.index(anchor) if anchor in thread.anchors else None
@@ -85,6 +88,11 @@ class Reading(QObject):
         self.aim = aim
         self._derive()
         self._announce()
+
+    def set_folded(self, post: int, folded: bool) -> None:
+        """Fold away, or bring back, all that descends from a post."""
+        self.folded = self.folded | {post} if folded else self.folded - {post}
+        self.refolded.emit()
 
     def set_unread(self, posts: frozenset[int]) -> None:
         self.unread, self.seen = posts, set()

@@ -10,7 +10,7 @@ from zlib import crc32
 
 from fqgview.errors import Problem
 from fqgview.library.index.storage import DamagedIndexError
-from fqgview.mail.message import Attachment, Message, Person
+from fqgview.mail.message import Attachment, BodySpan, Message, Person, SpanKind
 from fqgview.text.words import CJK
 
 _CJK_CHARACTER = re.compile(f"[{CJK}]")
@@ -71,6 +71,8 @@ def details_of(message: Message) -> str:
             message.unseen,
             [(item.name, item.media_type, item.size) for item in message.attachments],
             message.encrypted,
+            list(map(pair, message.bcc)),
+            [(span.start, span.end, span.kind, span.value) for span in message.spans],
         ]
     )
 
@@ -102,7 +104,7 @@ def load_message(connection: sqlite3.Connection, mail: int) -> Message:
     ):
         raise DamagedIndexError
     facts = Facts(*json.loads(row[0]))
-    subject, sender, to, cc, unseen, attachments, encrypted = json.loads(row[1])
+    subject, sender, to, cc, unseen, attachments, encrypted, bcc, spans = json.loads(row[1])
     return Message(
         subject=subject,
         sender=sender and Person(*sender),
@@ -116,4 +118,6 @@ def load_message(connection: sqlite3.Connection, mail: int) -> Message:
         thread_keys=tuple(facts.thread_keys),
         attachments=tuple(Attachment(*item) for item in attachments),
         encrypted=encrypted,
+        bcc=tuple(Person(*pair) for pair in bcc),
+        spans=tuple(BodySpan(start, end, SpanKind(kind), value) for start, end, kind, value in spans),
     )

@@ -13,7 +13,7 @@ from fqgview.library.piped import is_piped
 from fqgview.paths import cache_folder, overlap, private_file
 
 # An index of another version is rebuilt. Raise it when the schema, the decoding or the threading changes.
-VERSION = 1
+VERSION = 2
 
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value);

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
 
+from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Graph, Post
 from fqgview.present.graph.routing import Cell, Point, Route, route_grid
 
@@ -85,3 +86,9 @@ def _branch_by_branch(graph: Graph) -> Iterator[Post]:
             waiting[reply.index] -= 1
             if not waiting[reply.index]:
                 ready.append(reply)
+
+
+def prepare_layout(analysis: Analysis) -> Layout:
+    """What the window needs to draw a conversation's graph. It is worked out once, in a worker."""
+    graph = analysis.graph
+    return layout(graph, 142, 78, columns=max(3, math.isqrt(len(graph.fragments)) // 5))

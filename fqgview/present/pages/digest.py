@@ -2,9 +2,10 @@
 
 from collections.abc import Container
 
+from fqgview.analysis.length import word_counts
 from fqgview.analysis.model import Analysis
 from fqgview.present.pages.rows import Destination, Ink, Mark, Row, Style, card, pieces
-from fqgview.present.summary import Summary, word_counts
+from fqgview.present.summary import Summary
 from fqgview.present.wording import NO_SUBJECT, credit, one_line, overview
 from fqgview.userdata.topic_edits import sentence_anchors
 
