@@ -17,7 +17,8 @@ def load_model(name: str) -> Any:
     return json.loads((shipped_folder() / f"{name}.json").read_text("utf-8"))["model"]
 
 
-def save_model(folder: Path, name: str, model: object) -> Path:
+def save_model(folder: Path, name: str, model: object, credit: str = CREDIT) -> Path:
+    """Write a model, with a sentence that credits the data that it was trained on."""
     path = folder / f"{name}.json"
-    path.write_text(json.dumps({"credit": CREDIT, "model": model}, indent=2) + "\n", "utf-8", newline="\n")
+    path.write_text(json.dumps({"credit": credit, "model": model}, indent=2) + "\n", "utf-8", newline="\n")
     return path
