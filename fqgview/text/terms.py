@@ -91,10 +91,8 @@ def _cjk_stop_words() -> re.Pattern[str]:
 def _algorithm(language: str) -> Callable[[str], str]:
     if language == "pl":  # Snowball, as NLTK has it, lacks Polish.
         return lambda word: _POLISH_ENDING.sub("", word)
-    from nltk.stem import SnowballStemmer
+    from nltk.stem import PorterStemmer, SnowballStemmer
 
-    from fqgview.text.porter import Porter
-
-    algorithm = SnowballStemmer(SNOWBALL[language]) if language in SNOWBALL else Porter()
+    algorithm = SnowballStemmer(SNOWBALL[language]) if language in SNOWBALL else PorterStemmer()
     stem: Callable[[str], str] = algorithm.stem
     return stem

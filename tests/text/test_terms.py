@@ -1,7 +1,5 @@
 import pytest
-from nltk.stem import PorterStemmer
 
-from fqgview.text.porter import Porter
 from fqgview.text.terms import terms
 
 
@@ -50,14 +48,3 @@ def test_japanese_keeps_katakana_whole_and_drops_grammar():
 
 def test_character_entities_are_no_words():
     assert terms("&gt; salt &amp; vinegar&#33;", "en") == [("salt", "salt"), ("vinegar", "vinegar")]
-
-
-def test_porter_stems_are_those_of_nltk():
-    endings = (
-        "s ies sses ied eed ed ing y ational tional enci anci izer bli alli entli eli ousli ization ation "
-        "ator alism iveness fulness ousness aliti iviti biliti fulli logi icate ative alize iciti ical ful "
-        "ness al ance ence er ic able ible ant ement ment ent sion tion ou ism ate iti ous ive ize e ll"
-    )
-    made = [root + ending for root in ("", "hop", "control", "gener") for ending in endings.split()]
-    made += [word + ending for word in made for ending in ("s", "ed", "ly")]
-    assert list(map(Porter().stem, made)) == list(map(PorterStemmer().stem, made))
