@@ -1,4 +1,4 @@
-"""Simple methods that the real ones have to beat, and the literal reading of LDA+FQG."""
+"""Simple summarizers that the real ones have to beat."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,14 +7,11 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-from fqgview.analysis.arrays import Floats, Ints
+from fqgview.analysis.arrays import Floats
 from fqgview.analysis.prose import Prose
 from fqgview.graph.model import Edge, Graph
 from fqgview.summarize.cws import clue_scores
-from fqgview.topics.lda_fqg import LdaFqg
 
 DRAWS = 10
 
@@ -25,25 +22,6 @@ SUMMARY_BASELINES: dict[str, Callable[[Prose], list[ArrayLike]]] = {
     "random graph": lambda prose: [_clue_scores_by_chance(prose, seed) for seed in range(DRAWS)],
     "random sentences": lambda prose: list(np.random.RandomState(len(prose)).rand(DRAWS, len(prose))),
 }
-
-TOPIC_BASELINES: dict[str, Callable[[Prose], ArrayLike]] = {
-    "all same": lambda prose: np.zeros(len(prose)),
-    "all different": lambda prose: np.arange(len(prose)),
-    "speaker": lambda prose: prose.speaker,
-    "blocks of 5": lambda prose: np.arange(len(prose)) // 5,
-    "blocks of 10": lambda prose: np.arange(len(prose)) // 10,
-    "blocks of 15": lambda prose: np.arange(len(prose)) // 15,
-}
-
-
-class LiteralLdaFqg(LdaFqg):
-    def groups(self, prose: Prose, topics: int) -> Ints:
-        """The connected parts of the paper's network, which links all words of adjacent fragments."""
-        uses = prose.by_fragment @ prose.counts
-        part = connected_components(
-            sparse.block_array([[prose.answers, uses], [uses.T, None]]), directed=False
-        )[1]
-        return np.unique(part[uses.shape[0] :], return_inverse=True)[1]
 
 
 def with_random_edges(graph: Graph, seed: int) -> Graph:

@@ -33,11 +33,6 @@ class Gold:
         """For each sentence of the prose, the mean votes of its words."""
         return ratio(self.overlap @ self.votes, self.overlap.sum(axis=1))
 
-    @property
-    def topic_count(self) -> int:
-        """The median over the labellings."""
-        return int(np.median([len(set(labelling)) for labelling in self.labellings]))
-
 
 class _Text:
     """The words of all units, end to end."""

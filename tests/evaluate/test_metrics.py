@@ -4,9 +4,10 @@ import pytest
 from sketch import prose_of, sketch
 
 from fqgview.evaluate import metrics
-from fqgview.evaluate.baselines import LiteralLdaFqg, with_random_edges
+from fqgview.evaluate.baselines import with_random_edges
 from fqgview.evaluate.gold import Gold
-from fqgview.evaluate.train import logistic, ridge
+from fqgview.evaluate.tables import interval
+from fqgview.evaluate.train import ridge
 
 
 @pytest.fixture
@@ -30,21 +31,8 @@ def test_weighted_recall_counts_part_of_the_last_sentence(gold):
     assert metrics.weighted_recall(gold, np.array([3, 1, 0, 2]), 40) == pytest.approx(got / best)
 
 
-def test_a_lost_unit_is_a_topic_by_itself(gold):
-    *kept, lost = metrics.unit_topics(gold, [0, 1, 1, 0])
-    assert kept == [0, 1, 1, 0]
-    assert lost not in kept
-
-
-def test_topic_measures():
-    wanted, got = np.array([0, 0, 0, 0, 1]), np.array([2, 2, 1, 0, 0])
-    assert metrics.one_to_one(wanted, got) == 3 / 5
-    assert metrics.many_to_one(wanted, got) == 4 / 5
-    assert metrics.loc3(wanted, got) == 3 / 9
-
-
 def test_the_bootstrap_interval_is_near_the_normal_one():
-    assert metrics.interval([0, 1] * 50) == pytest.approx((0.5 - 0.098, 0.5 + 0.098), abs=0.015)
+    assert interval([0, 1] * 50) == pytest.approx((0.5 - 0.098, 0.5 + 0.098), abs=0.015)
 
 
 def test_ridge_shrinks_by_its_penalty():
@@ -53,19 +41,9 @@ def test_ridge_shrinks_by_its_penalty():
     )
 
 
-def test_logistic_regression_finds_the_log_odds():
-    model = logistic(np.array([[0.0], [1]]), np.array([0.2, 0.5]), np.ones(2), penalty=0)
-    assert model == pytest.approx([-np.log(4), np.log(4)], abs=1e-3)
-
-
 def test_a_random_graph_has_as_many_edges_and_none_to_spare():
     graph = sketch(*"abcdefgh", edges=[(n + 1, n) for n in range(7)])
     edges = {(edge.source, edge.target) for edge in with_random_edges(graph, 0).edges}
     assert len(edges) == 7
     assert edges == set(nx.transitive_reduction(nx.DiGraph(edges)).edges)
     assert edges != {(edge.source, edge.target) for edge in graph.edges}
-
-
-def test_the_literal_word_network_of_a_connected_graph_is_one_subtree():
-    prose = prose_of("apple pear", "river", "piano", "ferry", edges=[(1, 0), (2, 1)])
-    assert LiteralLdaFqg().groups(prose, 2).tolist() == [0, 0, 0, 0, 1]

@@ -53,7 +53,7 @@ def corpus(tmp_path):
 def test_a_vote_for_a_quote_goes_to_its_original(corpus):
     gold = read_gold(corpus)[0]
     assert gold.sentence_votes.tolist() == [1, 0, 0, 0.5]
-    assert (gold.labellings[0].tolist(), gold.topic_count) == ([0, 1, 0, 1], 2)
+    assert gold.labellings[0].tolist() == [0, 1, 0, 1]
 
 
 def test_training_writes_models_like_the_shipped_ones(corpus):
@@ -63,7 +63,6 @@ def test_training_writes_models_like_the_shipped_ones(corpus):
     assert models.keys() == {"cws-plus", "ripper", "pairwise"}
     assert all(models[name].keys() == load_model(name).keys() for name in ("cws-plus", "pairwise"))
     assert models["cws-plus"]["proposal"] > 0
-    assert models["pairwise"]["cohesion"] > 0
 
 
 def test_evaluation_gives_tables_and_a_plot(corpus):
@@ -81,11 +80,11 @@ def test_no_thread_is_scored_by_a_model_that_saw_it(corpus, monkeypatch):
         real = getattr(measure, trainer)
         monkeypatch.setattr(measure, trainer, lambda golds: seen.append(list(golds)) or real(golds))
 
-    for trainer in "train_cws_plus", "train_ripper", "train_pairwise":
+    for trainer in "train_cws_plus", "train_ripper":
         watch(trainer)
     one, other, _ = read_gold(corpus)
     measure.measure([one, other])
-    assert [[gold.prose.graph.id for gold in golds] for golds in seen] == [["garden"]] * 3 + [["piano"]] * 3
+    assert [[gold.prose.graph.id for gold in golds] for golds in seen] == [["garden"]] * 2 + [["piano"]] * 2
 
 
 def test_topic_labels_are_optional(corpus):

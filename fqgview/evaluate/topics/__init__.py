@@ -1,0 +1,1 @@
+"""Trains and scores the segmenters and the topic labels."""
