@@ -83,19 +83,21 @@ def longest_stall(finished: Callable[[], object]) -> float:
 
 def index(window: MainWindow, begin: Callable[[], object]) -> float:
     QTimer.singleShot(0, begin)
-    before = window.reader
+    before = window.mail_view
     return longest_stall(
         lambda: (
-            window.reader is not before and window.reader.indexing.complete and window.reader.pane.isVisible()
+            window.mail_view is not before
+            and window.mail_view.indexing.complete
+            and window.mail_view.pane.isVisible()
         )
     )
 
 
 def open_thread(window: MainWindow, subject: str) -> float:
-    reader = window.reader
-    reader.list.order.setCurrentText("Most messages")
-    reader.list.search.setText(f'subject:"{subject}"')
-    stall = longest_stall(lambda: reader.loader.query and not reader.loader.loading)
+    view = window.mail_view
+    view.list.order.setCurrentText("Most messages")
+    view.list.search.setText(f'subject:"{subject}"')
+    stall = longest_stall(lambda: view.loader.query and not view.loader.loading)
     return max(stall, pause())
 
 
@@ -105,7 +107,7 @@ def pause() -> float:
 
 
 def slider_step(window: MainWindow, mode: str) -> None:
-    slider = window.reader.pane.header.slider.slider
+    slider = window.mail_view.pane.header.slider.slider
     steps, repaints = [], []
     for step in range(STEPS):
         began = perf_counter()
@@ -138,14 +140,14 @@ def main() -> None:
         stalls["changing to another folder"] = index(window, lambda: window.open_mail(december))
         stalls['opening "New pipe operator"'] = open_thread(window, "New pipe operator")
         longest_stall(lambda: window.workers.previewer.idle)
-        print(f"Thread: {window.reader.pane.header.overview.text()}")
+        print(f"Thread: {window.mail_view.pane.header.overview.text()}")
         slider_step(window, "highlighting")
-        window.reader.pane.toggle_mode()
+        window.mail_view.pane.toggle_mode()
         slider_step(window, "summary only")
-        window.reader.pane.toggle_mode()
+        window.mail_view.pane.toggle_mode()
         stalls["indexing all of r-devel"] = index(window, lambda: window.open_mail([data / "r-devel"]))
         stalls['opening "Bug list summary"'] = open_thread(window, "Bug list summary")
-        print(f"Thread: {window.reader.pane.header.overview.text()}")
+        print(f"Thread: {window.mail_view.pane.header.overview.text()}")
         for work, stall in stalls.items():
             print(f"Longest stall while {work}: {1000 * stall:.0f} ms")
         window.close()

@@ -24,8 +24,8 @@ class Studio:
         self.window = MainWindow()
         self.window.resize(1400, 860)
         self.window.start([folder])
-        self.wait(lambda: self.window.reader and self.window.reader.pane.isVisible())
-        self.reader = self.window.reader
+        self.wait(lambda: self.window.mail_view and self.window.mail_view.pane.isVisible())
+        self.mail_view = self.window.mail_view
 
     def wait(self, ready: Callable[[], object] = lambda: True) -> None:
         while not (ready() and all(worker.idle for worker in self.window.workers.all)):
@@ -37,8 +37,8 @@ class Studio:
             self.wait()
 
     def open(self, subject: str) -> None:
-        model = self.reader.list.model
-        self.reader.list.view.selectRow(
+        model = self.mail_view.list.model
+        self.mail_view.list.view.selectRow(
             next(n for n, id in enumerate(model.ids) if subject in model.known[id].subject)
         )
         self.wait()
@@ -80,19 +80,19 @@ def main() -> None:
         prepare(QApplication([]))
         deliver_the_rest = split_demo(folder := Path(home, "demo"))
         studio = Studio(folder)
-        reading, pane = studio.reader.reading, studio.reader.pane
+        reading, pane = studio.mail_view.reading, studio.mail_view.pane
         studio.open("open night")
-        studio.reader.marks.mark_read()
+        studio.mail_view.marks.mark_read()
         studio.do("theme-light")
         deliver_the_rest()
         studio.wait(lambda: len(reading.new) >= LATE_MESSAGES)
         studio.do("focus-new", "mode", "endings")
-        studio.reader.length.set(60)
+        studio.mail_view.length.set(60)
         studio.shoot("catching-up")
 
-        studio.reader.marks.mark_read()
+        studio.mail_view.marks.mark_read()
         studio.do("escape", "mode", "next-conversation", "previous-conversation")
-        studio.reader.length.set(20)
+        studio.mail_view.length.set(20)
         pane.graph.chosen.emit(reading.graph.posts[1].fragments[0])
         pane.text.scroll_to_post(0)
         studio.shoot("window")

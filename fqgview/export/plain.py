@@ -1,10 +1,16 @@
 """A summary as plain text."""
 
 import textwrap
+from collections.abc import Iterable, Iterator
 
 from fqgview.present import captions
 from fqgview.present.selection import Selection
 from fqgview.text.display import printable
+
+
+def render(selections: Iterable[Selection]) -> Iterator[str]:
+    for number, selection in enumerate(selections):
+        yield "\n\n" * bool(number) + summary_text(selection)
 
 
 def summary_text(selection: Selection) -> str:

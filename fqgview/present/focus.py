@@ -12,11 +12,13 @@ from fqgview.present.wording import author_name, local, one_line
 
 @dataclass(frozen=True, slots=True)
 class Unread:
-    pass
+    """Chooses the messages that are new since the user last read the conversation."""
 
 
 @dataclass(frozen=True, slots=True)
 class Branch:
+    """Chooses a fragment with all that it answers and all that answers it."""
+
     anchor: str  # Of a sentence of the fragment that the branch runs through.
 
 
@@ -26,6 +28,8 @@ FocusChoice = Unread | date | Person | Topic | Branch
 
 @dataclass(frozen=True, slots=True)
 class Focus:
+    """A choice, worked out for one conversation."""
+
     label: str
     sentences: frozenset[int]
     posts: frozenset[int]
@@ -33,22 +37,22 @@ class Focus:
 
 
 def resolve(
-    aim: FocusChoice | None, analysis: Analysis, anchors: Sequence[str], new: frozenset[int]
+    choice: FocusChoice | None, analysis: Analysis, anchors: Sequence[str], new: frozenset[int]
 ) -> Focus | None:
     """None where the conversation has nothing of the kind."""
     graph = analysis.graph
-    match aim:
+    match choice:
         case Unread() if new:
             return _with_context(graph, "New since I last read", new)
         case date():
-            return _since(graph, aim)
+            return _since(graph, choice)
         case Person():
-            posts = (post.index for post in graph.posts if post.author == aim)
-            return _with_context(graph, one_line(aim.label, 80), posts)
-        case Topic() if aim in analysis.topics:
-            return _topic(analysis, aim)
-        case Branch() if aim.anchor in anchors:
-            return _branch(graph, graph.sentences[anchors.index(aim.anchor)].fragment)
+            posts = (post.index for post in graph.posts if post.author == choice)
+            return _with_context(graph, one_line(choice.label, 80), posts)
+        case Topic() if choice in analysis.topics:
+            return _topic(analysis, choice)
+        case Branch() if choice.anchor in anchors:
+            return _branch(graph, graph.sentences[anchors.index(choice.anchor)].fragment)
     return None
 
 

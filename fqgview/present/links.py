@@ -12,6 +12,8 @@ _MAILTO_FIELDS = {"subject", "body", "cc"}
 
 
 class Link(NamedTuple):
+    """A URL and where it stands in a text."""
+
     start: int
     end: int
     target: str

@@ -9,6 +9,8 @@ from fqgview.graph.model import Fragment, Graph, Post, Sentence
 
 @dataclass(frozen=True, slots=True)
 class Selection:
+    """An analysis, and which of its sentences are in the summary."""
+
     analysis: Analysis
     selected: frozenset[int]
 

@@ -10,6 +10,8 @@ from fqgview.text.counts import counted
 
 
 class Summary:
+    """The best `count` sentences of a ranking, or of those in it that are `among` some."""
+
     def __init__(
         self, ranking: Sequence[int], words: Sequence[int], among: Container[int] | None = None
     ) -> None:

@@ -15,7 +15,9 @@ from fqgview.userdata.topic_edits import TopicEdits, sentence_anchors
 
 
 @dataclass(frozen=True)
-class Thread:
+class PreparedThread:
+    """An analysis with its pages and the user's data about it."""
+
     analysis: Analysis  # Before the user's edits.
     revision: str
     edits: TopicEdits
@@ -36,7 +38,7 @@ class Thread:
         edits: TopicEdits,
         unread: frozenset[str],
         hits: Hits,
-    ) -> "Thread":
+    ) -> "PreparedThread":
         graph = analysis.graph
         return cls(
             analysis,

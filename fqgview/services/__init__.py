@@ -1,4 +1,4 @@
-"""The work that the window hands to other processes.
+"""Whole operations, which the window hands to its worker processes.
 
 The window imports these modules only to name their functions, so the engine is imported inside each.
 """

@@ -13,7 +13,7 @@ from fqgview.library.search.query import parse
 from fqgview.plugins import Kind, PluginError, describe, installed
 from fqgview.present import matches
 from fqgview.present.pages.digest import DigestEntry
-from fqgview.present.thread import Thread
+from fqgview.present.thread import PreparedThread
 from fqgview.present.wording import credit
 from fqgview.services.listing import unread_among
 from fqgview.services.serving import Paths, open_library
@@ -21,7 +21,7 @@ from fqgview.userdata import store
 from fqgview.userdata.topic_edits import TopicEdits, carry_names, sentence_anchors
 
 
-def warm_up() -> None:
+def preload_engine() -> None:
     from fqgview.analysis import analyse
 
     analyse.warm_up()
@@ -39,7 +39,9 @@ def describe_methods() -> dict[tuple[Kind, str], str]:
     return about
 
 
-def open_thread(paths: Paths, id: str, options: Options, query: str, recut: TopicEdits | None) -> Thread:
+def open_thread(
+    paths: Paths, id: str, options: Options, query: str, recut: TopicEdits | None
+) -> PreparedThread:
     """`recut` holds a topic count that the user has just asked for."""
 
     with open_library(paths) as library:
@@ -54,7 +56,7 @@ def open_thread(paths: Paths, id: str, options: Options, query: str, recut: Topi
     if recut:
         edits = carry_names(edits, analysis, sentence_anchors(analysis.graph))
     flagged = [message.key for message in conversation.messages if not message.read]
-    return Thread.prepare(
+    return PreparedThread.prepare(
         replace(analysis, problems=analysis.problems + problems),
         conversation.revision,
         edits,

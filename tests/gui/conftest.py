@@ -28,7 +28,7 @@ class Driver:
         self.window = None
 
     def __getattr__(self, name):
-        return getattr(self.window.reader, name)
+        return getattr(self.window.mail_view, name)
 
     def start(self, *opened, message_id=None):
         self.quit()
@@ -47,7 +47,7 @@ class Driver:
             self.window.deleteLater()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.window = None
-            self.until(lambda: self.workers.clerk.idle)
+            self.until(lambda: self.workers.database.idle)
 
     def deliver(self, *mails, into="Inbox"):
         folder = self.folder / into
@@ -67,10 +67,10 @@ class Driver:
         workers, window = self.workers, self.window
 
         def quiet():
-            if window.reader is None:
-                return workers.clerk.idle
-            busy = (workers.clerk, workers.analyst, workers.exporter)
-            return window.reader.indexing.complete and all(worker.idle for worker in busy)
+            if window.mail_view is None:
+                return workers.database.idle
+            busy = (workers.database, workers.analysis, workers.exporter)
+            return window.mail_view.indexing.complete and all(worker.idle for worker in busy)
 
         self.until(quiet)
 

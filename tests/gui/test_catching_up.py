@@ -35,20 +35,20 @@ def test_only_what_the_user_turns_to_is_marked_read_and_the_mail_is_untouched(fa
 def test_replies_that_arrive_are_marked_and_summarised_with_their_context(fair):
     fair.press("M")
     fair.click(fair.pane.text.full, VENUE)
-    position = fair.pane.text.spot()
+    position = fair.pane.text.position()
     fair.deliver(reply(0), reply(1))
     fair.until(lambda: len(fair.reading.new) == 2)
-    assert fair.selected() == VENUE and fair.pane.text.spot() == position
-    assert fair.pane.focusing.label.text().startswith("2 new messages")
+    assert fair.selected() == VENUE and fair.pane.text.position() == position
+    assert fair.pane.focus_bar.label.text().startswith("2 new messages")
     assert "· new" in fair.pane.graph.node_name(fair.node(NEWS[0]))
     assert "· new" not in fair.pane.graph.node_name(fair.node(VENUE))
     fair.until(lambda: unread(fair)[0] == 2)
-    fair.push(fair.pane.focusing.catch_up)
+    fair.push(fair.pane.focus_bar.catch_up)
     assert "new" in {laid.badge for _, _, laid in fair.pane.text.full.in_view}
     fair.lengthen_fully()
     assert fair.summary() == NEWS
     fair.press("S")
-    assert f"Cleo Marsh: {QUESTION}\n{NEWS[0]}" in fair.words(fair.pane.text.brief)
+    assert f"Cleo Marsh: {QUESTION}\n{NEWS[0]}" in fair.words(fair.pane.text.summary)
     fair.until(lambda: unread(fair)[0] == 0)
 
 

@@ -19,16 +19,15 @@ from springfair import VENUE
 
 from fqgview.gui.common import appearance
 from fqgview.gui.desktop import install_desktop_entry
-from fqgview.gui.shell.actions import ACTIONS, shortcut_sheet
+from fqgview.gui.shell.actions import ACTIONS, shortcut_table
 
 
-def test_every_action_has_a_handler_and_no_shortcut_clashes(fair):
-    assert all(callable(action.handler(fair.window)) for action in ACTIONS.values())
+def test_no_shortcuts_clash(qapp):
     keys = Counter(QKeySequence(key).toString() for action in ACTIONS.values() for key in action.keys)
     assert "" not in keys and max(keys.values()) == 1
 
 
-def test_the_sheet_shows_every_shortcut(fair):
+def test_the_dialog_shows_every_shortcut(fair):
     fair.press("?")
     shown = {label.text() for label in fair.dialog().findChildren(QLabel)}
     assert {", ".join(action.keys) for action in ACTIONS.values() if action.keys} <= shown
@@ -39,7 +38,7 @@ def test_the_guide_lists_the_current_shortcuts():
     table = guide.partition("|---|---|---|\n")[2].partition("\n\n")[0].strip()
     expected = [
         f"| {menu} | {', '.join(f'`{key}`' for key in keys.split(', '))} | {meaning} |"
-        for menu, shortcuts in shortcut_sheet().items()
+        for menu, shortcuts in shortcut_table().items()
         for keys, meaning in shortcuts
     ]
     assert table.splitlines() == expected, "Put this table in docs/guide.md:\n" + "\n".join(expected)

@@ -37,7 +37,7 @@ def opened_links(monkeypatch):
 def test_mail_is_never_markup(user):
     user.read(
         mail(
-            f"Look at {MARKUP} now.",
+            f"Emphasis at {MARKUP} now.",
             sender='"R&D" <a@example.org>',
             subject=MARKUP,
         )
@@ -49,8 +49,8 @@ def test_mail_is_never_markup(user):
     tips.append(user.list.model.index(0).data(Qt.ItemDataRole.ToolTipRole))
     assert all("x.png" in as_shown(tip) for tip in tips)
     assert sum(MARKUP in as_shown(tip) for tip in tips) >= 2
-    user.pane.focusing.menu.aboutToShow.emit()
-    assert user.pane.focusing.menu.actions()[-1].text() == "R&&D (1)"
+    user.pane.focus_bar.menu.aboutToShow.emit()
+    assert user.pane.focus_bar.menu.actions()[-1].text() == "R&&D (1)"
 
 
 def test_a_link_shows_its_target_and_opens_only_on_a_click(fair, opened_links):
@@ -100,7 +100,7 @@ def test_damaged_user_data_is_reported_and_mail_still_reads(user):
 
 
 def test_a_crashed_worker_is_reported_and_replaced(fair):
-    fair.workers.clerk.submit(partial(os._exit, 1))
+    fair.workers.database.submit(partial(os._exit, 1))
     assert "crashed" in fair.notice() and "crashed" in log_path().read_text()
     fair.press("Esc")
     fair.search("plumber")
@@ -109,7 +109,7 @@ def test_a_crashed_worker_is_reported_and_replaced(fair):
 
 def test_a_worker_that_died_between_jobs_fails_none(fair):
     (worker,) = (
-        child for child in multiprocessing.active_children() if child.pid == fair.workers.analyst.pid
+        child for child in multiprocessing.active_children() if child.pid == fair.workers.analysis.pid
     )
     worker.kill()
     worker.join()
@@ -121,7 +121,7 @@ def test_a_conversation_that_failed_is_tried_again_on_a_click(fair, monkeypatch)
     with monkeypatch.context() as patch:
         patch.setattr(analysing, "open_thread", divmod)
         fair.press("J")
-    assert "cannot be shown" in fair.stage.placeholder.text()
+    assert "cannot be shown" in fair.content.placeholder.text()
     row = fair.list.view.visualRect(fair.list.view.currentIndex())
     QTest.mouseClick(fair.list.view.viewport(), Qt.MouseButton.LeftButton, pos=row.center())
     fair.until(fair.pane.isVisible)
@@ -137,7 +137,7 @@ def test_indexing_that_broke_off_shows_that_mail_is_missing(fair, monkeypatch):
 
 
 def test_unexpected_exceptions_give_a_message_and_a_log_entry(fair, monkeypatch):
-    fair.workers.analyst.submit(partial(int, "in a worker"))
+    fair.workers.analysis.submit(partial(int, "in a worker"))
     assert "ValueError" in fair.notice() and "in a worker" in log_path().read_text()
     monkeypatch.setattr(sys, "excepthook", fair.window.report_exception)
     monkeypatch.setattr(fair.pane, "toggle_mode", lambda: {}["in the window"])

@@ -32,17 +32,17 @@ def test_dragging_updates_text_and_graph_in_place(demo):
     assert steps[0][1] < steps[2][1] and steps[0][2] < steps[2][2]
     assert re.fullmatch(r"100% · (\d+) of \1 sentences · \d+ min", demo.pane.header.slider.label.text())
     assert text.position() == position
-    assert demo.reading.prepared is prepared and demo.workers.analyst.idle
+    assert demo.reading.prepared is prepared and demo.workers.analysis.idle
 
 
 def test_summary_only_keeps_its_place_as_it_grows(demo):
     demo.press("]", "]", "]", "S")
-    brief = demo.pane.text.brief
-    brief.scroll_by(300)
-    position, count = brief.position(), demo.reading.summary.count
+    summary = demo.pane.text.summary
+    summary.scroll_by(300)
+    position, count = summary.position(), demo.reading.summary.count
     demo.press("]")
     assert demo.reading.summary.count > count
-    assert brief.position() == position
+    assert summary.position() == position
     demo.press("[")
     assert demo.reading.summary.count == count
 
@@ -60,12 +60,12 @@ def test_the_digests_slider_can_be_dragged_from_anywhere_on_its_track(fair):
 def test_a_summary_sentence_leads_to_its_place_and_back(fair):
     fair.lengthen_fully()
     fair.push(fair.pane.header.mode.buttons[1])
-    assert f"Ada Renner\n{VENUE}" in fair.words(fair.pane.text.brief)
-    fair.click(fair.pane.text.brief, QUESTION)
+    assert f"Ada Renner\n{VENUE}" in fair.words(fair.pane.text.summary)
+    fair.click(fair.pane.text.summary, QUESTION)
     assert fair.pane.text.full.isVisible() and fair.selected() == QUESTION
     assert QUESTION in fair.words(fair.pane.text.full, on_screen=True)
     fair.press("Alt+Left")
-    assert fair.pane.text.brief.isVisible()
+    assert fair.pane.text.summary.isVisible()
     fair.press("Alt+Right")
     assert fair.pane.text.full.isVisible() and fair.selected() == QUESTION
 
@@ -91,7 +91,7 @@ def test_a_failing_plugin_is_named_and_reading_goes_on(fair, tmp_path, monkeypat
     monkeypatch.syspath_prepend(package.parent)
     installed.cache_clear()
     request.addfinalizer(installed.cache_clear)
-    fair.workers.analyst.stop()
+    fair.workers.analysis.stop()
     fair.choose("methods")
     fair.dialog().findChild(QComboBox).setCurrentText("broken")
     assert object.__doc__.splitlines()[0] in {label.text() for label in fair.dialog().findChildren(QLabel)}

@@ -40,7 +40,7 @@ def test_recovered_text_is_marked_wherever_it_shows(fair):
     assert "Dev Patel recovered from quotes" in fair.words(fair.pane.details.selection)
     fair.lengthen_fully()
     fair.press("S")
-    assert f"Dev Patel recovered from quotes\n{HIDDEN}" in fair.words(fair.pane.text.brief)
+    assert f"Dev Patel recovered from quotes\n{HIDDEN}" in fair.words(fair.pane.text.summary)
     fair.press("D")
     fair.until(lambda: f"Dev Patel (as quoted): {HIDDEN}" in fair.words(fair.digest.view))
 

@@ -23,7 +23,7 @@ def labels(user):
 
 
 def test_a_topic_chip_dims_the_rest_and_confines_the_summary(night):
-    analysis, look = night.reading.analysis, night.pane.text.full.look
+    analysis, look = night.reading.analysis, night.pane.text.full.emphasis
     night.push(night.pane.legend.chips[1])
     assert {analysis.topic_of[i] for i in look.in_focus} == {1}
     assert night.pane.header.slider.slider.maximum() == analysis.topic_of.count(1)

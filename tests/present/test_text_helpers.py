@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from fqgview.present.difference import changed_stretches
 from fqgview.present.links import find_links
-from fqgview.present.pages.rows import ROW_CHARACTERS, Row, Span, Style, pieces
+from fqgview.present.pages.rows import ROW_CHARACTERS, Row, SentenceSpan, Style, pieces
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_change_in_a_huge_text_is_still_found():
 @given(st.lists(st.tuples(st.sampled_from(["a", "b ", "\n", "c\n"]), st.integers(1, 2500)), max_size=5))
 def test_pieces_are_short_and_lose_nothing(runs):
     text = "".join(unit * times for unit, times in runs)
-    cut = list(pieces(Row(Style.CODE, text, spans=(Span(0, len(text), 7),))))
+    cut = list(pieces(Row(Style.CODE, text, spans=(SentenceSpan(0, len(text), 7),))))
     assert all(len(piece.text) <= ROW_CHARACTERS for piece in cut)
     assert "".join("".join(piece.text for piece in cut).split()) == "".join(text.split())
-    assert all(piece.spans == (Span(0, len(piece.text), 7),) for piece in cut)
+    assert all(piece.spans == (SentenceSpan(0, len(piece.text), 7),) for piece in cut)

@@ -1,4 +1,4 @@
-"""Pays the reader's first-time costs in steps, so that opening mail does not freeze the window."""
+"""Pays the mail view's first-time costs in steps, so that opening mail does not freeze the window."""
 
 from collections.abc import Iterable, Iterator
 from importlib import import_module
@@ -13,8 +13,9 @@ WORKERS = (
     "present.thread",
     "gui.background.workers",
 )
-READER = (
-    "gui.page.typeset",
+MAIL_VIEW = (
+    "export.formats",
+    "gui.page.row_layout",
     "gui.page.view",
     "gui.mailbox.pane",
     "gui.conversation.pane",

@@ -14,13 +14,13 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from fqgview.gui.background.faults import log
-from fqgview.services.analysing import warm_up
+from fqgview.services.analysing import preload_engine
 from fqgview.services.serving import Failure, Report, serve
 
 Result = TypeVar("Result")
 
 # Starting afresh costs about this much, so a job that nobody waits for may run as long.
-_PATIENCE_MS = 1500
+_GRACE_MS = 1500
 _CLOSING_SECONDS = 2
 
 
@@ -91,8 +91,8 @@ class Worker(QObject):
         self._waiting: deque[_Request] = deque()
         self._running: _Request | None = None
         self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(self._abandon)
+        self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
+        self._grace.timeout.connect(self._abandon)
 
     @property
     def idle(self) -> bool:
@@ -128,7 +128,7 @@ class Worker(QObject):
         self._waiting = deque(request for request in self._waiting if request.slot != slot)
         if self._running and self._running.slot == slot and not self._running.stale:
             self._running.stale = True
-            self._patience.start()
+            self._grace.start()
 
     def disown(self) -> None:
         """Call nobody back for the jobs given so far."""
@@ -162,7 +162,7 @@ class Worker(QObject):
             self._arrived.emit((process, answer))
 
     def _abandon(self) -> None:
-        self._patience.stop()
+        self._grace.stop()
         if self._process:
             self._process.kill()
             self._killed = [self._process, *(old for old in self._killed if old.process.is_alive())]
@@ -189,7 +189,7 @@ class Worker(QObject):
             if request.progress and not request.stale:
                 request.progress(answer.value)
             return
-        self._patience.stop()
+        self._grace.stop()
         self._running = None
         if isinstance(answer, _Crash):
             if request.job is self._first_job:  # Starting again would only crash again.
@@ -205,17 +205,20 @@ class Worker(QObject):
 
 
 class Workers:
+    """The window's worker processes. Each kind of work has its own, so that none waits for another."""
+
     def __init__(self) -> None:
-        self.clerk = Worker(2)  # Quick questions to the index, and all writing of user data.
-        self.analyst = Worker(4, warm_up)  # The conversation that the user is waiting for.
+        self.database = Worker(2)  # Quick questions to the index, and all writing of user data.
+        self.analysis = Worker(4, preload_engine)  # The conversation that the user is waiting for.
         self.indexer = Worker(8)
         self.previewer = Worker(5)  # Best sentences, recovered counts and the digest.
         self.exporter = Worker(5)
-        self.all = (self.clerk, self.analyst, self.indexer, self.previewer, self.exporter)
+        self.clerk = self.database
+        self.all = (self.database, self.analysis, self.indexer, self.previewer, self.exporter)
 
     def stop(self) -> None:
         for worker in self.all[1:]:
             worker.stop()
-        self.clerk.finish()
+        self.database.finish()
         for worker in self.all:
             worker.join()

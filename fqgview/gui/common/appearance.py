@@ -17,6 +17,8 @@ _SIZE_STEPS = range(-2, 13)
 
 @dataclass(frozen=True, slots=True)
 class Colours:
+    """One theme's colours: those shared with the exports, and those that only the window has."""
+
     shared: palette.Palette
     window: str
     border: str
@@ -62,6 +64,8 @@ DARK = Colours(
 
 
 class Appearance(QObject):
+    """The current theme and text size, which it keeps in the settings."""
+
     changed = Signal()
 
     def __init__(self) -> None:

@@ -13,6 +13,8 @@ _MOST_RECENT = 8
 
 
 class Settings(QSettings):
+    """The settings file, with typed getters."""
+
     def text(self, key: str, default: str) -> str:
         return str(self.value(key, default))
 
@@ -44,6 +46,8 @@ def settings() -> Settings:
 
 
 class RememberedSplitter(QSplitter):
+    """A splitter whose position is kept in the settings once the user has moved it."""
+
     def __init__(self, name: str, orientation: Qt.Orientation, panes: dict[QWidget, int]) -> None:
         """The panes come with their usual sizes."""
         super().__init__(orientation)

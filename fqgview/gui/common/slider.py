@@ -14,6 +14,8 @@ _HANDLE = 16
 
 
 class SummaryLength(QObject):
+    """The length that the user has asked for."""
+
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:

@@ -50,6 +50,8 @@ def wrapped(text: str, metrics: QFontMetrics, width: int, most_lines: int) -> li
 
 
 class Label(QLabel):
+    """A label that never takes its text for HTML. `role` picks its rule in the style sheet."""
+
     def __init__(self, text: str = "", role: str = "", *, wrap: bool = False) -> None:
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
@@ -115,6 +117,8 @@ def _fill(layout: QBoxLayout, items: tuple[Item, ...], margins: Margins, spacing
 
 
 class Panel(QWidget):
+    """A plain container that the style sheet can give a background, by its `role`."""
+
     def __init__(self, layout: QLayout | None = None, role: str = "") -> None:
         super().__init__()
         self.setProperty("role", role)

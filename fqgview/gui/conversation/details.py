@@ -19,6 +19,8 @@ _HINTS = (
 
 
 class Details(QTabWidget):
+    """The pane under the graph."""
+
     def __init__(self, reading: Reading) -> None:
         super().__init__(documentMode=True)
         self._reading = reading
@@ -54,13 +56,13 @@ class Details(QTabWidget):
         endings = last_words(reading.analysis, reading.summary.order)
         self.endings.show_page(endings_page(reading.analysis, endings))
         for view in self.views:
-            view.look.topic_of = reading.analysis.topic_of
+            view.emphasis.topic_of = reading.analysis.topic_of
         self._show_selection()
 
     def _show_selection(self) -> None:
         reading = self._reading
         for view in self.views:
-            view.look.sentence = reading.sentence
+            view.emphasis.sentence = reading.sentence
             view.viewport().update()
         if reading.sentence is None:
             self.selection.show_page([Row(Style.NOTE, hint) for hint in _HINTS])

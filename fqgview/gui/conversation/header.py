@@ -13,6 +13,8 @@ from fqgview.present.wording import NO_SUBJECT, one_line, overview
 
 
 class Header(Panel):
+    """The subject and the controls above a conversation."""
+
     def __init__(
         self,
         reading: Reading,

@@ -22,6 +22,8 @@ _LABEL_LENGTHS = range(48, 11, -3)
 
 
 class Legend(QWidget):
+    """A chip for each topic, and buttons that ask for fewer or more."""
+
     def __init__(self, reading: Reading, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._reading = reading
@@ -41,8 +43,8 @@ class Legend(QWidget):
         for topic, chip in zip(self._topics, self.chips, strict=True):
             if chip.hasFocus():
                 return topic
-        if isinstance(reading.aim, Topic) and reading.focus:
-            return reading.aim
+        if isinstance(reading.focus_choice, Topic) and reading.focus:
+            return reading.focus_choice
         own = None if reading.sentence is None else reading.analysis.topic_of[reading.sentence]
         return self._topics[own or 0] if self._topics else None
 
@@ -71,7 +73,7 @@ class Legend(QWidget):
             self._flow()
         self.setVisible(bool(self._topics))
         for topic, chip in zip(self._topics, self.chips, strict=True):
-            chip.setChecked(topic == reading.aim)
+            chip.setChecked(topic == reading.focus_choice)
 
     def _chip(self, topic: Topic) -> QPushButton:
         chip = button("", partial(self._toggle, topic), "chip")
@@ -117,7 +119,7 @@ class Legend(QWidget):
         return row + 1
 
     def _toggle(self, topic: Topic) -> None:
-        self._reading.set_aim(None if self._reading.aim == topic else topic)
+        self._reading.set_focus(None if self._reading.focus_choice == topic else topic)
 
     def _show_menu(self, topic: Topic, at: QPoint) -> None:
         menu = QMenu(self)

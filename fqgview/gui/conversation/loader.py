@@ -12,7 +12,7 @@ from fqgview.gui.common.settings import settings
 from fqgview.gui.conversation.state import Reading
 from fqgview.library.model import ConversationRow
 from fqgview.plugins import Kind, installed
-from fqgview.present.thread import Thread
+from fqgview.present.thread import PreparedThread
 from fqgview.services import analysing, listing
 from fqgview.services.serving import Paths
 from fqgview.text.counts import counted
@@ -21,6 +21,8 @@ from fqgview.userdata.topic_edits import TopicEdits
 
 
 class Loader(QObject):
+    """Asks a worker for the wanted conversation, and hands the result to the `Reading`."""
+
     told = Signal(str)
     lost = Signal(str)  # Why the conversation cannot be shown.
     moved = Signal(str)  # The id that it has now.
@@ -39,7 +41,7 @@ class Loader(QObject):
 
     def open(self, id: str, arrive: Callable[[], None]) -> None:
         self.wanted, self._arrive, self._recut = id, arrive, None
-        self._workers.clerk.cancel("follow")
+        self._workers.database.cancel("follow")
         self.reopen()
 
     def reopen(self) -> None:
@@ -48,11 +50,11 @@ class Loader(QObject):
             job = partial(
                 analysing.open_thread, self._paths, self.wanted, self.options, self.query, self._recut
             )
-            self._workers.analyst.submit(job, self._show, slot="open", failed=self._fail)
+            self._workers.analysis.submit(job, self._show, slot="open", failed=self._fail)
 
     def stop(self) -> None:
-        self._workers.analyst.cancel("open")
-        self._workers.clerk.cancel("follow")
+        self._workers.analysis.cancel("open")
+        self._workers.database.cancel("follow")
         self.wanted, self.loading = None, False
 
     def use(self, options: Options) -> None:
@@ -78,7 +80,7 @@ class Loader(QObject):
         self._mail_changed = self.loading
         if self.wanted and not self.loading and not self._arrive:
             job = partial(listing.follow, self._paths, self.wanted, self._reading.prepared.keys)
-            self._workers.clerk.submit(job, self._followed, slot="follow")
+            self._workers.database.submit(job, self._followed, slot="follow")
 
     def _followed(self, row: ConversationRow | None) -> None:
         if row is None:
@@ -89,7 +91,7 @@ class Loader(QObject):
             self.moved.emit(row.id)
             self.reopen()
 
-    def _show(self, thread: Thread) -> None:
+    def _show(self, thread: PreparedThread) -> None:
         arrive, recut = self._arrive, self._recut
         self._arrive, self._recut, self.loading = None, None, False
         self._reading.show(thread, same=arrive is None)
@@ -115,7 +117,7 @@ class Loader(QObject):
 
     def _save_edits(self) -> None:
         reading = self._reading
-        self._workers.clerk.submit(
+        self._workers.database.submit(
             partial(store.save_topic_edits, reading.prepared.keys, self._paths, reading.edits)
         )
 

@@ -16,11 +16,13 @@ DWELL_MS = 1_000
 
 
 class ReadMarks(QObject):
+    """Marks the open conversation as read a moment after the user has turned to it."""
+
     written = Signal()
 
-    def __init__(self, clerk: Worker, pane: ConversationPane) -> None:
+    def __init__(self, database: Worker, pane: ConversationPane) -> None:
         super().__init__(pane)
-        self._clerk, self._reading = clerk, pane.reading
+        self._database, self._reading = database, pane.reading
         self._unread: frozenset[str] = frozenset()
         self._kept_unread = False
         self._dwell = QTimer(self, singleShot=True)
@@ -58,4 +60,4 @@ class ReadMarks(QObject):
 
     def _write(self, keys: frozenset[str], *, read: bool) -> None:
         self._unread = frozenset() if read else keys
-        self._clerk.submit(partial(store.mark, keys, read), lambda _: self.written.emit())
+        self._database.submit(partial(store.mark, keys, read), lambda _: self.written.emit())

@@ -10,24 +10,29 @@ from PySide6.QtWidgets import QMenu, QWidget
 from fqgview.gui.common.settings import RememberedSplitter
 from fqgview.gui.common.widgets import Panel, down
 from fqgview.gui.conversation.details import Details
-from fqgview.gui.conversation.focusing import Focusing
+from fqgview.gui.conversation.focus_bar import FocusBar
 from fqgview.gui.conversation.header import Header
 from fqgview.gui.conversation.legend import Legend
 from fqgview.gui.conversation.state import Reading
-from fqgview.gui.conversation.text import Spot, ThreadText
+from fqgview.gui.conversation.text import ScrollPosition, ThreadText
 from fqgview.gui.graph.view import GraphView
 from fqgview.gui.page.finder import Finder
+from fqgview.gui.page.view import PageView
 from fqgview.present.focus import FocusChoice
 from fqgview.present.pages.rows import Row
 
 
 class Bookmark(NamedTuple):
+    """All that Back needs to restore the view of a conversation."""
+
     summary_only: bool
-    spot: Spot | None
+    position: ScrollPosition | None
     anchor: str | None  # Of the selected sentence.
 
 
 class ConversationPane(QWidget):
+    """Joins the header, text, graph and details of the open conversation, and moves about in them."""
+
     commanded = Signal(object)
     jumping = Signal()  # Back should return to where the reader still is.
     used = Signal()  # The reader did something here.
@@ -36,23 +41,23 @@ class ConversationPane(QWidget):
         super().__init__()
         self.reading, self._actions = reading, actions
         self._post: int | None = None  # The last one gone to.
-        self._aim: FocusChoice | None = None
+        self._focus_choice: FocusChoice | None = None
         self.text = ThreadText(reading)
         self.finder = Finder(self.text.full)
         self.graph = GraphView(reading)
         self.details = Details(reading)
         self.details.setCornerWidget(self.graph.buttons)  # Just under the graph, where they hide no node.
         self.legend = Legend(reading, actions)
-        self.focusing = Focusing(reading, self.legend, actions, self.current_post)
-        self.header = Header(reading, self.legend, self.focusing.menu, actions, self.set_summary_only)
+        self.focus_bar = FocusBar(reading, self.legend, actions, self.current_post)
+        self.header = Header(reading, self.legend, self.focus_bar.menu, actions, self.set_summary_only)
         self.side = RememberedSplitter("side", Qt.Orientation.Vertical, {self.graph: 560, self.details: 440})
         panes = {Panel(down(self.finder, self.text)): 1050, self.side: 950}
         body = RememberedSplitter("conversation", Qt.Orientation.Horizontal, panes)
-        layout = down(self.header, self.focusing, body)
+        layout = down(self.header, self.focus_bar, body)
         layout.setStretch(2, 1)
         self.setLayout(layout)
 
-        for view in (self.text.full, self.text.brief, *self.details.views):
+        for view in (self.text.full, self.text.summary, *self.details.views):
             view.commanded.connect(self.commanded)
             view.verticalScrollBar().actionTriggered.connect(self.used)
         self.text.scrolled.connect(lambda: self.graph.follow(self.text.fragments_in_view()))
@@ -137,9 +142,9 @@ class ConversationPane(QWidget):
         self.side.setVisible(self.side.isHidden())
         self.text.current.setFocus()
 
-    def show_details(self, view: str) -> None:
+    def show_details(self, view: PageView) -> None:
         self.side.show()
-        self.details.turn_to(getattr(self.details, view))
+        self.details.turn_to(view)
 
     def begin_find(self) -> None:
         self.set_summary_only(False)
@@ -160,8 +165,8 @@ class ConversationPane(QWidget):
         if self.finder.isVisible():
             self.finder.dismiss()
             self.text.mark_search_terms()
-        elif self.reading.aim is not None:
-            self.reading.set_aim(None)
+        elif self.reading.focus_choice is not None:
+            self.reading.set_focus(None)
         else:
             return False
         return True
@@ -169,13 +174,13 @@ class ConversationPane(QWidget):
     def bookmark(self) -> Bookmark:
         sentence = self.reading.sentence
         anchor = None if sentence is None else self.reading.prepared.anchors[sentence]
-        return Bookmark(self.text.summary_only, self.text.spot(), anchor)
+        return Bookmark(self.text.summary_only, self.text.position(), anchor)
 
     def return_to(self, bookmark: Bookmark) -> None:
         anchors = self.reading.prepared.anchors
         self.set_summary_only(bookmark.summary_only)
         self.reading.select(anchors.index(bookmark.anchor) if bookmark.anchor in anchors else None)
-        self.text.return_to(bookmark.spot)
+        self.text.return_to(bookmark.position)
         self._post = None
         if self.reading.sentence is not None:
             self._note_post(self.reading.sentence)
@@ -214,14 +219,14 @@ class ConversationPane(QWidget):
         self._sentence_chosen(best)
 
     def _begin(self, same: bool) -> None:
-        self._post, self._aim = None, self.reading.aim
+        self._post, self._focus_choice = None, self.reading.focus_choice
         if self.finder.isVisible():
             self.finder.search(moves_view=False)
 
     def _follow_focus(self) -> None:
         reading = self.reading
-        if reading.aim != self._aim:
-            self._aim = reading.aim
+        if reading.focus_choice != self._focus_choice:
+            self._focus_choice = reading.focus_choice
             self.used.emit()
             if reading.focus and reading.focus.sentences and reading.sentence not in reading.focus.sentences:
                 graph = reading.graph

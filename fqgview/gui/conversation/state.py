@@ -10,11 +10,13 @@ from fqgview.graph.model import Graph
 from fqgview.gui.common.slider import SummaryLength
 from fqgview.present.focus import Focus, FocusChoice, Unread, new_posts, resolve
 from fqgview.present.summary import Summary
-from fqgview.present.thread import Thread
+from fqgview.present.thread import PreparedThread
 from fqgview.userdata.topic_edits import TopicEdits, apply_edits, name_topics
 
 
 class Reading(QObject):
+    """The open conversation with its focus, summary, selection and folds. A signal announces each change."""
+
     replacing = Signal()  # The old thread is still there.
     opened = Signal(bool)  # True when it is the same conversation anew.
     restyled = Signal()  # Topics, focus or what is new.
@@ -23,7 +25,7 @@ class Reading(QObject):
     edited = Signal()
     refolded = Signal()
 
-    prepared: Thread
+    prepared: PreparedThread
     analysis: Analysis
     summary: Summary
 
@@ -32,7 +34,7 @@ class Reading(QObject):
         self.length = length
         self.is_open = False
         self.edits = TopicEdits()
-        self.aim: FocusChoice | None = None
+        self.focus_choice: FocusChoice | None = None
         self.focus: Focus | None = None
         self.sentence: int | None = None
         self.folded: frozenset[int] = frozenset()  # Posts whose replies the reader has folded away.
@@ -57,9 +59,9 @@ class Reading(QObject):
     @property
     def marked(self) -> frozenset[int]:
         """The posts that text and graph mark as new."""
-        return self.focus.posts if self.focus and isinstance(self.aim, date) else self.new
+        return self.focus.posts if self.focus and isinstance(self.focus_choice, date) else self.new
 
-    def show(self, thread: Thread, *, same: bool) -> None:
+    def show(self, thread: PreparedThread, *, same: bool) -> None:
         unread, anchor, seen = set(thread.unread), None, set()
         if same:
             self.replacing.emit()
@@ -69,8 +71,8 @@ class Reading(QObject):
             kept = self.new - self.seen if arrived else self.unread
             unread |= {post.message.key for post in self.graph.posts if post.message and post.index in kept}
             seen = {self.graph.posts[post].key for post in self.seen}
-        elif not isinstance(self.aim, Unread | date):  # Catching up goes on across conversations.
-            self.aim = None
+        elif not isinstance(self.focus_choice, Unread | date):  # Catching up goes on across conversations.
+            self.focus_choice = None
         self.prepared, self.edits, self.is_open = thread, thread.edits, True
         self.folded = frozenset()
         self.unread = new_posts(thread.graph, unread)
@@ -84,8 +86,8 @@ class Reading(QObject):
         self.sentence = sentence
         self.selected.emit()
 
-    def set_aim(self, aim: FocusChoice | None) -> None:
-        self.aim = aim
+    def set_focus(self, choice: FocusChoice | None) -> None:
+        self.focus_choice = choice
         self._derive()
         self._announce()
 
@@ -96,17 +98,17 @@ class Reading(QObject):
 
     def set_unread(self, posts: frozenset[int]) -> None:
         self.unread, self.seen = posts, set()
-        self.set_aim(self.aim)
+        self.set_focus(self.focus_choice)
 
     def name(self, topics: Collection[int], label: str) -> None:
         self.edits = name_topics(self.edits, self.analysis, self.prepared.anchors, topics, label)
-        self.set_aim(self.aim)
+        self.set_focus(self.focus_choice)
         self.edited.emit()
 
     def _derive(self) -> None:
         thread = self.prepared
         self.analysis = apply_edits(thread.analysis, thread.anchors, self.edits)
-        self.focus = resolve(self.aim, self.analysis, thread.anchors, self.new)
+        self.focus = resolve(self.focus_choice, self.analysis, thread.anchors, self.new)
         among = self.focus.sentences if self.focus else None
         self.summary = Summary(self.analysis.ranking, thread.words, among)
         self.summary.cut(self.length.value)

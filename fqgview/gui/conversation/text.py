@@ -7,11 +7,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from fqgview.gui.conversation.state import Reading
-from fqgview.gui.page.view import PageView, Stop
+from fqgview.gui.page.view import PageView, Target
 from fqgview.present.pages.rows import Row, Style
 
 
-class Spot(NamedTuple):
+class ScrollPosition(NamedTuple):
     """A scroll position that outlives new mail."""
 
     post_key: str
@@ -20,18 +20,20 @@ class Spot(NamedTuple):
 
 
 class ThreadText(QStackedWidget):
+    """Two pages, the whole text and the summary alone, of which one is on show."""
+
     scrolled = Signal()
 
     def __init__(self, reading: Reading) -> None:
         super().__init__()
         self._reading = reading
-        self.full, self.brief = PageView("Thread text"), PageView("Summary")
-        for view in (self.full, self.brief):
+        self.full, self.summary = PageView("Thread text"), PageView("Summary")
+        for view in (self.full, self.summary):
             self.addWidget(view)
             view.sentence_chosen.connect(reading.select)
             view.scrolled.connect(self._note_seen)
         self._loading = False
-        self._kept: tuple[Spot | None, list[Spot]] = None, []
+        self._kept: tuple[ScrollPosition | None, list[ScrollPosition]] = None, []
         reading.replacing.connect(self._keep_place)
         reading.opened.connect(self._load)
         reading.restyled.connect(self._restyle)
@@ -40,7 +42,7 @@ class ThreadText(QStackedWidget):
 
     @property
     def current(self) -> PageView:
-        return self.brief if self.summary_only else self.full
+        return self.summary if self.summary_only else self.full
 
     @property
     def summary_only(self) -> bool:
@@ -74,76 +76,76 @@ class ThreadText(QStackedWidget):
         view, graph = self.current, self._reading.graph
         for row in view.rows[_first_row(view.rows, graph.post_of(graph.sentences[sentence]).index) :]:
             if span := next((span for span in row.spans if span.sentence == sentence), None):
-                view.continue_from(Stop(row, *span))
+                view.continue_from(Target(row, *span))
                 view.reveal(row, span.start, span.end)
                 return
 
-    def spot(self) -> Spot | None:
+    def position(self) -> ScrollPosition | None:
         position = self.current.position()
-        return position and self._spot_of(self.current, *position)
+        return position and self._position_of(self.current, *position)
 
-    def return_to(self, spot: Spot | None) -> None:
-        if spot and (row := self._row_at(self.current, spot)):
-            self.current.scroll_to(row, spot.into)
+    def return_to(self, position: ScrollPosition | None) -> None:
+        if position and (row := self._row_at(self.current, position)):
+            self.current.scroll_to(row, position.into)
 
     def mark_search_terms(self) -> None:
-        self.full.look.sought = self._reading.prepared.hits.pattern
+        self.full.emphasis.sought = self._reading.prepared.hits.pattern
         self.full.viewport().update()
 
-    def _spot_of(self, view: PageView, row: Row, into: float = 0) -> Spot | None:
+    def _position_of(self, view: PageView, row: Row, into: float = 0) -> ScrollPosition | None:
         if row.post is None:
             return None
         number = view.rows.index(row) - _first_row(view.rows, row.post)
-        return Spot(self._reading.graph.posts[row.post].key, number, into)
+        return ScrollPosition(self._reading.graph.posts[row.post].key, number, into)
 
-    def _row_at(self, view: PageView, spot: Spot) -> Row | None:
-        post = next((post.index for post in self._reading.graph.posts if post.key == spot.post_key), None)
+    def _row_at(self, view: PageView, position: ScrollPosition) -> Row | None:
+        post = next((post.index for post in self._reading.graph.posts if post.key == position.post_key), None)
         if post is None:
             return None
         rows = view.rows[_first_row(view.rows, post) : _first_row(view.rows, post + 1)]
-        return rows[min(spot.row, len(rows) - 1)] if rows else None
+        return rows[min(position.row, len(rows) - 1)] if rows else None
 
     def _keep_place(self) -> None:
-        folds = (self._spot_of(self.full, row) for row in self.full.rows if row in self.full.opened)
-        self._kept = self.spot(), list(filter(None, folds))
+        folds = (self._position_of(self.full, row) for row in self.full.rows if row in self.full.opened)
+        self._kept = self.position(), list(filter(None, folds))
 
     def _load(self, same: bool) -> None:
         self._loading = True
         self.full.show_page(self._reading.prepared.page)
-        self.brief.show_page([])
+        self.summary.show_page([])
         self.mark_search_terms()
         self._cut()
         if same:
-            spot, folds = self._kept
+            position, folds = self._kept
             for fold in folds:
                 if (row := self._row_at(self.full, fold)) and row.folded:
                     self.full.set_open(row, True)
-            self.return_to(spot)
+            self.return_to(position)
         self._loading = False
 
     def _restyle(self) -> None:
         reading = self._reading
-        for view in (self.full, self.brief):
-            view.look.topic_of = reading.analysis.topic_of
+        for view in (self.full, self.summary):
+            view.emphasis.topic_of = reading.analysis.topic_of
             view.mark_new(reading.marked)
-        self.full.look.highlighted = reading.summary
+        self.full.emphasis.highlighted = reading.summary
         focus, fragments = reading.focus, reading.graph.fragments
         context = (sentence for f in focus.context for sentence in fragments[f].sentences) if focus else ()
-        self.full.look.in_focus = focus.sentences.union(context) if focus else None
+        self.full.emphasis.in_focus = focus.sentences.union(context) if focus else None
         self._show_selection()
 
     def _cut(self) -> None:
         reading = self._reading
         if self.summary_only:
-            self.brief.revise_page(reading.prepared.summary_page.rows(reading.summary, reading.focus))
+            self.summary.revise_page(reading.prepared.summary_page.rows(reading.summary, reading.focus))
         else:
             self.full.viewport().update()
 
     def _show_selection(self) -> None:
         reading = self._reading
-        for view in (self.full, self.brief):
-            view.look.sentence = reading.sentence
-            view.look.fragment = (
+        for view in (self.full, self.summary):
+            view.emphasis.sentence = reading.sentence
+            view.emphasis.fragment = (
                 () if reading.fragment is None else reading.graph.fragments[reading.fragment].sentences
             )
             view.viewport().update()

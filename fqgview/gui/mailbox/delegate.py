@@ -24,6 +24,8 @@ def row_height() -> int:
 
 
 class ConversationDelegate(QStyledItemDelegate):
+    """Paints one row of the list: subject, people, date and preview."""
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, area, model = appearance().colours, option.rect, index.model()
         assert isinstance(model, ConversationModel)

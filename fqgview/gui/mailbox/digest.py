@@ -25,6 +25,8 @@ _SCREENS_AHEAD = 6
 
 
 class DigestPane(Panel):
+    """The digest's page and controls. It asks a worker for more as its end comes near."""
+
     told = Signal(str)
 
     def __init__(
@@ -61,7 +63,7 @@ class DigestPane(Panel):
         if self._stale or (ids, options, query) != (self.ids, self._options, self._query):
             self._worker.cancel("digest")
             self.ids, self._options, self._query = ids, options, query
-            self.view.look.sought = matches.pattern(parse(query))
+            self.view.emphasis.sought = matches.pattern(parse(query))
             self.scope.setVisible(matches.picks_sentences(parse(query)))
             self._entries, self._asked, self._loading, self._stale = [], 0, False, False
             self.view.show_page([])

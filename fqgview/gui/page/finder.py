@@ -19,6 +19,8 @@ _SLICE_SECONDS = 0.01
 
 
 class Match(NamedTuple):
+    """A place where the sought words stand."""
+
     row: Row
     piece: int | None  # Which row of the fold's contents.
     start: int
@@ -26,6 +28,8 @@ class Match(NamedTuple):
 
 
 class Finder(Panel):
+    """The find bar of a page. It searches in short slices, so that typing never waits."""
+
     def __init__(self, view: PageView) -> None:
         self.field = QLineEdit(placeholderText="Find in thread")
         self.field.setAccessibleName("Find in thread")
@@ -68,7 +72,7 @@ class Finder(Panel):
         words = [] if self.isHidden() else self.field.text().split()
         # A phrase may run on past a line end and the quote marks after it.
         pattern = re.compile(r"[\s>]++".join(map(re.escape, words)), re.IGNORECASE) if words else None
-        self._view.look.sought = pattern
+        self._view.emphasis.sought = pattern
         if moves_view:
             self._refold()
             self._view.selection.clear()

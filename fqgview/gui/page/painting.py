@@ -9,9 +9,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTextCharFormat
 
 from fqgview.gui.common.appearance import appearance
+from fqgview.gui.page.row_layout import CARD_GAP, CARD_PADDING, RowLayout
 from fqgview.gui.page.scroller import RowScroller
-from fqgview.gui.page.typeset import CARD_GAP, CARD_PADDING, Typeset
-from fqgview.present.pages.rows import OPENINGS, Ink, Row, Span, Style
+from fqgview.present.pages.rows import OPENINGS, Ink, Row, SentenceSpan, Style
 from fqgview.text.words import WORD
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -19,7 +19,7 @@ _QUIET = {Style.HEADING, Style.QUOTED, Style.NOTE, Style.FOLD}
 
 
 @dataclass(slots=True)
-class Look:
+class Emphasis:
     """How sentences stand out. Topic is a bar in the margin and summary a highlight, so both read at once."""
 
     topic_of: Sequence[int | None] = ()
@@ -29,20 +29,22 @@ class Look:
     sentence: int | None = None
     sought: re.Pattern[str] | None = None
 
-    def dims(self, span: Span) -> bool:
+    def dims(self, span: SentenceSpan) -> bool:
         return self.in_focus is not None and span.sentence not in self.in_focus
 
 
 class PagePainter:
-    def __init__(self, painter: QPainter, view: RowScroller, look: Look) -> None:
-        self._painter, self._view, self._look = painter, view, look
-        self._sheet, self._colours = view.sheet, appearance().colours
+    """Paints one frame of a page."""
+
+    def __init__(self, painter: QPainter, view: RowScroller, emphasis: Emphasis) -> None:
+        self._painter, self._view, self._emphasis = painter, view, emphasis
+        self._metrics, self._colours = view.metrics, appearance().colours
         self._topic: int | None = None
         painter.fillRect(view.viewport().rect(), QColor(self._colours.window))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._cards()
 
-    def row(self, laid: Typeset, y: float, selected: tuple[int, int] | None, hovered: bool) -> None:
+    def row(self, laid: RowLayout, y: float, selected: tuple[int, int] | None, hovered: bool) -> None:
         row, colours = laid.row, self._colours
         if row.style is Style.END:
             self._topic = None
@@ -54,8 +56,8 @@ class PagePainter:
         for mark in laid.marks:
             if mark.ink in inks:
                 self._fill(laid.rectangles(mark.start, mark.end), inks[mark.ink])
-        if self._look.sought and row.style is not Style.FOLD:
-            for match in self._look.sought.finditer(row.text):
+        if self._emphasis.sought and row.style is not Style.FOLD:
+            for match in self._emphasis.sought.finditer(row.text):
                 self._fill(laid.rectangles(*match.span()), colours.found)
         if selected:
             self._fill(laid.rectangles(*selected), colours.selection)
@@ -63,9 +65,9 @@ class PagePainter:
         self._ornaments(laid)
         self._painter.translate(0, -y)
 
-    def pin(self, laid: Typeset, cover: float) -> None:
+    def pin(self, laid: RowLayout, cover: float) -> None:
         colours = self._colours
-        area = QRectF(self._sheet.card_left + 1, 0, self._sheet.card_width - 2, cover)
+        area = QRectF(self._metrics.card_left + 1, 0, self._metrics.card_width - 2, cover)
         self._painter.fillRect(area, QColor(colours.window if laid.row.recovered else colours.shared.surface))
         self._painter.fillRect(QRectF(area.x(), cover - 1, area.width(), 1), QColor(colours.border))
         self.row(laid, cover - laid.height - 1, None, hovered=False)
@@ -90,53 +92,55 @@ class PagePainter:
                     pen.setColor(QColor(colours.accent))
                 self._painter.setPen(pen)
                 self._painter.setBrush(QColor(colours.window if row.recovered else colours.shared.surface))
-                area = QRectF(self._sheet.card_left, round(top), self._sheet.card_width, round(bottom - top))
+                area = QRectF(
+                    self._metrics.card_left, round(top), self._metrics.card_width, round(bottom - top)
+                )
                 self._painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
 
-    def _backdrop(self, laid: Typeset, hovered: bool) -> None:
+    def _backdrop(self, laid: RowLayout, hovered: bool) -> None:
         row, colours = laid.row, self._colours
         area = text_area(laid)
-        if row.spans and row.spans[0].sentence in self._look.fragment:
-            above = area.y() if row.spans[0].sentence - 1 in self._look.fragment else 0
+        if row.spans and row.spans[0].sentence in self._emphasis.fragment:
+            above = area.y() if row.spans[0].sentence - 1 in self._emphasis.fragment else 0
             self._painter.fillRect(area.adjusted(-5, -above, 5, 0), QColor(colours.chosen))
         elif hovered or (row.style is Style.CODE and row.in_card):
             self._painter.fillRect(area.adjusted(-5, 0, 5, 0), QColor(colours.inset))
         if row.style is Style.QUOTED:
             self._painter.fillRect(QRectF(area.x() - 11, area.y(), 2, area.height()), QColor(colours.border))
 
-    def _sentences(self, laid: Typeset) -> None:
-        look, shared = self._look, self._colours.shared
-        for chosen, run in groupby(laid.row.spans, lambda span: span.sentence in look.highlighted):
+    def _sentences(self, laid: RowLayout) -> None:
+        emphasis, shared = self._emphasis, self._colours.shared
+        for chosen, run in groupby(laid.row.spans, lambda span: span.sentence in emphasis.highlighted):
             if chosen and (spans := list(run)):
                 self._fill(laid.rectangles(spans[0].start, spans[-1].end), shared.highlight)
         for span in laid.row.spans:
-            if span.sentence == look.sentence and laid.row.style is Style.PROSE:
+            if span.sentence == emphasis.sentence and laid.row.style is Style.PROSE:
                 # Dotted, or it would pass for a link.
                 self._painter.setPen(QPen(QColor(self._colours.accent), 1, Qt.PenStyle.DotLine))
                 for line in laid.rectangles(span.start, span.end):
                     y = int(line.bottom()) - 1.5
                     self._painter.drawLine(QPointF(line.left(), y), QPointF(line.right(), y))
-        if not look.topic_of:
+        if not emphasis.topic_of:
             return
-        bright = (span for span in laid.row.spans if not look.dims(span))
-        for topic, run in groupby(bright, lambda span: look.topic_of[span.sentence]):
+        bright = (span for span in laid.row.spans if not emphasis.dims(span))
+        for topic, run in groupby(bright, lambda span: emphasis.topic_of[span.sentence]):
             spans = list(run)
             if topic is not None and (lines := laid.rectangles(spans[0].start, spans[-1].end)):
                 self._topic_bar(topic, lines)
 
     def _topic_bar(self, topic: int, lines: list[QRectF]) -> None:
-        shared, left = self._colours.shared, self._sheet.card_left
+        shared, left = self._colours.shared, self._metrics.card_left
         top, bottom = lines[0].top(), lines[-1].bottom()
         self._fill([QRectF(left + CARD_PADDING - 10, top + 1, 2, bottom - top - 2)], shared.topic(topic))
         if topic != self._topic:  # The number spares readers from telling hues apart.
             self._topic = topic
             self._painter.setPen(QColor(shared.muted))
-            self._painter.setFont(self._sheet.tiny)
+            self._painter.setFont(self._metrics.tiny)
             self._painter.drawText(QRectF(left + 1, top, 14, lines[0].height()), _CENTRED, str(topic + 1))
 
-    def _text(self, laid: Typeset) -> None:
+    def _text(self, laid: RowLayout) -> None:
         row, shared = laid.row, self._colours.shared
-        dimmed = [span for span in row.spans if self._look.dims(span)]
+        dimmed = [span for span in row.spans if self._emphasis.dims(span)]
         quiet = row.style in _QUIET or (row.spans and len(dimmed) == len(row.spans))
         colour = self._colours.accent if row.style is Style.BUTTON else shared.muted if quiet else shared.text
         self._painter.setPen(QColor(colour))
@@ -146,12 +150,12 @@ class PagePainter:
         ranges = [] if quiet else [laid.ranged(span.start, span.end, faded) for span in dimmed]
         laid.layout.draw(self._painter, laid.origin, ranges)
 
-    def _ornaments(self, laid: Typeset) -> None:
+    def _ornaments(self, laid: RowLayout) -> None:
         row, colours, painter = laid.row, self._colours, self._painter
         if row.style not in (Style.AUTHOR, Style.FOLD):
             return
         area = text_area(laid)
-        painter.setFont(self._sheet.small)
+        painter.setFont(self._metrics.small)
         right = area.right() + 7
         for text, ink, paper in (
             (row.date, colours.shared.muted, None),
@@ -159,13 +163,13 @@ class PagePainter:
             (row.warning, colours.shared.text, colours.caution),
         ):
             if text:
-                width = self._sheet.pill_width(text)
+                width = self._metrics.pill_width(text)
                 right -= width
                 self._pill(QRectF(right, area.y(), width - 3, area.height()), text, ink, paper)
         if row.style is Style.FOLD:
             self._arrow(QPointF(area.x() - 10, area.center().y() - 0.5), row in self._view.opened)
         else:
-            size = self._sheet.avatar
+            size = self._metrics.avatar
             disc = QRectF(area.x() - size - 8, area.center().y() - size / 2, size, size)
             self._pill(disc, _initials(row), colours.shared.muted, colours.inset)
 
@@ -191,7 +195,7 @@ class PagePainter:
             self._painter.fillRect(rectangle.adjusted(-1, 0, 1, 0).toRect(), paint)
 
 
-def text_area(laid: Typeset) -> QRectF:
+def text_area(laid: RowLayout) -> QRectF:
     return QRectF(laid.origin.x(), laid.origin.y(), laid.width, laid.text_height)
 
 

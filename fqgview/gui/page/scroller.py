@@ -13,22 +13,24 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from fqgview.gui.common.appearance import appearance
-from fqgview.gui.page.typeset import CARD_GAP, Sheet, Typeset
+from fqgview.gui.page.row_layout import CARD_GAP, PageMetrics, RowLayout
 from fqgview.present.pages.rows import OPENINGS, Row, Style, pieces
 
 _MOST_KEPT = 400
 
 
 class _Heights(dict[Row, float]):
-    def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
+    def __init__(self, metrics: PageMetrics) -> None:
+        self._metrics = metrics
 
     def __missing__(self, row: Row) -> float:
-        self[row] = self._sheet.estimate(row)
+        self[row] = self._metrics.estimate(row)
         return self[row]
 
 
 class RowScroller(QAbstractScrollArea):
+    """Holds a page's rows and the scroll position, and knows which rows are in view."""
+
     scrolled = Signal()
 
     def __init__(self, text_scale: float) -> None:
@@ -40,7 +42,7 @@ class RowScroller(QAbstractScrollArea):
         self.page: Sequence[Row] = ()
         self.rows: list[Row] = []  # The page with the contents of its open folds.
         self.opened: dict[Row, list[Row]] = {}
-        self.in_view: list[tuple[int, float, Typeset]] = []  # With each row's number and top.
+        self.in_view: list[tuple[int, float, RowLayout]] = []  # With each row's number and top.
         self.new_posts: Container[int | None] = ()
         self._top, self._into = 0, 0.0
         self._bar_value = 0
@@ -66,7 +68,7 @@ class RowScroller(QAbstractScrollArea):
 
     def mark_new(self, posts: Container[int | None]) -> None:
         self.new_posts = posts
-        self._typeset.clear()  # A badge changes no height.
+        self._layouts.clear()  # A badge changes no height.
         self._settle()
 
     def set_open(self, row: Row, wanted: bool) -> None:
@@ -84,18 +86,18 @@ class RowScroller(QAbstractScrollArea):
         self._tops.clear()
         self._settle()
 
-    def typeset(self, row: Row) -> Typeset:
-        if row not in self._typeset:
-            if len(self._typeset) > _MOST_KEPT:
-                del self._typeset[next(iter(self._typeset))]
+    def typeset(self, row: Row) -> RowLayout:
+        if row not in self._layouts:
+            if len(self._layouts) > _MOST_KEPT:
+                del self._layouts[next(iter(self._layouts))]
             badge = "new" if row.style is Style.AUTHOR and row.post in self.new_posts else ""
-            self._typeset[row] = laid = Typeset(row, self.sheet, badge)
+            self._layouts[row] = laid = RowLayout(row, self.metrics, badge)
             if self._heights.get(row) != laid.height:
                 self._heights[row] = laid.height
                 self._tops.clear()
-        return self._typeset[row]
+        return self._layouts[row]
 
-    def pinned(self) -> tuple[Typeset, float] | None:
+    def pinned(self) -> tuple[RowLayout, float] | None:
         """The author of a card whose top has scrolled away, and the height that the line covers."""
         if not self.rows or not self.rows[self._top].in_card:
             return None
@@ -137,9 +139,9 @@ class RowScroller(QAbstractScrollArea):
             self._remeasure()
 
     def _remeasure(self) -> None:
-        self.sheet = Sheet(self.viewport().width(), self._text_scale)
-        self._heights = _Heights(self.sheet)
-        self._typeset: dict[Row, Typeset] = {}
+        self.metrics = PageMetrics(self.viewport().width(), self._text_scale)
+        self._heights = _Heights(self.metrics)
+        self._layouts: dict[Row, RowLayout] = {}
         self._tops: list[float] = []
         self._settle()
 
@@ -168,7 +170,7 @@ class RowScroller(QAbstractScrollArea):
         bar.setRange(0, max(self._bar_value, round(tops[-1] + CARD_GAP - height)))
         bar.setEnabled(bar.maximum() > 0)
         bar.setPageStep(height)
-        bar.setSingleStep(round(self.sheet.forms[Style.PROSE].line * 1.5))
+        bar.setSingleStep(round(self.metrics.styles[Style.PROSE].line * 1.5))
         bar.setValue(self._bar_value)
         bar.blockSignals(False)
         self.viewport().update()

@@ -10,11 +10,15 @@ _NOT_TEXT = {Style.FOLD, Style.BUTTON, Style.END}
 
 
 class Point(NamedTuple):
+    """A place in a page: a row's number, and an offset into its text."""
+
     row: int
     offset: int
 
 
 class TextSelection:
+    """The text between two points of a page."""
+
     def __init__(self) -> None:
         self.clear()
 

@@ -19,17 +19,17 @@ from PySide6.QtWidgets import (
 )
 
 from fqgview.analysis.model import Options
-from fqgview.gui.common.widgets import Item, Label, across, caption, down
+from fqgview.gui.common.widgets import Item, Label, caption, down
 from fqgview.gui.page.view import PageView
-from fqgview.gui.shell.actions import shortcut_sheet
 from fqgview.plugins import Kind, installed
 from fqgview.present.pages.rows import Row
 
 _BUTTON = QDialogButtonBox.StandardButton
-_SHEET_COLUMNS = (("Go", "In a pane"), ("Summary", "Focus", "Edit"), ("View", "File", "Help"))
 
 
 class Dialog(QDialog):
+    """A dialog with Close, or with OK and Cancel if it is given something to do."""
+
     def __init__(
         self, parent: QWidget, title: str, content: Item, accepted: Callable[[], object] | None = None
     ) -> None:
@@ -45,6 +45,8 @@ class Dialog(QDialog):
 
 
 class PagesDialog(Dialog):
+    """Shows pages of rows, in tabs if there are several."""
+
     def __init__(self, parent: QWidget, title: str, pages: dict[str, Sequence[Row]]) -> None:
         tabs = QTabWidget(tabBarAutoHide=True)
         tabs.tabBar().setAccessibleName("Views")
@@ -57,21 +59,9 @@ class PagesDialog(Dialog):
         self.resize(820, 620)
 
 
-class ShortcutSheet(Dialog):
-    def __init__(self, parent: QWidget) -> None:
-        sheet = shortcut_sheet()
-        columns = []
-        for titles in _SHEET_COLUMNS:
-            form = QFormLayout(horizontalSpacing=14, verticalSpacing=5)
-            for title in titles:
-                form.addRow(Label(title, "title"))
-                for keys, meaning in sheet[title]:
-                    form.addRow(Label(keys, "heading"), Label(meaning, wrap=len(meaning) > 40))
-            columns.append(form)
-        super().__init__(parent, "Keyboard shortcuts", across(*columns, spacing=32))
-
-
 class About(Dialog):
+    """Gives the program's name and version."""
+
     def __init__(self, parent: QWidget) -> None:
         text = Label("A reader for long mail threads. It never changes mail and never uses the network.")
         super().__init__(
@@ -80,6 +70,8 @@ class About(Dialog):
 
 
 class MethodsDialog(Dialog):
+    """Chooses among all summarizers and segmenters, those of plugins included."""
+
     def __init__(self, parent: QWidget, options: Options, chosen: Callable[[Options], object]) -> None:
         summarizer = _choice(list(installed(Kind.SUMMARIZER)), options.summarizer)
         segmenter = _choice(list(installed(Kind.SEGMENTER)), options.segmenter)

@@ -21,17 +21,16 @@ from fqgview.gui.mailbox.catalogue import Catalogue
 from fqgview.gui.mailbox.digest import DigestPane
 from fqgview.gui.mailbox.indexing import Indexing
 from fqgview.gui.mailbox.pane import ListPane
-from fqgview.gui.shell.actions import Needs
+from fqgview.gui.shell.content import ContentStack
 from fqgview.gui.shell.dialogs import MethodsDialog, PagesDialog
 from fqgview.gui.shell.navigator import Navigator
 from fqgview.gui.shell.notice import StatusLine
 from fqgview.gui.shell.sharing import Sharing
-from fqgview.gui.shell.stage import Stage
 from fqgview.gui.shell.welcome import name_of
 from fqgview.library.piped import is_piped
 from fqgview.paths import resource
 from fqgview.present.pages.details import problems_page
-from fqgview.present.pages.rows import Command, Verb
+from fqgview.present.pages.rows import Command, CommandKind
 from fqgview.present.selection import Selection
 from fqgview.services import analysing, listing
 from fqgview.services.exporting import Digest, Exported
@@ -41,6 +40,8 @@ from fqgview.text.display import one_line
 
 
 class MailView(QWidget):
+    """All that the window shows while mail is open."""
+
     told = Signal(str)
     refused = Signal(str)  # There is no mail to read.
     changed = Signal()  # Something else is on show.
@@ -65,21 +66,21 @@ class MailView(QWidget):
         self.list = ListPane(self.catalogue, self.indexing, lambda id: actions[id].trigger())
         self.pane = ConversationPane(self.reading, actions)
         self.digest = DigestPane(paths, workers.previewer, self.length, actions)
-        self.stage = Stage(self.pane, self.digest)
+        self.content = self.stage = ContentStack(self.pane, self.digest)
         self.loader = Loader(paths, workers, self.reading)
-        self.marks = ReadMarks(workers.clerk, self.pane)
-        self.navigator = Navigator(paths, workers.clerk, self.list, self.stage, self.loader, self.marks)
+        self.marks = ReadMarks(workers.database, self.pane)
+        self.navigator = Navigator(paths, workers.database, self.list, self.content, self.loader, self.marks)
         self.sharing = Sharing(self, paths, workers.exporter, self.pane, self._exported)
         self.status = StatusLine(self.sharing.cancel)
-        panes: dict[QWidget, int] = {self.list: 300, Panel(down(self.stage, self.status)): 1000}
+        panes: dict[QWidget, int] = {self.list: 300, Panel(down(self.content, self.status)): 1000}
         splitter = RememberedSplitter("window", Qt.Orientation.Horizontal, panes)
         splitter.setStretchFactor(1, 1)
         self.setLayout(down(splitter))
-        self.stage.furnish()
+        self.content.add_pages()
         self._connect()
         self.navigator.sought_message = message_id
         self.indexing.refresh()
-        workers.analyst.start()
+        workers.analysis.start()
         # Building all this took long enough: the window answers before another process is started.
         self._first_listing = QTimer(self, singleShot=True)
         self._first_listing.timeout.connect(self._reload)
@@ -96,13 +97,6 @@ class MailView(QWidget):
         for worker in self._workers.all:
             worker.disown()
 
-    def needs_met(self) -> set[Needs]:
-        shown: dict[object, set[Needs]] = {
-            self.pane: {Needs.SUMMARY, Needs.THREAD},
-            self.digest: {Needs.SUMMARY},
-        }
-        return {Needs.NOTHING, Needs.MAILBOX, *shown.get(self.stage.currentWidget(), ())}
-
     def escape(self) -> None:
         if self.list.search.hasFocus():
             self.list.search.clear()
@@ -112,7 +106,7 @@ class MailView(QWidget):
 
     def toggle_list(self) -> None:
         self.list.setVisible(self.list.isHidden())
-        (self.list.view if self.list.isVisible() else self.stage.keyboard_home()).setFocus()
+        (self.list.view if self.list.isVisible() else self.content.keyboard_home()).setFocus()
 
     def step_length(self, direction: int) -> None:
         (self.digest if self.digest.isVisible() else self.pane.header).slider.step(direction)
@@ -130,13 +124,13 @@ class MailView(QWidget):
 
     def choose_methods(self) -> None:
         dialog = MethodsDialog(self, self.loader.options, self._use_methods)
-        self._workers.analyst.submit(analysing.describe_methods, dialog.describe, slot="methods")
-        dialog.finished.connect(lambda: self._workers.analyst.cancel("methods"))
+        self._workers.analysis.submit(analysing.describe_methods, dialog.describe, slot="methods")
+        dialog.finished.connect(lambda: self._workers.analysis.cancel("methods"))
         dialog.open()
 
     def ask_to_mark_all(self) -> None:
         job = partial(listing.mark_all_read, self.paths, ids := self.list.model.ids)
-        mark = partial(self._workers.clerk.submit, job, lambda _: self.marks.all_were_marked())
+        mark = partial(self._workers.database.submit, job, lambda _: self.marks.all_were_marked())
         question = f"Mark {counted(len(ids), 'conversation')} as read?"
         confirm(
             self, question, "Only fqgview's own marks change, not your mail client's.", "Mark as read", mark
@@ -147,16 +141,16 @@ class MailView(QWidget):
         self.indexing.finished.connect(self._indexed)
         self.indexing.failed.connect(self._indexing_failed)
         self.marks.written.connect(self.catalogue.refetch)
-        self.stage.currentChanged.connect(self.changed)
+        self.content.currentChanged.connect(self.changed)
         self.sharing.status.connect(self.status.tell)
         self.navigator.remarked.connect(lambda remark: self.status.tell(remark, over=True))
         for source in (self.loader, self.digest, self.sharing, self.navigator):
             source.told.connect(self.told)
-        self.pane.commanded.connect(self._obey)
+        self.pane.commanded.connect(self._run_command)
 
     def _reload(self) -> None:
         self.catalogue.reload()
-        self._workers.clerk.submit(
+        self._workers.database.submit(
             partial(listing.contents, self.paths), self._show_contents, slot="contents"
         )
         self.loader.follow_changes()
@@ -187,10 +181,10 @@ class MailView(QWidget):
             return Digest(self.paths, self.digest.ids, self.loader.options, self.length.value, query, [])
         return [Selection(self.reading.analysis, frozenset(self.reading.summary.sentences()))]
 
-    def _obey(self, command: Command) -> None:
-        if command.verb is Verb.SHOW_MESSAGE:
+    def _run_command(self, command: Command) -> None:
+        if command.kind is CommandKind.SHOW_MESSAGE:
             self.sharing.show_message(command.target)
-        elif command.verb is Verb.SAVE_ATTACHMENT:
+        elif command.kind is CommandKind.SAVE_ATTACHMENT:
             self.sharing.save_attachment(command.target, command.attachment)
         else:
             self.navigator.jump(command)

@@ -3,18 +3,24 @@
 from collections.abc import Callable, Container
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMenu
 
 from fqgview.gui.common.appearance import THEMES, appearance
 from fqgview.gui.common.settings import settings
 from fqgview.gui.common.widgets import caption
 from fqgview.gui.shell.actions import ACTIONS, MENUS, Action, Needs
 
+if TYPE_CHECKING:
+    from fqgview.gui.shell.window import MainWindow
+
 
 class Menus:
-    def __init__(self, window: QMainWindow, open_recent: Callable[[tuple[Path, ...]], None]) -> None:
+    """The menu bar, and its QActions by id."""
+
+    def __init__(self, window: "MainWindow", open_recent: Callable[[tuple[Path, ...]], None]) -> None:
         self._window, self._open_recent = window, open_recent
         self.actions: dict[str, QAction] = {}
         for title, items in MENUS.items():
@@ -40,7 +46,7 @@ class Menus:
     def _make(self, declared: Action) -> QAction:
         action = self.actions[declared.id] = QAction(declared.label, self._window)
         action.setShortcuts([QKeySequence(key) for key in declared.keys])
-        action.triggered.connect(lambda: declared.handler(self._window)(*declared.arguments))
+        action.triggered.connect(lambda: declared.run(self._window))
         return action
 
     def _list_recent(self, menu: QMenu) -> None:

@@ -12,27 +12,37 @@ from fqgview.gui.conversation.loader import Loader
 from fqgview.gui.conversation.marks import ReadMarks
 from fqgview.gui.conversation.pane import Bookmark
 from fqgview.gui.mailbox.pane import ListPane
-from fqgview.gui.shell.stage import Stage
-from fqgview.present.pages.rows import Command, Destination, Verb
+from fqgview.gui.shell.content import ContentStack
+from fqgview.present.pages.rows import Command, CommandKind, Destination
 from fqgview.services import listing
 from fqgview.services.serving import Paths
 
 
 class Place(NamedTuple):
+    """An entry of the history."""
+
     conversation: str
     bookmark: Bookmark
 
 
 class Navigator(QObject):
+    """Opens conversations and the digest, and keeps the history."""
+
     told = Signal(str)
     remarked = Signal(str)  # Worth a moment, and no fault.
 
     def __init__(
-        self, paths: Paths, clerk: Worker, listed: ListPane, stage: Stage, loader: Loader, marks: ReadMarks
+        self,
+        paths: Paths,
+        database: Worker,
+        listed: ListPane,
+        content: ContentStack,
+        loader: Loader,
+        marks: ReadMarks,
     ) -> None:
-        super().__init__(stage)
-        self._paths, self._clerk, self._list, self._stage = paths, clerk, listed, stage
-        self._loader, self._marks, self._pane = loader, marks, stage.pane
+        super().__init__(content)
+        self._paths, self._database, self._list, self._content = paths, database, listed, content
+        self._loader, self._marks, self._pane = loader, marks, content.pane
         self._history: dict[int, list[Place | None]] = {-1: [], 1: []}  # None is the digest.
         self._index_complete = False
         self._provisional = False  # What is open was only the first to be indexed, and nobody has touched it.
@@ -40,22 +50,24 @@ class Navigator(QObject):
         listed.picked.connect(self._pick)
         listed.listed.connect(self._follow_list)
         listed.entered.connect(self._enter)
-        stage.digest.view.commanded.connect(self._open_from_digest)
-        loader.lost.connect(stage.say)
+        content.digest.view.commanded.connect(self._open_from_digest)
+        loader.lost.connect(content.say)
         loader.moved.connect(partial(listed.point_at, reveal=False))
-        self._pane.jumping.connect(self._leave_trail)
+        self._pane.jumping.connect(self._add_to_history)
         self._pane.used.connect(self._keep_open)
 
     def index_is_complete(self) -> None:
         self._index_complete = True
 
     def jump(self, command: Command) -> None:
-        self._leave_trail()
-        go = self._pane.go_to_sentence if command.verb is Verb.GO_TO_SENTENCE else self._pane.go_to_post
+        self._add_to_history()
+        go = (
+            self._pane.go_to_sentence if command.kind is CommandKind.GO_TO_SENTENCE else self._pane.go_to_post
+        )
         go(command.target)
 
     def _open_from_digest(self, place: Destination) -> None:
-        self._leave_trail()
+        self._add_to_history()
         self._open(place.conversation, partial(self._pane.go_to_anchor, place.anchor))
 
     def travel(self, direction: int) -> None:
@@ -71,12 +83,12 @@ class Navigator(QObject):
             self._open(place.conversation, partial(self._pane.return_to, place.bookmark))
 
     def toggle_digest(self) -> None:
-        if self._stage.digest.isVisible():
+        if self._content.digest.isVisible():
             self.travel(-1)
         else:
-            self._leave_trail()
+            self._add_to_history()
             self._show_digest()
-            self._stage.digest.view.setFocus()
+            self._content.digest.view.setFocus()
 
     def next_unread(self) -> None:
         if not (self._pane.isVisible() and self._pane.go_to_next_unread()):
@@ -84,7 +96,7 @@ class Navigator(QObject):
 
     def read_on(self) -> None:
         focused = QApplication.focusWidget()
-        view = self._stage.digest.view if self._stage.digest.isVisible() else self._pane.text.current
+        view = self._content.digest.view if self._content.digest.isVisible() else self._pane.text.current
         if isinstance(focused, QAbstractButton):  # The shortcut took the control's own key.
             focused.click()
         elif isinstance(focused, QComboBox):
@@ -92,7 +104,7 @@ class Navigator(QObject):
         elif view.isVisible() and not view.at_end():
             view.scroll_by(view.viewport().height() * 0.85)
             self._marks.attend()
-        elif not self._stage.digest.isVisible():
+        elif not self._content.digest.isVisible():
             self._next_unread_conversation()
 
     def _next_unread_conversation(self) -> None:
@@ -100,7 +112,7 @@ class Navigator(QObject):
             self._marks.mark_read()
         ids, number = self._list.model.ids, self._list.model.number_of(self._loader.wanted)
         onward = ids if number is None else ids[number + 1 :] + ids[:number]
-        self._clerk.submit(
+        self._database.submit(
             partial(listing.first_unread, self._paths, onward), self._open_unread, slot="unread"
         )
 
@@ -108,7 +120,7 @@ class Navigator(QObject):
         if id is None:
             self.remarked.emit("There is no more unread mail in the list.")
         else:
-            self._leave_trail()
+            self._add_to_history()
             self._open(id, self._pane.go_to_first_unread)
 
     def _pick(self, id: str) -> None:
@@ -116,7 +128,7 @@ class Navigator(QObject):
         if id == self._loader.wanted and (self._pane.isVisible() or self._loader.loading):
             self._marks.attend()
         else:
-            self._leave_trail()
+            self._add_to_history()
             self._open(id, self._pane.land)
 
     def _keep_open(self) -> None:
@@ -129,15 +141,15 @@ class Navigator(QObject):
     def _follow_list(self, refiltered: bool) -> None:
         ids, query = self._list.model.ids, self._list.catalogue.filter.query
         requeried, self._loader.query = self._loader.query != query, query
-        if self._stage.digest.isVisible():
-            if refiltered or self._stage.digest.view.verticalScrollBar().value() == 0:
+        if self._content.digest.isVisible():
+            if refiltered or self._content.digest.view.verticalScrollBar().value() == 0:
                 self._show_digest()
         elif self.sought_message:
             job = partial(listing.find_message, self._paths, self.sought_message)
-            self._clerk.submit(job, partial(self._open_sought, self._index_complete), slot="message")
+            self._database.submit(job, partial(self._open_sought, self._index_complete), slot="message")
         elif not ids and (query or self._index_complete):
             self._loader.stop()
-            self._stage.say("No conversation matches." if query else "There are no conversations here.")
+            self._content.say("No conversation matches." if query else "There are no conversations here.")
         elif ids and self._should_open_first(refiltered):
             self._open(ids[0], self._pane.land, deliberate=False)
         elif requeried:
@@ -161,7 +173,7 @@ class Navigator(QObject):
 
     def _open(self, id: str, land: Callable[[], object], *, deliberate: bool = True) -> None:
         def arrive() -> None:
-            self._stage.present(self._pane)
+            self._content.present(self._pane)
             land()
             if deliberate:
                 self._marks.attend()
@@ -169,22 +181,22 @@ class Navigator(QObject):
         self._provisional = not (deliberate or self._index_complete)
         self._marks.stop()
         self._list.point_at(id)
-        self._stage.expect()
+        self._content.expect()
         self._loader.open(id, arrive)
 
     def _show_digest(self) -> None:
         self._loader.stop()
         self._marks.stop()
         self._list.point_at(None)
-        self._stage.present(self._stage.digest)
-        self._stage.digest.present(self._list.model.ids, self._loader.options, self._loader.query)
+        self._content.present(self._content.digest)
+        self._content.digest.present(self._list.model.ids, self._loader.options, self._loader.query)
 
     def _here(self) -> list[Place | None]:
-        if self._stage.digest.isVisible():
+        if self._content.digest.isVisible():
             return [None]
         return [Place(self._pane.reading.graph.id, self._pane.bookmark())] if self._pane.isVisible() else []
 
-    def _leave_trail(self) -> None:
+    def _add_to_history(self) -> None:
         if (here := self._here()) != self._history[-1][-1:]:
             self._history[-1] += here
         self._history[1].clear()

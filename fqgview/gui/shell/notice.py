@@ -12,6 +12,8 @@ _LINGER_MS = 4_000
 
 
 class Notice(Panel):
+    """A warning across the top of the window, which stays until it is dismissed."""
+
     def __init__(self) -> None:
         super().__init__(role="notice")
         self.label = Label(wrap=True)

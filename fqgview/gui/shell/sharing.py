@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from fqgview.export.formats import REGISTRY, Content
 from fqgview.gui.background import printing
 from fqgview.gui.background.workers import Result, Worker
 from fqgview.gui.common.settings import settings
@@ -20,17 +21,10 @@ from fqgview.services.exporting import Exported
 from fqgview.services.serving import Paths
 from fqgview.text.words import words
 
-# By the suffix of the file: the format, and what the file dialog calls it.
-_SUMMARY_FORMATS = {"html": ("html", "Web page"), "md": ("markdown", "Markdown"), "pdf": ("pdf", "PDF")}
-_GRAPH_FORMATS = {
-    "svg": ("svg", "SVG picture"),
-    "png": ("png", "PNG picture"),
-    "graphml": ("graphml", "GraphML"),
-    "dot": ("dot", "Graphviz"),
-}
-
 
 class Sharing(QObject):
+    """Asks where to save, and has a worker write there."""
+
     told = Signal(str)
     status = Signal(str, bool)  # With whether the work is over.
 
@@ -49,10 +43,10 @@ class Sharing(QObject):
         self._run("Copying the summary…", partial(exporting.as_text, self._shown()), self._copy)
 
     def export_summary(self) -> None:
-        self._export("Export the summary", _SUMMARY_FORMATS)
+        self._export("Export the summary", Content.SUMMARY)
 
     def export_graph(self) -> None:
-        self._export("Export the graph", _GRAPH_FORMATS)
+        self._export("Export the graph", Content.GRAPH)
 
     def cancel(self) -> None:
         self._worker.stop()
@@ -77,10 +71,11 @@ class Sharing(QObject):
             job = partial(exporting.save_attachment, self._paths, message, number, Path(folder))
             self._run("Saving…", job, lambda file: self.status.emit(f"Saved {file}", True))
 
-    def _export(self, title: str, formats: dict[str, tuple[str, str]]) -> None:
+    def _export(self, title: str, content: Content) -> None:
+        formats = {format.suffix: format for format in REGISTRY if format.content is content}
         exported = self._shown()
         name = "-".join(words(exported[0].graph.subject[:60])) if isinstance(exported, list) else "digest"
-        suffixes = {f"{label} (*.{suffix})": suffix for suffix, (_, label) in formats.items()}
+        suffixes = {f"{format.label} (*.{suffix})": suffix for suffix, format in formats.items()}
         dialog = QFileDialog(self._owner, title, _last_folder())
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -92,8 +87,8 @@ class Sharing(QObject):
         def write(chosen: str) -> None:
             file = Path(chosen)
             settings().setValue("save-folder", str(file.parent))
-            format, _ = formats.get(file.suffix[1:].lower(), formats[dialog.defaultSuffix()])
-            job = partial(printing.write, format, exported, file)
+            format = formats.get(file.suffix[1:].lower(), formats[dialog.defaultSuffix()])
+            job = partial(printing.write, format.name, exported, file)
             self._run("Exporting…", job, partial(self._finish, f"Saved {file}"))
 
         dialog.fileSelected.connect(write)

@@ -14,6 +14,8 @@ _WIDTH = 560
 
 
 class Welcome(QScrollArea):
+    """Offers ways to open mail, with the recent folders and the mail found on this computer."""
+
     chosen = Signal(object)
 
     def __init__(self, trigger: Callable[[str], None]) -> None:

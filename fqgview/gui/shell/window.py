@@ -11,7 +11,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent,
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
 from fqgview.gui.background.faults import log, log_path
-from fqgview.gui.common.appearance import appearance
+from fqgview.gui.common.appearance import Appearance, appearance
 from fqgview.gui.common.settings import settings
 from fqgview.gui.common.widgets import Panel, confirm, down
 from fqgview.gui.shell.actions import Needs
@@ -28,10 +28,12 @@ _MOUSE_ACTIONS = {Qt.MouseButton.BackButton: "back", Qt.MouseButton.ForwardButto
 
 
 class MainWindow(QMainWindow):
+    """Holds the menus, and either the welcome page or a `MailView`."""
+
     def __init__(self, workers: "Workers | None" = None) -> None:
         super().__init__()
-        self.appearance = appearance()
-        self.reader: MailView | None = None
+        self.appearance: Appearance = appearance()
+        self.mail_view: MailView | None = None
         self._workers = workers
         self._first_steps: Iterator[bool] = iter(())
         self._stepper = QTimer(self, singleShot=True)
@@ -50,6 +52,10 @@ class MainWindow(QMainWindow):
             self.resize((self.screen().availableSize() * 0.93).boundedTo(QSize(1500, 940)))
 
     @property
+    def reader(self) -> "MailView | None":
+        return self.mail_view
+
+    @property
     def workers(self) -> "Workers":
         if self._workers is None:
             from fqgview.gui.background.workers import Workers
@@ -66,15 +72,15 @@ class MainWindow(QMainWindow):
     def open_mail(self, paths: Sequence[Path], message_id: str | None = None) -> None:
         from fqgview.gui.shell.mail_view import MailView
 
-        self._drop_reader()
+        self._drop_mail_view()
         self.notice.hide()
         opened = tuple(dict.fromkeys(path.absolute() for path in paths))
-        self.reader = MailView(self._pages, opened, self.workers, self.menus.actions, message_id)
-        self.reader.told.connect(self.notice.tell)
-        self.reader.changed.connect(self._describe)
-        self.reader.refused.connect(self._refuse)
-        self._pages.setCurrentIndex(self._pages.addWidget(self.reader))
-        self.reader.list.view.setFocus()
+        self.mail_view = MailView(self._pages, opened, self.workers, self.menus.actions, message_id)
+        self.mail_view.told.connect(self.notice.tell)
+        self.mail_view.changed.connect(self._describe)
+        self.mail_view.refused.connect(self._refuse)
+        self._pages.setCurrentIndex(self._pages.addWidget(self.mail_view))
+        self.mail_view.list.view.setFocus()
         self._describe()
 
     def open_demo(self) -> None:
@@ -82,7 +88,7 @@ class MainWindow(QMainWindow):
 
     def choose_folder(self, adding: bool) -> None:
         if chosen := QFileDialog.getExistingDirectory(self, "Mail folder"):
-            self.open_mail([*(self.reader.paths if adding and self.reader else ()), Path(chosen)])
+            self.open_mail([*(self.mail_view.paths if adding and self.mail_view else ()), Path(chosen)])
 
     def choose_files(self) -> None:
         if chosen := QFileDialog.getOpenFileNames(self, "Mail files")[0]:
@@ -91,27 +97,27 @@ class MainWindow(QMainWindow):
     def close_mail(self) -> None:
         from fqgview.services.listing import installed_stores
 
-        self._drop_reader()
+        self._drop_mail_view()
         self.welcome.rebuild()
         self._describe()
-        self.workers.clerk.submit(installed_stores, self.welcome.offer, slot="stores")
+        self.workers.database.submit(installed_stores, self.welcome.offer, slot="stores")
 
     def ask_to_forget(self) -> None:
-        assert self.reader
+        assert self.mail_view
         detail = "Its index, with all text, and your topic edits are erased. The mail itself is not touched."
-        paths = self.reader.paths
+        paths = self.mail_view.paths
         confirm(self, f"Forget “{name_of(paths)}”?", detail, "Forget", partial(self._forget, paths))
 
     def escape(self) -> None:
         if self.notice.isVisible():
             self.notice.hide()
-        elif self.reader:
-            self.reader.escape()
+        elif self.mail_view:
+            self.mail_view.escape()
 
     def show_shortcuts(self) -> None:
-        from fqgview.gui.shell.dialogs import ShortcutSheet
+        from fqgview.gui.shell.shortcuts import ShortcutsDialog
 
-        ShortcutSheet(self).show()
+        ShortcutsDialog(self).show()
 
     def show_about(self) -> None:
         from fqgview.gui.shell.dialogs import About
@@ -134,7 +140,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self._first_steps = iter(())
         settings().setValue("geometry", self.saveGeometry())
-        self._drop_reader()
+        self._drop_mail_view()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() in _MOUSE_ACTIONS:
@@ -162,13 +168,13 @@ class MainWindow(QMainWindow):
         workers = self.workers
         for worker in workers.all:
             worker.failed.connect(self.notice.tell)
-        workers.analyst.start()  # It takes longest to be ready. More would take the window's core.
-        yield from preload.load(preload.READER)
+        workers.analysis.start()  # It takes longest to be ready. More would take the window's core.
+        yield from preload.load(preload.MAIL_VIEW)
         yield from preload.make_samples(self)
         self.has_begun = True
         if paths:
             self.open_mail(paths, message_id)
-        elif not self.reader:
+        elif not self.mail_view:
             self.close_mail()
 
     def _refuse(self, reason: str) -> None:
@@ -178,25 +184,35 @@ class MainWindow(QMainWindow):
     def _forget(self, paths: tuple[Path, ...]) -> None:
         from fqgview.services.listing import forget
 
-        self._drop_reader()
+        self._drop_mail_view()
         self.workers.stop()  # Or one of them might write to the index again.
         settings().drop_recent(lambda recent: any(overlap(recent, path) for path in paths))
         log_path().unlink(missing_ok=True)  # An error message may quote mail.
         self.close_mail()
-        self.workers.clerk.submit(
+        self.workers.database.submit(
             partial(forget, paths), lambda _: self.notice.tell("The folder is forgotten.")
         )
 
-    def _drop_reader(self) -> None:
-        if self.reader:
-            reader, self.reader = self.reader, None
-            reader.leave()
-            self._pages.removeWidget(reader)
-            reader.deleteLater()
+    def _drop_mail_view(self) -> None:
+        if self.mail_view:
+            view, self.mail_view = self.mail_view, None
+            view.leave()
+            self._pages.removeWidget(view)
+            view.deleteLater()
+
+    def _needs_met(self) -> set[Needs]:
+        view = self.mail_view
+        if view is None:
+            return {Needs.NOTHING}
+        shown: dict[object, set[Needs]] = {
+            view.pane: {Needs.SUMMARY, Needs.THREAD},
+            view.digest: {Needs.SUMMARY},
+        }
+        return {Needs.NOTHING, Needs.MAILBOX, *shown.get(view.content.currentWidget(), ())}
 
     def _describe(self) -> None:
-        self.menus.enable(self.reader.needs_met() if self.reader else {Needs.NOTHING})
-        title = f"{self.reader.title} — fqgview" if self.reader else "fqgview"
+        self.menus.enable(self._needs_met())
+        title = f"{self.mail_view.title} — fqgview" if self.mail_view else "fqgview"
         self.setWindowTitle(title.replace("[*]", "[*][*]"))  # Qt reads a single one as a placeholder.
 
 

@@ -6,7 +6,16 @@ from itertools import groupby
 from fqgview.analysis.model import Analysis
 from fqgview.errors import Problem
 from fqgview.graph.model import Graph
-from fqgview.present.pages.rows import Command, Row, Style, Verb, author_row, card, pieces, sentence_rows
+from fqgview.present.pages.rows import (
+    Command,
+    CommandKind,
+    Row,
+    Style,
+    author_row,
+    card,
+    pieces,
+    sentence_rows,
+)
 from fqgview.present.pages.summary import linked_rows
 from fqgview.present.wording import credit, dotted, one_line, some_names
 from fqgview.text.counts import counted
@@ -50,7 +59,7 @@ def _linked_cards(graph: Graph, sentences: Sequence[int]) -> list[Row]:
     rows = []
     for post, group in groupby(sentences, lambda sentence: graph.post_of(graph.sentences[sentence]).index):
         own, opening = list(group), author_row(graph.posts[post])
-        opening.command = Command(Verb.GO_TO_SENTENCE, own[0])
+        opening.command = Command(CommandKind.GO_TO_SENTENCE, own[0])
         rows += card(opening, (row for sentence in own for row in linked_rows(graph, sentence)))
     return rows
 
@@ -73,7 +82,7 @@ def _why(analysis: Analysis, sentence: int) -> Iterator[Row]:
 def _fragment_card(graph: Graph, index: int, clue_words: frozenset[str]) -> list[Row]:
     fragment = graph.fragments[index]
     opening = author_row(graph.posts[fragment.post])
-    opening.command = Command(Verb.GO_TO_SENTENCE, fragment.sentences[0])
+    opening.command = Command(CommandKind.GO_TO_SENTENCE, fragment.sentences[0])
     rows = list(sentence_rows(graph, fragment.sentences))
     for row in rows:
         row.clue_words = clue_words

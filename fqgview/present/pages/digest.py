@@ -11,6 +11,8 @@ from fqgview.userdata.topic_edits import sentence_anchors
 
 
 class DigestEntry:
+    """One conversation's card in the digest, for any length of summary."""
+
     def __init__(self, analysis: Analysis, matching: Container[int]) -> None:
         graph = analysis.graph
         words = word_counts(graph)

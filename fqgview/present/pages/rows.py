@@ -14,6 +14,8 @@ _ROW_LINES = 40
 
 
 class Style(IntEnum):  # Unlike a plain Enum, it hashes in C, and every row is measured by its style.
+    """What a row is, which decides its font and spacing."""
+
     AUTHOR = auto()  # Opens a card.
     TITLE = auto()  # So does this.
     END = auto()  # Closes it.
@@ -30,13 +32,17 @@ OPENINGS = (Style.AUTHOR, Style.TITLE)
 
 
 class Ink(Enum):
+    """How a marked stretch of a row stands out."""
+
     CLUE = auto()
     REMOVED = auto()
     ADDED = auto()
     NAME = auto()
 
 
-class Verb(Enum):
+class CommandKind(Enum):
+    """What a click on a row asks for."""
+
     GO_TO_SENTENCE = auto()
     GO_TO_POST = auto()
     SHOW_MESSAGE = auto()
@@ -44,7 +50,9 @@ class Verb(Enum):
 
 
 class Command(NamedTuple):
-    verb: Verb
+    """What a click on a row does in the open conversation."""
+
+    kind: CommandKind
     target: int  # A sentence or a post.
     attachment: int = 0
 
@@ -56,29 +64,35 @@ class Destination(NamedTuple):
     anchor: str = ""  # Of a sentence.
 
 
-class Span(NamedTuple):
+class SentenceSpan(NamedTuple):
+    """Where a sentence stands in a row's text."""
+
     start: int
     end: int
     sentence: int
 
 
 class Mark(NamedTuple):
+    """A stretch of a row's text that stands out."""
+
     start: int
     end: int
     ink: Ink
 
 
-_Stretch = TypeVar("_Stretch", Span, Mark)
+_Stretch = TypeVar("_Stretch", SentenceSpan, Mark)
 
 
 @dataclass(slots=True, eq=False)
 class Row:
+    """A paragraph or a line of a page. Rows are equal only to themselves."""
+
     style: Style
     text: str = ""
     post: int | None = None
     in_card: bool = False
     recovered: bool = False
-    spans: tuple[Span, ...] = ()
+    spans: tuple[SentenceSpan, ...] = ()
     marks: tuple[Mark, ...] = ()
     clue_words: frozenset[str] = frozenset()  # In lower case. They are marked when the row is laid out.
     note: str = ""  # Follows the text, muted.
@@ -129,7 +143,7 @@ def _paragraph(sentences: list[Sentence]) -> Row:
     text, spans = "", []
     for sentence in sentences:
         text += sentence.gap if text else ""
-        spans.append(Span(len(text), len(text) + len(sentence.text), sentence.index))
+        spans.append(SentenceSpan(len(text), len(text) + len(sentence.text), sentence.index))
         text += sentence.text
     style = Style.CODE if sentences[0].kind == "code" else Style.PROSE
     return Row(style, text, spans=tuple(spans), continues=sentences[0].gap in (" ", "\n"))

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from fqgview.graph.model import Graph
 from fqgview.present.focus import Focus
-from fqgview.present.pages.rows import Command, Row, Style, Verb, author_row, card, sentence_rows
+from fqgview.present.pages.rows import Command, CommandKind, Row, Style, author_row, card, sentence_rows
 from fqgview.present.summary import Summary
 from fqgview.present.wording import credit, one_line
 
@@ -22,7 +22,7 @@ class SummaryPage:
         self._post_of = [graph.fragments[fragment].post for fragment in self._fragment_of]
         for post in graph.posts:
             opening = author_row(post)
-            opening.command = Command(Verb.GO_TO_POST, post.index)
+            opening.command = Command(CommandKind.GO_TO_POST, post.index)
             self._frames[post.index] = card(opening, [])
         for sentence, post_index in enumerate(self._post_of):
             rows = list(linked_rows(graph, sentence))
@@ -49,7 +49,7 @@ class SummaryPage:
             row = Row(
                 Style.QUOTED,
                 f"{credit(self._graph.posts[original.post])}: {one_line(self._graph.text_of(original))}",
-                command=Command(Verb.GO_TO_SENTENCE, original.sentences[0]),
+                command=Command(CommandKind.GO_TO_SENTENCE, original.sentences[0]),
             )
             self._contexts[fragment, answered] = card(opening, [row])[1:-1]
         return self._contexts[fragment, answered]
@@ -57,5 +57,5 @@ class SummaryPage:
 
 def linked_rows(graph: Graph, sentence: int) -> Iterator[Row]:
     for number, row in enumerate(sentence_rows(graph, [sentence])):
-        row.command, row.continues = Command(Verb.GO_TO_SENTENCE, sentence), number > 0
+        row.command, row.continues = Command(CommandKind.GO_TO_SENTENCE, sentence), number > 0
         yield row

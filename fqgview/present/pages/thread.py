@@ -7,11 +7,21 @@ from fqgview.graph.model import Alteration, Aside, Graph, Post, Quote, Said
 from fqgview.mail.message import Message
 from fqgview.present.difference import changed_stretches
 from fqgview.present.pages.message import header_text
-from fqgview.present.pages.rows import Command, Ink, Mark, Row, Style, Verb, author_row, card, sentence_rows
+from fqgview.present.pages.rows import (
+    Command,
+    CommandKind,
+    Ink,
+    Mark,
+    Row,
+    Style,
+    author_row,
+    card,
+    sentence_rows,
+)
 from fqgview.present.wording import author_name, dotted, file_size, one_line, recovery_note, some_names
 from fqgview.quoting.zones.model import Zone
 
-_COURTESIES = (Zone.GREETING, Zone.SIGN_OFF)
+_GREETINGS = (Zone.GREETING, Zone.SIGN_OFF)
 
 
 def thread_page(graph: Graph) -> list[Row]:
@@ -26,14 +36,18 @@ def _opening(graph: Graph, post: Post) -> Row:
         row.warning = "encrypted" if post.message.encrypted else ""
         row.folded = (
             Row(Style.QUOTED, header_text(post.message)),
-            Row(Style.BUTTON, "Show as sent, or as source", command=Command(Verb.SHOW_MESSAGE, post.index)),
+            Row(
+                Style.BUTTON,
+                "Show as sent, or as source",
+                command=Command(CommandKind.SHOW_MESSAGE, post.index),
+            ),
         )
     return row
 
 
 def _body(graph: Graph, post: Post) -> Iterator[Row]:
     if post.recovered:
-        quoter = Command(Verb.GO_TO_POST, post.quoted_by[0]) if post.quoted_by else None
+        quoter = Command(CommandKind.GO_TO_POST, post.quoted_by[0]) if post.quoted_by else None
         yield Row(Style.NOTE, recovery_note(graph, post), command=quoter)
     for _, group in groupby(post.blocks, type):
         blocks = list(group)
@@ -58,13 +72,13 @@ def _enclosures(post: Post, message: Message) -> Iterator[Row]:
             Style.BUTTON,
             f"Save {one_line(attachment.name, 120) or 'attachment'}",
             note=f"{one_line(attachment.media_type, 80)}, {file_size(attachment.size)}",
-            command=Command(Verb.SAVE_ATTACHMENT, post.index, number),
+            command=Command(CommandKind.SAVE_ATTACHMENT, post.index, number),
         )
 
 
 def _aside_row(asides: Sequence[Aside]) -> Row:
     """A few words of courtesy take no more room than a label for them, and say more."""
-    labels = (one_line(aside.text, 60) if aside.zone in _COURTESIES else aside.zone.value for aside in asides)
+    labels = (one_line(aside.text, 60) if aside.zone in _GREETINGS else aside.zone.value for aside in asides)
     return Row(
         Style.FOLD,
         note=dotted(*dict.fromkeys(labels)),
@@ -78,7 +92,7 @@ def _quote_row(graph: Graph, quote: Quote) -> Row:
     folded = [row for alteration in quote.alterations for row in _alteration_rows(alteration)]
     folded.append(Row(Style.QUOTED, quote.text.strip("\n")))
     if first:
-        command = Command(Verb.GO_TO_SENTENCE, first.sentences[0])
+        command = Command(CommandKind.GO_TO_SENTENCE, first.sentences[0])
         folded.append(Row(Style.BUTTON, "Go to where this was written", command=command))
     return Row(
         Style.FOLD,

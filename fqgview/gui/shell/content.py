@@ -11,7 +11,9 @@ from fqgview.gui.mailbox.digest import DigestPane
 _WAIT_MS = 250
 
 
-class Stage(QStackedWidget):
+class ContentStack(QStackedWidget):
+    """Shows the conversation, the digest or a placeholder."""
+
     def __init__(self, pane: ConversationPane, digest: DigestPane) -> None:
         super().__init__()
         self.pane, self.digest = pane, digest
@@ -22,8 +24,8 @@ class Stage(QStackedWidget):
         self._wait = QTimer(self, singleShot=True, interval=_WAIT_MS)
         self._wait.timeout.connect(lambda: self.say("Reading the conversation…"))
 
-    def furnish(self) -> None:
-        """Call once the stage is in its window: Qt restyles every descendant of a widget that it moves."""
+    def add_pages(self) -> None:
+        """Call once the content is in its window: Qt restyles every descendant of a widget that it moves."""
         self.addWidget(self.pane)
         self.addWidget(self.digest)
 

@@ -24,7 +24,9 @@ _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 
 
 @dataclass(frozen=True, slots=True)
-class Form:
+class StyleMetrics:
+    """The font and spacing of one style of row."""
+
     font: QFont
     line: float
     character: float
@@ -33,7 +35,7 @@ class Form:
     indent: float
 
 
-class Sheet:
+class PageMetrics:
     """The measures of a page at one width and text size."""
 
     def __init__(self, width: int, scale: float) -> None:
@@ -46,58 +48,63 @@ class Sheet:
         self.tiny = font(0.72)
         self.small_metrics = QFontMetricsF(self.small)
         self.avatar = round(self.small_metrics.height() * 1.45)
-        self.forms = {
-            Style.AUTHOR: _form(font(0.97), CARD_GAP + 12, 7, self.avatar - 7),
-            Style.TITLE: _form(font(1.12, bold=True), CARD_GAP + 12, 0),
-            Style.END: _form(font(), 0, 11),
-            Style.HEADING: _form(font(0.88, bold=True), 10, 0),
-            Style.PROSE: _form(font(), 6, 0),
-            Style.CODE: _form(font(0.86, fixed=True), 6, 0, 5),
-            Style.QUOTED: _form(font(0.9), 4, 0, 14),
-            Style.NOTE: _form(font(0.88), 3, 0),
-            Style.FOLD: _form(font(0.86), 5, 0, 14),
-            Style.BUTTON: _form(font(0.9), 5, 0),
+        self.styles = {
+            Style.AUTHOR: _style_metrics(font(0.97), CARD_GAP + 12, 7, self.avatar - 7),
+            Style.TITLE: _style_metrics(font(1.12, bold=True), CARD_GAP + 12, 0),
+            Style.END: _style_metrics(font(), 0, 11),
+            Style.HEADING: _style_metrics(font(0.88, bold=True), 10, 0),
+            Style.PROSE: _style_metrics(font(), 6, 0),
+            Style.CODE: _style_metrics(font(0.86, fixed=True), 6, 0, 5),
+            Style.QUOTED: _style_metrics(font(0.9), 4, 0, 14),
+            Style.NOTE: _style_metrics(font(0.88), 3, 0),
+            Style.FOLD: _style_metrics(font(0.86), 5, 0, 14),
+            Style.BUTTON: _style_metrics(font(0.9), 5, 0),
         }
 
     def text_area(self, row: Row) -> tuple[float, float]:
         """Its left edge and its width."""
         left, right = (CARD_PADDING, 14) if row.in_card else (4, 4)
-        indent = self.forms[row.style].indent or 14 * row.indented
+        indent = self.styles[row.style].indent or 14 * row.indented
         return self.card_left + left + indent, max(40, self.card_width - left - right - indent)
 
     def estimate(self, row: Row) -> float:
-        form = self.forms[row.style]
-        lines = 1 + int(len(row.text) * form.character / self.card_width) + row.text.count("\n")
-        return form.above + form.below + (0 if row.style is Style.END else lines * form.line)
+        style = self.styles[row.style]
+        lines = 1 + int(len(row.text) * style.character / self.card_width) + row.text.count("\n")
+        return style.above + style.below + (0 if row.style is Style.END else lines * style.line)
 
     def pill_width(self, text: str) -> float:
         return self.small_metrics.horizontalAdvance(text) + 14 if text else 0
 
 
-def _form(font: QFont, above: float, below: float, indent: float = 0) -> Form:
+def _style_metrics(font: QFont, above: float, below: float, indent: float = 0) -> StyleMetrics:
     metrics = QFontMetricsF(font)
-    return Form(font, round(metrics.height() * _LEADING), metrics.averageCharWidth(), above, below, indent)
+    return StyleMetrics(
+        font, round(metrics.height() * _LEADING), metrics.averageCharWidth(), above, below, indent
+    )
 
 
-class Typeset:
-    """Offsets count Python's characters, and points are from the page's left edge and the row's top."""
+class RowLayout:
+    """A row broken into lines.
 
-    def __init__(self, row: Row, sheet: Sheet, badge: str) -> None:
-        form = sheet.forms[row.style]
+    Offsets count Python's characters, and points are from the page's left edge and the row's top.
+    """
+
+    def __init__(self, row: Row, page: PageMetrics, badge: str) -> None:
+        style = page.styles[row.style]
         self.row, self.badge = row, badge
-        left, self.width = sheet.text_area(row)
-        self.origin = QPointF(left, 0 if row.continues else form.above)
+        left, self.width = page.text_area(row)
+        self.origin = QPointF(left, 0 if row.continues else style.above)
         self.links = [] if row.style in _ONE_LINE else find_links(row.text)
         self.marks = [*row.marks, *_clue_marks(row)]
-        font = _fitted(form, row.text, self.width) if row.style is Style.CODE and row.in_card else form.font
-        self._text = self._one_line(sheet, font) if row.style in _ONE_LINE else row.text
+        font = _fitted(style, row.text, self.width) if row.style is Style.CODE and row.in_card else style.font
+        self._text = self._one_line(page, font) if row.style in _ONE_LINE else row.text
         self._wide = [match.start() for match in _BEYOND_16_BITS.finditer(self._text)]
         self._rectangles: dict[tuple[int, int], list[QRectF]] = {}
         self.layout = QTextLayout(self._text.replace("\n", "\u2028"), font)
         self.layout.setCacheEnabled(True)
         self.layout.setFormats(self._formats())
         self.text_height = 0.0 if row.style is Style.END else self._break_lines(font)
-        self.height = self.origin.y() + self.text_height + form.below
+        self.height = self.origin.y() + self.text_height + style.below
 
     def rectangles(self, start: int, end: int) -> list[QRectF]:
         """Around a stretch of the text, one for each line."""
@@ -124,9 +131,9 @@ class Typeset:
         result.format = style
         return result
 
-    def _one_line(self, sheet: Sheet, font: QFont) -> str:
+    def _one_line(self, page: PageMetrics, font: QFont) -> str:
         row = self.row
-        room = self.width - sum(sheet.pill_width(text) for text in (row.date, row.warning, self.badge)) - 14
+        room = self.width - sum(page.pill_width(text) for text in (row.date, row.warning, self.badge)) - 14
         text, metrics = "  ".join(filter(None, (row.text, row.note))), QFontMetricsF(font)
         if row.text and metrics.horizontalAdvance(text[: len(row.text) + _SHORTEST_NOTE]) > room:
             text = row.text
@@ -186,10 +193,10 @@ def _clue_marks(row: Row) -> list[Mark]:
     return [Mark(*word.span(), Ink.CLUE) for word in words if word[0].lower() in row.clue_words]
 
 
-def _fitted(form: Form, code: str, width: float) -> QFont:
+def _fitted(style: StyleMetrics, code: str, width: float) -> QFont:
     """Code and tables shrink a little rather than wrap."""
-    needed = form.character * max(len(line.expandtabs()) for line in code.split("\n")) * 1.03
-    font = QFont(form.font)
+    needed = style.character * max(len(line.expandtabs()) for line in code.split("\n")) * 1.03
+    font = QFont(style.font)
     if needed > width:
         font.setPointSizeF(font.pointSizeF() * max(_SMALLEST_CODE, width / needed))
     return font

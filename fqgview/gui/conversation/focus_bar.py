@@ -19,7 +19,9 @@ from fqgview.text.counts import counted
 _MOST_PEOPLE = 30
 
 
-class Focusing(Panel):
+class FocusBar(Panel):
+    """Sets the focus, and says what it is or how many messages are new."""
+
     def __init__(
         self,
         reading: Reading,
@@ -36,7 +38,7 @@ class Focusing(Panel):
         )
         self.label = ElidedLabel()
         self.catch_up = button("Summarise only these", self.on_new, "entry")
-        self.clear = button("Show everything", partial(reading.set_aim, None), "entry")
+        self.clear = button("Show everything", partial(reading.set_focus, None), "entry")
         self.setLayout(across(self.label, self.catch_up, self.clear, None, margins=(16, 1, 8, 2)))
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
@@ -47,7 +49,7 @@ class Focusing(Panel):
 
     def ask_since(self) -> None:
         dates = (local(post.date).date() for post in self._reading.graph.posts if post.date)
-        ask_date(self.window(), max(dates, default=date.today()), self._reading.set_aim)
+        ask_date(self.window(), max(dates, default=date.today()), self._reading.set_focus)
 
     def on_person(self) -> None:
         self._toggle(self._reading.graph.posts[self._current_post()].author)
@@ -62,8 +64,8 @@ class Focusing(Panel):
         if fragment is not None:
             self._toggle(Branch(reading.prepared.anchors[reading.graph.fragments[fragment].sentences[0]]))
 
-    def _toggle(self, aim: FocusChoice | None) -> None:
-        self._reading.set_aim(None if aim == self._reading.aim else aim)
+    def _toggle(self, choice: FocusChoice | None) -> None:
+        self._reading.set_focus(None if choice == self._reading.focus_choice else choice)
 
     def _fill_menu(self) -> None:
         self.menu.clear()
@@ -72,7 +74,7 @@ class Focusing(Panel):
         people = Counter(post.author for post in self._reading.graph.posts if post.author)
         for person, posts in people.most_common(_MOST_PEOPLE):
             text = caption(f"{one_line(person.label, 50)} ({posts})")
-            self.menu.addAction(text, partial(self._reading.set_aim, person))
+            self.menu.addAction(text, partial(self._reading.set_focus, person))
 
     def _describe(self) -> None:
         reading = self._reading
@@ -85,7 +87,7 @@ class Focusing(Panel):
             self.label.setText(
                 "All of this is new" if reading.unread else "Nothing is new since you last read this"
             )
-        waiting = isinstance(reading.aim, Unread)
+        waiting = isinstance(reading.focus_choice, Unread)
         self.catch_up.setVisible(bool(new and not focus))
         self.clear.setVisible(bool(focus or waiting))
         self.setVisible(bool(focus or new or waiting))
