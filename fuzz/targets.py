@@ -10,12 +10,11 @@ from fqgview.graph.model import Said
 from fqgview.library.library import Library
 from fqgview.library.search.hits import locate
 from fqgview.library.search.query import parse
-from fqgview.mail.decode.html import html_to_text
+from fqgview.mail.decode.html import render_html
 from fqgview.mail.decode.mime import attachment_content, decode
 from fqgview.mail.message import Message, Person
 from fqgview.mail.stores.mbox import split_mbox
 from fqgview.mail.stores.outlook_rtf import rtf_to_html
-from fqgview.present.graph.layout import layout
 from fqgview.text.words import words
 
 NEXT_MESSAGE = "\f"
@@ -38,7 +37,8 @@ def mime(data):
 
 
 def html(data):
-    for text in html_to_text(data.decode(errors="replace")):
+    body, unseen = render_html(data.decode(errors="replace"))
+    for text in body.text, unseen:
         text.encode()
 
 
@@ -81,7 +81,6 @@ def quoting(data):
         further = set().union(*(ancestors[parent] for parent in parents))
         assert further.isdisjoint(parents), "not transitively reduced"
         ancestors.append(further | set(parents))
-    layout(graph)
 
 
 def search(data):

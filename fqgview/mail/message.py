@@ -22,6 +22,8 @@ class Person:
 
 @dataclass(frozen=True, slots=True)
 class Attachment:
+    """A file that came with a message. Its bytes stay in the store until they are asked for."""
+
     name: str  # As the sender wrote it: not safe as a file name.
     media_type: str
     size: int
@@ -34,18 +36,52 @@ class SpanKind(StrEnum):
     ITALIC = auto()
     UNDERLINE = auto()
     STRUCK = auto()
-    COLOUR = auto()  # "#rrggbb".
-    LINK = auto()  # The target.
+    MONOSPACE = auto()
+    SUPERSCRIPT = auto()  # Not used where the text itself is raised, as in "10²".
+    SUBSCRIPT = auto()
+    COLOUR = auto()  # "#rrggbb". Black, the default, has no span.
+    HIGHLIGHT = auto()  # "#rrggbb": the colour behind words inside a line, as from a marker pen.
+    LINK = auto()  # The target: http, https or mailto.
+    LINK_TARGET = auto()  # Covers the "<https://…>" that the decoder writes after a link's words.
+    HEADING = auto()  # The level, "1" to "6".
+    PREFORMATTED = auto()
+    LIST_ITEM = auto()  # The depth, from "1". The text begins with the bullet or number.
+    TABLE = auto()  # The numbers of rows and columns, as "3 2". A table that only lays out has no span.
+    TABLE_CELL = auto()  # Row and column from 0, then how many of each it spans: "2 0 1 1". None if empty.
+    PICTURE = auto()  # Covers no text. See `Picture`.
 
 
 @dataclass(frozen=True, slots=True)
 class BodySpan:
-    """Formatting of `body[start:end]`. Spans may nest and overlap."""
+    """Formatting of `body[start:end]`.
+
+    Spans may nest and overlap. One never begins or ends with white space or a quote mark, but it may run
+    over line ends and the quote marks after them.
+    """
 
     start: int
     end: int
     kind: SpanKind
     value: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """What the value of a PICTURE span says: `Picture.parse(span.value)`."""
+
+    attachment: int | None  # Its place in `Message.attachments`; None if the mail does not contain it.
+    width: int = 0  # In pixels, as the writer sized it; 0 if not given.
+    height: int = 0
+    description: str = ""  # The alt text.
+
+    @classmethod
+    def parse(cls, value: str) -> "Picture":
+        attachment, width, height, description = value.split(" ", 3)
+        return cls(None if attachment == "-" else int(attachment), int(width), int(height), description)
+
+    def __str__(self) -> str:
+        attachment = "-" if self.attachment is None else self.attachment
+        return f"{attachment} {self.width} {self.height} {self.description}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +101,9 @@ class Message:
     attachments: tuple[Attachment, ...] = ()
     encrypted: bool = False
     bcc: tuple[Person, ...] = ()
-    spans: tuple[BodySpan, ...] = ()  # In order of their starts.
+    spans: tuple[BodySpan, ...] = ()  # In order of their starts, the outer one first.
+    automatic: bool = False  # An out-of-office or other automatic reply, or a bounce.
+    flaws: tuple[str, ...] = ()  # Why a part could not be shown, in words fit to show. The rest is whole.
 
     # The library fills in the rest.
     key: str = ""  # Unique, and the same in every index that holds the message.

@@ -1,7 +1,7 @@
 import pytest
 from mailbuilder import asides, graph_of, mail, said
 
-from fqgview.mail.decode.html import html_to_text
+from fqgview.mail.decode.html import render_html
 
 HIDING = [
     '<div style="display: none">{}</div>',
@@ -61,4 +61,4 @@ def test_text_that_is_seen_is_said(showing):
     ],
 )
 def test_layout(html, text):
-    assert html_to_text(html)[0].strip().removesuffix("\n>") == text
+    assert render_html(html)[0].text.strip().removesuffix("\n>") == text

@@ -1,14 +1,13 @@
 """Gathers the text and the attachments of a MIME tree."""
 
 import email.message
-import re
-import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 import webencodings
 
 from fqgview import limits
+from fqgview.mail.decode.body import Body, join_bodies, normalise
 from fqgview.mail.decode.flowed import unflow
 from fqgview.mail.decode.parts import Part
 
@@ -18,13 +17,11 @@ _SIGNATURE_TYPES = (
     "application/pkcs7-signature",
     "application/x-pkcs7-signature",
 )
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u00ad\x00]")
-_WIDE_SPACES = re.compile("[\xa0\u202f\u2009]")
 
 
 @dataclass
 class Content:
-    texts: list[str] = field(default_factory=list)
+    texts: list[Body] = field(default_factory=list)
     unseen: list[str] = field(default_factory=list)
     attachments: list[Part] = field(default_factory=list)
     encrypted: bool = False
@@ -63,13 +60,8 @@ class Content:
         inner = Content()
         inner.add(root, depth + 1)
         fields = [f"{name.title()}: {root.header(name)}" for name in ("from", "date", "subject")]
-        lines = [
-            "---------- Forwarded message ----------",
-            *fields,
-            "",
-            *"\n\n".join(inner.texts).split("\n"),
-        ]
-        self.texts.append("\n".join(f"> {line}" for line in lines))
+        header = Body(normalise("\n".join(["---------- Forwarded message ----------", *fields])))
+        self.texts.append(join_bodies([header, *inner.texts]).quoted())
         self.unseen += inner.unseen
         self.attachments += inner.attachments
 
@@ -79,14 +71,14 @@ class Content:
         limits.require(len(text), limits.TEXT_CHARACTERS, "characters of text in a message")
         text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         if kind == "text/html":
-            from fqgview.mail.decode.html import html_to_text  # Slow to import, and lists have no HTML.
+            from fqgview.mail.decode.html import render_html  # Slow to import, and lists have no HTML.
 
-            text, unseen = html_to_text(text)
+            body, unseen = render_html(text)
             self.unseen += [unseen] if any(map(str.isalnum, unseen)) else []
-        elif is_flowed:
-            text = unflow(text, deletes_space)
-        if text.strip():
-            self.texts.append(text)
+        else:
+            body = Body(normalise(unflow(text, deletes_space) if is_flowed else text))
+        if body.text.strip():
+            self.texts.append(body)
 
 
 @lru_cache(maxsize=256)
@@ -106,12 +98,3 @@ def to_text(content: bytes, charset: str | None) -> str:
     from bs4.dammit import UnicodeDammit
 
     return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
-
-
-def tidy(text: str) -> str:
-    limits.require(len(text), limits.TEXT_CHARACTERS, "characters of text in a message")
-    if not text.isascii() or "\x00" in text:
-        text = unicodedata.normalize("NFC", _WIDE_SPACES.sub(" ", _INVISIBLE.sub("", text)))
-    if len(text) > limits.LINE_CHARACTERS:
-        limits.require(max(map(len, text.split("\n"))), limits.LINE_CHARACTERS, "characters in a line")
-    return text.strip("\n").rstrip()

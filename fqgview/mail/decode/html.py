@@ -1,56 +1,48 @@
-"""Turns an HTML body into the plain text that its reader saw, with ">" before quoted lines."""
+"""Turns an HTML body into the text that its reader saw, with ">" before quoted lines, and its spans."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fqgview import limits
-from fqgview.mail.decode.styles import Styles, TextStyle
+from fqgview.mail.decode.body import Body
+from fqgview.mail.decode.css import sheet_declarations
+from fqgview.mail.decode.elements import Element, describe_element, style_inside, tags
+from fqgview.mail.decode.numbering import GridCell, ListCounter, table_grid
+from fqgview.mail.decode.styles import PAGE_STYLE, TextStyle, pixels
+from fqgview.mail.decode.writer import BodyWriter, OpenSpan
+from fqgview.mail.message import Picture, SpanKind
 
-
-def _tags(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
-
-_NOT_TEXT = _tags("head script style title template noembed noframes iframe object svg xml")
-_PARAGRAPHS = _tags("p h1 h2 h3 h4 h5 h6 ul ol dl table pre blockquote")
-_LINES = _PARAGRAPHS | _tags(
-    "div li tr dt dd section article header footer main aside nav address center figure form caption hr"
-)
-_NEVER_NESTED = _tags("area base br col dd dt embed hr img input li link meta option p td th tr wbr")
+_NOT_TEXT = tags("-comment head script style title template noembed noframes iframe object svg xml")
+_NEVER_NESTED = tags("area base br col dd dt embed hr img input li link meta option p td th tr wbr")
+_STRUCTURE = tags("a hr img li ol table td th ul")
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,40})")
-_SPACES = re.compile(r"[ \t\r\n\f]+")
-_QUOTE_WRAPPER = re.compile(r"yahoo_quoted|protonmail_quote|zmail_extra")
-_INDENT_ONLY = re.compile(r"border: ?(none|0|medium)[^;]{0,40}(;|$)(?!.{0,200}border-left)")
-_SIGNATURE = re.compile(r"(gmail_|moz-|protonmail_)signature(_block)?(\s|$)")
-_TIGHT_PARAGRAPH = re.compile(r"mso(normal|plaintext|listparagraph)|margin(-top|-bottom)?: ?0(?![.\d])")
+_SUPERSCRIPT, _SUBSCRIPT = (SpanKind.SUPERSCRIPT, ""), (SpanKind.SUBSCRIPT, "")
+_NUMBER = re.compile(r"[-−+]?[0-9][-−+0-9]*\s*")
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_LOWERED = str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋")
+_EXPONENT = re.compile(r"[-−+]?\w*[0-9][.,/]?\w*\s*|[-−+]?[knxyNT]\s*|\w+[-−+*/]\w+\s*")
+_TRACKER_PIXELS = 2
+_LONGEST_DESCRIPTION = 300
+
+# What to do at the end of an element: line breaks, whether a quote ends, and the span to close.
+_Ending = tuple[Element, int, bool, OpenSpan | None]
 
 
-def html_to_text(html: str) -> tuple[str, str]:
-    """The text that is seen, and the text that styles hide."""
+def render_html(html: str, find_picture: Callable[[str], int | None] = lambda _: None) -> tuple[Body, str]:
+    """The text that is seen, and the text that styles hide.
+
+    `find_picture` gives the number of the attachment that a picture's address names, if there is one.
+    """
     _check_nesting(html)
     document = LexborHTMLParser(html)
-    styles, page = Styles(document), _Page()
-    pending: list[tuple[LexborNode, TextStyle] | _Closing] = (
-        [(document.root, TextStyle())] if document.root else []
-    )
-    while pending:
-        step = pending.pop()
-        if isinstance(step, _Closing):
-            page.close(step)
-            continue
-        node, look = step
-        if node.tag == "-text":
-            page.write(node.text_content or "", look)
-        elif node.is_element_node and node.tag not in _NOT_TEXT:
-            look = styles.look(node, look)
-            if not look.removed:
-                pending.append(page.open(node))
-            pending += [(child, look) for child in node.iter(include_text=True)][::-1]
-    page.end_line()
-    return "\n".join(page.lines), " ".join("".join(page.unseen).split())
+    body, unseen = _Renderer(find_picture).render(document)
+    if unseen and not any(map(str.isalnum, body.text)):
+        # Text that is all white was written in a dark theme: with nothing beside it, it deceives nobody.
+        return _Renderer(find_picture, on_dark=True).render(document)
+    return body, unseen
 
 
 def _check_nesting(html: str) -> None:
@@ -70,112 +62,153 @@ def _check_nesting(html: str) -> None:
             counts[name] -= 1
 
 
-@dataclass(frozen=True, slots=True)
-class _Closing:
-    breaks: int = 0
-    quote: bool = False
-    link: str = ""
-    written_before: int = 0
+class _Renderer:
+    def __init__(self, find_picture: Callable[[str], int | None], on_dark: bool = False) -> None:
+        self._find_picture = find_picture
+        self._on_dark = on_dark
+        self._writer = BodyWriter()
+        self._unseen: list[str] = []
+        self._lists: list[ListCounter] = []
+        self._cells: dict[int, GridCell] = {}
 
+    def render(self, document: LexborHTMLParser) -> tuple[Body, str]:
+        from_sheets = sheet_declarations(document)
+        writer, style, node = self._writer, PAGE_STYLE, document.root
+        ancestors: list[tuple[LexborNode, TextStyle, _Ending | None]] = []
+        while node is not None or ancestors:
+            if node is None:
+                node, style, ending = ancestors.pop()
+                if ending:
+                    self._close(*ending)
+            elif (tag := node.tag) == "-text":
+                self._write(node.text_content or "", style)
+            elif tag and tag not in _NOT_TEXT:
+                declared = from_sheets.get(node.mem_id) if from_sheets else None
+                element = describe_element(tag, declared, *node.attributes.items())
+                inner, ending = style_inside(element, style), None
+                if inner.removed:
+                    pass
+                elif tag == "br":
+                    writer.new_line()
+                elif element.breaks or tag in _STRUCTURE:
+                    ending = self._open(node, element, inner)
+                ancestors.append((node, style, ending))
+                node, style = node.first_child, inner
+                continue
+            node = node.next
+        return writer.finish(), " ".join(" ".join(self._unseen).split())
 
-class _Page:
-    def __init__(self) -> None:
-        self.lines: list[str] = []
-        self.unseen: list[str] = []
-        self._line: list[str] = []
-        self._depth = 0
-        self._lead = ""  # A bullet or cell separator, which is written only if text follows.
-        self._written: list[str] = []
-        self._item_numbers: Counter[int] = Counter()
-
-    def open(self, node: LexborNode) -> _Closing:
-        tag, attributes = node.tag, node.attributes
-        marks = " ".join(attributes.get(name) or "" for name in ("class", "id", "type", "style")).lower()
-        breaks = (tag in _LINES) + (
-            tag in _PARAGRAPHS and not (tag == "p" and _TIGHT_PARAGRAPH.search(marks))
-        )
-        if _fills_cell(node):
-            breaks = 0
-        self._break(breaks)
-        if tag == "br":
-            self._emit()
-        elif tag == "hr":
-            self._line.append("_" * 32)
-        elif tag == "li":
-            self._lead = self._bullet(node)
-        elif tag in ("td", "th") and self._line:
-            self._lead = "\t"
-        if breaks and _SIGNATURE.search(marks) and not node.text().lstrip().startswith("--"):
-            self._start_signature()
-        # Gmail's indent button also makes a blockquote, but one without the bar.
-        quote = (tag == "blockquote" and ("cite" in marks or not _INDENT_ONLY.search(marks))) or (
-            tag == "div" and bool(_QUOTE_WRAPPER.search(marks)) and not _holds_blockquote(node)
-        )
-        self._depth += quote
-        limits.require(self._depth, limits.QUOTE_DEPTH, "levels of quotation")
-        link = (attributes.get("href") or "").strip() if tag == "a" else ""
-        return _Closing(breaks, quote, link, len(self._written))
-
-    def close(self, closing: _Closing) -> None:
-        if closing.link.lower().startswith(("http://", "https://")):
-            label = "".join(self._written[closing.written_before :]).strip()
-            if label and closing.link.partition("://")[2].rstrip("/") not in label:
-                self._line.append(f" <{''.join(closing.link.split())}>")
-        if closing.quote:
-            self.end_line()
-            self._depth -= 1
-        self._break(closing.breaks)
-
-    def write(self, text: str, look: TextStyle) -> None:
-        if not look.seen:
-            self.unseen += [text, " "]
+    def _write(self, text: str, style: TextStyle) -> None:
+        formats = style.formats
+        if not style.seen:
+            if not (self._on_dark and style.seen_on_dark):
+                self._unseen.append(text)
+                return
+            formats = tuple(item for item in formats if item[0] != SpanKind.COLOUR)
+        if formats and (_SUPERSCRIPT in formats or _SUBSCRIPT in formats):
+            spelled = self._spell_script(text, _SUPERSCRIPT in formats)
+            if spelled != text:
+                text, formats = spelled, tuple(f for f in formats if f not in (_SUPERSCRIPT, _SUBSCRIPT))
+        if not style.preformatted:
+            self._writer.write(text, formats)
             return
-        self._written.append(text)
-        if look.preformatted:
-            *whole_lines, text = text.split("\n")
-            for line in whole_lines:
-                self._line.append(line)
-                self._emit()
-        else:
-            text = _SPACES.sub(" ", text)
-            if self._lead or not self._line or self._line[-1].endswith(" "):
-                text = text.lstrip(" ")
-        if text:
-            self._line.append(self._lead + text)
-            self._lead = ""
+        for number, line in enumerate(text.split("\n")):
+            if number:
+                self._writer.new_line()
+            if line:
+                self._writer.write_verbatim(line, formats)
 
-    def end_line(self) -> None:
-        if self._line:
-            self._emit()
+    def _spell_script(self, text: str, is_raised: bool) -> str:
+        """Keep 10² from reading as 102, and 2^n as 2n. "1st" and "H2O" are clear as they are."""
+        before = self._writer.last_words()[-1:] if self._writer.touches_words() else ""
+        if _NUMBER.fullmatch(text) and (is_raised or before.isdigit()):
+            return text.translate(_RAISED if is_raised else _LOWERED)
+        return f"^{text}" if is_raised and before and _EXPONENT.fullmatch(text) else text
 
-    def _emit(self) -> None:
-        text = "".join(self._line).replace("\xa0", " ")
-        self.lines.append(("> " * self._depth + text).rstrip())
-        self._line = []
-        self._lead = self._lead.lstrip("\t")
+    def _open(self, node: LexborNode, element: Element, style: TextStyle) -> _Ending:
+        writer, tag, breaks = self._writer, element.tag, element.breaks
+        if breaks and _fills_cell(node, tag):
+            breaks = 0
+        if breaks:
+            writer.break_lines(breaks)
+            if element.is_signature and writer.last_words() != "--" and node.text().lstrip()[:2] != "--":
+                writer.write("--", ())
+                writer.new_line()
+        is_quote = element.is_quote and not (tag == "div" and _holds_blockquote(node))
+        if is_quote:
+            writer.depth += 1
+            limits.require(writer.depth, limits.QUOTE_DEPTH, "levels of quotation")
+        span = self._open_structure(node, element, style) if tag in _STRUCTURE else element.span
+        return element, breaks, is_quote, span and writer.open_span(*span)
 
-    def _break(self, count: int) -> None:
-        if count:
-            self.end_line()
-        if count > 1 and not self._lead and self.lines and self.lines[-1].strip("> "):
-            self._emit()
+    def _open_structure(
+        self, node: LexborNode, element: Element, style: TextStyle
+    ) -> tuple[SpanKind, str] | None:
+        """Begin a link, list, table or picture. Returns the kind and value of its span, if it has one."""
+        match element.tag:
+            case "a":
+                target = "".join((node.attributes.get("href") or "").split())
+                if target.lower().startswith(("http://", "https://", "mailto:")):
+                    return SpanKind.LINK, target
+            case "hr":
+                self._writer.write("_" * 32, ())
+            case "img" if style.seen_on_dark:
+                self._add_picture(node.attributes, element)
+            case "ul" | "ol":
+                self._lists.append(ListCounter(node, element.properties))
+            case "li":
+                self._writer.bullet = self._lists[-1].marker(node) if self._lists else "- "
+                return SpanKind.LIST_ITEM, str(len(self._lists) or 1)
+            case "table" if grid := table_grid(node):
+                self._cells |= grid
+                rows = max(cell.row + cell.rows for cell in grid.values())
+                return SpanKind.TABLE, f"{rows} {max(cell.column + cell.columns for cell in grid.values())}"
+            case "td" | "th" if cell := self._cells.get(node.mem_id):
+                self._writer.next_cell(cell.tabs)
+                return SpanKind.TABLE_CELL, f"{cell.row} {cell.column} {cell.rows} {cell.columns}"
+            case "td" | "th":
+                self._writer.next_cell()
+        return None
 
-    def _bullet(self, item: LexborNode) -> str:
-        if item.parent is None or item.parent.tag != "ol":
-            return "- "
-        self._item_numbers[item.parent.mem_id] += 1
-        return f"{self._item_numbers[item.parent.mem_id]}. "
+    def _close(self, element: Element, breaks: int, is_quote: bool, span: OpenSpan | None) -> None:
+        writer = self._writer
+        if span:
+            writer.close_span(span)
+            if span.kind == SpanKind.LINK:
+                self._spell_target(span)
+        if element.tag in ("ul", "ol"):
+            self._lists.pop()
+        elif element.tag == "li":
+            writer.bullet = ""
+        if is_quote:
+            writer.break_lines(1)
+            writer.depth -= 1
+        if breaks:
+            writer.break_lines(breaks)
 
-    def _start_signature(self) -> None:
-        if "--" not in (line.strip("> ") for line in self.lines[-2:]):
-            self._line.append("--")
-            self._emit()
+    def _spell_target(self, link: OpenSpan) -> None:
+        """Write "the plan <https://…>", as the plain text of a reply will quote it."""
+        label = self._writer.text_of(link)
+        if label and link.value[0] in "hH" and link.value.partition("://")[2].rstrip("/") not in label:
+            self._writer.append_to_words(f"<{link.value}>", SpanKind.LINK_TARGET)
+
+    def _add_picture(self, attributes: dict[str, str | None], element: Element) -> None:
+        width, height = (
+            pixels(element.properties.get(name) or attributes.get(name) or "", 0)
+            for name in ("width", "height")
+        )
+        if any(size and size <= _TRACKER_PIXELS for size in (width, height)):
+            return
+        attachment = self._find_picture((attributes.get("src") or "").strip())
+        description = " ".join((attributes.get("alt") or "").split())[:_LONGEST_DESCRIPTION]
+        picture = Picture(attachment, round(width or 0), round(height or 0), description)
+        self._writer.mark_place(SpanKind.PICTURE, str(picture))
 
 
-def _fills_cell(node: LexborNode) -> bool:
+def _fills_cell(node: LexborNode, tag: str) -> bool:
     """Word puts the text of each cell into a paragraph, which must not break the row."""
     cell = node.parent
-    if node.tag not in ("p", "div") or cell is None or cell.tag not in ("td", "th"):
+    if tag not in ("p", "div") or cell is None or cell.tag not in ("td", "th"):
         return False
     return all(child.mem_id == node.mem_id for child in cell.iter() if child.is_element_node)
 

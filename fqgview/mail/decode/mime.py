@@ -8,9 +8,11 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.dates import header_date
-from fqgview.mail.decode.content import Content, tidy, to_text
+from fqgview.mail.decode.body import Body, join_bodies, normalise
+from fqgview.mail.decode.content import Content, to_text
 from fqgview.mail.decode.parts import Part, parse
 from fqgview.mail.message import Attachment, Message, Person
 from fqgview.mail.people import parse_people, parse_person
@@ -30,9 +32,10 @@ def decode(data: bytes) -> Message:
     if (
         root.media_type.startswith("multipart/") and not root.children
     ):  # A multipart whose boundary never appears.
-        content.texts.append(to_text(_BLANK_LINE.split(data, 1)[-1], None))
+        content.texts.append(Body(normalise(to_text(_BLANK_LINE.split(data, 1)[-1], None))))
     content.add(root, 0)
-    body = tidy("\n\n".join(content.texts))
+    body = join_bodies(content.texts).stripped()
+    limits.require(len(body.text), limits.TEXT_CHARACTERS, "characters of text in a message")
     own_id = _ids(root.header("message-id")) or root.header("message-id").split()
     ancestors = [*_ids(root.header("references")), *_ids(root.header("in-reply-to"))[:1]]
     return Message(
@@ -41,13 +44,14 @@ def decode(data: bytes) -> Message:
         to=parse_people(root.header("to")),
         cc=parse_people(root.header("cc")),
         date=header_date(root.header("date")),
-        body=body,
+        body=body.text,
+        spans=body.spans,
         unseen=" ".join(content.unseen),
         message_id=own_id[0] if own_id and own_id[0] != "<>" else None,
         references=tuple(reversed(dict.fromkeys(reversed(ancestors)))),
         thread_keys=tuple(_thread_keys(root)),
         attachments=tuple(map(_describe, content.attachments)),
-        encrypted=content.encrypted or body.startswith("-----BEGIN PGP MESSAGE-----"),
+        encrypted=content.encrypted or body.text.startswith("-----BEGIN PGP MESSAGE-----"),
     )
 
 

@@ -1,19 +1,17 @@
-"""Works out, from inline styles and style sheets, which HTML text a reader would not see."""
+"""Works out how HTML text looks, and whether a reader would see it at all."""
 
 import math
 import re
-from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import tinycss2
-from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from tinycss2.color3 import parse_color
 
-from fqgview import limits
+from fqgview.mail.message import SpanKind
 
 Colour = tuple[float, float, float]
-Declaration = tuple[str, str, bool]  # Property, value, and whether it is !important.
+Format = tuple[SpanKind, str]  # A span's kind and value.
 
 _LENGTH = re.compile(r"([-+]?(?:\d{1,9}\.?\d{0,9}|\.\d{1,9}))([a-z%]*)")
 _PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 37.8, "mm": 3.78, "rem": 16}
@@ -21,114 +19,98 @@ _SMALLEST_LEGIBLE_PIXELS = 3
 _OFF_SCREEN_PIXELS = 500
 _LEAST_COLOUR_DISTANCE = 0.1
 _OFFSETS = ("left", "top", "text-indent", "margin-left", "margin-top")
-_ATTRIBUTE_STYLES = {"bgcolor": "background-color", "color": "color", "text": "color"}
+_BOLD = re.compile(r"\b(bold|bolder|[6-9]00)\b")
+_MONOSPACE = re.compile(r"mono(?!type)|courier|consolas|menlo|monaco|lucida console")
+_BLACK, _WHITE = (0, 0, 0), (1, 1, 1)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class TextStyle:
-    """What an element hands down to its content."""
+    """What an element hands down to its content. Styles compare by identity, which keeps caches fast."""
 
-    removed: bool = False
+    removed: bool = False  # Takes no room on the page.
     invisible: bool = False
     font_pixels: float = 16
     opacity: float = 1
-    colour: Colour = (0, 0, 0)
+    colour: Colour = _BLACK
     colour_opacity: float = 1
-    background: Colour | None = (1, 1, 1)  # None over a picture.
+    background: Colour | None = _WHITE  # None over a picture.
     preformatted: bool = False
+    in_link: bool = False
+    formats: tuple[Format, ...] = ()
+    seen: bool = field(init=False)
+    seen_on_dark: bool = field(init=False)  # Also where only the colour of the page hides it.
 
-    @property
-    def seen(self) -> bool:
-        if self.removed or self.invisible or self.font_pixels < _SMALLEST_LEGIBLE_PIXELS:
-            return False
+    def __post_init__(self) -> None:
+        hidden = self.removed or self.invisible or self.font_pixels < _SMALLEST_LEGIBLE_PIXELS
+        strength = 0 if hidden else self.opacity * self.colour_opacity
         distance = math.dist(self.colour, self.background) if self.background else 1
-        return distance * self.opacity * self.colour_opacity >= _LEAST_COLOUR_DISTANCE
+        object.__setattr__(self, "seen", distance * strength >= _LEAST_COLOUR_DISTANCE)
+        object.__setattr__(self, "seen_on_dark", strength >= _LEAST_COLOUR_DISTANCE)
 
 
-class Styles:
-    def __init__(self, document: LexborHTMLParser) -> None:
-        rules = [rule for sheet in document.css("style") for rule in _rules(sheet.text())]
-        limits.require(len(rules), limits.STYLE_RULES, "style rules")
-        self._declared: dict[int, list[Declaration]] = defaultdict(list)
-        for selector, declarations in sorted(rules, key=lambda rule: _specificity(rule[0])):
-            try:
-                selected = document.css(selector)
-            except SelectolaxError:  # Browsers skip such a rule too.
-                continue
-            for node in selected:
-                self._declared[node.mem_id] += declarations
-
-    def look(self, node: LexborNode, outer: TextStyle) -> TextStyle:
-        attributes = node.attributes
-        declarations = [
-            (style, value.lower(), False)
-            for name, style in _ATTRIBUTE_STYLES.items()
-            if (value := attributes.get(name))
-        ]
-        if "hidden" in attributes:
-            declarations.append(("display", "none", False))
-        if attributes.get("background"):
-            declarations.append(("background", "url()", False))
-        if node.tag == "pre":
-            declarations.append(("white-space", "pre", False))
-        declarations += self._declared.get(node.mem_id, ())
-        declarations += _declarations(attributes.get("style") or "")
-        return _apply(tuple(declarations), outer) if declarations else outer
+PAGE_STYLE = TextStyle()
+_shared_style = lru_cache(maxsize=4096)(TextStyle)
 
 
-@lru_cache(maxsize=64)
-def _rules(sheet: str) -> tuple[tuple[str, tuple[Declaration, ...]], ...]:
-    found = []
-    pending = tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True)[::-1]
-    while pending:
-        rule = pending.pop()
-        if rule.type == "qualified-rule":
-            declarations = _declarations(tinycss2.serialize(rule.content))
-            found += [(one.strip(), declarations) for one in tinycss2.serialize(rule.prelude).split(",")]
-        elif rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
-            # Rules for print, phones or dark themes are not what a desktop reader gets.
-            applies = not re.search("print|max-|dark|speech", tinycss2.serialize(rule.prelude).lower())
-            if applies:
-                pending += tinycss2.parse_rule_list(rule.content, skip_comments=True, skip_whitespace=True)[
-                    ::-1
-                ]
-    return tuple(found)
-
-
-def _specificity(selector: str) -> tuple[int, int]:
-    return selector.count("#"), selector.count(".") + selector.count("[")
-
-
-@lru_cache(maxsize=4096)
-def _declarations(style: str) -> tuple[Declaration, ...]:
-    return tuple(
-        (item.lower_name, tinycss2.serialize(item.value).strip().lower(), item.important)
-        for item in tinycss2.parse_blocks_contents(style, skip_comments=True, skip_whitespace=True)
-        if item.type == "declaration"
-    )
-
-
-@lru_cache(maxsize=4096)
-def _apply(declarations: tuple[Declaration, ...], outer: TextStyle) -> TextStyle:
-    style = {name: value for name, value, _ in sorted(declarations, key=lambda item: item[2])}
-    font_pixels = _pixels(style.get("font-size") or style.get("font", ""), outer.font_pixels)
-    opacity = _pixels(style.get("opacity", ""), 1)
+def apply_style(style: dict[str, str], outer: TextStyle, is_inline: bool, is_link: bool) -> TextStyle:
+    """The style inside an element that has these CSS properties."""
+    font_pixels = pixels(style.get("font-size") or style.get("font", ""), outer.font_pixels)
+    opacity = pixels(style.get("opacity", ""), 1)
     colour = _colour(style.get("color", ""))
-    return TextStyle(
+    background = _background(style, outer.background)
+    formats = dict(outer.formats) | _font_formats(style)
+    if not (is_link or outer.in_link):  # A link's own colour and underline only say that it is a link.
+        if colour:
+            formats[SpanKind.COLOUR] = None if colour[0] == _BLACK else _hexadecimal(colour[0])
+        if "underline" in _decoration(style):
+            formats[SpanKind.UNDERLINE] = ""
+    if is_inline and background and background != outer.background:
+        formats[SpanKind.HIGHLIGHT] = None if background == _WHITE else _hexadecimal(background)
+    return _shared_style(
         removed=outer.removed or _takes_no_room(style),
         invisible=style["visibility"] != "visible" if "visibility" in style else outer.invisible,
         font_pixels=outer.font_pixels if font_pixels is None else font_pixels,
         opacity=outer.opacity * (1 if opacity is None else min(opacity, 1)),
         colour=colour[0] if colour else outer.colour,
         colour_opacity=colour[1] if colour else outer.colour_opacity,
-        background=_background(style, outer.background),
+        background=background,
         preformatted=style["white-space"].startswith("pre") if "white-space" in style else outer.preformatted,
+        in_link=is_link or outer.in_link,
+        formats=tuple(sorted((kind, value) for kind, value in formats.items() if value is not None)),
     )
+
+
+def _font_formats(style: dict[str, str]) -> dict[SpanKind, str | None]:
+    """The formats that the properties switch on (""), or off (None)."""
+    formats: dict[SpanKind, str | None] = {}
+    font = style.get("font", "")
+    if (weight := style.get("font-weight", font)) not in ("", "inherit"):
+        formats[SpanKind.BOLD] = "" if _BOLD.search(weight) else None
+    if (slant := style.get("font-style", font)) not in ("", "inherit"):
+        formats[SpanKind.ITALIC] = "" if "italic" in slant or "oblique" in slant else None
+    if (family := style.get("font-family", font)) not in ("", "inherit"):
+        formats[SpanKind.MONOSPACE] = "" if _MONOSPACE.search(family) else None
+    if "line-through" in _decoration(style):  # As in browsers, nothing inside can switch it off.
+        formats[SpanKind.STRUCK] = ""
+    if kind := {"super": SpanKind.SUPERSCRIPT, "sub": SpanKind.SUBSCRIPT}.get(
+        style.get("vertical-align", "")
+    ):
+        formats[kind] = ""
+    return formats
+
+
+def _decoration(style: dict[str, str]) -> str:
+    return style.get("text-decoration-line") or style.get("text-decoration", "")
+
+
+def _hexadecimal(colour: Colour) -> str:
+    return "#" + bytes(round(255 * min(max(channel, 0), 1)) for channel in colour).hex()
 
 
 def _takes_no_room(style: dict[str, str]) -> bool:
     def at_most(limit: float, *names: str) -> bool:
-        sizes = (_pixels(style[name], 1000) for name in names if name in style)
+        sizes = (pixels(style[name], 1000) for name in names if name in style)
         return any(size is not None and size <= limit for size in sizes)
 
     clipped = "hidden" in style.get("overflow", "") + style.get("overflow-y", "")
@@ -142,13 +124,15 @@ def _takes_no_room(style: dict[str, str]) -> bool:
     )
 
 
-def _pixels(value: str, relative_to: float) -> float | None:
+def pixels(value: str, relative_to: float) -> float | None:
+    """A CSS length in pixels, given what 100% is; None if the value is no length."""
     if not (match := _LENGTH.match(value)):
         return None
     units = _PIXELS_PER_UNIT | {"em": relative_to, "%": relative_to / 100}
     return float(match[1]) * units.get(match[2], 16)
 
 
+@lru_cache(maxsize=1024)
 def _colour(value: str) -> tuple[Colour, float] | None:
     """The first colour in a value, with its opacity."""
     value = re.sub(r"^(?=[0-9a-f]{6}$)", "#", value.replace("windowtext", "black"))

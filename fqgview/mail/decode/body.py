@@ -1,0 +1,55 @@
+"""Text with its spans, and the operations that keep the two in step."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from fqgview.mail.message import BodySpan
+
+_ZERO_WIDTH = re.compile("[\ufeff\u200b\u200e\u00ad\x00]")
+_WIDE_SPACES = re.compile("[\xa0\u202f\u2009]")
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """The text of one part of a message, or of several, with its formatting."""
+
+    text: str
+    spans: tuple[BodySpan, ...] = ()
+
+    def stripped(self) -> "Body":
+        """Without blank lines on top and white space at the end."""
+        text = self.text.lstrip("\n")
+        cut = len(self.text) - len(text)
+        text = text.rstrip()
+        if not cut and all(span.end <= len(text) for span in self.spans):
+            return Body(text, self.spans)
+        return Body(text, self.moved_spans(lambda offset: min(max(offset - cut, 0), len(text))))
+
+    def quoted(self) -> "Body":
+        """With "> " before each line."""
+        line_ends = [match.start() for match in re.finditer("\n", self.text)] if self.spans else []
+        spans = self.moved_spans(lambda offset: offset + 2 * (1 + bisect_left(line_ends, offset)))
+        return Body("> " + self.text.replace("\n", "\n> "), spans)
+
+    def moved_spans(self, move: Callable[[int], int]) -> tuple[BodySpan, ...]:
+        return tuple(BodySpan(move(span.start), move(span.end), span.kind, span.value) for span in self.spans)
+
+
+def join_bodies(bodies: Sequence[Body]) -> Body:
+    """One after the other, with a blank line between them."""
+    spans: list[BodySpan] = []
+    offset = 0
+    for body in bodies:
+        spans += body.moved_spans(offset.__add__) if offset else body.spans
+        offset += len(body.text) + 2
+    return Body("\n\n".join(body.text for body in bodies), tuple(spans))
+
+
+def normalise(text: str) -> str:
+    """Composed accents, ordinary spaces and no zero-width characters, so that equal words compare equal."""
+    if text.isascii() and "\x00" not in text:
+        return text
+    return unicodedata.normalize("NFC", _WIDE_SPACES.sub(" ", _ZERO_WIDTH.sub("", text)))
