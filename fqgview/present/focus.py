@@ -34,6 +34,7 @@ class Focus:
     sentences: frozenset[int]
     posts: frozenset[int]
     context: frozenset[int] = frozenset()  # Fragments outside the focus that it answers.
+    is_branch: bool = False
 
 
 def resolve(
@@ -86,6 +87,7 @@ def _branch(graph: Graph, fragment: int) -> Focus:
         f"Branch through {author_name(graph.posts[graph.fragments[fragment].post])}",
         _sentences_of(graph, fragments),
         frozenset(graph.fragments[member].post for member in fragments),
+        is_branch=True,
     )
 
 

@@ -46,7 +46,6 @@ class ConversationPane(QWidget):
         self.finder = Finder(self.text.full)
         self.graph = GraphView(reading)
         self.details = Details(reading)
-        self.details.setCornerWidget(self.graph.buttons)  # Just under the graph, where they hide no node.
         self.legend = Legend(reading, actions)
         self.focus_bar = FocusBar(reading, self.legend, actions, self.current_post)
         self.header = Header(reading, self.legend, self.focus_bar.menu, actions, self.set_summary_only)
@@ -229,10 +228,8 @@ class ConversationPane(QWidget):
             self._focus_choice = reading.focus_choice
             self.used.emit()
             if reading.focus and reading.focus.sentences and reading.sentence not in reading.focus.sentences:
-                graph = reading.graph
                 self.text.scroll_to_post(post := min(reading.focus.posts))
-                self.text.reveal(first := min(reading.focus.sentences))
-                self.graph.reveal(graph.sentences[first].fragment)
+                self.text.reveal(min(reading.focus.sentences))
                 self._post = post
 
     def _extend_text_menu(self, menu: QMenu, row: Row) -> None:

@@ -107,10 +107,6 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         _mailbox("list", "Hide or show the list", lambda view: view.toggle_list(), keys="L"),
         _thread("graph", "Hide or show the graph", lambda view: view.pane.toggle_graph(), keys="G"),
         None,
-        _thread("zoom-in", "Zoom the graph in", lambda view: view.pane.graph.zoom_by(1), keys="+ ="),
-        _thread("zoom-out", "Zoom the graph out", lambda view: view.pane.graph.zoom_by(-1), keys="-"),
-        _thread("fit", "Fit the graph, or return", lambda view: view.pane.graph.toggle_fit(), keys="0"),
-        None,
         _always(
             "larger", "Larger text", lambda window: window.appearance.resize_text(1), keys="Ctrl++ Ctrl+="
         ),
