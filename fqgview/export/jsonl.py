@@ -85,8 +85,13 @@ def _recovered(graph: Graph, post: Post) -> Record:
         "id": _post_id(post),
         "author": _person(post.author),
         "date": _date(post.date),
+        "to": [str(person) for person in post.to],
+        "cc": [str(person) for person in post.cc],
+        "subject": post.subject or None,
         "parent": _replies_to(graph, post),
-        "quoted_by": [_post_id(graph.posts[index]) for index in post.quoted_by],
+        "quoted_by": _post_ids(graph, post.quoted_by),
+        "forwarded_by": _post_ids(graph, post.forwarded_by),
+        "may_hold_answers_of": _post_ids(graph, post.may_hold_answers_of),
     }
 
 
@@ -112,6 +117,10 @@ def _sentences(selection: Selection) -> list[Record]:
 
 def _post_id(post: Post) -> str:
     return f"{'r' if post.recovered else 'm'}{post.index}"
+
+
+def _post_ids(graph: Graph, indexes: Iterable[int]) -> list[str]:
+    return [_post_id(graph.posts[index]) for index in indexes]
 
 
 def _replies_to(graph: Graph, post: Post) -> str | None:

@@ -6,25 +6,56 @@ Posts, fragments and sentences are numbered in reading order and refer to each o
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from fqgview.mail.message import Message, Person
+from fqgview.graph.spans import spans_over
+from fqgview.mail.message import BodySpan, Message, Person
 from fqgview.quoting.zones.model import Zone
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 Basis = Literal["above", "below", "header"]
 
 
 @dataclass(frozen=True, slots=True)
+class BodyRange:
+    """Where text stands in the mail: `graph.posts[post].message.body[start:end]`.
+
+    For recovered text, `post` is the present message whose quote it was taken from. The range includes the
+    line breaks, quote marks and struck words inside the text.
+    """
+
+    post: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class StruckText:
+    """Words that the writer struck out. They stood just before `sentence.text[offset]`."""
+
+    offset: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Sentence:
+    """A sentence of prose or a block of code: the unit that is ranked, highlighted and given a topic."""
+
     index: int
     fragment: int
     text: str  # Prose is on one line. Code is a whole block, with its layout.
     kind: Literal["prose", "code"]
     gap: str  # What parts it from the sentence before in its fragment: "", " ", "\n" or "\n\n".
+    source: BodyRange | None = None  # None only in a graph that was not built from mail.
+    struck: tuple[StruckText, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Fragment:
+    """A run of sentences of one post that is always quoted whole or not at all: a node of the graph."""
+
     index: int
     post: int
     sentences: range  # Never empty.
@@ -51,11 +82,15 @@ class Alteration:
 
 @dataclass(frozen=True, slots=True)
 class Said:
+    """The place in a post where one of its own fragments stands."""
+
     fragment: int
 
 
 @dataclass(frozen=True, slots=True)
 class Quote:
+    """The place in a post where it quotes other posts."""
+
     text: str  # As it stands in the message, with its attribution and quote marks.
     posts: tuple[int, ...]  # Who is quoted, the one quoted most directly first. May be empty.
     fragments: tuple[int, ...]
@@ -86,6 +121,13 @@ class Post:
     blocks: tuple[Block, ...]  # Together they hold every word of the body, in order.
     fragments: range  # Empty when the writer added nothing.
     quoted_by: tuple[int, ...] = ()  # The present posts that quote it.
+    # The rest is known only of recovered posts, as far as a quote gives it.
+    subject: str = ""
+    to: tuple[Person, ...] = ()
+    cc: tuple[Person, ...] = ()
+    forwarded_by: tuple[int, ...] = ()  # The posts, present or recovered, that pass it on as a forward.
+    # Posts that announce answers inside their quote of it, none of which could be told from its own words.
+    may_hold_answers_of: tuple[int, ...] = ()
 
     @property
     def recovered(self) -> bool:
@@ -94,6 +136,8 @@ class Post:
 
 @dataclass(frozen=True)
 class Graph:
+    """One conversation: its posts, what each said, and what answers what."""
+
     id: str
     subject: str
     language: str  # ISO 639-1.
@@ -117,6 +161,33 @@ class Graph:
 
     def text_of(self, fragment: Fragment) -> str:
         return "".join(self.sentences[i].gap + self.sentences[i].text for i in fragment.sentences)
+
+    def spans_of(self, sentence: Sentence) -> tuple[BodySpan, ...]:
+        """The mail's formatting of a sentence, as ranges of `sentence.text`."""
+        source = sentence.source
+        if source is None or (message := self.posts[source.post].message) is None:
+            return ()
+        return spans_over(sentence.text, message, source.start, source.end)
+
+    def to_networkx(self) -> "nx.DiGraph[int]":
+        """A node for each fragment's index, and an edge from each fragment to those that it answers.
+
+        Nodes have `text`, `post`, `author` and `hidden`; edges have `basis` and `weak`.
+        """
+        import networkx as nx  # Slow to import, and the window's own process has no use for it.
+
+        network: nx.DiGraph[int] = nx.DiGraph(id=self.id, subject=self.subject)
+        for fragment in self.fragments:
+            network.add_node(
+                fragment.index,
+                text=self.text_of(fragment),
+                post=fragment.post,
+                author=str(self.posts[fragment.post].author or ""),
+                hidden=fragment.hidden,
+            )
+        for edge in self.edges:
+            network.add_edge(edge.source, edge.target, basis=edge.basis, weak=edge.weak)
+        return network
 
     def present_parent(self, post: Post) -> Post | None:
         """The nearest ancestor that is not recovered."""

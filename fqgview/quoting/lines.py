@@ -32,6 +32,9 @@ class Origin:
 
     author: Person | None = None
     dates: tuple[datetime, ...] = ()  # Each possible reading.
+    to: tuple[Person, ...] = ()
+    cc: tuple[Person, ...] = ()
+    subject: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Zone(StrEnum):
+    """What a line is. The values are shown to the reader as the labels of folded text."""
+
     PROSE = "prose"
     CODE = "code"  # Also logs, diffs and tables.
     ATTRIBUTION = "attribution"
@@ -16,6 +18,7 @@ class Zone(StrEnum):
     NOTICE = "notice"  # Left by software or by trimming: "[snip]", "attachment scrubbed".
     ARMOUR = "PGP armour"
     UNSEEN = "invisible text"
+    STRUCK = "struck-out text"  # Whole sentences. Struck words inside a sentence are in `Sentence.struck`.
 
 
 SAID = frozenset({Zone.PROSE, Zone.CODE})
