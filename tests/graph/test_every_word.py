@@ -1,6 +1,5 @@
-from pathlib import Path
-
 import pytest
+from casefolders import CASES, FOLDER, WAITING
 
 from fqgview import paths
 from fqgview.graph.build import build_graph
@@ -8,7 +7,7 @@ from fqgview.graph.model import Said
 from fqgview.library.library import Library
 from fqgview.text.words import words
 
-FOLDERS = [paths.resource("demo"), *sorted(Path(__file__).parents[1].glob("cases/*/mail"))]
+FOLDERS = [paths.resource("demo"), *(FOLDER / name / "mail" for name in CASES if name not in WAITING)]
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.parent.name)

@@ -129,3 +129,32 @@ def test_a_footer_that_only_quotes_carry_is_not_recovered():
 def test_a_reply_with_a_slow_clock_still_follows_what_it_quotes():
     graph = graph_of(FIRST, reply(f"> {HALL} {PIANO}\n\nThat is fair.", parent=None, date=2))
     assert (said(graph), edges(graph)) == ([HALL, PIANO, "That is fair."], [(1, 0, "above", False)])
+
+
+def test_somebody_elses_paragraph_is_a_quote_even_without_marks():
+    graph = graph_of(FIRST, reply(f"{HALL}\n\nThat is fair."))
+    assert (said(graph), edges(graph)) == ([HALL, PIANO, "That is fair."], [(2, 0, "above", False)])
+
+
+def test_a_writer_may_repeat_their_own_paragraph():
+    graph = graph_of(FIRST, reply(f"{HALL}\n\nI hope that is fair.", sender="Ada Renner <ada@example.org>"))
+    assert said(graph).count(HALL) == 2
+
+
+def test_a_copy_of_a_known_footer_is_a_footer():
+    words = "Archives and subscription options for all of our singers are at https://example.org/choir"
+    graph = graph_of(
+        mail(f"{HALL}\n\n{'_' * 40}\n{words}", id="1@x", date=9), reply(f"{words}\n\nIt is fair.")
+    )
+    assert (said(graph), asides(graph)[-1]) == ([HALL, "It is fair."], ("footer", words))
+
+
+@pytest.mark.parametrize(
+    "part", ["The hall costs ninety pounds for the whole", "pounds for the whole evening, with heating."]
+)
+def test_a_recovered_sentence_grows_when_a_later_reply_quotes_more_of_it(part):
+    graph = graph_of(
+        reply(f"{BY_ADA}\n> {part}\n\nThat is fair."),
+        reply(f"{BY_ADA}\n> {HALL}\n\nThat is dear.", sender=CY, date=11),
+    )
+    assert said(graph, hidden=True) == [HALL]
