@@ -7,18 +7,19 @@ from fqgview import limits
 from fqgview.graph.assembly import assemble
 from fqgview.graph.authors import unify_authors
 from fqgview.graph.drafts import Draft
-from fqgview.graph.matching.corpus import Corpus, require_words
 from fqgview.graph.matching.speakers import Speakers
+from fqgview.graph.matching.traced import TracedBody, traced_copy
 from fqgview.graph.matching.tracing import Tracer
+from fqgview.graph.matching.word_index import WordIndex, require_words
 from fqgview.graph.model import Graph
 from fqgview.graph.ordering import by_date, cited_ids, header_ancestors, tracing_order
-from fqgview.graph.parents import hang_under, infer_parent, name_recovered_ancestors
+from fqgview.graph.parents import attach_by_references, infer_parent, name_recovered_ancestors
 from fqgview.graph.passages import lay_out, mark_cuts
 from fqgview.graph.repeats import label_repeated_closings
 from fqgview.mail.message import Message
 from fqgview.mail.subjects import title
 from fqgview.quoting.lines import OWN
-from fqgview.quoting.voices import Body, split_voices
+from fqgview.quoting.voices import split_voices
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.zoning import label_zones, stretches
 from fqgview.text.language import detect_language
@@ -34,7 +35,7 @@ def build_graph(messages: Sequence[Message], id: str = "") -> Graph:
     label_repeated_closings(messages, bodies)
     language = _language(bodies)
     references = header_ancestors(messages)
-    corpus, speakers = Corpus(), Speakers()
+    index, speakers = WordIndex(), Speakers()
     traced: dict[int, Draft] = {}
     present: list[Draft] = []
     for number in tracing_order(bodies, references):
@@ -44,7 +45,7 @@ def build_graph(messages: Sequence[Message], id: str = "") -> Graph:
         ancestors = list(filter(None, cited))
         missing_parent = cited_ids(message)[0] if references[number][:1] == [None] else None
         draft.parent = cited[0] if cited else None
-        tracer = Tracer(draft, body, ancestors, missing_parent, corpus, speakers, language)
+        tracer = Tracer(draft, body, ancestors, missing_parent, index, speakers, language)
         tracer.trace()
         lay_out(draft, body, tracer, language)
         if draft.parent is None:
@@ -57,7 +58,7 @@ def build_graph(messages: Sequence[Message], id: str = "") -> Graph:
     for number, draft in traced.items():
         places = zip(cited_ids(messages[number]), references[number], strict=True)
         known = (speakers.by_missing_id.get(name) if at is None else traced[at] for name, at in places)
-        hang_under([draft, *filter(None, known)])
+        attach_by_references([draft, *filter(None, known)])
     drafts = [*present, *speakers.recovered]
     mark_cuts(drafts)
     unify_authors(drafts)
@@ -75,7 +76,7 @@ def _check_size(messages: Sequence[Message]) -> None:
     limits.require(lines, limits.CONVERSATION_LINES, "lines in a conversation")
 
 
-def _zoned_bodies(messages: Sequence[Message]) -> Iterator[Body]:
+def _zoned_bodies(messages: Sequence[Message]) -> Iterator[TracedBody]:
     words_of, written = cache(words), 0  # Most lines are quoted again and again.
     for message in messages:
         body = _zoned(message, words_of)
@@ -84,16 +85,13 @@ def _zoned_bodies(messages: Sequence[Message]) -> Iterator[Body]:
         yield body
 
 
-def _zoned(message: Message, words_of: Callable[[str], list[str]]) -> Body:
+def _zoned(message: Message, words_of: Callable[[str], list[str]]) -> TracedBody:
     body = split_voices(message.body, message.sender)
     label_zones(stretches(body).get(OWN, []), body.voices[OWN])
-    for line in body.lines:
-        if line.text:
-            line.words = words_of(line.text)
-    return body
+    return traced_copy(body, words_of)
 
 
-def _language(bodies: Sequence[Body]) -> str:
+def _language(bodies: Sequence[TracedBody]) -> str:
     lines = [
         line for body in bodies[:40] for line in body.lines[:80] if line.text and line.zone is Zone.PROSE
     ]

@@ -17,7 +17,7 @@ class Unit:
     zone: Zone
     text: str
     gap: str
-    start: int = 0  # Of its words in the corpus.
+    start: int = 0  # Of its words in the index.
     size: int = 0
     cut_before: bool = False
     cut_after: bool = False

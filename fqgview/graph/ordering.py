@@ -7,10 +7,10 @@ from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import TypeVar
 
-from fqgview.graph.matching.corpus import shingles
+from fqgview.graph.matching.traced import TracedBody
+from fqgview.graph.matching.word_index import shingles
 from fqgview.mail.message import Message
 from fqgview.mail.subjects import has_reply_prefix, subject_key
-from fqgview.quoting.voices import Body
 from fqgview.quoting.zones.model import SAID
 
 Item = TypeVar("Item", bound=Hashable)
@@ -78,10 +78,10 @@ def header_ancestors(messages: Sequence[Message]) -> list[list[int | None]]:
     return [[resolve(name, number) for name in cited_ids(message)] for number, message in enumerate(messages)]
 
 
-def tracing_order(bodies: Sequence[Body], ancestors: Sequence[Sequence[int | None]]) -> list[int]:
+def tracing_order(bodies: Sequence[TracedBody], ancestors: Sequence[Sequence[int | None]]) -> list[int]:
     """An order in which text is written before it is quoted, whatever the clocks say."""
 
-    def stream(body: Body, depths: Container[int]) -> list[str]:
+    def stream(body: TracedBody, depths: Container[int]) -> list[str]:
         voices = {number for number, voice in enumerate(body.voices) if voice.depth in depths}
         lines = [line.words for line in body.lines if line.voice in voices and line.zone in SAID]
         return list(chain.from_iterable(lines))

@@ -5,17 +5,19 @@ from collections.abc import Sequence
 
 from fqgview.graph.drafts import Draft, QuoteDraft
 from fqgview.graph.matching.speakers import Speakers, agrees_in_time
+from fqgview.graph.matching.traced import TracedBody
 from fqgview.graph.ordering import cited_ids
 from fqgview.mail.people import name_words, same_person
 from fqgview.mail.subjects import has_reply_prefix, subject_key
 from fqgview.quoting.lines import OWN
-from fqgview.quoting.voices import Body
 from fqgview.text.words import words
 
 _MOST_CANDIDATES = 30
 
 
-def infer_parent(draft: Draft, body: Body, earlier: Sequence[Draft], speakers: Speakers) -> Draft | None:
+def infer_parent(
+    draft: Draft, body: TracedBody, earlier: Sequence[Draft], speakers: Speakers
+) -> Draft | None:
     """For a message whose headers name no present parent."""
     return _quoted(draft, earlier) or _attributed(body, speakers) or _addressed(draft, earlier)
 
@@ -32,7 +34,7 @@ def name_recovered_ancestors(draft: Draft, speakers: Speakers) -> None:
         ancestor = ancestor.parent
 
 
-def hang_under(lineage: Sequence[Draft]) -> None:
+def attach_by_references(lineage: Sequence[Draft]) -> None:
     """Where quotes lead no further, the References do. `lineage` is a message and its known ancestors."""
     top, seen = lineage[0], {lineage[0]}
     for ancestor in lineage[1:]:
@@ -57,7 +59,7 @@ def _quoted(draft: Draft, earlier: Sequence[Draft]) -> Draft | None:
     return max(known, key=sizes.__getitem__, default=None)
 
 
-def _attributed(body: Body, speakers: Speakers) -> Draft | None:
+def _attributed(body: TracedBody, speakers: Speakers) -> Draft | None:
     for voice in body.voices[1:]:
         if voice.above == OWN and voice.origin:
             named = speakers.named_by(voice.origin)

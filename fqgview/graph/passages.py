@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from fqgview.graph.drafts import Draft, DraftEdge, Passage, QuoteDraft, Unit
+from fqgview.graph.matching.traced import Run, TracedBody, TracedLine
 from fqgview.graph.matching.tracing import Tracer
-from fqgview.quoting.lines import OWN, Line
+from fqgview.quoting.lines import OWN
 from fqgview.quoting.pieces import cut_pieces
-from fqgview.quoting.voices import Body
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.zoning import INTRODUCTIONS
 
 _FARTHEST_NEIGHBOUR = 200
 
 
-def lay_out(draft: Draft, body: Body, tracer: Tracer, language: str) -> None:
+def lay_out(draft: Draft, body: TracedBody, tracer: Tracer, language: str) -> None:
     passages: list[Passage] = []
     written: list[Unit] = []
     groups = list(_groups(body.lines))
@@ -40,16 +40,16 @@ def lay_out(draft: Draft, body: Body, tracer: Tracer, language: str) -> None:
     if draft.message and draft.message.unseen:
         draft.items.append(unseen := Unit(draft, Zone.UNSEEN, draft.message.unseen, "\n\n"))
         written.append(unseen)
-    tracer.matcher.corpus.add(written)
+    tracer.matcher.index.add(written)
     draft.links = list(_links(passages))
     _set_recovered_parents(body, tracer)
 
 
-def _has_prose(lines: list[Line]) -> bool:
+def _has_prose(lines: Run) -> bool:
     return any(line.text and line.zone is Zone.PROSE for line in lines)
 
 
-def _groups(lines: Sequence[Line]) -> Iterator[tuple[bool, list[Line]]]:
+def _groups(lines: Sequence[TracedLine]) -> Iterator[tuple[bool, Run]]:
     """Own text and quotes in turn. An introduction goes with the quote that it introduces."""
     is_quote, following = [], False
     for line in reversed(lines):
@@ -60,14 +60,14 @@ def _groups(lines: Sequence[Line]) -> Iterator[tuple[bool, list[Line]]]:
         yield quoted, [line for _, line in group]
 
 
-def _introductions(draft: Draft, lines: list[Line]) -> Iterator[Unit]:
-    """They go into the corpus so that a later quote, which may wrap them beyond recognition, is traced."""
-    for is_new, group in groupby(lines, key=lambda line: line.zone in INTRODUCTIONS and -1 in line.found):
+def _introductions(draft: Draft, lines: Run) -> Iterator[Unit]:
+    """They go into the index so that a later quote, which may wrap them beyond recognition, is traced."""
+    for is_new, group in groupby(lines, key=lambda line: line.zone in INTRODUCTIONS and None in line.places):
         if is_new:
             yield Unit(draft, Zone.HEADERS, "\n".join(line.text for line in group), "\n")
 
 
-def _quote(lines: list[Line], body: Body, tracer: Tracer) -> QuoteDraft:
+def _quote(lines: Run, body: TracedBody, tracer: Tracer) -> QuoteDraft:
     text = "".join((" " if line.continues else "\n") + line.raw.rstrip() for line in lines).lstrip("\n ")
     quote = QuoteDraft(text.rstrip(), [], [])
     quoted = (line for line in lines if line.words and line.voice != OWN and line.zone not in INTRODUCTIONS)
@@ -114,7 +114,7 @@ def _neighbours(passage: Passage, outward: list[Passage]) -> list[Unit]:
     return [unit for other in block if other.depth == top or other is block[0] for unit in other.units]
 
 
-def _set_recovered_parents(body: Body, tracer: Tracer) -> None:
+def _set_recovered_parents(body: TracedBody, tracer: Tracer) -> None:
     for voice, speaker in sorted(tracer.speaker_of.items())[1:]:
         above = body.voices[voice].above
         while above not in tracer.speaker_of:

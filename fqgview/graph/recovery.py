@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fqgview.graph.drafts import Draft, Unit
-from fqgview.graph.matching.classify_quotes import NEW
-from fqgview.graph.matching.matcher import FIRM_WORDS, Matcher, spread
-from fqgview.quoting.lines import Line
+from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
+from fqgview.graph.matching.traced import LineState, Run, TracedLine, assign_places
 from fqgview.quoting.pieces import cut_pieces
 from fqgview.quoting.zones.model import SAID, Zone
 from fqgview.text.words import words
@@ -14,9 +13,9 @@ from fqgview.text.words import words
 _SENTENCE_ENDS = tuple(".?!:。？！")
 
 
-def new_stretches(run: Sequence[Line]) -> list[list[Line]]:
+def new_stretches(run: Sequence[TracedLine]) -> list[Run]:
     """The runs of NEW lines, with the blank and wordless lines that belong to them."""
-    is_new = [NEW in line.found for line in run]
+    is_new = [line.is_new for line in run]
     worded = [number for number, line in enumerate(run) if line.words]
     for before, after in zip([-1, *worded], [*worded, len(run)], strict=True):
         sides = [is_new[number] for number in (before, after) if 0 <= number < len(run)]
@@ -28,9 +27,9 @@ def new_stretches(run: Sequence[Line]) -> list[list[Line]]:
     return [stretch for stretch in stretches if any(line.words for line in stretch)]
 
 
-def recover(draft: Draft, runs: Sequence[list[Line]], matcher: Matcher, language: str) -> None:
+def recover(draft: Draft, runs: Sequence[Run], matcher: Matcher, language: str) -> None:
     """Make units of the NEW lines, and place them by the lines around them that the draft already has."""
-    corpus = matcher.corpus
+    index = matcher.index
     lines = [line for run in runs for line in run if line.words]
     position = {line: number for number, line in enumerate(lines)}
     anchors = [_anchor(draft, line, matcher) for line in lines]
@@ -63,13 +62,17 @@ def recover(draft: Draft, runs: Sequence[list[Line]], matcher: Matcher, language
             units[units.index(fresh.pop())] = following
             grown.append(following)
         for unit in grown:
-            corpus.add([unit])
-        corpus.add(fresh)
+            index.add([unit])
+        index.add(fresh)
         if previous or not following:
             after.setdefault(previous, []).extend(fresh)
         else:
             before.setdefault(following, []).extend(fresh)
-        spread(stretch, [unit.start for unit, size in zip(units, sizes, strict=True) for _ in range(size)])
+        assign_places(
+            stretch, [unit.start for unit, size in zip(units, sizes, strict=True) for _ in range(size)]
+        )
+        for line in stretch:
+            line.state = LineState.RECOVERED
     old = list(draft.units())
     draft.items = [new for unit in old for new in (*before.get(unit, ()), unit, *after.get(unit, ()))]
     draft.items += after.get(None, ())
@@ -84,21 +87,21 @@ class _Known:
             self.add(unit)
 
     def add(self, unit: Unit) -> None:
-        self._units.update(dict.fromkeys(_firm_runs(unit.text), unit))
+        self._units.update(dict.fromkeys(_long_runs(unit.text), unit))
 
     def find(self, text: str) -> Unit | None:
-        holders = list(map(self._units.get, _firm_runs(text)))
+        holders = list(map(self._units.get, _long_runs(text)))
         return holders[0] if holders and all(holders) else None
 
 
-def _firm_runs(text: str) -> Iterator[tuple[str, ...]]:
+def _long_runs(text: str) -> Iterator[tuple[str, ...]]:
     stream = words(text)
-    return zip(*(stream[offset:] for offset in range(FIRM_WORDS)), strict=False)
+    return zip(*(stream[offset:] for offset in range(LONG_RUN_WORDS)), strict=False)
 
 
-def _anchor(draft: Draft, line: Line, matcher: Matcher) -> tuple[Unit, Unit] | None:
+def _anchor(draft: Draft, line: TracedLine, matcher: Matcher) -> tuple[Unit, Unit] | None:
     """The first and the last unit of the draft that the line quotes."""
-    if NEW in line.found:
+    if line.is_new:
         return None
     own = [unit for unit in matcher.units([line]) if unit.draft is draft and unit.zone is not Zone.HEADERS]
     return (own[0], own[-1]) if own else None

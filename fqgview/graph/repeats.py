@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from fqgview.graph.matching.traced import Run, TracedBody
 from fqgview.mail.message import Message
-from fqgview.quoting.lines import OWN, Line, label, paragraphs
-from fqgview.quoting.voices import Body
+from fqgview.quoting.lines import OWN, label, paragraphs
 from fqgview.quoting.zones.model import SAID, Zone
 from fqgview.quoting.zones.shapes import is_rule, reads_as_prose
 
@@ -15,7 +15,7 @@ _CLOSINGS = (Zone.SIGN_OFF, Zone.SIGNATURE)
 _Words = tuple[str, ...]
 
 
-def label_repeated_closings(messages: Sequence[Message], bodies: Sequence[Body]) -> None:
+def label_repeated_closings(messages: Sequence[Message], bodies: Sequence[TracedBody]) -> None:
     own = [
         list(paragraphs([line for line in body.lines if line.voice == OWN or not line.text]))
         for body in bodies
@@ -47,9 +47,9 @@ def label_repeated_closings(messages: Sequence[Message], bodies: Sequence[Body])
                 break
 
 
-def _label_below_signatures(messages: Sequence[Message], own: Sequence[list[list[Line]]]) -> None:
+def _label_below_signatures(messages: Sequence[Message], own: Sequence[list[Run]]) -> None:
     """A signature can run on for many paragraphs of prose, the same below each of a sender's messages."""
-    tails: dict[object, dict[_Words, list[Line]]] = defaultdict(dict)
+    tails: dict[object, dict[_Words, Run]] = defaultdict(dict)
     for message, found in zip(messages, own, strict=True):
         lines = [line for paragraph in found for line in paragraph]
         start = next((i for i, line in enumerate(lines) if line.text == "--" and line.zone in _CLOSINGS), 0)
@@ -60,5 +60,5 @@ def _label_below_signatures(messages: Sequence[Message], own: Sequence[list[list
             label(tail, Zone.SIGNATURE)
 
 
-def _words(paragraph: list[Line]) -> _Words:
+def _words(paragraph: Run) -> _Words:
     return tuple(word for line in paragraph for word in line.words)

@@ -4,59 +4,63 @@ import re
 from itertools import groupby, pairwise
 
 from fqgview.graph.drafts import Draft
-from fqgview.graph.matching.matcher import FIRM_WORDS, Matcher
+from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
+from fqgview.graph.matching.traced import (
+    Run,
+    TracedBody,
+    TracedLine,
+)
 from fqgview.mail.people import may_be_same_person
-from fqgview.quoting.lines import OWN, Line, label, paragraphs
-from fqgview.quoting.voices import Body
+from fqgview.quoting.lines import OWN, label, paragraphs
 from fqgview.quoting.zones.model import BOILERPLATE, SAID, Zone
 from fqgview.quoting.zones.shapes import reads_as_prose
+from fqgview.quoting.zones.zoning import INTRODUCTIONS
 
 _LINK_PART = re.compile(r"[<>@]|://|\S{30}")
 
 
-def overrule(body: Body, draft: Draft, matcher: Matcher) -> None:
+def correct_zones(body: TracedBody, draft: Draft, matcher: Matcher) -> None:
     _return_false_orphans(body, matcher)
     _adopt_orphans(body.lines)
     _fold_copies(body, draft, matcher)
     _fold_quoted_code(body, draft, matcher)
 
 
-def _return_false_orphans(body: Body, matcher: Matcher) -> None:
+def _return_false_orphans(body: TracedBody, matcher: Matcher) -> None:
     """What looked like the end of a wrapped line is an answer if the original goes on otherwise."""
     for before, line in pairwise(body.lines):
-        if line.wrapped and line.raw.strip() == line.text.strip() and line.found and before.found:
-            unit = matcher.corpus.units[before.found[-1]]
-            if unit and unit.draft.is_present and max(line.found) < 0 and not _LINK_PART.search(line.text):
+        if line.wrapped and line.raw.strip() == line.text.strip() and line.places and before.places:
+            unit = matcher.index.unit_at(before.places[-1])
+            if unit and unit.draft.is_present and not any(line.places) and not _LINK_PART.search(line.text):
                 while body.voices[line.voice].marked:
-                    line.voice = body.voices[line.voice].above
+                    line.move_to(body.voices[line.voice].above)
                 line.wrapped = False
 
 
-def _adopt_orphans(lines: list[Line]) -> None:
+def _adopt_orphans(lines: Run) -> None:
     """An unmarked line that carries on a quote, as the original does, is part of the quote."""
     for step, ordered in (1, lines), (-1, lines[::-1]):
         for quoted, line in pairwise(ordered):
-            if line.voice == OWN != quoted.voice and line.found and quoted.found and -1 not in line.found:
+            if line.voice == OWN != quoted.voice and line.places and quoted.places and all(line.places):
                 first, second = (quoted, line)[::step]
-                if first.found[-1] + 1 == second.found[0] and line.zone not in (
-                    Zone.ATTRIBUTION,
-                    Zone.HEADERS,
-                ):
-                    line.voice, line.wrapped, line.zone = quoted.voice, step == 1, Zone.PROSE
+                last = first.places[-1]
+                if last and second.places[0] == last + 1 and line.zone not in INTRODUCTIONS:
+                    line.move_to(quoted.voice)
+                    line.wrapped, line.zone = step == 1, Zone.PROSE
 
 
-def _fold_copies(body: Body, draft: Draft, matcher: Matcher) -> None:
+def _fold_copies(body: TracedBody, draft: Draft, matcher: Matcher) -> None:
     """Somebody else's sentences are a quote even with no mark on them."""
     voices: dict[Draft, int] = {}
     for paragraph in paragraphs([line for line in body.lines if not line.text or _is_own(line)]):
-        places = [place for line in paragraph for place in line.found]
-        if len(places) < FIRM_WORDS or not matcher.firm.issuperset(places):
+        places = [place for line in paragraph for place in line.places]
+        if len(places) < LONG_RUN_WORDS or not matcher.in_long_runs.issuperset(places):
             continue
         unit = matcher.units(paragraph).most_common(1)[0][0]
         if unit.zone in BOILERPLATE:
             label(paragraph, unit.zone)
         elif unit.zone is Zone.PROSE and (
-            len(places) > 3 * FIRM_WORDS or any(reads_as_prose(x.text) for x in paragraph)
+            len(places) > 3 * LONG_RUN_WORDS or any(reads_as_prose(x.text) for x in paragraph)
         ):
             source = unit.draft
             if not may_be_same_person(source.author, draft.author) or (
@@ -64,20 +68,20 @@ def _fold_copies(body: Body, draft: Draft, matcher: Matcher) -> None:
             ):
                 voices[source] = voices.get(source) or body.add_voice(OWN, marked=True)
                 for line in paragraph:
-                    line.voice = voices[source]
+                    line.move_to(voices[source])
 
 
-def _is_own(line: Line) -> bool:
+def _is_own(line: TracedLine) -> bool:
     return line.voice == OWN and line.zone in SAID
 
 
-def _fold_quoted_code(body: Body, draft: Draft, matcher: Matcher) -> None:
+def _fold_quoted_code(body: TracedBody, draft: Draft, matcher: Matcher) -> None:
     """A ">" before code that an earlier message has is a quote mark after all."""
     for is_doubtful, run in groupby(body.lines, key=lambda line: line.maybe_quoted and line.voice == OWN):
         if is_doubtful:
             lines = list(run)
             matcher.match_short(lines, [draft.parent] if draft.parent else [], draft.parent)
-            if any(line.found for line in lines) and all(-1 not in line.found for line in lines):
+            if any(line.places for line in lines) and all(all(line.places) for line in lines):
                 voice = body.add_voice(OWN, marked=True)
                 for line in lines:
-                    line.voice = voice
+                    line.move_to(voice)

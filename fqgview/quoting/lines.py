@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
 from fqgview.mail.message import Person
 from fqgview.quoting.zones.model import Zone
@@ -12,18 +13,26 @@ OWN = 0  # The voice of the message's writer.
 
 @dataclass(slots=True, eq=False)
 class Line:
+    """One line of a body."""
+
     raw: str
     text: str  # Without quote marks; empty for a blank line.
-    marks: int
+    marks: int  # How many quote marks it has.
+    start: int = 0  # Where `raw` begins in the body.
     zone: Zone = Zone.PROSE
     voice: int = OWN
     initials: str = ""  # Of a prefix such as "NB>".
     wrapped: bool = False  # The end of the line before, pushed down by a client, without all its marks.
     maybe_quoted: bool = False  # Read as a console prompt, though it could be quoted code.
     continues: bool = False  # The rest of the line before, which has been split.
-    # For the graph to fill in: the words, and where the conversation has each, or -1.
-    words: Sequence[str] = ()
-    found: Sequence[int] = ()
+
+    @property
+    def text_start(self) -> int:
+        """Where `text` begins in the body."""
+        return self.start + max(0, len(self.raw.rstrip()) - len(self.text))
+
+
+AnyLine = TypeVar("AnyLine", bound=Line)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +65,8 @@ class Voice:
     origin: Origin | None = None
 
 
-def paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
-    paragraph: list[Line] = []
+def paragraphs(lines: Sequence[AnyLine]) -> Iterator[list[AnyLine]]:
+    paragraph: list[AnyLine] = []
     for line in lines:
         if line.text:
             paragraph.append(line)

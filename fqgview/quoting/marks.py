@@ -5,9 +5,10 @@ from itertools import takewhile
 
 from fqgview import limits
 from fqgview.quoting.lines import Line, next_with_text
+from fqgview.text.archive_quirks import LOST_BLANK_LINE, LOST_SPACE
 
 _INITIALS = r"[A-ZÀ-ÞА-Я][A-Za-zÀ-ÿА-я]{1,14}(?=>+(?:\s|$))"
-_INDENT = r"(?:[ \t]|\? ){0,12}"  # Archives turn a no-break space into "?".
+_INDENT = rf"(?:[ \t]|{LOST_SPACE}){{0,12}}"
 _MARKS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>)++ ?")
 _MARKS_OR_BARS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>| ?\|(?=[ |>]|$))++ ?")
 _BAR_QUOTE = re.compile(r"(?:wrote|writes|\d|>):[ \t]*\n(?:[> |]{0,40}\n){0,2}[> |]{0,40}\| [^|\n]{0,200}\n")
@@ -15,7 +16,6 @@ _TOO_DEEP = re.compile(rf"\n(?:[ \t]{{0,12}}>){{{limits.QUOTE_DEPTH + 1}}}")
 _FIRST_INITIALS = re.compile(r"[^\W\d_]+")
 _COMPARISON = re.compile(r"\d|= ?\d|From ")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s")
-_DAMAGED_BLANK = re.compile(r"[ \t?]{1,80}")
 _SUPERCITE_MARKS = 5
 _LONGEST_SIGNATURE = 12
 _NARROWEST_WRAP = 64
@@ -33,6 +33,7 @@ def split_marks(body: str) -> list[Line]:
     lines = []
     prefixes: dict[str, int] = {}  # A body has few, and the pattern is slow.
     has_bars = pattern is _MARKS_OR_BARS
+    start = 0
     for raw in body.split("\n"):
         before, mark, text = raw.rpartition(">")
         marks = prefixes.get(before) if mark else 0
@@ -42,8 +43,12 @@ def split_marks(body: str) -> list[Line]:
                 prefixes[before] = line.marks
         else:
             lines.append(Line(raw, (text.removeprefix(" ") if mark else raw).rstrip(), marks))
+        lines[-1].start = start
+        start += len(raw) + 1
     _restore_literal_marks(lines)
-    damaged_blanks = [line for line in lines if line.text[-1:] == "?" and _DAMAGED_BLANK.fullmatch(line.text)]
+    damaged_blanks = [
+        line for line in lines if line.text[-1:] == "?" and LOST_BLANK_LINE.fullmatch(line.text)
+    ]
     for line in damaged_blanks if len(damaged_blanks) > 1 else ():
         line.text = ""
     _restore_signature_marks(lines)

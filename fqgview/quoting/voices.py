@@ -1,20 +1,23 @@
 """Sorts the lines of a body into voices: the writer's, and one for each quoted message."""
 
 from dataclasses import dataclass
+from typing import Generic
 
 from fqgview import limits
 from fqgview.mail.message import Person
 from fqgview.quoting.headers.attributions import find_attributions
 from fqgview.quoting.headers.header_blocks import find_header_blocks
-from fqgview.quoting.lines import OWN, Introduction, Line, Origin, Voice, label, next_with_text
+from fqgview.quoting.lines import OWN, AnyLine, Introduction, Line, Origin, Voice, label, next_with_text
 from fqgview.quoting.marks import rejoin_orphans, split_marks
 from fqgview.quoting.prompts import restore_prompts
 from fqgview.quoting.zones.model import Zone
 
 
 @dataclass(slots=True)
-class Body:
-    lines: list[Line]
+class Body(Generic[AnyLine]):
+    """The lines of a message, and the voices that `Line.voice` refers to. The first is the writer's."""
+
+    lines: list[AnyLine]
     voices: list[Voice]
 
     def add_voice(self, above: int, marked: bool, origin: Origin | None = None) -> int:
@@ -24,7 +27,7 @@ class Body:
         return len(self.voices) - 1
 
 
-def split_voices(text: str, sender: Person | None) -> Body:
+def split_voices(text: str, sender: Person | None) -> Body[Line]:
     lines = split_marks(text)
     introductions: dict[int, Introduction] = {}
     for find, zone in (find_header_blocks, Zone.HEADERS), (find_attributions, Zone.ATTRIBUTION):
@@ -34,12 +37,12 @@ def split_voices(text: str, sender: Person | None) -> Body:
     restore_prompts(lines)
     rejoin_orphans(lines)
     body = Body(lines, [Voice(OWN, 0, marked=False, origin=Origin(sender))])
-    _Walker(body).walk(introductions)
+    _VoiceAssigner(body).walk(introductions)
     return body
 
 
-class _Walker:
-    def __init__(self, body: Body) -> None:
+class _VoiceAssigner:
+    def __init__(self, body: Body[Line]) -> None:
         self._body = body
         self._by_marks = {0: OWN}
         self._has_spoken: set[int] = set()

@@ -2,56 +2,50 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain, compress, pairwise
-from operator import sub
+from itertools import chain, pairwise
 
 from fqgview.graph.drafts import Draft, Unit
-from fqgview.graph.matching.corpus import SHINGLE_WORDS, Corpus
-from fqgview.quoting.lines import Line, paragraphs
+from fqgview.graph.matching.traced import Place, TracedLine, assign_places
+from fqgview.graph.matching.word_index import SHINGLE_WORDS, WordIndex
+from fqgview.quoting.lines import paragraphs
 
-FIRM_WORDS = 8  # A shorter run in common can be a stock phrase.
+LONG_RUN_WORDS = 8  # So many words in common prove a quote. Fewer can be a stock phrase.
 _MOST_UNITS_SEARCHED = 2000
-_is_traced = (0).__lt__
-
-
-def spread(lines: Iterable[Line], found: Sequence[int]) -> None:
-    """Give each line the places of its words."""
-    start = 0
-    for line in lines:
-        line.found = found[start : start + len(line.words)]
-        start += len(line.words)
 
 
 class Matcher:
-    def __init__(self, corpus: Corpus, ancestors: Sequence[Draft]) -> None:
-        self.corpus = corpus
-        self.firm: set[int] = set()  # Places in the corpus that long runs cover.
+    """Looks the words of one body up in the index. Where a text stands twice, `ancestors` are preferred."""
+
+    def __init__(self, index: WordIndex, ancestors: Sequence[Draft]) -> None:
+        self.index = index
+        self.in_long_runs: set[int] = set()  # Places in the index that long runs cover.
         self._ancestors = ancestors
 
-    def match(self, lines: Sequence[Line]) -> None:
+    def match(self, lines: Sequence[TracedLine]) -> None:
         """Match across line breaks and quote marks, which rewrapping moves."""
         stream = list(chain.from_iterable(line.words for line in lines))
-        found = [-1] * len(stream)
-        for start, place, length in self.corpus.runs(stream, self._ancestors):
+        found: list[Place] = [None] * len(stream)
+        for start, place, length in self.index.runs(stream, self._ancestors):
             found[start : start + length] = range(place, place + length)
-            if length >= FIRM_WORDS:
-                self.firm.update(range(place, place + length))
-        spread(lines, found)
+            if length >= LONG_RUN_WORDS:
+                self.in_long_runs.update(range(place, place + length))
+        assign_places(lines, found)
 
     def match_short(
-        self, lines: Sequence[Line], drafts: Sequence[Draft], may_be_partial: Draft | None
+        self, lines: Sequence[TracedLine], drafts: Sequence[Draft], may_be_partial: Draft | None
     ) -> None:
         """Paragraphs too short for a shingle are looked for in the given drafts only."""
         for paragraph in paragraphs(lines):
             stream = [word for line in paragraph for word in line.words]
-            if 0 < len(stream) < SHINGLE_WORDS and any(-1 in line.found for line in paragraph):
+            if 0 < len(stream) < SHINGLE_WORDS and any(None in line.places for line in paragraph):
                 places = (self._find(stream, draft, draft is may_be_partial) for draft in drafts)
                 if place := next(filter(None, places), 0):
-                    spread(paragraph, range(place, place + len(stream)))
-                    self.firm.update(range(place, place + len(stream)))
+                    assign_places(paragraph, range(place, place + len(stream)))
+                    self.in_long_runs.update(range(place, place + len(stream)))
 
     def _find(self, stream: list[str], draft: Draft, may_be_partial: bool) -> int:
-        known, units = self.corpus.words, self.corpus.units
+        """Where the draft has these words as whole sentences or, if allowed, inside one. 0 if nowhere."""
+        known, units = self.index.words, self.index.units
         partial = 0
         for unit in draft.items[:_MOST_UNITS_SEARCHED]:
             if not isinstance(unit, Unit):
@@ -64,12 +58,12 @@ class Matcher:
                 partial = next((at for at in places if known[at : at + len(stream)] == stream), 0)
         return partial
 
-    def units(self, lines: Iterable[Line]) -> Counter[Unit]:
+    def units(self, lines: Iterable[TracedLine]) -> Counter[Unit]:
         """How many of the lines' words each unit has, in order of appearance."""
-        places = filter(_is_traced, chain.from_iterable(line.found for line in lines))
-        return Counter(filter(None, map(self.corpus.units.__getitem__, places)))
+        places = filter(None, chain.from_iterable(line.places for line in lines))
+        return Counter(filter(None, map(self.index.units.__getitem__, places)))
 
-    def votes(self, lines: Iterable[Line]) -> Counter[Draft]:
+    def votes(self, lines: Iterable[TracedLine]) -> Counter[Draft]:
         """How many of the lines' words each draft said. Signatures are the same in every message."""
         votes: Counter[Draft] = Counter()
         for unit, count in self.units(lines).items():
@@ -77,11 +71,18 @@ class Matcher:
                 votes[unit.draft] += count
         return votes
 
-    def is_verbatim(self, lines: Iterable[Line]) -> bool:
+    def is_verbatim(self, lines: Iterable[TracedLine]) -> bool:
         """Whether every word is traced, and none is missing from inside a sentence."""
-        places = list(chain.from_iterable(line.found for line in lines))
-        units = self.corpus.units
-        return -1 not in places and not any(
-            units[a] is units[b] and (unit := units[a]) and unit.is_said
-            for a, b in compress(pairwise(places), map((1).__ne__, map(sub, places[1:], places)))
-        )
+        places = list(chain.from_iterable(line.places for line in lines))
+        if None in places:
+            return False
+        units = self.index.units
+        for place, following in pairwise(filter(None, places)):
+            if (
+                following != place + 1
+                and (unit := units[place])
+                and unit is units[following]
+                and unit.is_said
+            ):
+                return False
+        return True

@@ -18,7 +18,7 @@ class Speakers:
         self.recovered: list[Draft] = []
         self.latest: deque[Draft] = deque(maxlen=5)  # Present ones, the newest first.
         self.by_missing_id: dict[str, Draft] = {}
-        self.stand_ins: dict[Draft, Draft] = {}  # For a stub, what has been recovered of its text.
+        self.recovered_for_stub: dict[Draft, Draft] = {}  # For a stub, what has been recovered of its text.
         self._by_name: dict[str, list[Draft]] = defaultdict(list)
 
     def add(self, draft: Draft) -> None:

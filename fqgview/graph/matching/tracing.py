@@ -7,15 +7,15 @@ from itertools import groupby
 
 from fqgview.graph.drafts import Draft, Unit
 from fqgview.graph.matching.additions import announces_answers, is_console, sort_additions
-from fqgview.graph.matching.classify_quotes import NEW, Sifter
-from fqgview.graph.matching.corpus import Corpus
-from fqgview.graph.matching.matcher import FIRM_WORDS, Matcher
+from fqgview.graph.matching.classify_quotes import QuoteClassifier
+from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
 from fqgview.graph.matching.speakers import Speakers, fits, identify
+from fqgview.graph.matching.traced import Run, TracedBody
+from fqgview.graph.matching.word_index import WordIndex
 from fqgview.graph.model import Alteration
 from fqgview.graph.recovery import new_stretches, recover
-from fqgview.graph.zone_corrections import overrule
-from fqgview.quoting.lines import OWN, Line, Origin, label
-from fqgview.quoting.voices import Body
+from fqgview.graph.zone_corrections import correct_zones
+from fqgview.quoting.lines import OWN, Origin, label
 from fqgview.quoting.zones.model import BOILERPLATE, SAID, Zone
 from fqgview.quoting.zones.zoning import label_zones, stretches
 
@@ -26,14 +26,14 @@ class Tracer:
     def __init__(
         self,
         draft: Draft,
-        body: Body,
+        body: TracedBody,
         ancestors: Sequence[Draft],
         missing_parent: str | None,
-        corpus: Corpus,
+        index: WordIndex,
         speakers: Speakers,
         language: str,
     ) -> None:
-        self.matcher = Matcher(corpus, ancestors)
+        self.matcher = Matcher(index, ancestors)
         self.speaker_of: dict[int, Draft] = {OWN: draft}
         self.alterations: dict[int, list[Alteration]] = {}
         self._draft, self._body, self._ancestors = draft, body, ancestors
@@ -42,9 +42,9 @@ class Tracer:
     def trace(self) -> None:
         body = self._body
         self.matcher.match(body.lines)
-        overrule(body, self._draft, self.matcher)
+        correct_zones(body, self._draft, self.matcher)
         self._runs = stretches(body)
-        self._known_words = len(self.matcher.corpus.words)
+        self._known_words = len(self.matcher.index.words)
         self._direct = min((voice for voice in self._runs if body.voices[voice].depth == 1), default=None)
         # Deepest first: those were written first, and answers found in them pass upward.
         for voice in sorted(range(1, len(body.voices)), key=lambda voice: -body.voices[voice].depth):
@@ -61,7 +61,7 @@ class Tracer:
         claim = self._body.voices[voice].origin or Origin()
         expected = self._expected(voice)
         if not (is_verbatim := matcher.is_verbatim(lines)):
-            if len(matcher.corpus.words) > self._known_words:
+            if len(matcher.index.words) > self._known_words:
                 self._match_again(runs)
             label_zones(runs, self._body.voices[voice])
         votes = matcher.votes(lines)
@@ -75,9 +75,11 @@ class Tracer:
             votes = matcher.votes(lines)
             origin = origin or identify(claim, self._eligible(votes, voice, lines), size, expected, named)
             is_verbatim = matcher.is_verbatim(lines)
-        origin = origin and self._speakers.stand_ins.get(origin, origin)
+        origin = origin and self._speakers.recovered_for_stub.get(origin, origin)
         if not is_verbatim or (origin is None and not votes):
-            origin = self._sift(voice, origin, claim)
+            runs = self._classify(voice, origin)
+            origin = self._explain_new_text(voice, runs, origin, claim)
+            lines = [line for run in runs for line in run]
             self._learn_boilerplate(lines)
         origin = origin or self._most_quoted(lines)
         if origin:
@@ -87,12 +89,12 @@ class Tracer:
             if voice == self._direct and self._missing_parent:
                 self._speakers.by_missing_id.setdefault(self._missing_parent, origin)
 
-    def _learn_boilerplate(self, lines: list[Line]) -> None:
+    def _learn_boilerplate(self, lines: Run) -> None:
         """A list's footer may be in no original, but it is in every later quote, which then traces whole."""
         for zone, group in groupby(lines, key=lambda line: line.zone):
             run = list(group)
-            if zone in BOILERPLATE and any(min(line.found, default=0) < 0 for line in run):
-                self.matcher.corpus.add([Unit(self._draft, zone, "\n".join(x.text for x in run), "\n")])
+            if zone in BOILERPLATE and any(None in line.places for line in run):
+                self.matcher.index.add([Unit(self._draft, zone, "\n".join(x.text for x in run), "\n")])
 
     def _expected(self, voice: int) -> Draft | None:
         if voice != self._direct:
@@ -107,13 +109,13 @@ class Tracer:
         """Where an unattributed quote of a word or two may be from."""
         return [] if claim.author or self._missing_parent else [*self._ancestors[:5], *self._speakers.latest]
 
-    def _match_again(self, runs: list[list[Line]]) -> None:
+    def _match_again(self, runs: list[Run]) -> None:
         """A deeper voice of this same body may have brought the text in."""
         for run in runs:
-            if all(max(line.found, default=-1) < 0 for line in run):
+            if not any(any(line.places) for line in run):
                 self.matcher.match(run)
 
-    def _eligible(self, votes: Counter[Draft], voice: int, lines: list[Line]) -> Counter[Draft]:
+    def _eligible(self, votes: Counter[Draft], voice: int, lines: Run) -> Counter[Draft]:
         """A reply may echo the message that it quotes, but it is not that message."""
         votes = votes.copy()
         size = sum(len(line.words) for line in lines)
@@ -122,70 +124,77 @@ class Tracer:
                 del votes[speaker]
         return votes
 
-    def _most_quoted(self, lines: list[Line]) -> Draft | None:
+    def _most_quoted(self, lines: Run) -> Draft | None:
         votes = self.matcher.votes(lines)
         return votes.most_common(1)[0][0] if votes else None
 
-    def _sift(self, voice: int, origin: Draft | None, claim: Origin) -> Draft | None:
+    def _classify(self, voice: int, origin: Draft | None) -> list[Run]:
+        """Put the classifier's records in the place of the voice's lines."""
         marked = self._body.voices[voice].marked
-        sifter = Sifter(self.matcher, origin, self._quoted, not marked, self._language)
-        runs = [self._sifted(sifter, run) for run in self._runs[voice]]
-        self.alterations[voice] = sifter.alterations
+        classifier = QuoteClassifier(self.matcher, origin, self._quoted, not marked, self._language)
+        runs, lines, start = self._runs[voice], self._body.lines, 0
+        for number, run in enumerate(runs):
+            start = lines.index(run[0], start)
+            lines[start : start + len(run)] = runs[number] = classifier.classify(run)
+        self.alterations[voice] = classifier.alterations
+        return runs
+
+    def _explain_new_text(
+        self, voice: int, runs: list[Run], origin: Draft | None, claim: Origin
+    ) -> Draft | None:
+        """Give the voice's new lines to its quoter or to a recovered message, and return its origin."""
+        marked = self._body.voices[voice].marked
         is_complete = origin is not None and origin.is_present
         if marked and (is_complete or (claim == Origin() and not self._missing_parent)):
-            self._hand_up(voice, list(filter(is_console, runs[bool(claim.author) :])), with_marks=True)
+            self._give_to_quoter(voice, list(filter(is_console, runs[bool(claim.author) :])), with_marks=True)
             runs = [run for run in runs if run[0].voice == voice]
         stub = origin if origin and origin.is_stub else None
         if origin and is_complete:
-            if self._is_really(voice, origin, runs):
+            if self._is_that_message(voice, origin, runs):
                 self._place_additions(voice, runs)
                 return origin
             origin = None
-            sifter.alterations.clear()
-        if any(line.zone in SAID and NEW in line.found for run in runs for line in run):
+            self.alterations[voice].clear()
+        if any(line.zone in SAID and line.is_new for run in runs for line in run):
             origin = origin or self._start_recovery(claim, stub)
             recover(origin, runs, self.matcher, self._language)
         return origin
 
-    def _sifted(self, sifter: Sifter, run: list[Line]) -> list[Line]:
-        sifted = sifter.sift(run)
-        if len(sifted) > len(run):
-            start = self._body.lines.index(run[0])
-            self._body.lines[start : start + len(run)] = sifted
-        return sifted
-
-    def _is_really(self, voice: int, origin: Draft, runs: list[list[Line]]) -> bool:
+    def _is_that_message(self, voice: int, origin: Draft, runs: list[Run]) -> bool:
         """Whether the voice is that present message with additions, and not an absent one that echoes it."""
         lines = [line for run in runs for line in run]
         traced = self.matcher.votes(lines)[origin]
         if origin is self._draft.parent:
             # With nothing traced, the writer deleted the quote and typed under what introduced it.
             return traced > 0 or (not self._body.voices[voice].marked and origin.has_said_anything())
-        new = sum(len(line.words) for line in lines if NEW in line.found and line.zone in SAID)
+        new = sum(len(line.words) for line in lines if line.is_new and line.zone in SAID)
         if voice == self._direct and self._missing_parent:
             return traced >= 2 * new
-        return traced >= (new if self._body.voices[voice].marked else min(new, FIRM_WORDS))
+        return traced >= (new if self._body.voices[voice].marked else min(new, LONG_RUN_WORDS))
 
-    def _place_additions(self, voice: int, runs: list[list[Line]]) -> None:
+    def _place_additions(self, voice: int, runs: list[Run]) -> None:
         """Text that the present original lacks is an answer typed into the quote, or from elsewhere."""
         if not self._body.voices[voice].marked:
             new = (stretch for run in runs for stretch in new_stretches(run))
-            self._hand_up(voice, [[x for x in stretch if x.zone not in _ADDED_IN_TRANSIT] for stretch in new])
+            self._give_to_quoter(
+                voice, [[x for x in stretch if x.zone not in _ADDED_IN_TRANSIT] for stretch in new]
+            )
             return
         is_direct = voice == self._direct
         additions = sort_additions(runs, is_direct, is_direct and announces_answers(self._body.lines))
         self.alterations[voice] += additions.alterations
         if additions.strays:
             recover(self._start_recovery(Origin()), additions.strays, self.matcher, self._language)
-        self._hand_up(voice, additions.answers)
+        self._give_to_quoter(voice, additions.answers)
 
-    def _hand_up(self, voice: int, new: list[list[Line]], with_marks: bool = False) -> None:
+    def _give_to_quoter(self, voice: int, new: list[Run], with_marks: bool = False) -> None:
         above = self._body.voices[voice].above
         new = [stretch for stretch in new if any(line.words for line in stretch)]
         for stretch in new:
             label(stretch, Zone.CODE if with_marks else Zone.PROSE)
             for line in stretch:
-                line.voice, line.found = above, [-1] * len(line.words)
+                line.move_to(above)
+                line.places = [None] * len(line.words)
                 line.text = f"> {line.text}" if with_marks and line.text else line.text
         if new:
             self._runs = stretches(self._body)
@@ -195,6 +204,6 @@ class Tracer:
         draft = Draft(None, claim.author, claim.dates, first_quoter=self._draft)
         if stub:
             draft.author, draft.dates, draft.parent = stub.author, stub.dates, stub
-            self._speakers.stand_ins[stub] = draft
+            self._speakers.recovered_for_stub[stub] = draft
         self._speakers.add(draft)
         return draft

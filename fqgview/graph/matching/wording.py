@@ -4,18 +4,20 @@ import re
 import unicodedata
 from difflib import SequenceMatcher
 
+from fqgview.text.archive_quirks import LOST_LETTER, SPELLED_AT, UNDECODED_BYTE
 from fqgview.text.words import words
 
 # Gateways and archives rewrite links and addresses and leave escapes, which say nothing about wording.
 _LINK = re.compile(
     r"<(?:https?|mailto|tel|file|cid):[^<>]{0,2000}>?|(?:https?://|www\.|mailto:)\S+|\[(?:cid|image):[^\]]{0,200}\]"
     r"|(?-i:=[0-9A-F]{2})"
-    r"|(?<![\w.+|@-])[\w.+|@-]{1,64}(?:@| at | using | @end\|ng \|rom )[\w|@-]{1,64}[.@][\w.|@-]{1,100}",
+    r"|(?<![\w.+|@-])[\w.+|@-]{1,64}"
+    rf"(?:@|{SPELLED_AT})"
+    r"[\w|@-]{1,64}[.@][\w.|@-]{1,100}",
     re.IGNORECASE,
 )
 _SNIP = re.compile(r"[\[<(]\s?(?:\.{2,9}|…|snip+(?:ed)?|cut|sic)\s?[\]>)]|\.\.\.|…", re.IGNORECASE)
 _NOT_WORDING = re.compile(f"{_LINK.pattern}|{_SNIP.pattern}", re.IGNORECASE)
-_ESCAPE = re.compile(r"=([0-9A-F]{2})")
 _SHORTEST_SILENT_SNIP = 5
 _LONGEST_COMPARED = 400
 
@@ -37,8 +39,10 @@ def similarity(one: list[str], other: list[str]) -> float:
 
 def differs(original: str, quoted: str) -> bool:
     """Whether the quote says something else. Snips, rewrapping and damage in transit do not count."""
-    if _ESCAPE.search(original + quoted):
-        original, quoted = (_ESCAPE.sub(lambda m: chr(int(m[1], 16)), text) for text in (original, quoted))
+    if UNDECODED_BYTE.search(original + quoted):
+        original, quoted = (
+            UNDECODED_BYTE.sub(lambda m: chr(int(m[1], 16)), text) for text in (original, quoted)
+        )
     was, now = (
         words(_SNIP.sub(" ", _LINK.sub(" ", text)))[:_LONGEST_COMPARED] for text in (original, quoted)
     )
@@ -62,5 +66,5 @@ def differs(original: str, quoted: str) -> bool:
 def _same_but_for_damage(one: str, other: str, context: str) -> bool:
     if unicodedata.normalize("NFKC", one) == unicodedata.normalize("NFKC", other):
         return True
-    is_damaged = re.search(r"\w\?\w|\?\?|\ufffd|[ÃÂâ][^\x00-\x7f]", context)
+    is_damaged = LOST_LETTER.search(context)
     return bool(is_damaged) and one.encode("ascii", "ignore") == other.encode("ascii", "ignore")

@@ -6,6 +6,7 @@ from fqgview.mail.phrases import any_pattern
 from fqgview.quoting.lines import Line
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import reads_as_prose
+from fqgview.text.archive_quirks import SCRUBBED_FIELD, SCRUBBED_START, without_lost_indent
 
 # These two are for text in lower case, which is much faster than ignoring case.
 _NOTICE = re.compile(any_pattern("notices"))
@@ -13,8 +14,6 @@ _DEVICE = re.compile(rf"[\s*_(-]{{0,8}}{any_pattern('device_lines')}")
 _RUNS_ON = re.compile(r"(?i) (?:but|because|(?:and|so) (?:it|they)|they|it|this|that|which|yesterday|last)\b")
 _ARMOUR = re.compile(r"(?:- ){0,9}-----(BEGIN|END) PGP ([A-Z ]{1,20})-----")
 _ARMOUR_LINE = re.compile(r"[A-Za-z0-9+/=]*$|(?:Version|Comment|Hash|Charset|MessageID): ")
-_STUB_START = re.compile(r"-{5,20} next part -{5}|An? .{0,60} was scrubbed\.\.\.")
-_STUB_LINE = re.compile(r"(?:Name|Type|Size|Desc|URL|Url|From|Subject|Date) ?:|<?https?://\S+$")
 _LONGEST_NOTICE = 1000
 _LONGEST_DEVICE_LINE = 200
 
@@ -40,11 +39,11 @@ def label_armour(lines: list[Line]) -> None:
 def label_notices(lines: list[Line]) -> None:
     in_stub = False
     for number, line in enumerate(lines):
-        text = line.text.lstrip("? \t")  # Archives turn a no-break space into "?".
+        text = without_lost_indent(line.text)
         if not text or len(text) > _LONGEST_NOTICE:
             in_stub = False
             continue
-        in_stub = bool(_STUB_START.match(text) or (in_stub and _STUB_LINE.match(text)))
+        in_stub = bool(SCRUBBED_START.match(text) or (in_stub and SCRUBBED_FIELD.match(text)))
         if in_stub or _NOTICE.fullmatch(text.lower()):
             line.zone = Zone.NOTICE
         elif (

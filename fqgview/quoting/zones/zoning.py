@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from fqgview.quoting.headers.memos import label_memo_header
-from fqgview.quoting.lines import Line, Voice
+from fqgview.quoting.lines import AnyLine, Line, Voice
 from fqgview.quoting.voices import Body
 from fqgview.quoting.zones.closings import label_closing
 from fqgview.quoting.zones.code import label_code
@@ -17,9 +17,9 @@ from fqgview.quoting.zones.notices import label_armour, label_notices
 INTRODUCTIONS = frozenset({Zone.ATTRIBUTION, Zone.HEADERS})
 
 
-def stretches(body: Body) -> dict[int, list[list[Line]]]:
+def stretches(body: Body[AnyLine]) -> dict[int, list[list[AnyLine]]]:
     """For each voice, its runs of lines between quotes and introductions."""
-    found: dict[int, list[list[Line]]] = {}
+    found: dict[int, list[list[AnyLine]]] = {}
     for (voice, introduces), run in groupby(
         body.lines, key=lambda line: (line.voice, line.zone in INTRODUCTIONS)
     ):
@@ -29,11 +29,11 @@ def stretches(body: Body) -> dict[int, list[list[Line]]]:
     return found
 
 
-def label_zones(runs: Sequence[list[Line]], voice: Voice) -> None:
+def label_zones(runs: Sequence[Sequence[Line]], voice: Voice) -> None:
     author = voice.origin.author if voice.origin else None
     label_armour([line for run in runs for line in run])
     has_spoken = False
-    for run in runs:
+    for run in map(list, runs):
         label_notices(run)
         label_disclaimers(run)
         label_code(run)

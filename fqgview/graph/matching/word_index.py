@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from fqgview import limits
 from fqgview.graph.drafts import Draft, Unit
+from fqgview.graph.matching.traced import Place
 from fqgview.text.words import words
 
 SHINGLE_WORDS = 4
@@ -19,7 +20,12 @@ def require_words(count: int) -> None:
     limits.require(count, limits.CONVERSATION_WORDS, "words written in a conversation")
 
 
-class Corpus:
+class WordIndex:
+    """The words of all units so far, end to end. A word's position in `words` is its place.
+
+    An empty word with no unit stands at place 0 and between messages, so that no match runs across them.
+    """
+
     def __init__(self) -> None:
         self.words: list[str] = [""]
         self.units: list[Unit | None] = [None]  # The one that each word is in.
@@ -46,6 +52,9 @@ class Corpus:
             )
         self.words.append("")
         self.units.append(None)
+
+    def unit_at(self, place: Place) -> Unit | None:
+        return self.units[place or 0]
 
     def words_of(self, unit: Unit) -> list[str]:
         return self.words[unit.start : unit.start + unit.size]

@@ -1,0 +1,28 @@
+"""What particular archives do to text. The other modules take these patterns from here.
+
+Pipermail, the archiver of Mailman 2, turns each character outside ASCII into "?", spells addresses out, and
+leaves a stub for each attachment. The R project's lists also disguise the letters of addresses. The Enron
+corpus has undecoded quoted-printable.
+"""
+
+import re
+
+# Pipermail. A no-break space becomes "?", so "? ? > text" is an indented quote and "? ?" a blank line.
+LOST_SPACE = r"\? "
+LOST_BLANK_LINE = re.compile(r"[ \t?]{1,80}")
+# Pipermail. Curly quotation marks become "?", as in "the ?stats? package".
+LOST_QUOTATION = re.compile(r"(?<![^\s(\[])\?(?=[^\s?])[^?]{0,80}?(?<=\S)\?(?!\w)")
+# Pipermail, and text that was decoded in the wrong charset: "na?ve", "naÃ¯ve".
+LOST_LETTER = re.compile(r"\w\?\w|\?\?|\ufffd|[ÃÂâ][^\x00-\x7f]")
+# Pipermail writes "ada at example.org". The R lists write "using" in bodies, and garble headers.
+SPELLED_AT = r"(?: at | using | @end\|ng \|rom )"
+# Pipermail's stub for an attachment: its first line, and the fields below.
+SCRUBBED_START = re.compile(r"-{5,20} next part -{5}|An? .{0,60} was scrubbed\.\.\.")
+SCRUBBED_FIELD = re.compile(r"(?:Name|Type|Size|Desc|URL|Url|From|Subject|Date) ?:|<?https?://\S+$")
+# Enron: "=20", "=09".
+UNDECODED_BYTE = re.compile(r"=([0-9A-F]{2})")
+
+
+def without_lost_indent(text: str) -> str:
+    """The line without the spaces at its start, those that Pipermail turned into "?" included."""
+    return text.lstrip("? \t")
