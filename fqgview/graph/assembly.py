@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 from fqgview.graph.drafts import Draft, QuoteDraft, Unit
 from fqgview.graph.edges import connect
-from fqgview.graph.model import Aside, Block, Fragment, Graph, Post, Quote, Said, Sentence
+from fqgview.graph.model import Aside, Block, BodyRange, Fragment, Graph, Post, Quote, Said, Sentence
 from fqgview.graph.ordering import dependency_order
 from fqgview.mail.people import name_words
 from fqgview.quoting.zones.model import Zone
@@ -18,6 +18,7 @@ from fqgview.text.words import words
 def assemble(
     present: Sequence[Draft], recovered: Sequence[Draft], id: str, subject: str, language: str
 ) -> Graph:
+    """The finished, immutable graph."""
     drafts = _reading_order(present, recovered)
     assembler = _Assembler(drafts)
     posts = tuple(map(assembler.post, drafts))
@@ -36,6 +37,7 @@ def _date(draft: Draft) -> datetime | None:
 
 
 def _reading_order(present: Sequence[Draft], recovered: Sequence[Draft]) -> list[Draft]:
+    """By date, but each after what it answers. A recovered message comes before its first quoter."""
     moments: dict[Draft, float] = {}
     latest = -math.inf
     for draft in present:
@@ -60,6 +62,8 @@ def _reading_order(present: Sequence[Draft], recovered: Sequence[Draft]) -> list
 
 
 class _Assembler:
+    """Numbers the posts, fragments and sentences of drafts that are in reading order."""
+
     def __init__(self, drafts: Sequence[Draft]) -> None:
         self.fragments: list[Fragment] = []
         self.sentences: list[Sentence] = []
@@ -86,6 +90,7 @@ class _Assembler:
         )
 
     def _cut(self, draft: Draft) -> range:
+        """Group the draft's sentences into fragments, and return their numbers."""
         groups: list[list[Unit]] = []
         is_open = is_cut = False
         for item in draft.items:
@@ -101,15 +106,19 @@ class _Assembler:
         for index, units in enumerate(groups, first):
             start = len(self.sentences)
             for number, unit in enumerate(units, start):
-                gap = unit.gap if number > start else ""
-                self.sentences.append(
-                    Sentence(number, index, unit.text, "code" if unit.zone is Zone.CODE else "prose", gap)
-                )
+                self.sentences.append(self._sentence(unit, number, index, unit.gap if number > start else ""))
                 self.fragment_of[unit] = index
             self.fragments.append(
                 Fragment(index, self._index[draft], range(start, len(self.sentences)), not draft.is_present)
             )
         return range(first, len(self.fragments))
+
+    def _sentence(self, unit: Unit, index: int, fragment: int, gap: str) -> Sentence:
+        source = BodyRange(self._index[unit.found_in], *unit.body_range) if unit.found_in else None
+        text, struck = unit.standing_text()
+        return Sentence(
+            index, fragment, text, "code" if unit.zone is Zone.CODE else "prose", gap, source, struck
+        )
 
     def _blocks(self, draft: Draft) -> Iterator[Block]:
         last: Block | None = None

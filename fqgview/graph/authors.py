@@ -9,6 +9,7 @@ from fqgview.mail.people import name_words, same_person
 
 
 def unify_authors(drafts: Sequence[Draft]) -> None:
+    """Replace each draft's author by the fullest form of that person, a sender's own if there is one."""
     by_address: dict[str, list[Person]] = defaultdict(list)
     by_word: dict[str, list[Person]] = defaultdict(list)
     chosen: dict[Person, Person] = {}

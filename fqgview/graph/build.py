@@ -29,6 +29,11 @@ _LANGUAGE_SAMPLE_LINES = 300
 
 
 def build_graph(messages: Sequence[Message], id: str = "") -> Graph:
+    """The graph of one conversation's messages, which may come in any order.
+
+    Each body is zoned on its own. Then, in an order that puts text before its quotes, each is traced against
+    the words of those before it and laid out as a draft. Last, the drafts are cut into fragments and joined.
+    """
     _check_size(messages)
     messages = by_date(messages)
     bodies = list(_zoned_bodies(messages))

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from fqgview.graph.model import Alteration, Basis
+from fqgview.graph.model import Alteration, Basis, StruckText
+from fqgview.graph.spans import struck_ranges
 from fqgview.mail.message import Message, Person
+from fqgview.quoting.pieces import Piece
 from fqgview.quoting.zones.model import SAID, Zone
+from fqgview.text.words import words
 
 
 @dataclass(slots=True, eq=False)
@@ -17,10 +20,37 @@ class Unit:
     zone: Zone
     text: str
     gap: str
-    start: int = 0  # Of its words in the index.
-    size: int = 0
-    cut_before: bool = False
+    start: int = 0  # The place of its first word in the index.
+    size: int = 0  # Words.
+    cut_before: bool = False  # Some quotation starts here, so a fragment must too.
     cut_after: bool = False
+    found_in: "Draft | None" = None  # The present message whose body has the text.
+    body_range: tuple[int, int] = (0, 0)
+
+    @classmethod
+    def of(cls, piece: Piece, draft: "Draft", found_in: "Draft") -> "Unit":
+        unit = cls(
+            draft, piece.zone, piece.text, piece.gap, found_in=found_in, body_range=(piece.start, piece.end)
+        )
+        if unit.is_said and unit.struck_ranges() and not words(unit.standing_text()[0]):
+            unit.zone = Zone.STRUCK
+        return unit
+
+    def struck_ranges(self) -> list[tuple[int, int]]:
+        message = self.found_in.message if self.found_in else None
+        return struck_ranges(self.text, message, *self.body_range) if message and message.spans else []
+
+    def standing_text(self) -> tuple[str, tuple[StruckText, ...]]:
+        """The text without its struck words, and those. `text` keeps them, as a plain-text quote does."""
+        kept, struck, position = "", [], 0
+        for start, end in self.struck_ranges():
+            kept += self.text[position:start]
+            following = self.text[end : end + 1]
+            position = end + (following == " " and kept[-1:] in ("", " "))
+            if following in ("", *".,;:!?"):
+                kept = kept.rstrip(" ")
+            struck.append(StruckText(len(kept), self.text[start:end]))
+        return kept + self.text[position:], tuple(struck)
 
     @property
     def is_said(self) -> bool:
@@ -38,6 +68,8 @@ class Passage:
 
 @dataclass(slots=True, eq=False)
 class QuoteDraft:
+    """A quote in a present message, with a passage for each voice in it."""
+
     text: str
     passages: list[Passage]
     alterations: list[Alteration]
@@ -45,6 +77,8 @@ class QuoteDraft:
 
 @dataclass(frozen=True, slots=True)
 class DraftEdge:
+    """Text, and the quoted text next to it. It becomes an edge between their fragments."""
+
     sources: list[Unit]
     targets: list[Unit]
     basis: Basis
@@ -53,12 +87,14 @@ class DraftEdge:
 
 @dataclass(slots=True, eq=False)
 class Draft:
+    """A post while it is built. A recovered one grows as later messages quote more of it."""
+
     message: Message | None  # None for one that is being recovered.
     author: Person | None
     dates: tuple[datetime, ...]  # Each possible reading.
     items: list[Unit | QuoteDraft] = field(default_factory=list)
     parent: "Draft | None" = None
-    first_quoter: "Draft | None" = None
+    first_quoter: "Draft | None" = None  # The present message that it was first recovered from.
     links: list[DraftEdge] = field(default_factory=list)  # Shown by its body, recovered messages' too.
 
     @property

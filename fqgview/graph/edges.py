@@ -10,6 +10,7 @@ from fqgview.graph.model import Basis, Edge, Post
 def connect(
     posts: Sequence[Post], links: Iterable[DraftEdge], fragment_of: Mapping[Unit, int]
 ) -> tuple[Edge, ...]:
+    """The edges that the links give. A post with none answers all of its parent's fragments."""
     post_of = [post.index for post in posts for _ in post.fragments]
     found: list[dict[int, Edge]] = [{} for _ in post_of]
     count = 0
@@ -45,7 +46,7 @@ def _parent_fragments(posts: Sequence[Post], post: Post) -> range:
 
 
 def _reduced(found: list[dict[int, Edge]]) -> Iterator[Edge]:
-    """With ancestors as bit sets, since a search from each node takes the square of a long thread."""
+    """The transitive reduction, by bit sets of ancestors: networkx's takes the square of a long thread."""
     ancestors: list[int] = []
     for edges in found:
         reached, kept = 0, []

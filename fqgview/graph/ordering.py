@@ -1,6 +1,5 @@
 """Puts messages after those that they depend on, and otherwise in order of time."""
 
-import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
@@ -18,37 +17,23 @@ _ORDERING_DEPTHS = (1, 2, 3)  # Deeper quotes are ordered by the messages in bet
 
 
 def dependency_order(items: Sequence[Item], needs: Mapping[Item, Iterable[Item]]) -> list[Item]:
-    """The given order, but with each item after those that it needs. A cycle starts at its earliest."""
+    """The given order, but with each item after those that it needs. Inside a cycle the given order holds."""
     rank = {item: number for number, item in enumerate(items)}
-    waiting = [{rank[needed] for needed in needs.get(item, ())} - {rank[item]} for item in items]
-    dependents = defaultdict(list)
-    for number, needed in enumerate(waiting):
-        for other in needed:
-            dependents[other].append(number)
-    ready = [number for number, needed in enumerate(waiting) if not needed]
-    placed: dict[int, None] = {}
-    first_unplaced = 0
-    while len(placed) < len(items):
-        while first_unplaced in placed:
-            first_unplaced += 1
-        number = heapq.heappop(ready) if ready else _earliest_in_cycle(first_unplaced, waiting)
-        placed[number] = None
-        for dependent in dependents[number]:
-            waiting[dependent].discard(number)
-            if not waiting[dependent] and dependent not in placed:
-                heapq.heappush(ready, dependent)
-    return [items[number] for number in placed]
+    edges = {(rank[needed], rank[item]) for item in items for needed in needs.get(item, ())}
+    if all(first <= second for first, second in edges):
+        return list(items)
+    import networkx as nx  # Slow to import, and most conversations are in order already.
 
-
-def _earliest_in_cycle(start: int, waiting: list[set[int]]) -> int:
-    path: dict[int, int] = {}
-    while start not in path:
-        path[start] = len(path)
-        start = min(waiting[start])
-    return min(list(path)[path[start] :])
+    network = nx.DiGraph(edges)
+    network.add_nodes_from(range(len(items)))
+    cycle_of = nx.condensation(network).graph["mapping"]
+    network.remove_edges_from((a, b) for a, b in edges if a >= b and cycle_of[a] == cycle_of[b])
+    return [items[number] for number in nx.lexicographical_topological_sort(network)]
 
 
 def by_date(messages: Iterable[Message]) -> list[Message]:
+    """Oldest first. Of those with no date, a reply with no references comes last, and the rest first."""
+
     def moment(message: Message) -> float:
         if message.date:
             return message.date.timestamp()
@@ -58,7 +43,7 @@ def by_date(messages: Iterable[Message]) -> list[Message]:
 
 
 def cited_ids(message: Message) -> list[str]:
-    """From the parent up."""
+    """The Message-IDs of the message's ancestors, from the parent up."""
     return [name for name in reversed(message.references[-20:]) if name != message.message_id]
 
 

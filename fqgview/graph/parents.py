@@ -23,7 +23,7 @@ def infer_parent(
 
 
 def name_recovered_ancestors(draft: Draft, speakers: Speakers) -> None:
-    """An unbroken chain of recovered messages runs parallel to the References."""
+    """Give recovered ancestors their Message-IDs: a chain of them runs parallel to the References."""
     assert draft.message is not None
     ancestor = draft.parent
     for reference in cited_ids(draft.message):
@@ -35,7 +35,7 @@ def name_recovered_ancestors(draft: Draft, speakers: Speakers) -> None:
 
 
 def attach_by_references(lineage: Sequence[Draft]) -> None:
-    """Where quotes lead no further, the References do. `lineage` is a message and its known ancestors."""
+    """Give the top of a recovered chain a parent. `lineage` is a message and its known ancestors."""
     top, seen = lineage[0], {lineage[0]}
     for ancestor in lineage[1:]:
         while top.parent and not top.parent.is_present and top.parent not in seen:
@@ -45,6 +45,7 @@ def attach_by_references(lineage: Sequence[Draft]) -> None:
 
 
 def _quoted(draft: Draft, earlier: Sequence[Draft]) -> Draft | None:
+    """The latest present message that the draft quotes directly, or else the recovered one it quotes most."""
     quotes = [item for item in draft.items if isinstance(item, QuoteDraft)]
     passages = [passage for quote in quotes for passage in quote.passages if passage.speaker]
     top = min((passage.depth for passage in passages), default=0)
@@ -60,6 +61,7 @@ def _quoted(draft: Draft, earlier: Sequence[Draft]) -> Draft | None:
 
 
 def _attributed(body: TracedBody, speakers: Speakers) -> Draft | None:
+    """The message that an attribution names, even if nothing of it is quoted."""
     for voice in body.voices[1:]:
         if voice.above == OWN and voice.origin:
             named = speakers.named_by(voice.origin)

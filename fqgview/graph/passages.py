@@ -15,6 +15,7 @@ _FARTHEST_NEIGHBOUR = 200
 
 
 def lay_out(draft: Draft, body: TracedBody, tracer: Tracer, language: str) -> None:
+    """Fill in the draft's units, quotes and links, and add what its writer wrote to the index."""
     passages: list[Passage] = []
     written: list[Unit] = []
     groups = list(_groups(body.lines))
@@ -32,7 +33,7 @@ def lay_out(draft: Draft, body: TracedBody, tracer: Tracer, language: str) -> No
                 if line.initials:  # It was no quote mark after all.
                     line.text = line.raw.strip()
             pieces = cut_pieces(lines, language, draft.author if number == last_own else None)
-            units = [Unit(draft, piece.zone, piece.text, piece.gap) for piece in pieces]
+            units = [Unit.of(piece, draft, draft) for piece in pieces]
             draft.items += units
             written += units
             if said := [unit for unit in units if unit.is_said]:
@@ -61,7 +62,7 @@ def _groups(lines: Sequence[TracedLine]) -> Iterator[tuple[bool, Run]]:
 
 
 def _introductions(draft: Draft, lines: Run) -> Iterator[Unit]:
-    """They go into the index so that a later quote, which may wrap them beyond recognition, is traced."""
+    """Attributions and header blocks, for the index: a later quote may wrap them beyond recognition."""
     for is_new, group in groupby(lines, key=lambda line: line.zone in INTRODUCTIONS and None in line.places):
         if is_new:
             yield Unit(draft, Zone.HEADERS, "\n".join(line.text for line in group), "\n")
@@ -90,6 +91,7 @@ def _quote(lines: Run, body: TracedBody, tracer: Tracer) -> QuoteDraft:
 
 
 def _links(passages: list[Passage]) -> Iterator[DraftEdge]:
+    """Join the writer's passages, and those of recovered messages, to the quotes directly above and below."""
     passages = [passage for passage in passages if passage.units]
     for number, passage in enumerate(passages):
         if passage.depth and (passage.speaker is None or passage.speaker.is_present):
@@ -115,6 +117,7 @@ def _neighbours(passage: Passage, outward: list[Passage]) -> list[Unit]:
 
 
 def _set_recovered_parents(body: TracedBody, tracer: Tracer) -> None:
+    """A recovered message replies to the one that it quotes."""
     for voice, speaker in sorted(tracer.speaker_of.items())[1:]:
         above = body.voices[voice].above
         while above not in tracer.speaker_of:

@@ -1,14 +1,14 @@
 """Adds quoted text with no present origin to the message that it is recovered into."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from fqgview.graph.drafts import Draft, Unit
 from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
 from fqgview.graph.matching.traced import LineState, Run, TracedLine, assign_places
 from fqgview.quoting.pieces import cut_pieces
 from fqgview.quoting.zones.model import SAID, Zone
-from fqgview.text.words import words
+from fqgview.text.words import WORD, words
 
 _SENTENCE_ENDS = tuple(".?!:。？！")
 
@@ -27,14 +27,14 @@ def new_stretches(run: Sequence[TracedLine]) -> list[Run]:
     return [stretch for stretch in stretches if any(line.words for line in stretch)]
 
 
-def recover(draft: Draft, runs: Sequence[Run], matcher: Matcher, language: str) -> None:
+def recover(draft: Draft, quoter: Draft, runs: Sequence[Run], matcher: Matcher, language: str) -> None:
     """Make units of the NEW lines, and place them by the lines around them that the draft already has."""
     index = matcher.index
     lines = [line for run in runs for line in run if line.words]
     position = {line: number for number, line in enumerate(lines)}
     anchors = [_anchor(draft, line, matcher) for line in lines]
     above, below = _carry(anchors, -1), _carry(anchors[::-1], 0)[::-1]
-    known = _Known(draft)
+    known = _KnownText(draft)
     before: dict[Unit, list[Unit]] = {}
     after: dict[Unit | None, list[Unit]] = {}
     for stretch in (stretch for run in runs for stretch in new_stretches(run)):
@@ -46,7 +46,7 @@ def recover(draft: Draft, runs: Sequence[Run], matcher: Matcher, language: str) 
         units, fresh = [], []
         for piece in pieces:
             if (unit := known.find(piece.text)) is None:
-                fresh.append(unit := Unit(draft, piece.zone, piece.text, piece.gap))
+                fresh.append(unit := Unit.of(piece, draft, quoter))
                 known.add(unit)
             units.append(unit)
         sizes = [len(words(piece.text)) for piece in pieces]
@@ -55,10 +55,12 @@ def recover(draft: Draft, runs: Sequence[Run], matcher: Matcher, language: str) 
         grown = []
         if fresh and previous and touches_previous and stretch[0].wrapped and _is_open(previous, fresh[0]):
             previous.text += f" {fresh[0].text}"
+            _widen(previous, fresh[0], lines[: worded[0]][::-1], matcher)
             units[units.index(fresh.pop(0))] = previous
             grown.append(previous)
         if fresh and following and touches_following and _is_open(fresh[-1], following):
             following.text = f"{fresh[-1].text} {following.text}"
+            _widen(following, fresh[-1], lines[worded[-1] + 1 :], matcher)
             units[units.index(fresh.pop())] = following
             grown.append(following)
         for unit in grown:
@@ -78,7 +80,19 @@ def recover(draft: Draft, runs: Sequence[Run], matcher: Matcher, language: str) 
     draft.items += after.get(None, ())
 
 
-class _Known:
+def _widen(unit: Unit, part: Unit, outward: Run, matcher: Matcher) -> None:
+    """A sentence that has grown by `part` takes its range from this body, which has more of it."""
+    quoting = list(takewhile(lambda line: unit in matcher.units([line]), outward))
+    bounds = [*part.body_range]
+    for line in quoting:
+        own = [i for i, place in enumerate(line.places) if matcher.index.unit_at(place) is unit]
+        spans = [word.span() for word in WORD.finditer(line.text)]
+        end = spans[own[-1] + 1][0] if own[-1] + 1 < len(spans) else len(line.text)
+        bounds += [line.text_start + spans[own[0]][0], line.text_start + len(line.text[:end].rstrip())]
+    unit.found_in, unit.body_range = part.found_in, (min(bounds), max(bounds))
+
+
+class _KnownText:
     """What a recovered message already holds, so that text that one reply quotes twice stands once."""
 
     def __init__(self, draft: Draft) -> None:
@@ -108,6 +122,7 @@ def _anchor(draft: Draft, line: TracedLine, matcher: Matcher) -> tuple[Unit, Uni
 
 
 def _carry(anchors: Sequence[tuple[Unit, Unit] | None], side: int) -> list[Unit | None]:
+    """For each line, the first (0) or last (-1) unit of the nearest anchor at or before it."""
     carried: list[Unit | None] = []
     for anchor in anchors:
         carried.append(anchor[side] if anchor else carried[-1] if carried else None)

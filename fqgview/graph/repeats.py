@@ -16,6 +16,7 @@ _Words = tuple[str, ...]
 
 
 def label_repeated_closings(messages: Sequence[Message], bodies: Sequence[TracedBody]) -> None:
+    """Label the last paragraphs that end several messages: a signature if of one sender, else a footer."""
     own = [
         list(paragraphs([line for line in body.lines if line.voice == OWN or not line.text]))
         for body in bodies

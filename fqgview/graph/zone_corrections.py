@@ -20,6 +20,7 @@ _LINK_PART = re.compile(r"[<>@]|://|\S{30}")
 
 
 def correct_zones(body: TracedBody, draft: Draft, matcher: Matcher) -> None:
+    """Move lines between the writer's voice and the quotes, where their traced words show a mistake."""
     _return_false_orphans(body, matcher)
     _adopt_orphans(body.lines)
     _fold_copies(body, draft, matcher)

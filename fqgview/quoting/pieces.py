@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -12,7 +13,7 @@ from fqgview.quoting.zones.greetings import is_name_of, is_sign_off
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.run_ins import run_in_signature
 from fqgview.quoting.zones.shapes import BULLET, is_rule
-from fqgview.text.sentences import split_sentences
+from fqgview.text.sentences import sentence_ranges
 from fqgview.text.words import CJK
 
 _CJK_EDGE = re.compile(f"[{CJK}。、，？！]")
@@ -21,9 +22,41 @@ _WIDEST_WRAP = 100
 
 @dataclass(slots=True)
 class Piece:
+    """A sentence, a block of code or an aside."""
+
     zone: Zone
     text: str
     gap: str  # What parts it from the piece before.
+    start: int = 0  # Its range in the body.
+    end: int = 0
+
+
+class _Unwrapped:
+    """Lines joined again into the one that their writer typed."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self._starts: list[int] = []  # Of each line, in `text`.
+        self._lines = lines
+        parts: list[str] = []
+        length = 0
+        for line in lines:
+            text = line.text.strip()
+            if parts and not (_CJK_EDGE.match(text) and _CJK_EDGE.match(parts[-1][-1])):
+                parts.append(" ")
+                length += 1
+            self._starts.append(length)
+            parts.append(text)
+            length += len(text)
+        self.text = "".join(parts)
+
+    def piece(self, zone: Zone, start: int, end: int, gap: str) -> Piece:
+        text = " ".join(self.text[start:end].split())
+        return Piece(zone, text, gap, self._in_body(start), self._in_body(end - 1) + 1)
+
+    def _in_body(self, offset: int) -> int:
+        number = bisect_right(self._starts, offset) - 1
+        line = self._lines[number]
+        return line.text_start + len(line.text) - len(line.text.lstrip()) + offset - self._starts[number]
 
 
 def cut_pieces(lines: Sequence[Line], language: str, author: Person | None = None) -> list[Piece]:
@@ -32,27 +65,33 @@ def cut_pieces(lines: Sequence[Line], language: str, author: Person | None = Non
     last_prose = next((line for line in reversed(lines) if line.text and line.zone is Zone.PROSE), None)
     for paragraph in paragraphs(lines):
         gap = "\n\n"
-        for zone, run in groupby(paragraph, key=lambda line: line.zone):
+        for zone, group in groupby(paragraph, key=lambda line: line.zone):
+            run = list(group)
             if zone is Zone.PROSE:
-                prose = list(run)
-                texts, card = list(_unwrapped(prose)), ""
-                if author and texts and prose[-1] is last_prose:
-                    start = run_in_signature(texts[-1], author)
-                    texts[-1], card = texts[-1][:start], texts[-1][start:]
-                for text in filter(None, texts):
-                    for sentence in split_sentences(text, language):
-                        pieces.append(Piece(zone, sentence, gap))
-                        gap = "" if _CJK_EDGE.match(sentence[-1]) else " "
-                    gap = "\n"
-                if card:
-                    pieces.append(Piece(Zone.SIGNATURE, card, gap))
+                pieces += _sentences(run, gap, language, author if run[-1] is last_prose else None)
             else:
                 text = "\n".join(line.text for line in run)
-                pieces.append(Piece(zone, textwrap.dedent(text) if zone is not Zone.CODE else text, gap))
+                text = text if zone is Zone.CODE else textwrap.dedent(text)
+                pieces.append(
+                    Piece(zone, text, gap, run[0].text_start, run[-1].text_start + len(run[-1].text))
+                )
             gap = "\n"
     if author:
         _part_sign_off(pieces, author)
     return pieces
+
+
+def _sentences(lines: list[Line], gap: str, language: str, author: Person | None) -> Iterator[Piece]:
+    """With an author, the lines end a message, and a signature may have run into the last of them."""
+    typed = list(map(_Unwrapped, _typed_lines(lines)))
+    for line in typed:
+        card = run_in_signature(line.text, author) if author and line is typed[-1] else len(line.text)
+        for start, end in sentence_ranges(line.text[:card], language):
+            yield line.piece(Zone.PROSE, start, end, gap)
+            gap = "" if _CJK_EDGE.match(line.text[end - 1]) else " "
+        gap = "\n" if card else gap
+        if card < len(line.text):
+            yield line.piece(Zone.SIGNATURE, card, len(line.text), gap)
 
 
 def _part_sign_off(pieces: list[Piece], author: Person) -> None:
@@ -63,22 +102,19 @@ def _part_sign_off(pieces: list[Piece], author: Person) -> None:
         piece.zone = Zone.SIGN_OFF
 
 
-def _unwrapped(lines: list[Line]) -> Iterator[str]:
-    """Join the lines that a client wrapped, and keep apart those that the writer broke."""
+def _typed_lines(lines: list[Line]) -> Iterator[list[Line]]:
+    """Group the lines that a client wrapped, and keep apart those that the writer broke. Rules go."""
     width = min(max(len(line.text) for line in lines), 72)
-    parts: list[str] = []
-    above = None
+    group: list[Line] = []
     for line in lines:
-        if parts and above and (is_rule(line.text) or not _runs_on(above, line, width)):
-            yield "".join(parts)
-            parts = []
-        if not is_rule(line.text):
-            text = line.text.strip()
-            is_tight = not parts or (_CJK_EDGE.match(text) and _CJK_EDGE.match(parts[-1][-1]))
-            parts.append(text if is_tight else f" {text}")
-        above = line
-    if parts:
-        yield "".join(parts)
+        is_divider = is_rule(line.text)
+        if group and (is_divider or not _runs_on(group[-1], line, width)):
+            yield group
+            group = []
+        if not is_divider:
+            group.append(line)
+    if group:
+        yield group
 
 
 def _runs_on(above: Line, line: Line, width: int) -> bool:

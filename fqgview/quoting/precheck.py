@@ -1,4 +1,4 @@
-"""Tells at a glance that a body quotes nothing, which spares most first messages the zoning."""
+"""Tells cheaply that a body quotes nothing, which spares most first messages the zoning."""
 
 import re
 

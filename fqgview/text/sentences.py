@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import sentencex
 
+from fqgview.text.archive_quirks import LOST_QUOTATION
 from fqgview.text.language import stop_words
 
 _LONGEST_RUN = 4000  # The splitter slows down on longer text.
@@ -25,6 +26,7 @@ _WORD_AFTER_LINK = re.compile(rf">?\s+{_NEXT_WORD}")
 _NEVER_LAST = re.compile(
     r"\(?(?:(?i:e\.g|i\.e|cf|vs|viz|z\.B|d\.h|t\.ex|f\.eks|p\.ex|т\.е|p\.s)|Mrs?|Ms|Dr|Prof)\."
 )
+_LIST_NUMBER = re.compile(r"\W*\w{1,2}[.)]\s*")
 _TITLE = re.compile(r"\W*[A-ZÀ-ÞА-Я][^\W\d_A-Z]{0,3}\.")
 _SHORT_WORD = re.compile(r"[^\W\d_]{1,4}\.")
 # A dotted abbreviation, an ellipsis, a mark that is talked about, or a word whose quotation marks became "?".
@@ -33,19 +35,31 @@ _NO_END_BEFORE_LOWER_CASE = re.compile(r"\(?(?:[^\W\d_]{1,3}\.){2,}|.*\.\.|[`'\"
 
 def split_sentences(text: str, language: str) -> list[str]:
     """The sentences, which together hold every word of the text. Line breaks mean nothing here."""
+    return [" ".join(text[start:end].split()) for start, end in sentence_ranges(text, language)]
+
+
+def sentence_ranges(text: str, language: str) -> list[tuple[int, int]]:
+    """Where each sentence starts and ends, without the spaces around it."""
     found: list[str] = []
     for run in _runs(text.replace("\n", " ")):
         for piece in _pieces(run, language):
-            # A list number or a lone smiley belongs with its neighbour.
-            if (
-                found
-                and (not any(map(str.isalnum, piece)) or re.fullmatch(r"\W*\w{1,2}[.)]\s*", found[-1]))
-                and (found[-1].strip().lower() not in ("no.", "ok."))
-            ):
+            if found and _belong_together(found[-1], piece):
                 found[-1] += piece
             else:
                 found.append(piece)
-    return [sentence for piece in found if (sentence := " ".join(piece.split()))]
+    ranges, start = [], 0
+    for piece in found:
+        if not piece.isspace() and piece:
+            ranges.append((start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())))
+        start += len(piece)
+    return ranges
+
+
+def _belong_together(first: str, second: str) -> bool:
+    """A list number goes with what follows it, and a lone smiley with what it follows."""
+    return first.strip().lower() not in ("no.", "ok.") and bool(
+        _LIST_NUMBER.fullmatch(first) or not any(map(str.isalnum, second))
+    )
 
 
 def _runs(text: str) -> Iterator[str]:
@@ -62,6 +76,8 @@ def _runs(text: str) -> Iterator[str]:
 def _pieces(run: str, language: str) -> Iterator[str]:
     links = list(_LINK.finditer(run)) if "://" in run or "www." in run else []
     masked = _LINK.sub(lambda link: "x" * len(link[0]), run) if links else run
+    if "?" in masked:
+        masked = LOST_QUOTATION.sub(lambda quoted: f"'{quoted[0][1:-1]}'", masked)
     starts = {boundary["start_index"] for boundary in sentencex.get_sentence_boundaries(language, masked)}
     starts.update(end.end() for pattern in (_WIDE_END, _RULE) for end in pattern.finditer(masked))
     ends = [*_WORD_AFTER_STOP.finditer(masked), *(_WORD_AFTER_LINK.match(run, link.end()) for link in links)]

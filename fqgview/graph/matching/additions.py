@@ -19,6 +19,8 @@ _SHORTEST_STRAY = 5  # Words. Anything shorter is more often damage than a messa
 
 @dataclass
 class Additions:
+    """The text in a quote that its present original lacks: the quoter's answers, and quotes of other text."""
+
     answers: list[Run] = field(default_factory=list)
     strays: list[Run] = field(default_factory=list)
     alterations: list[Alteration] = field(default_factory=list)

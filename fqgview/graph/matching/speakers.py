@@ -14,6 +14,8 @@ _MOST_CANDIDATES = 30
 
 
 class Speakers:
+    """The messages so far, present and recovered, filed by the names and addresses of their authors."""
+
     def __init__(self) -> None:
         self.recovered: list[Draft] = []
         self.latest: deque[Draft] = deque(maxlen=5)  # Present ones, the newest first.
@@ -36,25 +38,30 @@ class Speakers:
         draft.dates = draft.dates or origin.dates
 
     def _file(self, draft: Draft) -> None:
-        for word in _handles(draft.author):
+        for word in _filing_keys(draft.author):
             self._by_name[word].append(draft)
 
     def named_by(self, origin: Origin) -> list[Draft]:
         """The drafts that fit an attribution, those that agree to the minute first."""
-        names = _handles(origin.author)
+        names = _filing_keys(origin.author)
         found = dict.fromkeys(d for name in names for d in self._by_name[name][: -_MOST_CANDIDATES - 1 : -1])
         fitting = [draft for draft in found if fits(draft, origin)]
         return sorted(fitting, key=lambda draft: not agrees_in_time(draft, origin))
 
 
-def _handles(person: Person | None) -> list[str]:
+def _filing_keys(person: Person | None) -> list[str]:
     return [*sorted(name_words(person)), *filter(None, [person.address.lower()])] if person else []
 
 
 def identify(
     origin: Origin, votes: Counter[Draft], size: int, expected: Draft | None, named: Sequence[Draft]
 ) -> Draft | None:
-    """`expected` is the one that the reply headers point to; `size` counts the voice's words."""
+    """The message that a quoted voice is, or None if it is none so far.
+
+    `votes` counts the voice's words by the draft that has them, out of `size`. `expected` is the draft that
+    the reply headers point to, and `named` are those that fit the attribution. Shared words decide first,
+    then an attribution that agrees to the minute, then the headers.
+    """
     for draft, count in votes.most_common(3):
         is_vouched_for = draft is expected or (
             draft in named and (agrees_in_time(draft, origin) or count >= 8)

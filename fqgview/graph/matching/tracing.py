@@ -23,6 +23,13 @@ _ADDED_IN_TRANSIT = (*BOILERPLATE, Zone.NOTICE, Zone.ARMOUR, Zone.HEADERS)
 
 
 class Tracer:
+    """Finds the message behind each quoted voice of one body.
+
+    After `trace()`, `speaker_of` gives each voice's draft, text that no message had is in recovered drafts,
+    and answers that were typed into a quote are in the voice of the one who typed them. `ancestors` are the
+    present messages that the reply headers name, and `missing_parent` is the parent's ID if it is absent.
+    """
+
     def __init__(
         self,
         draft: Draft,
@@ -56,6 +63,7 @@ class Tracer:
         return self.matcher.units(line for line in self._body.lines if line.voice != OWN)
 
     def _trace_voice(self, voice: int) -> None:
+        """Identify the voice. Zoning and classifying are spared where it is a verbatim quote."""
         runs, matcher = self._runs[voice], self.matcher
         lines = [line for run in runs for line in run]
         claim = self._body.voices[voice].origin or Origin()
@@ -90,13 +98,14 @@ class Tracer:
                 self._speakers.by_missing_id.setdefault(self._missing_parent, origin)
 
     def _learn_boilerplate(self, lines: Run) -> None:
-        """A list's footer may be in no original, but it is in every later quote, which then traces whole."""
+        """Index a footer that no original has, so that the later quotes that carry it trace whole."""
         for zone, group in groupby(lines, key=lambda line: line.zone):
             run = list(group)
             if zone in BOILERPLATE and any(None in line.places for line in run):
                 self.matcher.index.add([Unit(self._draft, zone, "\n".join(x.text for x in run), "\n")])
 
     def _expected(self, voice: int) -> Draft | None:
+        """The message that the reply headers say this voice is."""
         if voice != self._direct:
             return None
         return (
@@ -110,13 +119,13 @@ class Tracer:
         return [] if claim.author or self._missing_parent else [*self._ancestors[:5], *self._speakers.latest]
 
     def _match_again(self, runs: list[Run]) -> None:
-        """A deeper voice of this same body may have brought the text in."""
+        """Look the runs up once more: a deeper voice of this body may have brought their text in."""
         for run in runs:
             if not any(any(line.places) for line in run):
                 self.matcher.match(run)
 
     def _eligible(self, votes: Counter[Draft], voice: int, lines: Run) -> Counter[Draft]:
-        """A reply may echo the message that it quotes, but it is not that message."""
+        """The votes, less those for a message that this voice quotes in turn and only echoes."""
         votes = votes.copy()
         size = sum(len(line.words) for line in lines)
         for deeper, speaker in self.speaker_of.items():
@@ -157,11 +166,15 @@ class Tracer:
             self.alterations[voice].clear()
         if any(line.zone in SAID and line.is_new for run in runs for line in run):
             origin = origin or self._start_recovery(claim, stub)
-            recover(origin, runs, self.matcher, self._language)
+            recover(origin, self._draft, runs, self.matcher, self._language)
         return origin
 
     def _is_that_message(self, voice: int, origin: Draft, runs: list[Run]) -> bool:
-        """Whether the voice is that present message with additions, and not an absent one that echoes it."""
+        """Whether the voice is that present message with additions, and not an absent one that echoes it.
+
+        It is if enough of its words trace to the message: any, where the reply headers name it as the
+        parent, and two thirds, where they name an absent one.
+        """
         lines = [line for run in runs for line in run]
         traced = self.matcher.votes(lines)[origin]
         if origin is self._draft.parent:
@@ -184,10 +197,13 @@ class Tracer:
         additions = sort_additions(runs, is_direct, is_direct and announces_answers(self._body.lines))
         self.alterations[voice] += additions.alterations
         if additions.strays:
-            recover(self._start_recovery(Origin()), additions.strays, self.matcher, self._language)
+            recover(
+                self._start_recovery(Origin()), self._draft, additions.strays, self.matcher, self._language
+            )
         self._give_to_quoter(voice, additions.answers)
 
     def _give_to_quoter(self, voice: int, new: list[Run], with_marks: bool = False) -> None:
+        """Move lines to the voice that quotes this one. `with_marks` gives a console its prompts back."""
         above = self._body.voices[voice].above
         new = [stretch for stretch in new if any(line.words for line in stretch)]
         for stretch in new:
@@ -201,6 +217,7 @@ class Tracer:
             label_zones(self._runs[above], self._body.voices[above])
 
     def _start_recovery(self, claim: Origin, stub: Draft | None = None) -> Draft:
+        """A new recovered message. With a stub, it holds the text that the stub has lost."""
         draft = Draft(None, claim.author, claim.dates, first_quoter=self._draft)
         if stub:
             draft.author, draft.dates, draft.parent = stub.author, stub.dates, stub
