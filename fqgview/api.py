@@ -7,16 +7,21 @@ from typing import Self
 
 from fqgview.analysis.analyse import DEFAULTS
 from fqgview.analysis.analyse import analyse as analyse_graph
+from fqgview.analysis.brief import Brief, Excerpt, make_brief
 from fqgview.analysis.length import Length
-from fqgview.analysis.model import Analysis, Options
+from fqgview.analysis.model import Analysis, Options, Role, Status
 from fqgview.errors import FqgviewError, Problem
 from fqgview.graph.build import build_graph
 from fqgview.graph.model import Sentence
 from fqgview.library.library import Library
 from fqgview.library.model import Conversation
 from fqgview.present.selection import Selection
+from fqgview.services.searching import every_match
 
-__all__ = ["FqgviewError", "Mail", "Options", "analyse", "open_mail", "summarize"]
+__all__ = [
+    "Brief", "Excerpt", "FqgviewError", "Mail", "Options", "Role", "Status",
+    "analyse", "brief", "open_mail", "summarize",
+]  # fmt: skip
 
 
 class Mail:
@@ -38,7 +43,7 @@ class Mail:
 
     def conversations(self, query: str = "") -> Iterator[Conversation]:
         """Those that match a search, the one with the newest message last."""
-        return map(self._library.conversation, self._library.matching(query))
+        return map(self._library.conversation, every_match(self._library, query))
 
 
 def open_mail(*paths: str | os.PathLike[str]) -> Mail:
@@ -53,10 +58,16 @@ def open_mail(*paths: str | os.PathLike[str]) -> Mail:
 
 
 def analyse(conversation: Conversation, options: Options = DEFAULTS) -> Analysis:
+    """The conversation's graph, with its ranking, topics, status and roles."""
     return analyse_graph(build_graph(conversation.messages, conversation.id), options)
 
 
+def brief(analysis: Analysis) -> Brief:
+    """What was asked, who said what, how it ended and what is still open, as numbers of sentences."""
+    return make_brief(analysis)
+
+
 def summarize(analysis: Analysis, length: str | int = "15%") -> list[Sentence]:
-    """The best sentences in reading order: a share of them such as "15%", or so many."""
+    """The best sentences in reading order: a share such as "15%", words such as "200w", or so many."""
     selected = Selection.of(analysis, Length.parse(str(length))).selected
     return [analysis.graph.sentences[index] for index in sorted(selected)]

@@ -7,6 +7,14 @@ import sys
 import threading
 from multiprocessing.context import BaseContext
 
+_MOST_WORKERS = 61  # Windows cannot wait for more.
+
+
+def cores() -> int:
+    """How many worker processes can run at once."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(usable, _MOST_WORKERS)
+
 
 def quickest_context() -> BaseContext:
     """A fork starts with everything imported, but is safe only on Linux and with no other thread."""

@@ -4,12 +4,11 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-_FORMATS = ("jsonl", "markdown", "html", "graphml", "dot", "svg")
 _PATH_HELP = "a mailbox, a message or a folder of them; - reads standard input"
 _COMMANDS = {
     "index": "build or refresh the index, with no window",
     "export": "write conversations with their summaries, topics and graphs",
-    "forget": "delete the index of a folder, with all the text that it holds",
+    "forget": "delete what is stored about a folder: its text in the index, and its topic names",
     "plugins": "list the summarizers, segmenters and mail sources",
     "train": "learn the shipped weights anew from the BC3 corpus",
     "evaluate": "score every method on the BC3 corpus",
@@ -60,11 +59,13 @@ def _add_options(parser: argparse.ArgumentParser, command: str) -> None:
     if command == "evaluate":
         add("--plot", type=Path, metavar="FILE.svg", help="also draw the summarizers' scores")
     if command == "export":
-        add("--format", choices=_FORMATS, type=str.lower, default="jsonl", help="default: jsonl")
+        from fqgview.export.formats import FORMATS
+
+        add("--format", choices=FORMATS, type=str.lower, default="jsonl", help="default: jsonl")
         add("--summarizer", type=str.lower, metavar="NAME", help="default: cws-plus")
         add("--segmenter", type=str.lower, metavar="NAME", help="default: pairwise")
         add("--hybrid-weight", type=_share, metavar="0..1", help="of clue words in `hybrid`; default: 0.8")
-        add("--length", default="15%", help="a share of the sentences, or a number; default: 15%%")
+        add("--length", default="15%", help="15%% of the sentences (default), 8 of them, or 200w for words")
         add("--topics", type=_count, metavar="N", help="default: chosen for each conversation")
         add("--message-id", metavar="ID", help="only the conversation with this message")
         add("--query", default="", metavar="TEXT", help="only the conversations that match this search")

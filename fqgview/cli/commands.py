@@ -42,10 +42,10 @@ def _export(options: Namespace) -> int:
 
 
 def _forget(options: Namespace) -> int:
-    from fqgview.library.index.storage import forget
+    from fqgview.services.listing import forget
 
     for path in options.paths:
-        if not forget(path):
+        if not forget((path,)):
             say(f"{path} has no index")
     return 0
 

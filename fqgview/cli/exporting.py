@@ -20,6 +20,7 @@ from fqgview.library.library import Library
 from fqgview.library.model import Conversation
 from fqgview.mail.stores.reader import refuse_to_overwrite_mail
 from fqgview.present.selection import Selection
+from fqgview.services.searching import every_match
 
 
 def export(arguments: Namespace) -> int:
@@ -46,7 +47,7 @@ def _options(arguments: Namespace) -> Options:
 
 
 def _chosen(library: Library, text: str, message_id: str | None) -> list[str]:
-    ids = library.matching(text)
+    ids = every_match(library, text)
     if message_id is not None:
         if not (wanted := library.find_message(message_id)):
             raise FqgviewError(f"no message has the Message-ID {message_id}")

@@ -11,6 +11,7 @@ from fqgview.cli.terminal import say, status_line
 from fqgview.errors import FqgviewError, UnreadableError
 from fqgview.library.piped import is_piped, piped_mail
 from fqgview.paths import resource
+from fqgview.processes import cores
 
 if TYPE_CHECKING:
     from fqgview.library.library import Library
@@ -41,10 +42,6 @@ def piped_message_id(paths: Sequence[Path]) -> str | None:
             except UnreadableError:  # The window lists it with its reason.
                 pass
     return None
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager

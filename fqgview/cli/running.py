@@ -6,6 +6,7 @@ import sys
 import threading
 from _thread import interrupt_main
 from collections.abc import Sequence
+from pathlib import Path
 
 from fqgview.cli.arguments import parse_arguments
 from fqgview.cli.commands import COMMANDS
@@ -23,7 +24,15 @@ def _pass_on_interrupt(failure: "sys.UnraisableHookArgs") -> None:
         sys.__unraisablehook__(failure)
 
 
+def open_window() -> int:
+    """The `fqgview-window` program, which Windows starts with no console and so with no standard streams."""
+    sys.stdout = sys.stdout or Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
+    sys.stderr = sys.stderr or sys.stdout
+    return main()
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
+    """The `fqgview` program. Returns its exit status."""
     # The matrices are small and the cores are used by processes, so BLAS threads only cost.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # Mail makes many small objects and few cycles, so the default collects far too often.

@@ -2,13 +2,14 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
+from fqgview.analysis.model import Status
 from fqgview.errors import FqgviewError, Problem, UnreadableError
 from fqgview.graph.model import Graph
 from fqgview.library.index import storage
@@ -169,28 +170,21 @@ class Library:
         """The ids of the conversations that match. `has:recovered` sees only those that are counted."""
         return search(self._db, parse(query), folder, sort, descending, limit)
 
-    def matching(self, text: str) -> list[str]:
-        """Every match of a finished query, oldest first. A part that makes no sense is an error."""
-        query = parse(text)
-        if query.notes:
-            raise FqgviewError(query.notes[0])
-        if query.has_recovered:
-            self.count_recovered(self.uncounted())
-        return self.search(f"{text} ", descending=False)  # The space finishes the last word.
-
     @_guarded
     def rows(self, ids: Sequence[str]) -> list[ConversationRow]:
         connection, found = self._db, []
         for id in ids:
-            for revision, text, recovered, best in connection.execute(
-                """SELECT revision, row, recovered, best_sentence
+            for revision, text, recovered, best, status in connection.execute(
+                """SELECT revision, row, recovered, best_sentence, status
                 FROM conversations LEFT JOIN learned USING (revision) WHERE id = ?""",
                 (id,),
             ):
                 subject, people, date, keys, unread, has_attachment = load_json(text)
                 date = datetime.fromisoformat(date) if date else None
                 facts = subject, tuple(people), date, tuple(keys), tuple(unread), has_attachment
-                found.append(ConversationRow(id, revision, *facts, recovered, best))
+                found.append(
+                    ConversationRow(id, revision, *facts, recovered, best, status and Status(status))
+                )
         return found
 
     @_guarded
@@ -252,17 +246,18 @@ class Library:
         raise UnreadableError("the message has been moved, changed or deleted since it was indexed")
 
     @_guarded
-    def remember(self, graph: Graph, revision: str, best_sentence: str | None = None) -> None:
+    def remember(
+        self, graph: Graph, revision: str, headline: str | None = None, status: Status | None = None
+    ) -> None:
+        """Keep what was found out about a conversation, for as long as it has these messages."""
         recovered = [post for post in graph.posts if post.recovered]
         authors = "".join(f" {' '.join(words(str(post.author)))} |" for post in recovered if post.author)
-        self._learn(revision, len(recovered), authors, best_sentence)
-
-    def _learn(self, revision: str, recovered: int, authors: str, best_sentence: str | None) -> None:
         self._db.execute(
-            """INSERT INTO learned SELECT ?1, ?2, ?3, ?4
+            """INSERT INTO learned SELECT ?1, ?2, ?3, ?4, ?5
             WHERE EXISTS (SELECT 1 FROM conversations WHERE revision = ?1)
-            ON CONFLICT DO UPDATE SET best_sentence = coalesce(?4, best_sentence)""",
-            (revision, recovered, authors, best_sentence),
+            ON CONFLICT (revision) DO UPDATE
+            SET best_sentence = coalesce(?4, best_sentence), status = coalesce(?5, status)""",
+            (revision, len(recovered), authors, headline, status),
         )
 
     @_guarded
@@ -273,17 +268,6 @@ class Library:
             ORDER BY date DESC"""
         )
         return [id for (id,) in rows]
-
-    @_guarded
-    def count_recovered(self, ids: Iterable[str]) -> None:
-        from fqgview.graph.build import build_graph
-
-        for row in self.rows(list(ids)):
-            try:
-                conversation = self.conversation(row.id)
-                self.remember(build_graph(conversation.messages), conversation.revision)
-            except UnreadableError:  # Said when it is opened.
-                self._learn(row.revision, 0, "", None)
 
 
 def _roots(paths: Sequence[Path]) -> list[Path]:

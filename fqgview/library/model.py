@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from fqgview.analysis.model import Status
 from fqgview.mail.message import Message
 
 
@@ -27,7 +28,8 @@ class ConversationRow:
     unread_keys: tuple[str, ...]  # By the store's own flags.
     has_attachment: bool
     recovered: int | None  # None until it is known.
-    best_sentence: str | None  # Likewise.
+    best_sentence: str | None  # The brief's headline. None until the conversation is analysed.
+    status: Status | None = None  # Likewise.
 
 
 class Sort(StrEnum):

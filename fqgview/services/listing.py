@@ -1,6 +1,5 @@
 """Indexing, searching and the rows of the conversation list."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import TYPE_CHECKING
 from fqgview.errors import FqgviewError, Problem
 from fqgview.library.model import ConversationRow, Progress, Sort
 from fqgview.library.search.query import parse
+from fqgview.processes import cores
+from fqgview.services.learning import find_recovered
 from fqgview.services.serving import Paths, open_library
 from fqgview.userdata import store
 
@@ -41,7 +42,7 @@ class Contents:
 
 def refresh(paths: Paths, report: Callable[[Progress], None]) -> bool:
     with open_library(paths) as library:
-        return library.refresh(report, workers=os.cpu_count() or 1, list_early=True)
+        return library.refresh(report, workers=cores(), list_early=True)
 
 
 def contents(paths: Paths) -> Contents:
@@ -59,7 +60,7 @@ def search(paths: Paths, wanted: Filter) -> Listing:
 
 def count_some_recovered(paths: Paths) -> None:
     with open_library(paths) as library:
-        library.count_recovered(library.uncounted()[:_COUNTED_AT_ONCE])
+        find_recovered(library, library.uncounted()[:_COUNTED_AT_ONCE])
 
 
 def rows(paths: Paths, ids: Sequence[str]) -> list[ConversationRow]:
@@ -92,12 +93,13 @@ def follow(paths: Paths, id: str, keys: Sequence[str]) -> ConversationRow | None
         return next((row for row in everything if not wanted.isdisjoint(row.message_keys)), None)
 
 
-def forget(paths: Paths) -> None:
+def forget(paths: Paths) -> bool:
+    """Erase the words of the mail at these paths from all that is stored, and say whether it was indexed."""
     from fqgview.library.index import storage
 
     for path in paths:
-        storage.forget(path)
-        store.forget_topic_edits(path)
+        store.forget_topic_edits(path.expanduser())
+    return any([storage.forget(path) for path in paths])  # noqa: C419 - each must run
 
 
 def installed_stores() -> list[tuple[str, Path]]:

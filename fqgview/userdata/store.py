@@ -5,9 +5,11 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from fqgview.errors import FqgviewError
 from fqgview.paths import data_folder, overlap, private_file
+from fqgview.userdata.anchors import lasting_name, stored_names
 from fqgview.userdata.topic_edits import NamedTopic, TopicEdits
 
 VERSION = 1
@@ -27,35 +29,61 @@ def store_path() -> Path:
 
 def read_marks(keys: Iterable[str]) -> dict[str, bool]:
     """Whether each of these messages was marked read or unread. For the others, the mail's flags hold."""
+    names = {key: stored_names(key) for key in keys}
     with _transaction() as database:
-        marks = database.execute(f"SELECT message, read FROM marks WHERE {_AMONG}", [json.dumps(list(keys))])
-        return {key: bool(read) for key, read in marks}
+        wanted = json.dumps([name for pair in names.values() for name in pair])
+        marks = dict(database.execute(f"SELECT message, read FROM marks WHERE {_AMONG}", [wanted]))
+    found = {key: marks.get(name, marks.get(older)) for key, (name, older) in names.items()}
+    return {key: bool(read) for key, read in found.items() if read is not None}
 
 
 def mark(keys: Iterable[str], read: bool) -> None:
     with _transaction() as database:
-        database.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?)", ((key, read) for key in keys))
+        rows = ((lasting_name(key), read) for key in keys)
+        database.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?)", rows)
 
 
 def topic_edits(keys: Sequence[str]) -> TopicEdits:
-    """The latest edits of the conversation that holds these messages."""
+    """The edits of the conversation that holds these messages. Threads that have merged bring all theirs."""
     with _transaction() as database:
-        query = f"SELECT edits FROM topics WHERE {_AMONG} ORDER BY rowid DESC"
-        found = database.execute(query, [json.dumps(keys)]).fetchone()
-    if found is None:
-        return TopicEdits()
-    saved = json.loads(found[0])
-    return TopicEdits(saved["count"], tuple(NamedTopic(label, frozenset(a)) for label, a in saved["named"]))
+        rows = _rows_about(database, keys)
+    named = (NamedTopic(label, frozenset(anchors)) for row in rows for label, anchors in row.named)
+    return TopicEdits(rows[-1].topic_count if rows else None, tuple(named))
 
 
 def save_topic_edits(keys: Sequence[str], paths: Sequence[Path], edits: TopicEdits) -> None:
-    saved = {"count": edits.count, "named": [(named.label, sorted(named.anchors)) for named in edits.named]}
+    """Replace what `topic_edits(keys)` gave. The edits are then found by any one of the messages."""
     with _transaction() as database:
-        database.execute(f"DELETE FROM topics WHERE {_AMONG}", [json.dumps(keys)])
+        rows = _rows_about(database, keys)
+        folders = {str(path.resolve()) for path in paths}.union(*(row.paths for row in rows))
+        saved = {
+            "count": edits.count,
+            "named": [(named.label, sorted(named.anchors)) for named in edits.named],
+            "messages": sorted(set(map(lasting_name, keys)).union(*(row.messages for row in rows))),
+        }
+        database.executemany("DELETE FROM topics WHERE rowid = ?", ([row.number] for row in rows))
         database.execute(
             "INSERT INTO topics VALUES (?, ?, ?)",
-            [keys[0], json.dumps([str(path.resolve()) for path in paths]), json.dumps(saved)],
+            [lasting_name(keys[0]), json.dumps(sorted(folders)), json.dumps(saved)],
         )
+
+
+class _SavedEdits(NamedTuple):
+    number: int
+    messages: list[str]
+    paths: list[str]
+    topic_count: int | None
+    named: list[tuple[str, list[str]]]
+
+
+def _rows_about(database: sqlite3.Connection, keys: Sequence[str]) -> list[_SavedEdits]:
+    """Oldest first. There is one row for each conversation that was edited, so they are few."""
+    names, found = {name for key in keys for name in stored_names(key)}, []
+    for number, first, paths, edits in database.execute("SELECT rowid, * FROM topics ORDER BY rowid"):
+        saved = json.loads(edits)
+        if not names.isdisjoint(messages := saved.get("messages", [first])):
+            found.append(_SavedEdits(number, messages, json.loads(paths), saved["count"], saved["named"]))
+    return found
 
 
 def forget_topic_edits(path: Path) -> None:

@@ -6,40 +6,34 @@ Topics are found afresh whenever mail arrives, so an edit holds on to its senten
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from hashlib import blake2b
 
 from fqgview.analysis.model import Analysis, Topic
-from fqgview.graph.model import Graph
+from fqgview.userdata.anchors import find_anchors, sentence_anchors
+
+__all__ = ["NamedTopic", "TopicEdits", "apply_edits", "carry_names", "name_topics", "sentence_anchors"]
 
 
 @dataclass(frozen=True, slots=True)
 class NamedTopic:
+    """A name that the user gave, and the anchors of the sentences that it was given to."""
+
     label: str
     anchors: frozenset[str]
 
 
 @dataclass(frozen=True, slots=True)
 class TopicEdits:
+    """What the user did to the topics of one conversation. Where names overlap, the later one holds."""
+
     count: int | None = None  # None lets the segmenter choose.
     named: tuple[NamedTopic, ...] = ()
-
-
-def sentence_anchors(graph: Graph) -> tuple[str, ...]:
-    """For each sentence, a name that outlives new mail and gives nothing of its text away."""
-    repeats: Counter[str] = Counter()
-    anchors = []
-    for sentence in graph.sentences:
-        identity = f"{graph.post_of(sentence).key}\n{sentence.text}"
-        repeats[identity] += 1
-        data = f"{repeats[identity]}\n{identity}".encode(errors="replace")
-        anchors.append(blake2b(data, digest_size=8).hexdigest())
-    return tuple(anchors)
 
 
 def apply_edits(analysis: Analysis, anchors: Sequence[str], edits: TopicEdits) -> Analysis:
     """A named topic keeps its sentences, and takes in the rest of any topic that mostly consists of them."""
     if not edits.named:
         return analysis
+    edits = _relocated(edits, analysis, anchors)
     first_named = len(analysis.topics)
     labels = [topic.label for topic in analysis.topics] + [named.label for named in edits.named]
     pinned = {anchor: first_named + i for i, named in enumerate(edits.named) for anchor in named.anchors}
@@ -66,7 +60,7 @@ def name_topics(
     edits: TopicEdits, shown: Analysis, anchors: Sequence[str], topics: Collection[int], label: str
 ) -> TopicEdits:
     """Rename one of the topics shown, or merge several."""
-    members = _members(shown, anchors, topics)
+    edits, members = _relocated(edits, shown, anchors), _members(shown, anchors, topics)
     others = tuple(named for named in edits.named if not named.anchors & members)
     return replace(edits, named=(*others, NamedTopic(label, members)))
 
@@ -75,11 +69,27 @@ def carry_names(edits: TopicEdits, found: Analysis, anchors: Sequence[str]) -> T
     """When the user has the topics cut anew, each name moves to the topic that is most like its old one."""
     members = [_members(found, anchors, {topic.id}) for topic in found.topics]
     carried = []
-    for named in edits.named:
+    for named in _relocated(edits, found, anchors).named:
         overlaps = [len(candidate & named.anchors) for candidate in members]
         if any(overlaps):
             carried.append(NamedTopic(named.label, members.pop(overlaps.index(max(overlaps)))))
+        elif named.anchors.isdisjoint(anchors):  # Its mail is in a folder that is not open.
+            carried.append(named)
     return replace(edits, named=tuple(carried))
+
+
+def _relocated(edits: TopicEdits, analysis: Analysis, anchors: Sequence[str]) -> TopicEdits:
+    """With the anchors of today's sentences. One whose words are not here is kept as it is."""
+    unknown = {anchor for named in edits.named for anchor in named.anchors}.difference(anchors)
+    if not unknown:
+        return edits
+    found = find_anchors(analysis.graph, unknown)
+    moved = {old: [anchors[sentence] for sentence in sentences] for old, sentences in found.items()}
+    named = (
+        NamedTopic(topic.label, frozenset(new for old in topic.anchors for new in moved.get(old, [old])))
+        for topic in edits.named
+    )
+    return replace(edits, named=tuple(named))
 
 
 def _members(analysis: Analysis, anchors: Sequence[str], topics: Collection[int]) -> frozenset[str]:

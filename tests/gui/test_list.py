@@ -47,7 +47,7 @@ def test_search_lands_where_the_words_were_written(fair):
     fair.search('"(')
     assert not fair.window.notice.isVisible()
     fair.search("zeppelin")
-    assert fair.stage.placeholder.text() == "No conversation matches."
+    assert fair.content.placeholder.text() == "No conversation matches."
     fair.press("Esc")
     fair.until(lambda: len(fair.subjects()) == 3 and fair.pane.isVisible())
 

@@ -27,7 +27,7 @@ def test_the_welcome_view_opens_the_demo(user):
 
 def test_the_welcome_view_offers_recent_folders(fair):
     fair.push(welcome_button(fair.start(), "mail —"))
-    fair.until(lambda: fair.window.reader)
+    fair.until(lambda: fair.window.mail_view)
     assert fair.paths == (fair.folder,)
 
 
@@ -37,12 +37,12 @@ def test_the_welcome_view_offers_the_stores_it_finds(user, tmp_path, monkeypatch
     (tmp_path / "Maildir" / "cur" / "1:2,S").write_bytes(OTHERS[0])
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
-    user.workers.clerk.stop()
+    user.workers.database.stop()
     user.push(welcome_button(user.start(), "Maildir"))
-    user.until(lambda: user.window.reader and user.list.model.ids)
+    user.until(lambda: user.window.mail_view and user.list.model.ids)
     assert user.subjects() == ["Water butts"]
     assert not user.listed()[0].unread_keys
-    user.workers.clerk.stop()
+    user.workers.database.stop()
 
 
 def test_file_open_and_adding_a_second_folder(user, monkeypatch):

@@ -8,6 +8,7 @@ from fqgview.library.library import Library
 from fqgview.library.model import Sort
 from fqgview.library.search.hits import locate
 from fqgview.library.search.query import parse
+from fqgview.services.learning import find_recovered
 
 BO = "Bo Ek <bo@example.org>"
 TUNER = "Somebody has to find a tuner for the piano."
@@ -26,7 +27,7 @@ MAILS = [
 def library(tmp_path):
     with Library([write(tmp_path, {"box": mbox(*MAILS)})]) as library:
         library.refresh()
-        library.count_recovered(library.uncounted())
+        find_recovered(library, library.uncounted())
         yield library
 
 

@@ -15,7 +15,7 @@ WRITER = """
 import itertools, sys
 from fqgview.userdata import store
 for batch in itertools.count():
-    store.mark([f"{sys.argv[1]}-{batch}-{n}" for n in range(50)], True)
+    store.mark([f"{sys.argv[1]}.{batch}.{n}" for n in range(50)], True)
     print(batch, flush=True)
 """
 
@@ -71,7 +71,7 @@ def test_two_writers_that_are_killed_keep_all_that_they_finished():
         with writer:
             finished = [int(writer.stdout.readline()) for _ in range(5)]
             writer.kill()
-        writers[name] = [f"{name}-{batch}-{n}" for batch in finished for n in range(50)]
+        writers[name] = [f"{name}.{batch}.{n}" for batch in finished for n in range(50)]
     assert all(len(store.read_marks(keys)) == 250 for keys in writers.values())
 
 
@@ -79,3 +79,23 @@ def test_two_writers_that_are_killed_keep_all_that_they_finished():
 def test_the_store_is_private():
     store.mark(["a"], True)
     assert store.store_path().stat().st_mode & 0o077 == 0
+
+
+def test_edits_are_found_without_the_first_message(tmp_path):
+    store.save_topic_edits(["a", "b"], [tmp_path], EDITS)
+    assert store.topic_edits(["b"]) == EDITS
+
+
+def test_two_edited_threads_that_merge_keep_the_edits_of_both(tmp_path):
+    other = NamedTopic("parking", frozenset({"c"}))
+    store.save_topic_edits(["a"], [tmp_path], EDITS)
+    store.save_topic_edits(["b"], [tmp_path], TopicEdits(None, (other,)))
+    merged = store.topic_edits(["a", "b", "c"])
+    assert merged.named == (*EDITS.named, other)
+    store.save_topic_edits(["a", "b", "c"], [tmp_path], merged)
+    assert store.topic_edits(["a"]) == store.topic_edits(["b"]) == merged
+
+
+def test_a_mark_holds_when_the_body_is_decoded_differently():
+    store.mark(["0123456789abcdef-00000000"], True)
+    assert store.read_marks(["0123456789abcdef-11111111"]) == {"0123456789abcdef-11111111": True}

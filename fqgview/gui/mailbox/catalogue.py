@@ -37,7 +37,7 @@ class Catalogue(QObject):
             self._previewed.clear()
         self.filter, self._searching, self._outdated = wanted, True, False
         job = partial(listing.search, self._paths, wanted)
-        self._workers.clerk.submit(job, self._found, slot="search", failed=self._search_failed)
+        self._workers.database.submit(job, self._found, slot="search", failed=self._search_failed)
 
     def reload(self) -> None:
         """The index changed. A search under way is let finish, or a busy index would starve the list."""
@@ -67,7 +67,7 @@ class Catalogue(QObject):
 
     def _search_failed(self, reason: str) -> None:
         self._searching = False
-        self._workers.clerk.failed.emit(reason)
+        self._workers.database.failed.emit(reason)
 
     def _counted(self, _: None) -> None:
         self._counting = False
@@ -76,7 +76,7 @@ class Catalogue(QObject):
     def _fetch(self) -> None:
         if missing := [id for id in self._in_view if id not in self._fresh]:
             job = partial(listing.rows, self._paths, missing)
-            self._workers.clerk.submit(job, partial(self._learn, missing), slot="rows")
+            self._workers.database.submit(job, partial(self._learn, missing), slot="rows")
         else:
             self._preview()
 

@@ -2,15 +2,16 @@
 
 import hashlib
 import json
+import pickle
 import re
 import sqlite3
-from datetime import datetime
+from dataclasses import replace
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from fqgview.errors import Problem
 from fqgview.library.index.storage import DamagedIndexError
-from fqgview.mail.message import Attachment, BodySpan, Message, Person, SpanKind
+from fqgview.mail.message import Message
 from fqgview.text.words import CJK
 
 _CJK_CHARACTER = re.compile(f"[{CJK}]")
@@ -59,22 +60,7 @@ def seal(details: str, body: str) -> int:
 
 
 def details_of(message: Message) -> str:
-    def pair(person: Person) -> tuple[str, str]:
-        return person.name, person.address
-
-    return json.dumps(
-        [
-            message.subject,
-            message.sender and pair(message.sender),
-            list(map(pair, message.to)),
-            list(map(pair, message.cc)),
-            message.unseen,
-            [(item.name, item.media_type, item.size) for item in message.attachments],
-            message.encrypted,
-            list(map(pair, message.bcc)),
-            [(span.start, span.end, span.kind, span.value) for span in message.spans],
-        ]
-    )
+    return pickle.dumps(replace(message, body="")).hex()
 
 
 def storable(text: str) -> str:
@@ -103,21 +89,5 @@ def load_message(connection: sqlite3.Connection, mail: int) -> Message:
         or seal(row[0] + row[1], row[3]) != row[2]
     ):
         raise DamagedIndexError
-    facts = Facts(*json.loads(row[0]))
-    subject, sender, to, cc, unseen, attachments, encrypted, bcc, spans = json.loads(row[1])
-    return Message(
-        subject=subject,
-        sender=sender and Person(*sender),
-        to=tuple(Person(*pair) for pair in to),
-        cc=tuple(Person(*pair) for pair in cc),
-        date=datetime.fromisoformat(facts.iso_date) if facts.iso_date else None,
-        body=row[3].replace(_SEPARATOR, ""),
-        unseen=unseen,
-        message_id=facts.message_id,
-        references=tuple(facts.references),
-        thread_keys=tuple(facts.thread_keys),
-        attachments=tuple(Attachment(*item) for item in attachments),
-        encrypted=encrypted,
-        bcc=tuple(Person(*pair) for pair in bcc),
-        spans=tuple(BodySpan(start, end, SpanKind(kind), value) for start, end, kind, value in spans),
-    )
+    message: Message = pickle.loads(bytes.fromhex(row[1]))
+    return replace(message, body=row[3].replace(_SEPARATOR, ""))

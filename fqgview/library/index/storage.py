@@ -8,12 +8,14 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
+from zlib import crc32
 
 from fqgview.library.piped import is_piped
+from fqgview.mail.message import Attachment, Message
 from fqgview.paths import cache_folder, overlap, private_file
 
 # An index of another version is rebuilt. Raise it when the schema, the decoding or the threading changes.
-VERSION = 2
+VERSION = crc32(repr([3, *Message.__slots__, *Attachment.__slots__]).encode()) >> 1
 
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value);
@@ -49,7 +51,7 @@ CREATE TABLE IF NOT EXISTS conversations (
 );
 -- What analysis has found out about a conversation in one revision.
 CREATE TABLE IF NOT EXISTS learned (
-    revision TEXT PRIMARY KEY, recovered INTEGER, recovered_authors TEXT, best_sentence TEXT
+    revision TEXT PRIMARY KEY, recovered INTEGER, recovered_authors TEXT, best_sentence TEXT, status TEXT
 ) WITHOUT ROWID;
 PRAGMA user_version = {VERSION};
 """
