@@ -16,11 +16,6 @@ class Cue(StrEnum):
     COURTESY = auto()
     NARRATIVE = auto()
     SHIFT = auto()  # Opens a sentence that turns to something else.
-    DETERMINER = auto()  # Comes before a noun.
-    VAGUE = auto()  # Names no topic.
-    GENERIC = auto()  # Names a topic only together with another word.
-    VERB = auto()  # Is seldom a noun.
-    MODIFIER = auto()  # Needs a noun after it.
 
 
 SENTENCE_CUES = (Cue.PROPOSAL, Cue.OUTCOME, Cue.COURTESY, Cue.NARRATIVE, Cue.SHIFT)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from fqgview.text.cues import Cue, phrases
 from fqgview.text.language import stop_words
 from fqgview.text.terms import CJK_RUN, LONGEST_WORD, REMEMBERED_STEMS, cjk_phrases, terms, without_links
+from fqgview.text.word_classes import WordClass, words_of_class
 from fqgview.text.words import CJK
 
 MOST_WORDS = 3
@@ -39,7 +39,7 @@ class _Word(NamedTuple):
 
 
 def noun_phrases(sentence: str, language: str) -> Iterator[Phrase]:
-    determiners = phrases(Cue.DETERMINER, language)
+    determiners = words_of_class(WordClass.DETERMINER, language)
     stops = stop_words(language)
     run: list[_Word] = []
     before = ""
@@ -59,7 +59,7 @@ def _word(token: str, language: str) -> _Word | None:
     lower = token.lower()
     if len(token) > LONGEST_WORD or CJK_RUN.match(token) or not any(map(str.isalpha, token)):
         return None
-    if lower in phrases(Cue.VAGUE, language):
+    if lower in words_of_class(WordClass.VAGUE, language):
         return None
     if language == "en" and _is_english_verb_or_adverb(token):
         return None
@@ -69,14 +69,18 @@ def _word(token: str, language: str) -> _Word | None:
     if not stems:
         return None
     is_adjective = language == "en" and bool(_ENGLISH_ADJECTIVE.fullmatch(token))
-    can_end = not is_adjective and lower not in phrases(Cue.MODIFIER, language)
-    return _Word(token, stems, can_end, lower.removesuffix("s") in phrases(Cue.GENERIC, language))
+    can_end = not is_adjective and lower not in words_of_class(WordClass.MODIFIER, language)
+    return _Word(
+        token, stems, can_end, lower.removesuffix("s") in words_of_class(WordClass.GENERIC, language)
+    )
 
 
 def _is_english_verb_or_adverb(token: str) -> bool:
     word = token.lower()
     bases = word.removesuffix("s"), word.removesuffix("es"), word.replace("ies", "y"), word
-    return not phrases(Cue.VERB, "en").isdisjoint(bases) or bool(_ENGLISH_ADVERB.fullmatch(token))
+    return not words_of_class(WordClass.VERB, "en").isdisjoint(bases) or bool(
+        _ENGLISH_ADVERB.fullmatch(token)
+    )
 
 
 def _parts(run: list[_Word], determined: bool) -> Iterator[Phrase]:

@@ -8,8 +8,9 @@ from scipy import sparse
 
 from fqgview.analysis.arrays import DECIMALS, Bools, Floats, Ints, Sparse, ratio, tally, unit_rows
 from fqgview.analysis.prose import Prose
-from fqgview.text.cues import Cue, phrases
+from fqgview.text.cues import Cue
 from fqgview.text.terms import stemmer
+from fqgview.text.word_classes import WordClass, words_of_class
 from fqgview.text.words import words
 from fqgview.topics.cut import products
 from fqgview.topics.distance import FARTHEST, REPLY, distances
@@ -84,7 +85,7 @@ def _topical(prose: Prose) -> Sparse:
 
 @cache
 def _vague_stems(language: str) -> frozenset[str]:
-    return frozenset(map(stemmer(language), phrases(Cue.VAGUE, language)))
+    return frozenset(map(stemmer(language), words_of_class(WordClass.VAGUE, language)))
 
 
 def _nearness(prose: Prose) -> Sparse:
