@@ -4,46 +4,56 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from fqgview.graph.model import Fragment
 from fqgview.present import captions
-from fqgview.present.graph.layout import Layout, layout
-from fqgview.present.graph.routing import Point, Route, rounded_corners
+from fqgview.present.graph.drawing import GraphDrawing
+from fqgview.present.graph.model import GraphOutline, GraphSource
+from fqgview.present.graph.rows import NodeRow
+from fqgview.present.graph.shapes import XY, BoxShape, LineShape, Shape, TextRun, TextShape
+from fqgview.present.graph.state import GraphState
+from fqgview.present.graph.style import GraphStyle
+from fqgview.present.graph.typeface import SMALL, Typeface
 from fqgview.present.palette import LIGHT, Palette
 from fqgview.present.selection import Selection
 
-_FONT_SIZE = 12
-_LINE = 16
-_INDENT = 14
+_FONT_SIZE = 13
+_WIDTH = 760
+_WIDTH_IN_PAGE = 576  # It has half of the page.
 _MARGIN = 16
-_NARROWEST = 480
-_LEGEND_LINE = 20
+_HEAD = 56
 
 
 def render(selections: Iterable[Selection]) -> Iterator[str]:
-    """One picture, with each conversation's subject and topics above its graph."""
+    """One picture, with each conversation's subject above its graph."""
     parts = []
-    width, top = float(_NARROWEST), 0.0
+    top = 0.0
     for selection in selections:
-        placed = layout(selection.graph)
-        room = max(placed.width, _NARROWEST) - 2 * _MARGIN
-        title = _fit(captions.subject(selection.graph), room * 0.7)
-        top += 2 * _MARGIN
-        parts.append(_text(_MARGIN, top, title, LIGHT.text, 'font-size="16" font-weight="bold"'))
-        key = [(LIGHT.topic(t.id), captions.topic(selection, t.id)) for t in selection.analysis.topics]
-        for colour, label in [*key, (LIGHT.highlight, "in the summary")]:
-            top += _LEGEND_LINE
-            parts.append(f'<rect x="{_MARGIN}" y="{top - 10:.0f}" width="12" height="12" fill="{colour}"/>')
-            parts.append(_text(_MARGIN + 18, top, _fit(label, room - 18), LIGHT.text))
-        parts.append(f'<g transform="translate(0 {top:.0f})">\n{_drawing(selection, placed, LIGHT)}</g>')
-        width, top = max(width, placed.width), top + placed.height
-    background = f'<rect width="{width:.0f}" height="{top:.0f}" fill="{LIGHT.surface}"/>'
-    yield _picture(width, max(top, 1), "\n".join([background, *parts]))
+        drawing = _drawing(selection, LIGHT, _WIDTH)
+        subject = drawing.style.face.elided(captions.subject(selection.graph), _WIDTH, bold=True)
+        head = (
+            TextShape(0, -28, (TextRun(subject, LIGHT.text, bold=True),)),
+            TextShape(0, -10, (TextRun(captions.overview(selection), LIGHT.muted),), small=True),
+        )
+        top += _HEAD
+        parts.append(
+            f'<g transform="translate({_MARGIN} {top:.0f})">\n{_elements(head)}\n{_graph(drawing)}</g>'
+        )
+        top += drawing.height
+    width, height = _WIDTH + 2 * _MARGIN, top + _MARGIN
+    background = f'<rect width="{width}" height="{height:.0f}" fill="{LIGHT.surface}"/>'
+    yield _picture(width, height, "\n".join([background, *parts]))
 
 
 def linked_svg(selection: Selection, palette: Palette, anchor_prefix: str) -> str:
     """The graph alone, for a page that has an anchor for each fragment: the prefix and its number."""
-    placed = layout(selection.graph, node_width=160)  # It has half of the page.
-    return _picture(placed.width, placed.height, _drawing(selection, placed, palette, anchor_prefix))
+    drawing = _drawing(selection, palette, _WIDTH_IN_PAGE)
+    return _picture(drawing.width, drawing.height, _graph(drawing, anchor_prefix))
+
+
+def _drawing(selection: Selection, palette: Palette, width: float) -> GraphDrawing:
+    state = GraphState()
+    summary = [sentence for sentence in selection.analysis.ranking if sentence in selection.selected]
+    outline = GraphOutline(GraphSource(selection.analysis, state), state, summary)
+    return GraphDrawing(outline, GraphStyle(palette, palette.muted, Typeface(_FONT_SIZE, _width)), width)
 
 
 def _picture(width: float, height: float, content: str) -> str:
@@ -54,80 +64,75 @@ def _picture(width: float, height: float, content: str) -> str:
     )
 
 
-def _drawing(selection: Selection, placed: Layout, palette: Palette, anchor_prefix: str = "") -> str:
-    graph = selection.graph
-    lines = [f'<g fill="none" stroke="{palette.line}" stroke-width="1.3">']
-    for edge, route in zip(graph.edges, placed.routes, strict=True):
-        dashes = ' stroke-dasharray="2 4"' if edge.weak else ""
-        lines.append(f'<path d="{_path(route)}"{dashes}/>')
-    lines.append("</g>")
-    for tip in dict.fromkeys(route[-1] for route in placed.routes):
-        lines.append(f'<path d="M{_point(tip)}l4 7h-8z" fill="{palette.line}"/>')
-    for fragment, corner in zip(graph.fragments, placed.positions, strict=True):
-        node = f'<g transform="translate({_point(corner)})">{_node(selection, fragment, placed, palette)}</g>'
-        lines.append(f'<a href="#{anchor_prefix}{fragment.index}">{node}</a>' if anchor_prefix else node)
+def _graph(drawing: GraphDrawing, anchor_prefix: str = "") -> str:
+    graph, rows = drawing.outline.graph, drawing.outline.rows
+    lines = [_elements(drawing.edge_shapes(range(len(rows))))]
+    for number, row in enumerate(rows):
+        content, tooltip = row.content, ""
+        # A count leads to the first text that it stands for.
+        fragment = next((f for post in content.posts for f in graph.posts[post].fragments), None)
+        if isinstance(content, NodeRow) and content.fragment is not None:
+            fragment = content.fragment
+            byline = captions.clipped(captions.byline(graph, graph.posts[content.post]), 200)
+            tooltip = f"<title>{escape(byline)}\n{escape(captions.opening(graph, fragment, 400))}</title>"
+        top, _ = drawing.extent(number)
+        group = f'<g transform="translate(0 {top:.0f})">{tooltip}{_elements(drawing.row_shapes(number))}</g>'
+        is_link = anchor_prefix and fragment is not None
+        lines.append(f'<a href="#{anchor_prefix}{fragment}">{group}</a>' if is_link else group)
     return "\n".join(lines) + "\n"
 
 
-def _node(selection: Selection, fragment: Fragment, placed: Layout, palette: Palette) -> str:
-    graph = selection.graph
-    post = graph.posts[fragment.post]
-    fill = palette.highlight if selection.in_summary(fragment) else palette.surface
-    dashes = ' stroke-dasharray="5 3"' if fragment.hidden else ""
-    room = placed.node_width - _INDENT - 6
-    opening = captions.opening(graph, fragment.index, 400)
-    first = _prefix(opening, room)
-    if first != opening and " " in first:
-        first = first.rpartition(" ")[0]
-    rest = _fit(opening[len(first) :].lstrip(), room)
-    mark = " (from a quote)" if fragment.hidden else ""
-    # Bold is about a tenth wider.
-    name = _fit(captions.author(post), (room - 0.75 * _width(mark)) / 1.1)
-    return (
-        f"<title>{escape(captions.clipped(captions.byline(graph, post), 200))}\n{escape(opening)}</title>"
-        f'<rect width="{placed.node_width}" height="{placed.node_height}" rx="6" fill="{fill}" '
-        f'stroke="{palette.line}"{dashes}/>'
-        f'<rect x="4" y="6" width="4" height="{placed.node_height - 12}" rx="2" '
-        f'fill="{palette.topic(selection.topic_of(fragment))}"/>'
-        f'<text x="{_INDENT}" y="{_LINE + 3}" fill="{palette.text}">'
-        f'<tspan font-weight="bold">{escape(name)}</tspan><tspan font-size="9">{mark}</tspan></text>'
-        + _text(_INDENT, 2 * _LINE + 4, first, palette.text)
-        + _text(_INDENT, 3 * _LINE + 4, rest, palette.text)
-    )
+def _elements(shapes: Iterable[Shape]) -> str:
+    return "".join(map(_element, shapes))
 
 
-def _text(x: float, y: float, text: str, colour: str, attributes: str = "") -> str:
-    return f'<text x="{x:.0f}" y="{y:.0f}" fill="{colour}" {attributes}>{escape(text)}</text>'
+def _element(shape: Shape) -> str:
+    match shape:
+        case BoxShape():
+            stroke = f' stroke="{shape.stroke}"' if shape.stroke else ""
+            dashes = ' stroke-dasharray="4 2"' if shape.dashed else ""
+            opacity = f' fill-opacity="{shape.opacity}"' if shape.opacity < 1 else ""
+            return (
+                f'<rect x="{shape.x:.1f}" y="{shape.y:.1f}" width="{shape.width:.1f}" '
+                f'height="{shape.height:.1f}" rx="{shape.radius:.1f}" '
+                f'fill="{shape.fill or "none"}"{opacity}{stroke}{dashes}/>'
+            )
+        case LineShape():
+            dashes = ' stroke-dasharray="2 2"' if shape.dashed else ""
+            return (
+                f'<path d="{_path(shape)}" fill="none" stroke="{shape.colour}" '
+                f'stroke-width="{shape.width}"{dashes}/>'
+            )
+        case TextShape():
+            size = f' font-size="{_FONT_SIZE * SMALL:.0f}"' if shape.small else ""
+            spans = "".join(map(_span, shape.runs))
+            return f'<text x="{shape.x:.1f}" y="{shape.y:.0f}"{size} xml:space="preserve">{spans}</text>'
 
 
-def _path(route: Route) -> str:
-    bends = "".join(f"L{_point(a)}Q{_point(b)} {_point(c)}" for a, b, c in rounded_corners(route))
-    return f"M{_point(route[0])}{bends}L{_point(route[-1])}"
+def _span(run: TextRun) -> str:
+    weight = ' font-weight="bold"' if run.bold else ""
+    return f'<tspan fill="{run.colour}"{weight}>{escape(run.text)}</tspan>'
 
 
-def _point(point: Point) -> str:
+def _path(line: LineShape) -> str:
+    if not line.bend:
+        return "M" + "L".join(map(_point, line.points))
+    (start, corner, end), (before, after) = line.points, line.curve()
+    return f"M{_point(start)}L{_point(before)}Q{_point(corner)} {_point(after)}L{_point(end)}"
+
+
+def _point(point: XY) -> str:
     return f"{round(point[0], 1):.10g} {round(point[1], 1):.10g}"
 
 
-def _fit(text: str, room: float) -> str:
-    return text if _prefix(text, room) == text else _prefix(text, room - _FONT_SIZE).rstrip() + "…"
-
-
-def _prefix(text: str, room: float) -> str:
-    for length, character in enumerate(text):
-        if (room := room - _width(character)) < 0:
-            return text[:length]
-    return text
-
-
-def _width(text: str) -> float:
+def _width(bold: bool, small: bool, character: str) -> float:
     """An estimate on the wide side, since the viewer chooses the font."""
-    ems = 0.0
-    for character in text:
-        if character in "mwMW@%" or unicodedata.east_asian_width(character) in "WF":
-            ems += 1
-        elif character in " fijlrtI.,:;'!|()-/":
-            ems += 0.35
-        else:
-            ems += 0.74 if character.isupper() else 0.62
-    return ems * _FONT_SIZE
+    if character in "mwMW@%…" or unicodedata.east_asian_width(character) in "WF":
+        ems = 1.0
+    elif character in " fijlrtI.,:;'!|()-/":
+        ems = 0.36
+    elif character in "<>=+#^~&":
+        ems = 0.84
+    else:
+        ems = 0.74 if character.isupper() else 0.63
+    return ems * _FONT_SIZE * (1.13 if bold else 1) * (SMALL if small else 1)

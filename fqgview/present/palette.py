@@ -16,16 +16,6 @@ class Palette:
         """The colour of a topic's bar or swatch. It is not for text."""
         return self.line if topic is None else self.hues[topic % len(self.hues)]
 
-    def tint(self, topic: int | None) -> str:
-        """A background in the topic's hue, on which text stays readable."""
-        return blend(self.surface, self.topic(topic), 0.13)
-
-
-def blend(base: str, other: str, share: float) -> str:
-    """`base` with a share of `other` mixed in."""
-    pairs = zip(bytes.fromhex(base[1:]), bytes.fromhex(other[1:]), strict=True)
-    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
-
 
 LIGHT = Palette(
     surface="#ffffff",

@@ -128,8 +128,22 @@ class Driver:
 
     def click_node(self, text):
         graph = self.pane.graph
-        graph.reveal(self.node(text))
-        QTest.mouseClick(graph, Qt.MouseButton.LeftButton, pos=graph.node_area(self.node(text)).center())
+        while self.node(text) not in graph.drawing.outline.nodes:  # Open what stands for it.
+            self.click_row(self.row(text), graph.drawing.more_box(self.row(text)))
+        self.click_row(self.row(text))
+
+    def row(self, text):
+        """The graph's row for the fragment with these words: its node, or what stands for it."""
+        return self.pane.graph.drawing.outline.row_of_fragment(self.node(text))
+
+    def node_name(self, text):
+        return self.pane.graph.row_name(self.row(text))
+
+    def click_row(self, row, box=None):
+        graph = self.pane.graph
+        graph.scroll_to_row(row)
+        area = graph.area_of(box).toRect() if box else graph.row_area(row)
+        QTest.mouseClick(graph, Qt.MouseButton.LeftButton, pos=area.center())
 
     def listed(self):
         model = self.list.model

@@ -40,8 +40,8 @@ def test_replies_that_arrive_are_marked_and_summarised_with_their_context(fair):
     fair.until(lambda: len(fair.reading.new) == 2)
     assert fair.selected() == VENUE and fair.pane.text.position() == position
     assert fair.pane.focus_bar.label.text().startswith("2 new messages")
-    assert "· new" in fair.pane.graph.node_name(fair.node(NEWS[0]))
-    assert "· new" not in fair.pane.graph.node_name(fair.node(VENUE))
+    assert "· new" in fair.node_name(NEWS[0])
+    assert "· new" not in fair.node_name(VENUE)
     fair.until(lambda: unread(fair)[0] == 2)
     fair.push(fair.pane.focus_bar.catch_up)
     assert "new" in {laid.badge for _, _, laid in fair.pane.text.full.in_view}
@@ -87,7 +87,7 @@ def test_since_a_date(fair):
     fair.dismiss()
     fair.lengthen_fully()
     assert fair.summary() == ["I will ask the printer about the discount today.", QUESTION]
-    assert "· new" in fair.pane.graph.node_name(fair.node(QUESTION))
+    assert "· new" in fair.node_name(QUESTION)
 
 
 def test_open_questions_lead_to_their_place(fair):

@@ -1,10 +1,7 @@
-import pytest
-from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible
-from PySide6.QtTest import QTest
-from springfair import FAIR, QUESTION, VENUE
+from springfair import QUESTION, VENUE
 
-from fqgview.gui.graph.camera import READABLE_ZOOM
+from fqgview.present.graph.rows import CountRow, NodeRow, TopicRow, is_closer
 from fqgview.present.pages.rows import Ink
 
 ANSWER = "The village hall is free"
@@ -24,77 +21,132 @@ def test_a_node_shows_its_context_clue_words_and_reasons(fair):
     assert ANSWER in fair.words(details).partition("Answered by")[2]
 
 
-def test_selection_is_shared_between_text_and_graph(demo):
-    graph, text, last = demo.pane.graph, demo.pane.text.full, demo.reading.graph.fragments[-1]
-    first_words = demo.reading.graph.sentences[0].text
-    assert graph.camera.zoom == READABLE_ZOOM and graph.rect().intersects(graph.node_area(0))
-    demo.click_node(demo.reading.graph.sentences[last.sentences[0]].text)
-    assert demo.selected() in demo.words(text, on_screen=True)
-    assert not graph.rect().intersects(graph.node_area(0))
-    demo.click(text, first_words)
-    assert demo.reading.fragment == 0
-    assert graph.rect().contains(graph.node_area(0))
+def rows_of(driver, kind):
+    rows = driver.pane.graph.drawing.outline.rows
+    return {number: row.content for number, row in enumerate(rows) if isinstance(row.content, kind)}
 
 
-def test_pan_zoom_fit_and_overview(demo):
-    graph = demo.pane.graph
-    before = graph.node_area(0)
-    QTest.mousePress(graph, Qt.MouseButton.LeftButton, pos=QPoint(100, 200))
-    QTest.mouseMove(graph, QPoint(100, 120))
-    QTest.mouseRelease(graph, Qt.MouseButton.LeftButton, pos=QPoint(100, 120))
-    assert graph.node_area(0).y() == before.y() - 80 and demo.reading.sentence is None
-    QTest.mouseClick(graph.minimap, Qt.MouseButton.LeftButton, pos=QPoint(10, graph.height() - 2))
-    assert graph.node_area(0).bottom() < -graph.height()
-    demo.press("+")
-    assert graph.node_area(0).height() > before.height()
-    demo.press("0")
-    assert all(graph.rect().contains(graph.node_area(node)) for node in range(graph.node_count()))
-    assert graph.node_area(0).width() == pytest.approx(before.width(), abs=1)
+def names(graph):
+    return [graph.row_name(row) for row in range(graph.row_count())]
+
+
+def in_view(graph, row):
+    return graph.rect().contains(graph.row_area(row))
+
+
+def test_the_graph_follows_the_slider_from_skeleton_to_whole(demo):
+    graph, reading = demo.pane.graph, demo.reading
+    summary = {reading.graph.sentences[sentence].fragment for sentence in reading.summary.sentences()}
+    assert summary <= set(graph.drawing.outline.nodes) and rows_of(demo, CountRow)
+    demo.lengthen_fully()
+    assert len(graph.drawing.outline.nodes) == len(reading.graph.fragments)
+    assert not rows_of(demo, CountRow) and graph.drawing.outline.shows_edges
     graph.grab()
-    demo.press("0")
-    assert graph.node_area(0).size() == before.size()
+
+
+def test_selection_is_shared_between_text_and_graph(demo):
+    graph, text = demo.pane.graph, demo.pane.text.full
+    row, node = max(rows_of(demo, NodeRow).items())
+    demo.click_row(row)
+    assert demo.reading.fragment == node.fragment and demo.selected() in demo.words(text, on_screen=True)
+    counted = next(f for f in demo.reading.graph.fragments if f.index not in graph.drawing.outline.nodes)
+    demo.click(text, demo.reading.graph.sentences[counted.sentences[0]].text)
+    assert in_view(graph, graph.drawing.outline.nodes[counted.index])
+
+
+def test_a_count_opens_and_closes_under_the_pointer(demo):
+    graph, before = demo.pane.graph, names(demo.pane.graph)
+    row, count = max(rows_of(demo, CountRow).items())
+    graph.scroll_to_row(row)
+    place = graph.row_area(row).top()
+    demo.click_row(row)
+    assert set(count.posts) <= {node.post for node in rows_of(demo, NodeRow).values()}
+    (closer,) = (row for row, content in rows_of(demo, CountRow).items() if is_closer(content))
+    assert graph.row_area(closer).top() == place
+    demo.click_row(closer)
+    assert names(graph) == before and graph.row_area(row).top() == place
+
+
+def test_a_topic_folds_and_unfolds(demo):
+    graph, before = demo.pane.graph, names(demo.pane.graph)
+    row = min(rows_of(demo, TopicRow))
+    demo.click_row(row)
+    assert graph.row_count() < len(before) and "folded" in graph.row_name(row)
+    demo.click_row(row)
+    assert names(graph) == before
+
+
+def test_text_and_graph_fold_replies_together(fair):
+    graph, row = fair.pane.graph, fair.row(VENUE)
+    fair.click_row(row, graph.drawing.dot_box(row))
+    assert fair.reading.folded == {0} and fair.node_name(ANSWER) == "3 folded replies"
+    fair.click_row(fair.row(ANSWER))
+    assert not fair.reading.folded
+    fair.reading.set_folded(0, True)
+    assert fair.node_name(ANSWER) == "3 folded replies"
+
+
+def test_the_selection_stays_in_its_place_under_the_slider(demo):
+    graph = demo.pane.graph
+    demo.click_row(sorted(rows_of(demo, NodeRow))[-3])
+    place = graph.row_area(graph.current_row()).top()
+    demo.press("]", "]")
+    assert graph.row_area(graph.current_row()).top() == place
+    demo.lengthen_fully()
+    assert graph.row_area(graph.current_row()).top() == place and graph.row_area(0).bottom() < 0
 
 
 def test_the_graph_keeps_up_with_the_text(demo):
     graph, text = demo.pane.graph, demo.pane.text.full
+    demo.lengthen_fully()
     text.setFocus()
     while not text.at_end():
         demo.press("PgDown")
-        assert any(
-            graph.rect().contains(graph.node_area(node)) for node in demo.pane.text.fragments_in_view()
-        )
-    assert graph.node_area(0).bottom() < 0
+        on_page = map(graph.drawing.outline.row_of_fragment, demo.pane.text.fragments_in_view())
+        assert any(in_view(graph, row) for row in on_page)
+    assert graph.row_area(0).bottom() < 0
 
 
-def test_a_graph_that_was_panned_away_stays_put_under_the_slider(demo):
-    graph = demo.pane.graph
-    graph.setFocus()
-    demo.press("PgDown", "PgDown")
-    panned = graph.node_area(0)
-    demo.press("]", "]")
-    assert graph.node_area(0) == panned and panned.bottom() < 0
-
-
-def test_a_graph_that_fits_has_no_overview(user):
-    assert user.read(*FAIR[:2]).pane.graph.minimap.isHidden()
+def test_only_this_branch_lays_the_branch_out_anew(fair):
+    fair.click_node(ANSWER)
+    fair.choose("focus-branch")
+    assert not any("Cleo" in name for name in names(fair.pane.graph))
+    fair.press("Esc")
+    assert any("Cleo" in name for name in names(fair.pane.graph))
 
 
 def test_the_graph_is_walked_with_the_keyboard(fair):
+    fair.lengthen_fully()
     fair.press("F6", "F6")
     assert fair.pane.graph.hasFocus()
     fair.press("Down")
     assert fair.reading.fragment == fair.node(VENUE)
-    fair.press("Down")
+    fair.press("Right")
     assert fair.reading.fragment == fair.node(ANSWER)
-    fair.press("Up", "Right")
+    fair.press("Left", "Down")
     assert fair.reading.fragment == fair.node(VENUE) + 1
     fair.press("End")
     assert fair.reading.fragment == fair.node(QUESTION)
+    fair.press("Home", "Right", "Left", "Down", "Shift+Return")
+    assert fair.reading.folded == {0}
 
 
-def test_nodes_have_accessible_names(fair):
+def test_enter_opens_a_count(demo):
+    graph = demo.pane.graph
+    row = min(rows_of(demo, CountRow))
+    graph.setFocus()
+    demo.press("Home", *["Down"] * row)
+    assert graph.accessibleDescription() == graph.row_name(row)
+    demo.press("Return")
+    assert graph.accessibleDescription().startswith("Close ")
+
+
+def test_rows_have_accessible_names(fair):
+    fair.lengthen_fully()
+    fair.click_node(ANSWER)
     graph = QAccessible.queryAccessibleInterface(fair.pane.graph)
     children = [graph.child(i) for i in range(graph.childCount())]
-    names = [c.text(QAccessible.Text.Name) for c in children if c.role() == QAccessible.Role.ListItem]
-    assert len(names) == len(fair.reading.graph.fragments)
-    assert names[0].startswith("Ada Renner") and VENUE in names[0]
+    items = [child for child in children if child.role() == QAccessible.Role.ListItem]
+    assert [item.text(QAccessible.Text.Name) for item in items] == names(fair.pane.graph)
+    (selected,) = (item.text(QAccessible.Text.Name) for item in items if item.state().selected)
+    assert selected.startswith("Ben Okafor")

@@ -102,9 +102,9 @@ def test_text_size(fair):
     text = fair.pane.text.full
     row = next(row for row in text.rows if row.spans)
     usual = text.typeset(row).layout.font().pointSizeF()
-    node = fair.pane.graph.node_area(0)
+    node = fair.pane.graph.row_area(0)
     fair.press("Ctrl++")
-    assert fair.pane.graph.node_area(0).height() > node.height()
+    assert fair.pane.graph.row_area(0).height() > node.height()
     assert text.typeset(row).layout.font().pointSizeF() > usual
     fair.press("Ctrl+-", "Ctrl+-")
     assert text.typeset(row).layout.font().pointSizeF() < usual

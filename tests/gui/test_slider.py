@@ -22,10 +22,10 @@ def test_dragging_updates_text_and_graph_in_place(demo):
     text.scroll_by(900)
     position, prepared = text.position(), demo.reading.prepared
     QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=QPoint(2, 10))
-    steps = [(set(demo.summary()), highlighted_pixels(text), highlighted_pixels(graph))]
+    steps = [(set(demo.summary()), highlighted_pixels(text), len(graph.drawing.outline.nodes))]
     for x in (slider.width() // 2, slider.width() + 20):
         QTest.mouseMove(slider, QPoint(x, 10))
-        steps.append((set(demo.summary()), highlighted_pixels(text), highlighted_pixels(graph)))
+        steps.append((set(demo.summary()), highlighted_pixels(text), len(graph.drawing.outline.nodes)))
     QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=QPoint(slider.width() + 20, 10))
     assert len(steps[0][0]) == 1
     assert steps[0][0] < steps[1][0] < steps[2][0]

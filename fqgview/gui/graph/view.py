@@ -1,246 +1,210 @@
-"""The fragment graph as a map that can be panned, zoomed and walked with the keyboard."""
+"""The graph as the reader works it, with the pointer and the keyboard."""
 
-from collections.abc import Sequence
-
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QContextMenuEvent,
-    QHelpEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QNativeGestureEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QWheelEvent,
-)
-from PySide6.QtWidgets import QApplication, QMenu, QToolTip
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QAbstractSlider, QMenu, QToolTip
 
 from fqgview.gui.common.access import announce
-from fqgview.gui.common.appearance import appearance
-from fqgview.gui.common.widgets import Panel, across, button, tooltip
+from fqgview.gui.common.widgets import tooltip
 from fqgview.gui.conversation.state import Reading
-from fqgview.gui.graph import minimap
-from fqgview.gui.graph.access import NodeHolder
-from fqgview.gui.graph.camera import READABLE_ZOOM, Camera
-from fqgview.gui.graph.painter import GraphPainter
+from fqgview.gui.graph.canvas import GraphCanvas
+from fqgview.present.graph.model import GraphOutline
+from fqgview.present.graph.rows import NodeRow, RowContent
+from fqgview.present.graph.state import GraphState
 
-_ZOOM_STEP = 1.25
+_PAGING: dict[int, QAbstractSlider.SliderAction] = {
+    Qt.Key.Key_PageUp: QAbstractSlider.SliderAction.SliderPageStepSub,
+    Qt.Key.Key_PageDown: QAbstractSlider.SliderAction.SliderPageStepAdd,
+}
 
 
-class GraphView(NodeHolder):
-    chosen = Signal(int)
+class GraphView(GraphCanvas):
+    """A click on a node chooses its fragment. A click on anything else opens or folds it."""
+
+    chosen = Signal(int)  # A fragment.
     menu_opening = Signal(QMenu)
 
     def __init__(self, reading: Reading) -> None:
-        super().__init__()
+        super().__init__(reading)
         self.setAccessibleName("Fragment graph")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumSize(180, 120)
-        self._reading = reading
-        self.painter: GraphPainter | None = None
-        self.camera = Camera()
-        self.on_page: Sequence[int] = ()  # The nodes whose text is in view.
-        self._grabbed: QPointF | None = None
-        self._dragged = False
-        self.minimap = minimap.Minimap(self)
-        self.minimap.pointed.connect(self._centre_on)
-        self.buttons = Panel(
-            across(
-                button("−", lambda: self.zoom_by(-1), "step", "Zoom out"),
-                button("+", lambda: self.zoom_by(1), "step", "Zoom in"),
-                button("Fit", self.toggle_fit, "step", "Fit the whole graph, or return"),
-                margins=(0, 0, 8, 3),
-                spacing=3,
-            )
-        )
-        reading.opened.connect(self._open)
-        reading.restyled.connect(self._restyle)
-        reading.cut.connect(self.update)
-        reading.selected.connect(self._show_selection)
-        self._zoom_for_text_size = _usual_zoom()
-        appearance().changed.connect(self._follow_appearance)
+        self.setMouseTracking(True)
 
-    def node_count(self) -> int:
-        return len(self.painter.layout.positions) if self.painter else 0
+    @property
+    def state(self) -> GraphState:
+        """What an export needs to draw the same rows."""
+        return self._folds.state if self._folds else GraphState()
 
-    def node_name(self, node: int) -> str:
-        assert self.painter
-        return self.painter.describe(node)
+    def sentence_of(self, fragment: int) -> int:
+        """The sentence that a fragment's node shows, or would show."""
+        outline = self._outline
+        return outline.choice.sentences.get(fragment, self._reading.prepared.layout.best[fragment])
 
-    def node_area(self, node: int) -> QRect:
-        assert self.painter
-        return self.camera.transform().mapRect(self.painter.rectangle(node)).toRect()
-
-    def zoom_by(self, steps: float, around: QPointF | None = None) -> None:
-        around = QRectF(self.rect()).center() if around is None else around
-        self.camera.zoom_to(self.camera.zoom * _ZOOM_STEP**steps, around)
-        self._moved()
-
-    def toggle_fit(self) -> None:
-        if self.camera.is_zoomed_out:
-            self.camera.start(_usual_zoom())
-            self.reveal(self._reading.fragment or min(self.on_page or [0]))
+    def activate(self, row: int) -> None:
+        content = self._content(row)
+        if isinstance(content, NodeRow):
+            self._go_to(row)
         else:
-            self.camera.fit()
-        self._moved()
-
-    def reveal(self, node: int) -> None:
-        if self.painter and node < self.node_count():
-            box = self.painter.rectangle(node)
-            if not self.camera.area().contains(box):
-                self._centre_on(box.center())
-
-    def follow(self, nodes: Sequence[int]) -> None:
-        """Keep up with the text, where these are in view."""
-        if self.painter and nodes != self.on_page:
-            self.on_page = nodes
-            if (selected := self._reading.fragment) is not None and selected in nodes:
-                self.reveal(selected)
-            elif nodes:
-                box = self.painter.rectangle(nodes[0] if nodes[0] == 0 else nodes[len(nodes) // 2])
-                margin = max(0, (self.camera.area().height() - box.height()) / 3)
-                self.camera.include(box.adjusted(-8, -margin, 8, margin))
-            self._moved()
-
-    def reveal_post(self, post: int) -> None:
-        self.reveal(self._reading.graph.posts[post].fragments.start)
+            self._toggle(content)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            node = self._node_at(QPointF(event.pos()))
-            QToolTip.showText(event.globalPos(), "" if node is None else tooltip(self.node_name(node)), self)
-            return True
-        if (
-            isinstance(event, QNativeGestureEvent)
-            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
-        ):
-            self.zoom_by(4 * event.value(), event.position())
+            QToolTip.showText(event.globalPos(), tooltip(self._help_at(QPointF(event.pos()))), self)
             return True
         return super().event(event)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(appearance().colours.window))
-            if self.hasFocus():
-                painter.fillRect(0, 0, self.width(), 2, QColor(appearance().colours.accent))
-            if self.painter:
-                self.painter.paint(painter, self.camera, self.on_page)
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._hover(self._row_at(event.position()))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.minimap.setGeometry(self.width() - minimap.WIDTH, 0, minimap.WIDTH, self.height())
-        self.camera.view = QSizeF(self.width() - minimap.WIDTH, self.height())
-        self._moved()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        turned = QPointF(event.angleDelta())
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoom_by(turned.y() / 120, event.position())
-            return
-        moved = turned * 0.6 if event.pixelDelta().isNull() else QPointF(event.pixelDelta())
-        sideways = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        self._pan(moved.transposed() if sideways else moved)
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._grabbed, self._dragged = event.position(), False
-        else:
+        at = event.position()
+        if event.button() != Qt.MouseButton.LeftButton or (row := self._row_at(at)) is None:
             event.ignore()
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grabbed is not None:
-            moved = event.position() - self._grabbed
-            if self._dragged or moved.manhattanLength() >= QApplication.startDragDistance():
-                self._grabbed, self._dragged = event.position(), True
-                self.setCursor(Qt.CursorShape.ClosedHandCursor)
-                self._pan(moved)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        clicked, self._grabbed = self._grabbed is not None and not self._dragged, None
-        self.unsetCursor()
-        if clicked and (node := self._node_at(event.position())) is not None:
-            self.chosen.emit(node)
+        elif self._is_on_more(row, at):
+            self._toggle(self._content(row))
+        elif self._is_on_dot(row, at):
+            self._toggle_replies(self._content(row))
+        else:
+            self.activate(row)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.camera.zoom < _usual_zoom():
-            self.camera.zoom_to(_usual_zoom(), event.position())
-            self._moved()
+        """The first click has done the work, and a second would undo it."""
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         pointed = event.reason() == QContextMenuEvent.Reason.Mouse
-        node = self._node_at(QPointF(event.pos())) if pointed else self._reading.fragment
-        if node is not None:
-            self.chosen.emit(node)
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        row = self._row_at(QPointF(event.pos())) if pointed else self.current_row()
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if row is not None and isinstance(node := self._content(row), NodeRow):
+            self._go_to(row)
+            self._add_node_actions(menu, node)
             self.menu_opening.emit(menu)
-            menu.popup(event.globalPos())
+        if self._folds and self._folds.is_changed:
+            menu.addSeparator()
+            menu.addAction("Show only what the slider shows", self._close_all)
+        if menu.isEmpty():
+            menu.deleteLater()
+        else:
+            beside_row = QPoint() if row is None else self.row_area(row).bottomLeft()
+            menu.popup(event.globalPos() if pointed else self.mapToGlobal(beside_row))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        graph, at, key = self._reading.graph, self._reading.fragment, Qt.Key
-        nodes = range(self.node_count())
-        onward: dict[int, Sequence[int]] = {key.Key_Home: nodes, key.Key_End: nodes[-1:]}
-        if at is None:
-            onward |= dict.fromkeys((key.Key_Up, key.Key_Down, key.Key_Left, key.Key_Right), nodes)
+        key, row = event.key(), self.current_row()
+        if key in _PAGING:
+            self.scroll_bar.triggerAction(_PAGING[key])
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and row is not None:
+            self._enter(row, event.modifiers())
+        elif self.row_count() and key in (steps := self._steps(row)):
+            if (onward := steps[key]) is not None:
+                self._go_to(onward)
+                self._announce()
         else:
-            edges = sorted((e for e in graph.edges if at in (e.source, e.target)), key=lambda edge: edge.weak)
-            onward[key.Key_Up] = [edge.target for edge in edges if edge.source == at]
-            onward[key.Key_Down] = [edge.source for edge in edges if edge.target == at]
-            onward |= {key.Key_Left: nodes[:at][-1:], key.Key_Right: nodes[at + 1 :]}
-        if event.key() in (key.Key_PageUp, key.Key_PageDown):
-            pages = 0.9 if event.key() == key.Key_PageDown else -0.9
-            self._pan(QPointF(0, -pages * self.height()))
-        elif targets := onward.get(event.key()):
-            self.chosen.emit(targets[0])
-            announce(self, self.node_name(targets[0]))
-        elif event.key() not in onward:
             super().keyPressEvent(event)
 
-    def _open(self, same: bool) -> None:
-        self.painter = GraphPainter(self._reading)
-        self.camera.graph = QSizeF(self.painter.layout.width, self.painter.layout.height)
-        if not same:
-            self.camera.start(_usual_zoom())
-            self.on_page = ()
-        self._moved()
+    @property
+    def _outline(self) -> GraphOutline:
+        assert self.drawing
+        return self.drawing.outline
 
-    def _follow_appearance(self) -> None:
-        if self._zoom_for_text_size != _usual_zoom():
-            self._zoom_for_text_size = _usual_zoom()
-            self.camera.zoom_to(self._zoom_for_text_size, QPointF())
-            self._moved()
-        self._restyle()
+    def _content(self, row: int) -> RowContent:
+        return self._outline.rows[row].content
 
-    def _restyle(self) -> None:
-        if self._reading.is_open:
-            self.painter = GraphPainter(self._reading)
-            self.minimap.show_graph(self.painter)
+    def _steps(self, row: int | None) -> dict[int, int | None]:
+        """Where each key leads from a row. None where it leads nowhere."""
+        key, last = Qt.Key, self.row_count() - 1
+        steps: dict[int, int | None] = {key.Key_Home: 0, key.Key_End: last}
+        if row is None:
+            first = self._rows_in_view().start
+            first = next((node for node in self._outline.nodes.values() if node >= first), first)
+            return steps | dict.fromkeys((key.Key_Up, key.Key_Down, key.Key_Left, key.Key_Right), first)
+        return steps | {
+            key.Key_Up: row - 1 if row else None,
+            key.Key_Down: row + 1 if row < last else None,
+            key.Key_Left: self._outline.answered_row(row),
+            key.Key_Right: self._outline.answering_row(row),
+        }
+
+    def _go_to(self, row: int) -> None:
+        """Select a node's text. Any other row only takes the keyboard."""
+        content = self._content(row)
+        self.scroll_to_row(row)
+        if isinstance(content, NodeRow) and content.fragment is not None:
+            self.chosen.emit(content.fragment)
+        elif isinstance(content, NodeRow) and (own := self._outline.layout.fragments[content.post]):
+            self.chosen.emit(own[0])  # A patch that is only named.
+        else:
+            self._cursor = content
             self.update()
 
-    def _show_selection(self) -> None:
-        if self._reading.fragment is not None:
-            self.reveal(self._reading.fragment)
-        self.update()
+    def _enter(self, row: int, modifiers: Qt.KeyboardModifier) -> None:
+        content = self._content(row)
+        if isinstance(content, NodeRow) and modifiers & Qt.KeyboardModifier.ShiftModifier:
+            self._toggle_replies(content)
+        else:
+            self._toggle(content)
+        self._announce()
 
-    def _node_at(self, pixel: QPointF) -> int | None:
-        spot = QRectF(self.camera.point_at(pixel), QSizeF())
-        return next(iter(self.painter.nodes_in(spot)), None) if self.painter else None
+    def _toggle(self, content: RowContent) -> None:
+        assert self._folds
+        self._folds.toggle(content)
+        self._hold(content)
 
-    def _centre_on(self, point: QPointF) -> None:
-        self.camera.centre_on(point)
-        self._moved()
+    def _toggle_replies(self, content: RowContent) -> None:
+        assert self._folds
+        if self._outline.layout.replies[post := content.posts[0]]:
+            self._folds.toggle_replies(post)
+            self._hold(content)
 
-    def _pan(self, pixels: QPointF) -> None:
-        self.camera.pan(pixels)
-        self._moved()
+    def _close_all(self) -> None:
+        assert self._folds
+        self._folds.close_all()
+        self._redraw()
 
-    def _moved(self) -> None:
-        self.minimap.setVisible(not self.camera.shows_all())
-        self.minimap.show_view(self.camera.area())
-        self.update()
+    def _hold(self, content: RowContent) -> None:
+        """Lay the rows out anew around this one, which stays where it is."""
+        self._cursor = content
+        self._redraw()
 
+    def _add_node_actions(self, menu: QMenu, node: NodeRow) -> None:
+        outline = self._outline
+        if node.post in outline.state.spread:
+            menu.addAction("Show less of this message", lambda: self._toggle(node))
+        elif any(f not in outline.nodes for f in outline.layout.fragments[node.post]):
+            menu.addAction("Show all fragments of this message", lambda: self._toggle(node))
+        if outline.layout.replies[node.post]:
+            verb = "Unfold" if node.post in outline.state.folded else "Fold"
+            menu.addAction(f"{verb} the replies", lambda: self._toggle_replies(node))
 
-def _usual_zoom() -> float:
-    return READABLE_ZOOM * max(1, appearance().text_scale)
+    def _announce(self) -> None:
+        if (row := self.current_row()) is not None:
+            announce(self, self.row_name(row))
+
+    def _hover(self, row: int | None) -> None:
+        if row != self._hovered:
+            self._hovered = row
+            self.setCursor(Qt.CursorShape.ArrowCursor if row is None else Qt.CursorShape.PointingHandCursor)
+            self.update()
+
+    def _help_at(self, point: QPointF) -> str:
+        if (row := self._row_at(point)) is None:
+            return ""
+        if self._is_on_more(row, point):
+            return "Show or hide the other fragments of this message"
+        return "Fold or unfold the replies" if self._is_on_dot(row, point) else self.row_name(row)
+
+    def _row_at(self, point: QPointF) -> int | None:
+        x, y = point.x() - self._origin().x(), point.y() - self._origin().y()
+        if self.drawing is None or not 0 <= x < self.drawing.width:
+            return None
+        return next(iter(self.drawing.rows_between(y, y)), None)
+
+    def _is_on_more(self, row: int, point: QPointF) -> bool:
+        box = self.drawing and self.drawing.more_box(row)
+        return bool(box and self.area_of(box).contains(point))
+
+    def _is_on_dot(self, row: int, point: QPointF) -> bool:
+        box = self.drawing and self.drawing.dot_box(row)
+        return bool(box and self.area_of(box).contains(point))

@@ -1,0 +1,121 @@
+"""The words on a graph's rows, and those that describe a row in a tooltip or to a screen reader."""
+
+from collections import Counter
+
+from fqgview.analysis.model import Verdict
+from fqgview.graph.model import Sentence
+from fqgview.present import captions
+from fqgview.present.graph.choice import Landmark
+from fqgview.present.graph.model import GraphOutline
+from fqgview.present.graph.rows import CountKind, CountRow, NodeRow, RowContent, TopicRow, is_closer
+from fqgview.present.wording import author_name, credit, dotted, new_subject, one_line, time_text
+from fqgview.text.counts import counted
+
+NO_TEXT = "(no text of its own)"
+
+
+def sentence_text(sentence: Sentence) -> str:
+    """A sentence on one line. Of a block of code, its first line and its length."""
+    if sentence.kind == "prose":
+        return one_line(sentence.text, 600)
+    lines = sentence.text.strip().splitlines() or [""]
+    return one_line(lines[0], 60) + (f" … ({len(lines):,} lines)" if len(lines) > 1 else "")
+
+
+def title(outline: GraphOutline, post: int) -> str:
+    """A patch's number and name, or a subject that differs from the one replied to. Otherwise empty."""
+    if patch := outline.choice.patches.get(post):
+        return one_line(f"{patch.number} {patch.title}")
+    return new_subject(outline.graph, outline.graph.posts[post])
+
+
+def landmark(outline: GraphOutline, node: NodeRow) -> Landmark | None:
+    if node.sentence in outline.source.landmarks:
+        return outline.source.landmarks[node.sentence]
+    return Landmark.OPEN if node.sentence in outline.analysis.discourse.open_questions else None
+
+
+def verdict(outline: GraphOutline, post: int) -> Verdict | None:
+    """What became of a patch, if anything did."""
+    patch = outline.choice.patches.get(post)
+    return patch.verdict if patch and patch.verdict is not Verdict.UNANSWERED else None
+
+
+def count_labels(outline: GraphOutline, count: CountRow) -> list[str]:
+    """Wordings of a count from the fullest to the shortest, of which the first that fits is drawn."""
+    number = len(count.posts)
+    if count.kind is CountKind.OPENED:
+        return [f"Close {counted(number, 'message')}"]
+    if count.kind is CountKind.FOLDED:
+        return [counted(number, "folded reply", "folded replies")]
+    if count.posts[0] in outline.choice.patches:
+        return _patch_labels(outline, count)
+
+    posts = [outline.graph.posts[post] for post in count.posts]
+    short = f"{number:,} more"
+    if all(post.recovered for post in posts):
+        short += " from quotes"
+    by_activity = Counter(author_name(post) for post in posts if post.author)
+    names = [name for name, _ in by_activity.most_common()]
+    if not names:
+        return [short]
+    latest = outline.graph.posts[max(count.posts)]
+    if count.kind is CountKind.END and len(names) > 1 and latest.author:
+        return [f"{short}, ending with {author_name(latest)}", short]
+    return [*(f"{short}: {_some(names, most)}" for most in (3, 2, 1)), short]
+
+
+def topic_label(outline: GraphOutline, topic: int) -> str:
+    return one_line(outline.analysis.topics[topic].label)
+
+
+def new_posts_in(outline: GraphOutline, content: RowContent) -> int:
+    if is_closer(content):
+        return 0
+    return len(outline.state.new.intersection(content.posts))
+
+
+def describe(outline: GraphOutline, content: RowContent) -> str:
+    """All that a row shows, in words: its facts, then on a second line a node's text."""
+    if isinstance(content, NodeRow):
+        return _describe_node(outline, content)
+    new = f"{number:,} new" if (number := new_posts_in(outline, content)) else ""
+    if isinstance(content, TopicRow):
+        folded = f"{counted(len(content.posts), 'message')} folded" if content.posts else ""
+        return dotted(f"Topic: {topic_label(outline, content.topic)}", folded, new)
+    return dotted(count_labels(outline, content)[0], new)
+
+
+def _describe_node(outline: GraphOutline, node: NodeRow) -> str:
+    graph = outline.graph
+    post = graph.posts[node.post]
+    topic = None if node.sentence is None else outline.analysis.topic_of[node.sentence]
+    facts = dotted(
+        credit(post),
+        time_text(post.date),
+        title(outline, node.post),
+        verdict(outline, node.post) or "",
+        landmark(outline, node) or "",
+        "" if topic is None else f"topic: {topic_label(outline, topic)}",
+        "in the summary" if outline.in_summary(node) else "",
+        "new" if node.post in outline.state.new else "",
+        counted(node.more, "more fragment") if node.more else "",
+    )
+    return facts if node.sentence is None else f"{facts}\n{sentence_text(graph.sentences[node.sentence])}"
+
+
+def _patch_labels(outline: GraphOutline, count: CountRow) -> list[str]:
+    patches = [outline.choice.patches[post] for post in count.posts if post in outline.choice.patches]
+    verdicts = Counter(patch.verdict for patch in patches)
+    results = ", ".join(f"{verdicts[kind]} {kind}" for kind in Verdict if verdicts[kind])
+    first, last = (patch.number.partition("/")[0] for patch in (patches[0], patches[-1]))
+    if len(patches) == 1:
+        short = one_line(f"Patch {first}")
+        return [f"{short}: {one_line(patches[0].title)}", f"{short}: {patches[0].verdict}", short]
+    short = f"Patches {first}–{last}" if first and last else f"{len(patches)} patches"
+    return [f"{short}: {results}", short]
+
+
+def _some(names: list[str], most: int) -> str:
+    rest = len(names) - most
+    return captions.listed(names[:most]) + (f" and {counted(rest, 'other')}" if rest > 0 else "")
