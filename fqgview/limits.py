@@ -1,4 +1,4 @@
-"""Sizes past which one item is refused. docs/safety.md states them for users."""
+"""Sizes past which one item, or one part of it, is refused. docs/safety.md states them for users."""
 
 from fqgview.errors import UnreadableError
 
@@ -8,8 +8,9 @@ MESSAGE_BYTES = 100 * MEGABYTE
 TEXT_CHARACTERS = 10 * MEGABYTE
 LINE_CHARACTERS = 4 * MEGABYTE
 MIME_DEPTH = 50
-MIME_CONTAINERS = 500
-ENCODED_WORDS = 100  # In one line of a header, which by the standard has no room for more.
+MIME_PARTS = 10_000
+ADDRESS_CHARACTERS = 200_000  # In one of To, Cc and Bcc: some thousands of people.
+PARAMETER_CHARACTERS = 4_000  # In a Content-Type or Content-Disposition.
 HTML_DEPTH = 5_000
 STYLE_RULES = 2_000
 QUOTE_DEPTH = 500
@@ -22,6 +23,11 @@ CONVERSATION_SENTENCES = 150_000
 CONVERSATION_LINKS = 1_000_000
 
 
+def describe(limit: int, what: str) -> str:
+    return f"over the limit of {limit:,} {what}"
+
+
 def require(amount: int, limit: int, what: str) -> None:
+    """Refuse an amount that is over its limit."""
     if amount > limit:
-        raise UnreadableError(f"over the limit of {limit:,} {what}")
+        raise UnreadableError(describe(limit, what))

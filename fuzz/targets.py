@@ -10,11 +10,11 @@ from fqgview.graph.model import Said
 from fqgview.library.library import Library
 from fqgview.library.search.hits import locate
 from fqgview.library.search.query import parse
-from fqgview.mail.decode.html import render_html
+from fqgview.mail.decode.html.render import render_html
 from fqgview.mail.decode.mime import attachment_content, decode
 from fqgview.mail.message import Message, Person
+from fqgview.mail.outlook.rtf import rtf_to_html
 from fqgview.mail.stores.mbox import split_mbox
-from fqgview.mail.stores.outlook_rtf import rtf_to_html
 from fqgview.text.words import words
 
 NEXT_MESSAGE = "\f"

@@ -32,6 +32,12 @@ def mail(
     return ("".join(f"{name}: {value}\n" for name, value in fields.items() if value) + f"\n{body}\n").encode()
 
 
+def multipart(kind, *parts, **fields):
+    """Each part is its header, a blank line and its body."""
+    body = "".join(f"--b\n{part}\n" for part in parts) + "--b--"
+    return mail(body, headers={"Content-Type": f"multipart/{kind}; boundary=b"}, **fields)
+
+
 def graph_of(*mails):
     return build_graph([replace(decode(data), key=f"{number:06}") for number, data in enumerate(mails)])
 

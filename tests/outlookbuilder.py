@@ -3,7 +3,7 @@
 import struct
 from datetime import UTC, datetime
 
-from fqgview.mail.stores.outlook_items import Item, Tag
+from fqgview.mail.outlook.items import Item, Tag
 
 END, FREE, FAT_SECTOR = 0xFFFFFFFE, 0xFFFFFFFF, 0xFFFFFFFD
 SECTOR, MINI_SECTOR, MINI_LIMIT = 512, 64, 4096

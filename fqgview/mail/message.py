@@ -27,6 +27,7 @@ class Attachment:
     name: str  # As the sender wrote it: not safe as a file name.
     media_type: str
     size: int
+    checksum: int = 0  # CRC-32 of the content; 0 if the message does not hold all of it.
 
 
 class SpanKind(StrEnum):
@@ -103,6 +104,8 @@ class Message:
     bcc: tuple[Person, ...] = ()
     spans: tuple[BodySpan, ...] = ()  # In order of their starts, the outer one first.
     automatic: bool = False  # An out-of-office or other automatic reply, or a bounce.
+    bulk: bool = False  # A newsletter or a notification, not the mail of a discussion list.
+    list_id: str = ""  # Of the list that sent it.
     flaws: tuple[str, ...] = ()  # Why a part could not be shown, in words fit to show. The rest is whole.
 
     # The library fills in the rest.

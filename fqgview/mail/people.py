@@ -18,13 +18,16 @@ _BRACKETED = re.compile(
 )
 _COMMENTED = re.compile(r"([^()<>\[\]]*(?:@| at )[^()<>\[\]]*?) ?\((.*)\)")
 _ON_BEHALF = re.compile(rf"[\s\]>]{any_phrase('on_behalf_of')}\s", re.IGNORECASE)
-_NOTES_PATH = re.compile(r"([^/@]{2,60})/[^@]*(?:@.*)?")
+# "Ada Renner/HOU/ECT@ECT", but not "CI/CD Team" or "Renner, Ada (HR/Payroll)".
+_NOTES_PATH = re.compile(r"(?=[^/]* |.*/.*[/@])([^/@()]{2,60})/[^@]*(?:@.*)?")
+_GROUP = re.compile(r'(?:"[^"]{0,200}"|[^;])+')
 _LIST_ITEM = re.compile(r'(?:"[^"]{0,200}"|<[^<>]{0,300}>|\([^()]{0,200}\)|[^,])+')
 _PUNCTUATION = " \t\"'*,;:“”"
 
 
 @lru_cache(maxsize=4096)
 def parse_person(text: str) -> Person | None:
+    """One person, from forms such as "Ada <a@x.org>", "a at x.org (Ada)" or "Ada [mailto:a@x.org]"."""
     text = " ".join(text[:_LONGEST_PERSON].split())
     *lists, text = _ON_BEHALF.split(_LINK.sub("", _BRACKETED_LINK.sub(r"[\1]", text)) or text)
     if len(lists) == 2:  # '"List on behalf of Ada" <list on behalf of ada@example.org>'
@@ -55,11 +58,17 @@ def _plain_name(name: str) -> str:
     return name.partition(" via ")[0].strip(_PUNCTUATION)
 
 
+def written_for(name: str) -> bool:
+    """Whether the name has the form "List on behalf of Ada"."""
+    return bool(_ON_BEHALF.search(name))
+
+
 def parse_people(text: str) -> tuple[Person, ...]:
+    """The people in a list parted by commas or semicolons, each in any form that `parse_person` reads."""
     if not text:
         return ()
     entries: list[str] = []
-    for group in text.split(";"):
+    for group in _GROUP.findall(text):
         surname = ""
         for item in _LIST_ITEM.findall(group):
             # A comma with no address before it lies inside a name.

@@ -17,9 +17,13 @@ class RawMail:
     data: bytes
     read: bool = False
     folder: str = ""  # Its folder inside the file, where a file holds several.
+    starred: bool = False
+    start: int | None = None  # Where its "From " line begins, in an mbox that can be read from there.
 
 
 class MailSource(Protocol):
+    """Reads one kind of file."""
+
     def recognises(self, path: Path, head: bytes) -> bool:
         """Whether this source reads the file, which begins with `head`."""
 

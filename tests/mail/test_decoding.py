@@ -5,7 +5,7 @@ import unicodedata
 from datetime import UTC, datetime
 
 import pytest
-from mailbuilder import mail, write
+from mailbuilder import mail, multipart, write
 
 from fqgview.errors import UnreadableError
 from fqgview.mail.dates import header_date, written_dates
@@ -65,18 +65,24 @@ def test_a_message_gives_the_same_export_however_it_is_saved(form, tmp_path, exp
         ("gb2312", "开会"),
         ("big5", "開會"),
         ("cp1250", "Żółć"),
+        ("latin-1", "Grüße"),
+        ("iso8859_15", "Œuvre à 5 €"),
+        ("utf-7", "Schlüssel"),
+        ("cp932", "会議①"),
+        ("cp949", "똠방"),
+        ("iso-2022-kr", "회의"),
+        ("hz-gb-2312", "开会"),
+        ("cp850", "Grüße"),
+        ("ibm852", "Żółć"),
+        ("cp037", "Grüße"),
+        ("utf-32", "Grüße"),
     ],
 )
 def test_legacy_charsets(charset, text):
     word = f"=?{charset}?b?{base64.b64encode(text.encode(charset)).decode()}?="
     head = mail("", subject=word, headers={"Content-Type": f"text/plain; charset={charset}"})
-    message = decode(head + text.encode(charset))
+    message = decode(head.removesuffix(b"\n") + text.encode(charset))
     assert (message.subject, message.body) == (text, text)
-
-
-def multipart(kind, *parts):
-    body = "".join(f"--b\n{part}\n" for part in parts) + "--b--"
-    return mail(body, headers={"Content-Type": f"multipart/{kind}; boundary=b"})
 
 
 def test_of_alternatives_the_one_that_clients_show_is_read():

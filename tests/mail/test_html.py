@@ -1,7 +1,7 @@
 import pytest
 from mailbuilder import asides, graph_of, mail, said
 
-from fqgview.mail.decode.html import render_html
+from fqgview.mail.decode.html.render import render_html
 
 HIDING = [
     '<div style="display: none">{}</div>',

@@ -2,10 +2,8 @@
 
 import subprocess
 
-import pytest
 from mailbuilder import graph_of, mail, said
 
-from fqgview.errors import UnreadableError
 from fqgview.mail.decode.mime import decode
 from fqgview.mail.stores.mbox import split_mbox
 
@@ -29,10 +27,8 @@ def test_a_quote_with_initials_below_a_signature_is_no_motto():
     assert said(graph, hidden=True) == ["We sing on Friday."]
 
 
-def test_a_header_that_would_hold_up_the_parser_is_refused():
-    with pytest.raises(UnreadableError, match="encoded words"):
-        decode(mail("Hello.", headers={"To": " =?a?q?b?=x" * 101}))
-    assert len(decode(mail("Hello.", headers={"To": "\n ".join(["=?utf-8?q?Bo?= <b@x>,"] * 500)})).to) == 500
+def test_a_header_full_of_malformed_encoded_words_costs_nothing_else():
+    assert decode(mail("Hello.", headers={"To": " =?a?q?b?=x" * 5000})).body == "Hello."
 
 
 def test_a_quote_that_looks_like_its_authors_card_is_still_recovered():
@@ -49,10 +45,9 @@ def test_initials_before_an_answer_are_kept():
     assert said(graph) == [question, "See below.", "BE> I will bring them in my van."]
 
 
-def test_mime_nested_deeply_enough_to_overflow_the_stack_is_refused(tmp_path, program):
+def test_mime_nested_deeply_enough_to_overflow_the_stack_is_survived(tmp_path, program):
     levels = "".join(f"Content-Type: multipart/mixed; boundary=b{n}x\n\n--b{n}x\n" for n in range(14_000))
     (tmp_path / "deep.eml").write_text(f"From: ada@example.org\nSubject: Deep\n{levels}\nHello.")
     (tmp_path / "plain.eml").write_bytes(mail("Hello."))
     done = subprocess.run([program, "index", tmp_path], capture_output=True, text=True)
-    assert (done.returncode, done.stdout) == (0, "1 message in 1 conversation\n")
-    assert "over the limit" in done.stderr
+    assert (done.returncode, done.stdout) == (0, "2 messages in 2 conversations\n")

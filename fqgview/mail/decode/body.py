@@ -13,39 +13,42 @@ _WIDE_SPACES = re.compile("[\xa0\u202f\u2009]")
 
 
 @dataclass(frozen=True, slots=True)
-class Body:
+class RichText:
     """The text of one part of a message, or of several, with its formatting."""
 
     text: str
     spans: tuple[BodySpan, ...] = ()
 
-    def stripped(self) -> "Body":
+    def stripped(self) -> "RichText":
         """Without blank lines on top and white space at the end."""
         text = self.text.lstrip("\n")
         cut = len(self.text) - len(text)
         text = text.rstrip()
         if not cut and all(span.end <= len(text) for span in self.spans):
-            return Body(text, self.spans)
-        return Body(text, self.moved_spans(lambda offset: min(max(offset - cut, 0), len(text))))
+            return RichText(text, self.spans)
+        return RichText(text, self.moved_spans(lambda offset: min(max(offset - cut, 0), len(text))))
 
-    def quoted(self) -> "Body":
+    def beginning(self, length: int) -> "RichText":
+        return RichText(self.text[:length], tuple(span for span in self.spans if span.end <= length))
+
+    def quoted(self) -> "RichText":
         """With "> " before each line."""
         line_ends = [match.start() for match in re.finditer("\n", self.text)] if self.spans else []
         spans = self.moved_spans(lambda offset: offset + 2 * (1 + bisect_left(line_ends, offset)))
-        return Body("> " + self.text.replace("\n", "\n> "), spans)
+        return RichText("> " + self.text.replace("\n", "\n> "), spans)
 
     def moved_spans(self, move: Callable[[int], int]) -> tuple[BodySpan, ...]:
         return tuple(BodySpan(move(span.start), move(span.end), span.kind, span.value) for span in self.spans)
 
 
-def join_bodies(bodies: Sequence[Body]) -> Body:
+def join_bodies(bodies: Sequence[RichText]) -> RichText:
     """One after the other, with a blank line between them."""
     spans: list[BodySpan] = []
     offset = 0
     for body in bodies:
         spans += body.moved_spans(offset.__add__) if offset else body.spans
         offset += len(body.text) + 2
-    return Body("\n\n".join(body.text for body in bodies), tuple(spans))
+    return RichText("\n\n".join(body.text for body in bodies), tuple(spans))
 
 
 def normalise(text: str) -> str:

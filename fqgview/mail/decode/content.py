@@ -1,100 +1,254 @@
-"""Gathers the text and the attachments of a MIME tree."""
+"""Gathers the text and the attachments of a MIME tree. A flaw in one part costs only that part."""
 
-import email.message
-from dataclasses import dataclass, field
-from functools import lru_cache
-
-import webencodings
+from dataclasses import replace
+from urllib.parse import unquote
 
 from fqgview import limits
-from fqgview.mail.decode.body import Body, join_bodies, normalise
-from fqgview.mail.decode.flowed import unflow
+from fqgview.errors import UnreadableError
+from fqgview.mail.decode.alternatives import adds_words, is_placeholder, says_enough
+from fqgview.mail.decode.body import RichText, join_bodies, normalise
+from fqgview.mail.decode.calendar import calendar_notes
+from fqgview.mail.decode.headers import message_ids
+from fqgview.mail.decode.origin import sender_of
 from fqgview.mail.decode.parts import Part
+from fqgview.mail.decode.smime import is_signed_data, signed_content
+from fqgview.mail.decode.texts import read_plain, read_text
+from fqgview.mail.message import BodySpan, Picture, SpanKind
+from fqgview.mail.outlook import tnef
+from fqgview.mail.outlook.compose import compose_content
 
-_ENCRYPTED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+MESSAGE_TYPES = ("message/rfc822", "message/global", "message/news")
 _SIGNATURE_TYPES = (
     "application/pgp-signature",
     "application/pkcs7-signature",
     "application/x-pkcs7-signature",
 )
+_SMIME_TYPES = ("application/pkcs7-mime", "application/x-pkcs7-mime")
+_TNEF_TYPES = ("application/ms-tnef", "application/vnd.ms-tnef")
+_CALENDAR_TYPES = ("text/calendar", "text/x-vcalendar", "application/ics")
+# Text for programs, not for people.
+_DATA_SUBTYPES = ("vcard", "directory", "-headers", "json", "xml", "amp-html", "css", "javascript")
+_REPORT_TYPES = ("text/rfc822-headers", "message/global-headers", "message/disposition-notification")
+_FORWARDED_FIELDS = ("date", "to", "cc", "subject")
 
 
-@dataclass
-class Content:
-    texts: list[Body] = field(default_factory=list)
-    unseen: list[str] = field(default_factory=list)
-    attachments: list[Part] = field(default_factory=list)
-    encrypted: bool = False
+class MessageContent:
+    """What the parts of one message hold, with those of the messages attached to it."""
 
-    def add(self, part: Part, depth: int) -> None:
-        limits.require(depth, limits.MIME_DEPTH, "nested MIME parts")
+    def __init__(self, root: Part) -> None:
+        self.unseen: list[str] = []
+        self.attachments: list[Part] = []
+        self.flaws: list[str] = []
+        self.encrypted = False
+        self.reported_ids: list[str] = []  # Of the mail that a bounce or a receipt is about.
+        self._is_report = False
+        self._parts = 0
+        self._characters = 0
+        self._picture_addresses: list[str] = []
+        self.body = self._with_pictures(join_bodies(self._read_message(root, 0)).stripped())
+
+    def _read_message(self, root: Part, depth: int) -> list[RichText]:
+        first_attachment = len(self.attachments)
+        texts = self._read(root, depth, is_root=True)
+        calendars = [
+            part for part in self.attachments[first_attachment:] if part.media_type in _CALENDAR_TYPES
+        ]
+        return texts + (self._read_calendar(calendars[0], texts) if calendars else [])
+
+    def _read(
+        self, part: Part, depth: int, is_root: bool = False, after: list[RichText] | None = None
+    ) -> list[RichText]:
+        """The texts in a part, given those that came before it. What cannot be shown is attached."""
+        self._parts += 1
+        if part.uncut_size and not part.media_type.startswith(("multipart/", "message/")):
+            self._note(part, "was cut short", limits.describe(limits.MESSAGE_BYTES, "bytes in a message"))
+        try:
+            limits.require(depth, limits.MIME_DEPTH, "nested MIME parts")
+            return self._read_by_type(part, depth, is_root, after or [])
+        except UnreadableError as error:
+            self._note(part, "is not shown", str(error))
+            self._attach(part)
+            return []
+
+    def _read_by_type(self, part: Part, depth: int, is_root: bool, after: list[RichText]) -> list[RichText]:
         kind = part.media_type
-        if kind in _ENCRYPTED_TYPES and "signed-data" not in part.header("content-type"):
-            self.encrypted = True
-        if kind == "multipart/alternative":
-            self._add_best(part.children, depth)
-        elif kind.startswith("multipart/"):
-            for child in part.children:
-                self.add(child, depth + 1)
-        elif part.is_message:
-            self.attachments.append(part)
-            self._add_forwarded(part.children[0], depth)
-        elif kind in ("text/plain", "text/html", "text") and (depth == 0 or not self._is_attached(part)):
-            self._add_text(part, kind)
-        elif kind not in _SIGNATURE_TYPES:
-            self.attachments.append(part)
+        if kind.startswith("multipart/"):
+            return self._read_multipart(part, depth, after)
+        if _is_text(part, is_root, bool(after)):
+            return self._read_text(part)
+        name = part.filename.lower()
+        if kind in MESSAGE_TYPES or (name.endswith(".eml") and part.as_message().raw_header("from")):
+            self._attach(part)
+            return self._read_attached_message(part.as_message(), depth)
+        # Under another name it is a signed file, such as contract.pdf.p7m.
+        if name == "smime.p7m" or (kind in _SMIME_TYPES and (is_root or not name)):
+            if not is_signed_data(part.content()):
+                self.encrypted = True
+            elif inner := signed_content(part.content()):
+                return self._read(Part(inner), depth + 1, is_root=True)
+        elif (kind in _TNEF_TYPES or name == "winmail.dat") and part.content().startswith(tnef.SIGNATURE):
+            return self._read_tnef(part, depth, after)
+        elif kind in _REPORT_TYPES:
+            self._note_reported(part.as_message())
+        if kind not in _SIGNATURE_TYPES:
+            self._attach(part)
+        return []
 
-    def _is_attached(self, part: Part) -> bool:
-        disposition = part.disposition
-        return disposition == "attachment" or bool(part.filename and self.texts and disposition != "inline")
-
-    def _add_best(self, alternatives: list[Part], depth: int) -> None:
-        """Take the last one that has text: it is what mail clients show."""
-        for alternative in reversed(alternatives):
-            count = len(self.texts)
-            self.add(alternative, depth + 1)
-            if len(self.texts) > count or self.unseen:
-                return
-
-    def _add_forwarded(self, root: Part, depth: int) -> None:
-        inner = Content()
-        inner.add(root, depth + 1)
-        fields = [f"{name.title()}: {root.header(name)}" for name in ("from", "date", "subject")]
-        header = Body(normalise("\n".join(["---------- Forwarded message ----------", *fields])))
-        self.texts.append(join_bodies([header, *inner.texts]).quoted())
-        self.unseen += inner.unseen
-        self.attachments += inner.attachments
-
-    def _add_text(self, part: Part, kind: str) -> None:
-        charset, is_flowed, deletes_space = _text_parameters(part.header("content-type"))
-        text = to_text(part.content(), None if charset == "us-ascii" else charset)
-        limits.require(len(text), limits.TEXT_CHARACTERS, "characters of text in a message")
-        text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-        if kind == "text/html":
-            from fqgview.mail.decode.html import render_html  # Slow to import, and lists have no HTML.
-
-            body, unseen = render_html(text)
-            self.unseen += [unseen] if any(map(str.isalnum, unseen)) else []
+    def _read_multipart(self, part: Part, depth: int, after: list[RichText]) -> list[RichText]:
+        self.encrypted |= part.media_type == "multipart/encrypted"
+        self._is_report |= part.media_type == "multipart/report" and depth <= 1
+        children: list[Part] = []
+        for child in part.children():
+            if self._parts + len(children) >= limits.MIME_PARTS:
+                self._note(part, "was cut short", limits.describe(limits.MIME_PARTS, "parts in a message"))
+                break
+            children.append(child)
         else:
-            body = Body(normalise(unflow(text, deletes_space) if is_flowed else text))
-        if body.text.strip():
-            self.texts.append(body)
+            if not children:
+                return self._read_text(part)
+        if part.uncut_size and children and not children[-1].uncut_size:
+            children[-1].uncut_size = part.uncut_size
+        if part.media_type == "multipart/alternative":
+            return self._read_alternatives(children, depth)
+        texts: list[RichText] = []
+        for child in children:
+            texts += self._read(child, depth + 1, after=texts or after)
+        return texts
+
+    def _read_alternatives(self, children: list[Part], depth: int) -> list[RichText]:
+        """The HTML version, as mail clients show it; but the plain one if the HTML says nothing."""
+        self.attachments += [child for child in children if child.media_type in _CALENDAR_TYPES]
+        versions = sorted((c for c in children if c.media_type not in _CALENDAR_TYPES), key=_richness)
+        shown: list[RichText] = []
+        first_unseen = len(self.unseen)
+        while versions and not shown and len(self.unseen) == first_unseen:
+            shown = self._read(versions.pop(), depth + 1)
+        plain = [part for part in versions if part.media_type == "text/plain"]
+        rich = join_bodies(shown)
+        if not plain or says_enough(rich.text):
+            return shown
+        texts = self._read(plain[-1], depth + 1)
+        text = join_bodies(texts).text
+        if not adds_words(text, " ".join([rich.text, *self.unseen[first_unseen:]])):
+            return shown
+        if is_placeholder(rich.text):
+            return texts
+        if is_placeholder(text):
+            return shown
+        if any(span.kind == SpanKind.PICTURE for span in rich.spans):  # The picture may be the message.
+            return shown + texts
+        self.unseen.append(" ".join(text.split()))  # Its readers saw the HTML, so no summary may quote this.
+        return shown
+
+    def _read_text(self, part: Part) -> list[RichText]:
+        text = read_text(part, self._number_picture)
+        limits.require(
+            self._characters + len(text.body.text), limits.TEXT_CHARACTERS, "characters of text in a message"
+        )
+        self._characters += len(text.body.text)
+        if text.limit:
+            self._note(part, "is shown only in part", text.limit)
+            self._attach(part)
+        if text.unseen:
+            self.unseen.append(text.unseen)
+        return [text.body] if text.body.spans or text.body.text.strip() else []
+
+    def _read_attached_message(self, root: Part, depth: int) -> list[RichText]:
+        """As a quote below a header block, which is how an inline forward looks."""
+        self._note_reported(root)
+        fields = {"from": sender_of(root) or "", **{name: root.header(name) for name in _FORWARDED_FIELDS}}
+        lines = [f"{name.title()}: {value}" for name, value in fields.items() if value]
+        header = RichText(normalise("\n".join(["---------- Forwarded message ----------", *lines])))
+        was_encrypted = self.encrypted
+        texts = self._read_message(root, depth + 1)
+        self.encrypted = was_encrypted
+        return [join_bodies([header, *texts]).stripped().quoted()]
+
+    def _read_tnef(self, part: Part, depth: int, after: list[RichText]) -> list[RichText]:
+        """Outlook often sends the plain text beside winmail.dat too, and it must not be shown twice."""
+        item = tnef.read_tnef(part.content())
+        if not (item.properties or item.attachments):
+            raise UnreadableError("it is damaged")
+        texts = self._read(Part(compose_content(item)), depth + 1)
+        known = join_bodies(after).text
+        return [body for body in texts if not after or adds_words(body.text, known)]
+
+    def _read_calendar(self, part: Part, texts: list[RichText]) -> list[RichText]:
+        """The notes in an invitation or a reply to one, unless the text already has them."""
+        if (texts and b"COMMENT" not in part.content().upper()) or len(
+            part.content()
+        ) > limits.TEXT_CHARACTERS:
+            return []
+        comments, description = calendar_notes(part.text())
+        known = join_bodies(texts).text
+        notes = [note for note in comments if adds_words(note, known)] + ([] if texts else [description])
+        return [read_plain(note).body for note in notes if note]
+
+    def _attach(self, part: Part) -> None:
+        if not self.attachments or self.attachments[-1] is not part:
+            self.attachments.append(part)
+
+    def _note(self, part: Part, what_happened: str, reason: str) -> None:
+        name = f'"{part.filename}"' if part.filename else f"a {part.media_type} part"
+        if (flaw := f"{name} {what_happened}: {reason}") not in self.flaws[-10:]:
+            self.flaws.append(flaw)
+
+    def _note_reported(self, returned: Part) -> None:
+        if self._is_report:
+            own_id = returned.raw_header("original-message-id") or returned.raw_header("message-id")
+            self.reported_ids = self.reported_ids or message_ids(own_id)[:1]
+
+    def _number_picture(self, address: str) -> int:
+        """A provisional number, since the picture's own part comes after the HTML that shows it."""
+        self._picture_addresses.append(address)
+        return len(self._picture_addresses) - 1
+
+    def _with_pictures(self, body: RichText) -> RichText:
+        """Replace the provisional numbers by those of attachments. Pasted pictures become attachments."""
+        if not self._picture_addresses:
+            return body
+        numbers: dict[str, int] = {}
+        for number, part in enumerate(self.attachments):
+            if part.media_type.startswith(("image/", "application/octet-stream")):
+                numbers.setdefault(f"cid:{part.raw_header('content-id').strip('<>')}", number)
+                numbers.setdefault(part.raw_header("content-location") or f"cid:{part.filename}", number)
+
+        def resolve(span: BodySpan) -> BodySpan:
+            picture = Picture.parse(span.value)
+            address = self._picture_addresses[picture.attachment or 0]
+            if (
+                address.startswith("data:")
+                and address not in numbers
+                and (pasted := _pasted_picture(address))
+            ):
+                numbers[address] = len(self.attachments)
+                self.attachments.append(pasted)
+            number = numbers.get(address, numbers.get(unquote(address)))
+            return BodySpan(span.start, span.end, span.kind, str(replace(picture, attachment=number)))
+
+        return RichText(body.text, tuple(resolve(s) if s.kind == SpanKind.PICTURE else s for s in body.spans))
 
 
-@lru_cache(maxsize=256)
-def _text_parameters(content_type: str) -> tuple[str | None, bool, bool]:
-    """The charset, and whether format=flowed and delsp=yes are given."""
-    declared = email.message.Message()
-    declared["content-type"] = content_type
-    layout, delsp = (str(declared.get_param(name)).lower() for name in ("format", "delsp"))
-    return declared.get_content_charset(), layout == "flowed", delsp == "yes"
+def _is_text(part: Part, is_root: bool, follows_text: bool) -> bool:
+    """Whether the part is meant to be read in place, and is not a file."""
+    kind = part.media_type
+    if not kind.startswith("text/") or kind in _CALENDAR_TYPES or kind.endswith(_DATA_SUBTYPES):
+        return False
+    is_usual = kind in ("text/plain", "text/html")
+    if part.disposition == "attachment":
+        return is_root and is_usual
+    return not (follows_text and part.filename) or (is_usual and part.disposition == "inline")
 
 
-def to_text(content: bytes, charset: str | None) -> str:
-    if charset or content.isascii():
-        text: str = webencodings.decode(content, webencodings.lookup(charset or "") or webencodings.UTF8)[0]
-        return text
-    # List archives drop the declaration. Imported here because little mail needs it.
-    from bs4.dammit import UnicodeDammit
+def _richness(version: Part) -> int:
+    if version.media_type == "text/html" or version.media_type.startswith("multipart/"):
+        return 2
+    return 1 if version.media_type == "text/plain" else 0
 
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
+
+def _pasted_picture(address: str) -> Part | None:
+    """The part that a "data:image/png;base64,…" address amounts to."""
+    declared, _, content = address.removeprefix("data:").partition(",")
+    if not (declared.startswith("image/") and declared.endswith(";base64") and declared.isprintable()):
+        return None
+    return Part(f"Content-Type: {declared}\nContent-Transfer-Encoding: base64\n\n{unquote(content)}".encode())

@@ -1,114 +1,87 @@
 """Decodes the bytes of one message."""
 
 import base64
-import email.errors
-import email.header
-import email.parser
 import re
-import unicodedata
 from collections.abc import Iterator
+from zlib import crc32
 
 from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.dates import header_date
-from fqgview.mail.decode.body import Body, join_bodies, normalise
-from fqgview.mail.decode.content import Content, to_text
-from fqgview.mail.decode.parts import Part, parse
-from fqgview.mail.message import Attachment, Message, Person
-from fqgview.mail.people import parse_people, parse_person
+from fqgview.mail.decode.content import MESSAGE_TYPES, MessageContent
+from fqgview.mail.decode.headers import message_ids
+from fqgview.mail.decode.origin import header_people, is_automatic_reply, is_bulk, list_id, sender_of
+from fqgview.mail.decode.parts import Part
+from fqgview.mail.message import Attachment, Message
 
-_BRACKETED_ID = re.compile(r"<([^<>]{1,500})>")
-_BLANK_LINE = re.compile(rb"\n\r?\n")
+_THREAD_INDEX = re.compile(r"[A-Za-z0-9+/]{30}")
 _CONVERSATION_INDEX_BYTES = 22
+_DEFAULT_NAMES = dict.fromkeys(MESSAGE_TYPES, "message.eml") | {
+    "text/calendar": "invite.ics",
+    "text/html": "message.html",
+    "text/plain": "message.txt",
+}
 
 
 def decode(data: bytes) -> Message:
-    root = parse(data)
-    names = {name: root.header(name) for name in ("subject", "from")}
-    if "\ufffd" in "".join(names.values()):
-        names |= _rejoined_headers(data)
-    subject, sender = (unicodedata.normalize("NFC", text) for text in names.values())
-    content = Content()
-    if (
-        root.media_type.startswith("multipart/") and not root.children
-    ):  # A multipart whose boundary never appears.
-        content.texts.append(Body(normalise(to_text(_BLANK_LINE.split(data, 1)[-1], None))))
-    content.add(root, 0)
-    body = join_bodies(content.texts).stripped()
-    limits.require(len(body.text), limits.TEXT_CHARACTERS, "characters of text in a message")
-    own_id = _ids(root.header("message-id")) or root.header("message-id").split()
-    ancestors = [*_ids(root.header("references")), *_ids(root.header("in-reply-to"))[:1]]
+    """Any bytes give a message. What could not be shown is among its attachments, and named in its flaws."""
+    root = Part(data)
+    content = MessageContent(root)
+    subject = root.header("subject")
+    own_id = message_ids(root.raw_header("message-id")) or root.header("message-id").split()
+    ancestors = message_ids(root.raw_header("references")) + message_ids(root.raw_header("in-reply-to"))[:1]
     return Message(
         subject=subject,
-        sender=_sender(sender, root),
-        to=parse_people(root.header("to")),
-        cc=parse_people(root.header("cc")),
+        sender=sender_of(root),
+        to=header_people(root.raw_header("to")),
+        cc=header_people(root.raw_header("cc")),
+        bcc=header_people(root.raw_header("bcc")),
         date=header_date(root.header("date")),
-        body=body.text,
-        spans=body.spans,
+        body=content.body.text,
+        spans=content.body.spans,
         unseen=" ".join(content.unseen),
         message_id=own_id[0] if own_id and own_id[0] != "<>" else None,
-        references=tuple(reversed(dict.fromkeys(reversed(ancestors)))),
+        references=tuple(reversed(dict.fromkeys(reversed(ancestors or content.reported_ids)))),
         thread_keys=tuple(_thread_keys(root)),
         attachments=tuple(map(_describe, content.attachments)),
-        encrypted=content.encrypted or body.text.startswith("-----BEGIN PGP MESSAGE-----"),
+        encrypted=content.encrypted or content.body.text.startswith("-----BEGIN PGP MESSAGE-----"),
+        automatic=is_automatic_reply(root, subject),
+        bulk=is_bulk(root),
+        list_id=list_id(root),
+        flaws=tuple(content.flaws),
     )
 
 
 def attachment_content(data: bytes, number: int) -> bytes:
     """The bytes of `decode(data).attachments[number]`."""
-    content = Content()
-    content.add(parse(data), 0)
-    part = content.attachments[number]
-    if _size_kept_apart(part):
+    part = MessageContent(Part(data)).attachments[number]
+    if part.uncut_size:
+        limit = limits.describe(limits.MESSAGE_BYTES, "bytes in a message")
+        raise UnreadableError(f"this attachment is {limit}; save it from your mail client")
+    if _absent_size(part):
         raise UnreadableError("Apple Mail keeps this attachment apart from the message; save it from there")
     return part.content()
 
 
-def _rejoined_headers(data: bytes) -> dict[str, str]:
-    """Some clients split a character between two encoded words, which the parser decodes apart."""
-    raw = email.parser.BytesHeaderParser().parsebytes(data)
-    try:
-        return {
-            name: " ".join(str(email.header.make_header(email.header.decode_header(raw[name]))).split())
-            for name in ("subject", "from")
-            if isinstance(raw[name], str)
-        }
-    except (UnicodeError, LookupError, email.errors.MessageError):
-        return {}
-
-
-def _ids(text: str) -> list[str]:
-    return ["".join(found.split()) for found in _BRACKETED_ID.findall(text)]
-
-
-def _sender(text: str, root: Part) -> Person | None:
-    sender = parse_person(text or root.header("sender"))
-    # Mail exported from Exchange may keep the name only here.
-    is_from_exchange = "</o=" in root.header("x-from").lower()
-    if (is_from_exchange or not (sender and sender.name)) and (
-        exported := parse_person(root.header("x-from"))
-    ):
-        return Person(exported.name, (sender or exported).address)
-    return sender
-
-
 def _thread_keys(root: Part) -> Iterator[str]:
-    if root.header("x-gm-thrid"):
-        yield f"gmail:{root.header('x-gm-thrid')}"
-    if match := re.match(r"[A-Za-z0-9+/]{30}", root.header("thread-index")):
+    if gmail_thread := root.raw_header("x-gm-thrid"):
+        yield f"gmail:{gmail_thread}"
+    if match := _THREAD_INDEX.match(root.header("thread-index")):
         yield f"outlook:{base64.b64decode(match[0] + '==')[:_CONVERSATION_INDEX_BYTES].hex()}"
 
 
-def _size_kept_apart(part: Part) -> int:
-    """A .partial.emlx holds only the headers of an attachment, with its length in base64."""
-    length = part.header("x-apple-content-length")[:12]
-    return int(length) * 57 // 77 if length.isdecimal() and part.encoded_size < 8 else 0
+def _absent_size(part: Part) -> int:
+    """About how large a part is whose content is not there, because it was cut or lies in another file."""
+    # A .partial.emlx holds only the headers of an attachment, with its length in base64.
+    length = part.raw_header("x-apple-content-length")[:12]
+    if length.isdecimal() and len(part.content()) < 8:
+        return int(length) * 57 // 77
+    return part.uncut_size * 57 // 77 if part.transfer_encoding == "base64" else part.uncut_size
 
 
 def _describe(part: Part) -> Attachment:
-    try:
-        size = _size_kept_apart(part) or len(part.content())
-    except UnreadableError:  # That is reported when somebody saves it; the text can still be read.
-        size = part.encoded_size
-    return Attachment(part.filename or ("message.eml" if part.is_message else ""), part.media_type, size)
+    name = part.filename or _DEFAULT_NAMES.get(part.media_type, "")
+    if size := _absent_size(part):
+        return Attachment(name, part.media_type, size)
+    content = part.content()
+    return Attachment(name, part.media_type, len(content), crc32(content))

@@ -1,82 +1,136 @@
-"""The MIME tree of a message, with guards around its parser."""
+"""Splits a message into its tree of MIME parts. Any bytes give a tree: nothing here refuses a message.
 
-import binascii
+The standard library's parser gives the same tree for sound mail, but goes through it line by line, which
+takes longer than all the rest of decoding. docs/stores.md has the figures.
+"""
+
 import re
-from functools import cached_property
+from collections.abc import Iterator
 
-import fast_mail_parser
-from fast_mail_parser import PyLazyMimePart
+from fqgview.mail.decode.charsets import to_text
+from fqgview.mail.decode.headers import decode_words, split_parameters
+from fqgview.mail.decode.transfer import undo_transfer_encoding
+from fqgview.mail.oversize import find_cut_mark
 
-from fqgview import limits
-from fqgview.errors import UnreadableError
-
-_HEADER_LINE = re.compile(rb"^(?:[^:\n]{0,998}:|[ \t]).*", re.MULTILINE)
-_UNESCAPED = re.compile(rb"[\x1b\x80-\xff]++")
-_PADDED_BREAK = re.compile(rb"=[ \t]++\r?\n")
-_LEAST_BYTES_A_PART = 40
-_MOST_ESCAPES = 2_000_000  # More than the longest text has; the rest is a binary attachment.
+_FIELD = re.compile(rb"\n([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)")
+_FIELDS = re.compile(rb"(?:>?From .*+\n)*+(?:[!-9;-~]++[ \t]*+:.*+(?:\n[ \t].*+)*+(?:\n|\Z))*+")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_ESSENTIAL_FIELD = re.compile(
+    rb"\n(from|subject|date|message-id|content-type|content-transfer-encoding):", re.I
+)
+_AFTER_BOUNDARY = re.compile(rb"(--)?[ \t\r]*+(?:\n|\Z)")
+_ANY_BOUNDARY = re.compile(rb"\n--(\S.{0,200}?)[ \t\r]*+\n(?=content-)", re.IGNORECASE)
+_MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
+_CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.IGNORECASE)
 
 
 class Part:
-    def __init__(self, parsed: PyLazyMimePart, escaped: PyLazyMimePart | None) -> None:
-        self._parsed, self._escaped = parsed, escaped
-        self._headers = {name.lower(): values[0] for name, values in parsed.headers.items()}
-        self.media_type = parsed.content_type.lower()
-        self.disposition = (parsed.disposition or "").lower()
-        self.filename = parsed.filename or ""
-        self.is_message = parsed.is_message
-        self.encoded_size = parsed.encoded_size or 0
+    """A header and a body: a whole message, or one part of it. It refers to `data[start:end]`, uncopied."""
+
+    def __init__(
+        self, data: bytes, start: int = 0, end: int | None = None, default_type: str = "text/plain"
+    ) -> None:
+        self._data = data
+        self._end = len(data) if end is None else end
+        header_end, self._start = _find_body(data, start, self._end)
+        fields = _FIELD.findall(b"\n" + data[start:header_end])
+        self._fields: dict[bytes, bytes] = {name.lower(): value for name, value in reversed(fields)}
+        declared, self.parameters = split_parameters(self.raw_header("content-type"))
+        self.media_type = declared if _MEDIA_TYPE.fullmatch(declared) else default_type
+        # How large the body was, if the store kept only its beginning; otherwise 0.
+        self.uncut_size, self._end = find_cut_mark(data, self._start, self._end)
+
+    def raw_header(self, name: str) -> str:
+        """The first field of that name, given in lower case; on one line, with its encoded words intact."""
+        value = self._fields.get(name.encode())
+        if value is None:
+            return ""
+        return " ".join((value.decode() if value.isascii() else self._unencoded(value)).split())
 
     def header(self, name: str) -> str:
-        """By its name in lower case; on one line."""
-        return " ".join(self._headers[name].split()) if name in self._headers else ""
+        return decode_words(self.raw_header(name))
 
-    @cached_property
-    def children(self) -> list["Part"]:
-        twins = iter(self._escaped.children if self._escaped else ())
-        return [Part(child, next(twins, None)) for child in self._parsed.children]
+    @property
+    def disposition(self) -> str:
+        return split_parameters(self.raw_header("content-disposition"))[0]
+
+    @property
+    def filename(self) -> str:
+        parameters = split_parameters(self.raw_header("content-disposition"))[1]
+        return decode_words(parameters.get("filename") or self.parameters.get("name", ""))
+
+    @property
+    def transfer_encoding(self) -> str:
+        return split_parameters(self.raw_header("content-transfer-encoding"))[0]
 
     def content(self) -> bytes:
-        declared = self._headers.get("content-transfer-encoding", "").lower()
-        is_quoted = declared.strip() == "quoted-printable"
-        try:
-            data = ((is_quoted and self._escaped) or self._parsed).content or b""
-            if declared == declared.strip():
-                return data
-            # The parser knows no encoding with a space after its name.
-            if is_quoted:
-                return binascii.a2b_qp(_PADDED_BREAK.sub(b"", data))
-            return binascii.a2b_base64(data) if declared.strip() == "base64" else data
-        except (fast_mail_parser.ParseError, binascii.Error) as error:
-            raise UnreadableError(str(error)) from error
+        return undo_transfer_encoding(self._data[self._start : self._end], self.transfer_encoding)[0]
+
+    def as_message(self) -> "Part":
+        """The message that is this part's content."""
+        if self.transfer_encoding not in ("base64", "quoted-printable"):
+            return Part(self._data, self._start, self._end)
+        return Part(self.content())
+
+    def text(self, default_charset: str = "") -> str:
+        """The content as text with "\\n" for line ends, and below it any footer that was added unencoded."""
+        content, footer = undo_transfer_encoding(self._data[self._start : self._end], self.transfer_encoding)
+        charset = self.parameters.get("charset") or default_charset
+        text = to_text(content, charset)
+        if footer.strip():
+            text += "\n" + to_text(footer, "" if "16" in charset else charset)
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    def children(self) -> Iterator["Part"]:
+        """The parts of a multipart; none if it has no boundary. The last one may be cut off."""
+        default_type = "message/rfc822" if self.media_type == "multipart/digest" else "text/plain"
+        start = None
+        for line_start, line_end, is_last in self._boundary_lines(self._boundary()):
+            if start is not None:
+                end = line_start - (self._data[line_start - 1 : line_start] == b"\r")
+                yield Part(self._data, start, max(start, end), default_type)
+            if is_last:
+                return
+            start = line_end
+        if start is not None and start < self._end:
+            yield Part(self._data, start, self._end, default_type)
+
+    def _boundary(self) -> bytes:
+        """As declared; but where that is missing or mangled, as the body itself shows it."""
+        declared = self.parameters.get("boundary", "").rstrip().encode()
+        if declared and any(self._boundary_lines(declared)):
+            return declared
+        used = _ANY_BOUNDARY.search(self._data, self._start - 1, self._end)
+        return used[1] if used else b""
+
+    def _boundary_lines(self, boundary: bytes) -> Iterator[tuple[int, int, bool]]:
+        """Where each starts, counting the line end before it, where it ends, and whether it closes."""
+        at, line = self._start - 1, b"\n--" + boundary
+        while boundary and (at := self._data.find(line, at, self._end)) >= 0:
+            if rest := _AFTER_BOUNDARY.match(self._data, at + len(line), self._end):
+                yield at, rest.end(), bool(rest[1])
+            at += len(line)
+
+    def _unencoded(self, value: bytes) -> str:
+        """A header that is not ASCII is UTF-8, or comes from an old client that used the body's charset."""
+        text = value.decode(errors="replace")
+        if "\ufffd" not in text:
+            return text
+        charset = _CHARSET.search(self._fields.get(b"content-type", b""))
+        return to_text(value, charset[1].decode() if charset and b"utf" not in charset[1].lower() else "")
 
 
-def parse(data: bytes) -> Part:
-    _check_size(data)
-    # The parser drops the bytes that quoted-printable text should have escaped, so it gets them escaped.
-    may_drop = (not data.isascii() or b"\x1b" in data) and b"quoted-printable" in data.lower()
-    return Part(_tree(data), _tree(_escaped(data)) if may_drop else None)
-
-
-def _escaped(data: bytes) -> bytes:
-    return _UNESCAPED.sub(lambda run: b"=" + binascii.hexlify(run[0], "=").upper(), data, _MOST_ESCAPES)
-
-
-def _tree(data: bytes) -> PyLazyMimePart:
-    try:
-        return fast_mail_parser.parse_email_tree(data, mode="lazy")
-    except fast_mail_parser.MimeStructureError as error:
-        raise UnreadableError(f"over the limit of {limits.MIME_DEPTH} nested MIME parts") from error
-    except fast_mail_parser.ParseError as error:
-        raise UnreadableError(str(error)) from error
-
-
-def _check_size(data: bytes) -> None:
-    limits.require(len(data), limits.MESSAGE_BYTES, "bytes in a message")
-    # The parser recurses before it counts, and thousands of levels overflow its stack.
-    if len(data) > _LEAST_BYTES_A_PART * limits.MIME_CONTAINERS:
-        limits.require(data.lower().count(b"multipart/"), limits.MIME_CONTAINERS, "multipart containers")
-    # Its time is cubic in the malformed ones.
-    if data.count(b"=?") > limits.ENCODED_WORDS:
-        most = max((line[0].count(b"=?") for line in _HEADER_LINE.finditer(data)), default=0)
-        limits.require(most, limits.ENCODED_WORDS, "encoded words in a header line")
+def _find_body(data: bytes, start: int, end: int) -> tuple[int, int]:
+    """Where the header ends, and where the body starts."""
+    fields = _FIELDS.match(data, start, end)
+    assert fields
+    at = fields.end()
+    if data.startswith((b"\n", b"\r\n"), at, end):
+        return at, data.index(b"\n", at) + 1
+    # Either the blank line is missing, or a field was folded without an indent and the header goes on.
+    blank = _BLANK_LINE.search(data, at, end) if at > start else None
+    if blank:
+        above = {name.lower() for name in _ESSENTIAL_FIELD.findall(b"\n" + data[start:at])}
+        if {name.lower() for name in _ESSENTIAL_FIELD.findall(data, at, blank.start())} - above:
+            return blank.start(), blank.end()
+    return at, at

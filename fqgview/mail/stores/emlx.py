@@ -11,7 +11,7 @@ from fqgview.mail.stores.streams import file_chunks, regular_chunks, regular_hea
 
 _COUNT = re.compile(rb"(\d{1,12})[ \t\r]*\n")
 _FLAGS = re.compile(rb"<key>flags</key>\s*<integer>(\d{1,20})<")
-_READ = 0x1
+_READ, _DELETED, _STARRED = 0x1, 0x2, 0x10
 
 
 class EmlxSource:
@@ -29,5 +29,6 @@ class EmlxSource:
         # The count is wrong once line ends have been converted; the property list is always last.
         has_trailer = data.rstrip().endswith(b"</plist>") and b"<?xml" in data
         end = data.rindex(b"<?xml") if has_trailer else len(data)
-        flags = _FLAGS.search(data, end)
-        yield RawMail(data[:end], read=bool(flags and int(flags[1]) & _READ))
+        flags = int(found[1]) if (found := _FLAGS.search(data, end)) else 0
+        if not flags & _DELETED:
+            yield RawMail(data[:end], read=bool(flags & _READ), starred=bool(flags & _STARRED))

@@ -23,11 +23,14 @@ _OTHER_STORES = {
 
 @dataclass(frozen=True, slots=True)
 class Store:
+    """A client's folder of mail, as it is offered to the user."""
+
     label: str
     path: Path
 
 
 def find_stores() -> list[Store]:
+    """Those of Thunderbird, Apple Mail and Evolution, and ~/Maildir."""
     home = Path.home()
     found = {
         folder.parent: f"{label}: {folder.parent.name.partition('.')[2] or folder.parent.name}"
@@ -38,4 +41,6 @@ def find_stores() -> list[Store]:
     found |= {
         path: label for pattern, label in _OTHER_STORES.items() for path in sorted(home.glob(f"{pattern}/"))
     }
+    if (apple_mail := home / "Library/Mail").is_dir() and "Apple Mail" not in found.values():
+        found[apple_mail] = "Apple Mail"  # macOS refuses to list it, and opening it will say what to do.
     return [Store(label, path) for path, label in found.items()]

@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from fqgview import limits
 from fqgview.errors import Problem
-from fqgview.mail.source import RawMail
-from fqgview.mail.stores.flags import flagged
+from fqgview.mail.oversize import MessageBuffer
+from fqgview.mail.source import HEAD_BYTES, RawMail
+from fqgview.mail.stores.flags import with_header_flags
+from fqgview.mail.stores.folders import is_maildir_file
 from fqgview.mail.stores.recognise import starts_with_field, starts_with_headers
-from fqgview.mail.stores.streams import file_chunks, regular_chunks, regular_head
+from fqgview.mail.stores.streams import file_chunks, is_transcoded, regular_chunks, regular_head
 
-_FROM_LINE = re.compile(rb"\nFrom(?: [^\n]{0,1000})?\r?(?=\n)")
+# Some exports repeat the separator, escaped, on the next line.
+_FROM_LINE = re.compile(rb"\nFrom(?: [^\n]{0,1000})?\r?(?=\n)(?P<repeated>\n>From [^\n]{0,200}(?=\n))?")
 _STAMPED = re.compile(rb" \d\d?:\d\d(?::\d\d)? (?:\S{1,8} )?\d{4}(?: \S{1,8})?\s*$")
 _GIT_PATCH = b" Mon Sep 17 00:00:00 2001"
 _ESCAPED = re.compile(rb"\n(>+)From ")
@@ -24,25 +26,33 @@ class MboxSource:
 
     def recognises(self, path: Path, head: bytes) -> bool:
         head = b"\n" + regular_head(head)
-        return bool((line := _FROM_LINE.match(head)) and _separates(head, line, splits_patches=True))
+        line = _FROM_LINE.match(head)
+        return bool(line and not is_maildir_file(path) and _separates(head, line, splits_patches=True))
 
-    def read(self, path: Path) -> Iterator[RawMail | Problem]:
-        return self.read_chunks(path, file_chunks(path))
+    def read(self, path: Path, start: int = 0) -> Iterator[RawMail | Problem]:
+        """`start` is the offset of a "From " line, as `RawMail.start` gave it."""
+        with path.open("rb") as file:
+            head = file.read(HEAD_BYTES)
+        if is_transcoded(head):
+            yield from self.read_chunks(path, file_chunks(path))
+            return
+        for offset, data in _split(file_chunks(path, start), _holds_patches(head)):
+            yield from with_header_flags(_unescape(data), start + offset)
 
     def read_chunks(self, path: Path, chunks: Iterable[bytes]) -> Iterator[RawMail | Problem]:
-        for number, data in enumerate(split_mbox(regular_chunks(chunks)), 1):
-            if data is None:
-                reason = f"over the limit of {limits.MESSAGE_BYTES:,} bytes in a message"
-                yield Problem(f"message {number}", reason)
-            else:
-                yield from flagged(_unescape(data))
+        for data in split_mbox(regular_chunks(chunks)):
+            yield from with_header_flags(_unescape(data))
 
 
-def split_mbox(chunks: Iterable[bytes]) -> Iterator[bytes | None]:
-    """Each message, or None in place of one that is too large."""
-    pieces: list[bytes] = []
-    window, size = b"\n", 0
-    splits_patches = None
+def split_mbox(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Each message, without its "From " line."""
+    return (data for _, data in _split(chunks))
+
+
+def _split(chunks: Iterable[bytes], splits_patches: bool | None = None) -> Iterator[tuple[int, bytes]]:
+    """Each message, after the offset of its "From " line."""
+    message, message_offset = MessageBuffer(), 0
+    window, window_offset = b"\n", -1
     for chunk in chain(chunks, [None]):
         window += chunk or b""
         # What follows a "From " line decides whether it separates, so the tail waits for more.
@@ -54,35 +64,42 @@ def split_mbox(chunks: Iterable[bytes]) -> Iterator[bytes | None]:
             if splits_patches is None:
                 splits_patches = _GIT_PATCH in line[0]
             if _separates(window, line, splits_patches):
-                yield from _finish([*pieces, window[start : line.start()]], size + line.start() - start)
-                pieces, size, start = [], 0, line.end() + 1
+                message.add(window[start : line.start()])
+                yield from _finish(message, message_offset)
+                message, message_offset = MessageBuffer(), window_offset + line.start() + 1
+                start = line.end() + 1
         settled = max(start, settled)
-        size += settled - start
-        if size <= limits.MESSAGE_BYTES:
-            pieces.append(window[start:settled])
-        window = window[settled:]
-    yield from _finish(pieces, size)
+        message.add(window[start:settled])
+        window, window_offset = window[settled:], window_offset + settled
+    yield from _finish(message, message_offset)
 
 
-def _finish(pieces: list[bytes], size: int) -> Iterator[bytes | None]:
-    if size > limits.MESSAGE_BYTES:
-        yield None
-    elif data := b"".join(pieces).rstrip(b"\r\n"):
-        yield data + b"\n"
+def _finish(message: MessageBuffer, offset: int) -> Iterator[tuple[int, bytes]]:
+    if data := message.message().rstrip(b"\r\n"):
+        yield offset, data + b"\n"
+
+
+def _holds_patches(head: bytes) -> bool:
+    """Whether the file is a series from `git format-patch`."""
+    return _GIT_PATCH in head.partition(b"\n")[0]
 
 
 def _separates(window: bytes, line: re.Match[bytes], splits_patches: bool) -> bool:
+    """Whether a line that begins with "From " begins a message, and is not just prose."""
+    envelope = line[0].removesuffix(line["repeated"] or b"")
     following = window[line.end() + 1 : line.end() + _LOOKAHEAD // 2]
     if _GIT_PATCH in line[0] and not splits_patches:  # A patch pasted into a message.
         return False
-    if _STAMPED.search(line[0]) and following.startswith((b"From:", b"Return-Path:", b"Received:", b"X-")):
+    if _STAMPED.search(envelope) and following.startswith((b"From:", b"Return-Path:", b"Received:", b"X-")):
         return True
     # A sentence can begin with "From " and stand above quoted headers; an envelope sender is one word.
-    is_envelope = _STAMPED.search(line[0]) or len(line[0].split()) <= 2
+    is_envelope = _STAMPED.search(envelope) or len(envelope.split()) <= 2
     return bool(is_envelope) and starts_with_field(following) and starts_with_headers(following)
 
 
 def _unescape(data: bytes) -> bytes:
+    """Take away the ">" that mbox puts before a line of the body that begins with "From "."""
+
     def unescaped(match: re.Match[bytes]) -> bytes:
         # Among lines that are quoted as tightly as ">text", the mark is a real one.
         before = data.rfind(b"\n", 0, match.start())

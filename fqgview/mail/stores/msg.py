@@ -8,14 +8,15 @@ from typing import Any
 
 from fqgview import limits
 from fqgview.errors import Problem, UnreadableError
+from fqgview.mail.outlook.compose import is_mail, to_mail
+from fqgview.mail.outlook.items import TAGS, Item
 from fqgview.mail.source import RawMail
-from fqgview.mail.stores.outlook import is_mail, to_mail
-from fqgview.mail.stores.outlook_items import TAGS, Item
 
 _COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
 _TABLE = "__properties_version1.0"
 _VALUE = re.compile(r"__substg1\.0_([0-9a-f]{4})(001e|001f|0102)")
 _EMBEDDED = "__substg1.0_3701000d"
+_ATTACHMENT_DATA = "__substg1.0_37010102"
 _FIXED_SIZE_TYPES = (0x03, 0x40)  # Numbers and times stand in the table; the rest in streams of their own.
 # The bytes before the first row of a table.
 _MESSAGE_HEADER, _EMBEDDED_HEADER, _PART_HEADER = 32, 24, 8
@@ -52,6 +53,8 @@ def _open(path: Path) -> Any:
 
 
 class _Items:
+    """Reads the nested storages of one file, and counts their bytes against the limit."""
+
     def __init__(self, file: Any) -> None:
         self._file = file
         self._bytes = 0
@@ -59,7 +62,7 @@ class _Items:
     def read(self, storage: Any, path: list[str], header: int) -> Item:
         limits.require(len(path), limits.MIME_DEPTH, "nested attachments")
         properties: dict[int, tuple[int, bytes]] = {}
-        recipients, attachments, embedded = [], [], None
+        recipients, attachments, embedded, unread_size = [], [], None, 0
         for entry in storage.kids:
             name = entry.name.lower()
             place = [*path, name]
@@ -68,6 +71,8 @@ class _Items:
                 for kind, tag, value in struct.iter_unpack("<HH4x8s", rows[: len(rows) // 16 * 16]):
                     if kind in _FIXED_SIZE_TYPES:
                         properties[tag] = kind, value
+            elif name == _ATTACHMENT_DATA and self._bytes + entry.size > limits.MESSAGE_BYTES * 0.9:
+                unread_size = entry.size  # The last tenth is kept for the text.
             elif (found := _VALUE.fullmatch(name)) and int(found[1], 16) in TAGS:
                 properties[int(found[1], 16)] = int(found[2], 16), self._stream(entry, place)
             elif name.startswith("__recip_"):
@@ -76,7 +81,7 @@ class _Items:
                 attachments.append(self.read(entry, place, _PART_HEADER))
             elif name == _EMBEDDED and _TABLE in entry.kids_dict:
                 embedded = self.read(entry, place, _EMBEDDED_HEADER)
-        return Item(properties, tuple(recipients), tuple(attachments), embedded)
+        return Item(properties, tuple(recipients), tuple(attachments), embedded, unread_size)
 
     def _stream(self, entry: Any, path: list[str]) -> bytes:
         self._bytes += entry.size

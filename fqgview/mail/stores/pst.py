@@ -6,9 +6,9 @@ from typing import Any
 
 from fqgview import limits
 from fqgview.errors import Problem, UnreadableError
+from fqgview.mail.outlook.compose import attachment_name, is_mail, to_mail
+from fqgview.mail.outlook.items import TAGS, Item, Tag
 from fqgview.mail.source import RawMail
-from fqgview.mail.stores.outlook import attachment_name, is_mail, to_mail
-from fqgview.mail.stores.outlook_items import TAGS, Item, Tag
 
 _NODE_TYPE_MASK = 0x1F
 _SEARCH_FOLDER = 3  # It only lists mail that lies in other folders.
@@ -83,9 +83,12 @@ def _attachments(message: Any) -> Iterator[Item]:
     size = 0
     for index in range(message.number_of_attachments):
         attachment = _item(message.get_attachment(index).record_sets[0])
-        size += len(attachment.binary(Tag.ATTACHMENT_DATA))
-        limits.require(size, limits.MESSAGE_BYTES, "bytes in a message")
-        yield attachment
+        own_size = len(attachment.binary(Tag.ATTACHMENT_DATA))
+        if size + own_size > limits.MESSAGE_BYTES:
+            yield Item(attachment.properties | {Tag.ATTACHMENT_DATA: (0, b"")}, unread_size=own_size)
+        else:
+            size += own_size
+            yield attachment
 
 
 def _item(record_set: Any) -> Item:

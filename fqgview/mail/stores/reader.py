@@ -3,13 +3,16 @@
 import io
 import os
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from fqgview import plugins
 from fqgview.errors import FqgviewError, Problem
 from fqgview.mail.source import HEAD_BYTES, MailSource, RawMail
 from fqgview.mail.stores.eml import EmlSource
-from fqgview.mail.stores.folders import folder_name, why_not_read
+from fqgview.mail.stores.folders import explain_os_error, folder_name, may_be_message_file, why_not_read
+from fqgview.mail.stores.mbox import MboxSource, split_mbox
+from fqgview.mail.stores.streams import file_chunks, regular_chunks
 from fqgview.plugins import Kind, PluginError
 
 _ONE_MESSAGE_A_FILE = ("eml", "emlx", "msg")
@@ -17,6 +20,8 @@ _SMALL_FILE_BYTES = 65_536
 
 
 class StoreReader:
+    """Holds the installed sources. `problems` lists those that failed to load, or failed later."""
+
     def __init__(self) -> None:
         self.problems: list[Problem] = []
         self._sources: dict[str, MailSource] = {}
@@ -28,25 +33,30 @@ class StoreReader:
             except PluginError as error:
                 self.problems.append(Problem("plugins", str(error)))
 
-    def read(self, path: Path, shown: str = "") -> Iterator[RawMail | Problem]:
-        """Folders are named after `shown`. A Problem's `where` is its place inside the file, if any."""
+    def read(self, path: Path, shown: str = "", start: int = 0) -> Iterator[RawMail | Problem]:
+        """Folders are named after `shown`. A Problem's `where` is its place inside the file, if any.
+
+        An mbox is read from `start`, which must be the `RawMail.start` of one of its messages.
+        """
         try:
             with io.FileIO(path) as stream:
-                start = stream.read(_SMALL_FILE_BYTES)
+                beginning = stream.read(_SMALL_FILE_BYTES)
                 is_whole = not stream.read(1)
         except FileNotFoundError:
             return  # A client has just moved it.
         except OSError as error:
-            yield Problem("", error.strerror or str(error))
+            yield Problem("", explain_os_error(error, path))
             return
-        head = start[:HEAD_BYTES]
+        head = beginning[:HEAD_BYTES]
         for name, source in list(self._sources.items()):
             if self._recognises(name, path, head):
-                holds_many = name not in _ONE_MESSAGE_A_FILE
+                holds_many = name not in _ONE_MESSAGE_A_FILE and not _is_one_message(source, path)
                 outer = folder_name(shown if holds_many else shown.rpartition(os.sep)[0])
-                for item in _guarded(name, source, path, start if is_whole else None):
+                for item in _guarded(name, source, path, beginning if is_whole else None, start):
                     if isinstance(item, RawMail):
-                        item = RawMail(item.data, bool(item.read), f"{outer}/{item.folder}".strip("/"))
+                        folder = f"{outer}/{item.folder}".strip("/")
+                        offset = item.start if holds_many else None
+                        item = RawMail(item.data, bool(item.read), folder, bool(item.starred), offset)
                     yield item
                 return
         if reason := why_not_read(path, head):
@@ -64,18 +74,33 @@ class StoreReader:
 
 
 def refuse_to_overwrite_mail(file: Path) -> None:
+    """Raise FqgviewError if the file, which is about to be written, holds any message."""
     if file.is_file() and any(isinstance(item, RawMail) for item in StoreReader().read(file)):
         raise FqgviewError(f"{file} holds mail, and will not be overwritten")
 
 
-def _guarded(name: str, source: MailSource, path: Path, content: bytes | None) -> Iterator[RawMail | Problem]:
+def _is_one_message(source: MailSource, path: Path) -> bool:
+    """Whether a file that begins like an mbox is a saved message, and so belongs to the folder it lies in."""
+    if type(source) is not MboxSource or not may_be_message_file(path):
+        return False
     try:
-        # A Maildir has many small files, which are not worth opening twice.
-        for item in (
-            source.read_chunks(path, [content])
-            if content and type(source) is EmlSource
-            else source.read(path)
-        ):
+        return len(list(islice(split_mbox(regular_chunks(file_chunks(path))), 2))) == 1
+    except OSError:  # Reading it will report that.
+        return False
+
+
+def _items(source: MailSource, path: Path, content: bytes | None, start: int) -> Iterator[RawMail | Problem]:
+    if content and type(source) is EmlSource:  # A Maildir's many small files are not worth opening twice.
+        return source.read_chunks(path, [content])
+    return source.read(path, start) if type(source) is MboxSource else source.read(path)
+
+
+def _guarded(
+    name: str, source: MailSource, path: Path, content: bytes | None, start: int
+) -> Iterator[RawMail | Problem]:
+    """What the source gives, with any failure of it turned into a Problem."""
+    try:
+        for item in _items(source, path, content, start):
             if not (isinstance(item, Problem) or _is_raw_mail(item)):
                 raise PluginError(
                     Kind.SOURCE, name, f"gave {type(item).__name__} in place of a message's bytes"

@@ -8,14 +8,15 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from fqgview import limits
+from fqgview.mail.oversize import MessageBuffer
 
 Stream = IO[bytes] | io.BufferedIOBase
 _CHUNK_BYTES = 1 << 20
 
 
-def file_chunks(path: Path) -> Iterator[bytes]:
+def file_chunks(path: Path, start: int = 0) -> Iterator[bytes]:
     with path.open("rb", buffering=0) as stream:
+        stream.seek(start)
         yield from stream_chunks(stream)
 
 
@@ -39,9 +40,13 @@ def regular_head(head: bytes) -> bytes:
     return next(regular_chunks([head]))
 
 
+def is_transcoded(head: bytes) -> bool:
+    """Whether `regular_chunks` moves the bytes of a file that begins so, which makes offsets useless."""
+    return bool(head) and regular_head(head) != head
+
+
 def whole_message(chunks: Iterable[bytes]) -> bytes:
-    data = bytearray()
+    buffer = MessageBuffer()
     for chunk in chunks:
-        data += chunk
-        limits.require(len(data), limits.MESSAGE_BYTES, "bytes in a message")
-    return bytes(data)
+        buffer.add(chunk)
+    return buffer.message()

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from fqgview.mail.decode.css import Declaration, parse_declarations
-from fqgview.mail.decode.styles import TextStyle, apply_style
+from fqgview.mail.decode.html.css import Declaration, parse_declarations
+from fqgview.mail.decode.html.styles import TextStyle, apply_style
 from fqgview.mail.message import SpanKind
 
 

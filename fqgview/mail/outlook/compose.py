@@ -8,17 +8,17 @@ from email.utils import encode_rfc2231, format_datetime, quote
 
 from fqgview import limits
 from fqgview.errors import UnreadableError
+from fqgview.mail.outlook.items import Item, Tag
+from fqgview.mail.outlook.rtf import rtf_to_html, wraps_html
+from fqgview.mail.oversize import cut_mark
 from fqgview.mail.source import RawMail
-from fqgview.mail.stores.outlook_items import Item, Tag
-from fqgview.mail.stores.outlook_rtf import rtf_to_html, wraps_html
 
 RTF_BYTES = 2 * limits.MEGABYTE  # Compressed. Unpacking it is slow.
 
 _MAIL_CLASS = re.compile(r"(ipm)?$|ipm\.(note|post|schedule\.meeting|taskrequest)\b|report\.", re.IGNORECASE)
 _FIELD = re.compile(r"^([!-9;-~]+):.*(?:\n[ \t].*)*", re.MULTILINE)
 _MEDIA_TYPE = re.compile(r"(?!multipart/)[a-z0-9.+-]+/[a-z0-9.+-]+")
-_PKCS7_SIGNED_DATA = bytes.fromhex("06092a864886f70d010702")
-_READ = 1
+_READ, _FLAGGED = 1, 2
 _RECIPIENT_FIELDS = {1: "To", 2: "Cc", 3: "Bcc"}
 
 
@@ -28,7 +28,8 @@ def is_mail(item: Item) -> bool:
 
 
 def to_mail(item: Item, folder: str = "") -> RawMail:
-    return RawMail(_message(item), read=bool(item.number(Tag.FLAGS) & _READ), folder=folder)
+    read, starred = bool(item.number(Tag.FLAGS) & _READ), item.number(Tag.FOLLOW_UP) == _FLAGGED
+    return RawMail(_message(item), read, folder, starred)
 
 
 def attachment_name(attachment: Item, code_page: int) -> str:
@@ -51,7 +52,7 @@ def _message(item: Item) -> bytes:
         for name, value in _fields(item).items()
         if value.strip() and name.lower() not in known
     ]
-    return "\n".join([*lines, "MIME-Version: 1.0\n"]).encode() + _content(item)
+    return "\n".join([*lines, "MIME-Version: 1.0\n"]).encode() + compose_content(item)
 
 
 def _fields(item: Item) -> dict[str, str]:
@@ -90,7 +91,8 @@ def _person(item: Item, code_page: int, name_tag: Tag, smtp_tag: Tag, address_ta
     return f'"{quote(name)}" <{address}>' if name or address else ""
 
 
-def _content(item: Item) -> bytes:
+def compose_content(item: Item) -> bytes:
+    """The body and the attachments, as one MIME part."""
     body = _body(item)
     kind = item.text(Tag.CLASS, item.code_page).lower()
     if ".smime" in kind and len(item.attachments) == 1:
@@ -98,8 +100,7 @@ def _content(item: Item) -> bytes:
         if kind.endswith(".multipartsigned"):
             return data  # The MIME entity as it arrived.
         if not body:
-            purpose = "signed-data" if _PKCS7_SIGNED_DATA in data[:32] else "enveloped-data"
-            return _file(f"application/pkcs7-mime; smime-type={purpose}", "smime.p7m", data)
+            return _file("application/pkcs7-mime", "smime.p7m", data)
     parts = [body or _text("plain", ""), *_attachments(item)]
     if len(parts) == 1:
         return parts[0]
@@ -144,10 +145,14 @@ def _attachments(item: Item) -> Iterator[bytes]:
         if attachment.embedded:
             head = f"Content-Type: message/rfc822\n{_disposition((name or 'message') + '.eml')}\n\n"
             yield head.encode() + _message(attachment.embedded)
+        elif attachment.unread_size:
+            head = f"Content-Type: application/octet-stream\n{_disposition(name)}\n\n"
+            yield head.encode() + cut_mark(attachment.unread_size)
         elif data := attachment.binary(Tag.ATTACHMENT_DATA):
             declared = attachment.text(Tag.MEDIA_TYPE, item.code_page).lower()
             media_type = declared if _MEDIA_TYPE.fullmatch(declared) else "application/octet-stream"
-            yield _file(media_type, name, data)
+            content_id = "".join(attachment.text(Tag.CONTENT_ID, item.code_page).split())
+            yield f"Content-ID: <{content_id}>\n".encode() * bool(content_id) + _file(media_type, name, data)
 
 
 def _text(subtype: str, text: str) -> bytes:

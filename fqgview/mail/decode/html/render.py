@@ -1,24 +1,23 @@
 """Turns an HTML body into the text that its reader saw, with ">" before quoted lines, and its spans."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fqgview import limits
-from fqgview.mail.decode.body import Body
-from fqgview.mail.decode.css import sheet_declarations
-from fqgview.mail.decode.elements import Element, describe_element, style_inside, tags
-from fqgview.mail.decode.numbering import GridCell, ListCounter, table_grid
-from fqgview.mail.decode.styles import PAGE_STYLE, TextStyle, pixels
-from fqgview.mail.decode.writer import BodyWriter, OpenSpan
+from fqgview.errors import UnreadableError
+from fqgview.mail.decode.body import RichText
+from fqgview.mail.decode.html.css import sheet_declarations
+from fqgview.mail.decode.html.elements import Element, describe_element, style_inside, tags
+from fqgview.mail.decode.html.numbering import GridCell, ListCounter, table_grid
+from fqgview.mail.decode.html.styles import PAGE_STYLE, TextStyle, pixels
+from fqgview.mail.decode.html.writer import BodyWriter, OpenSpan
+from fqgview.mail.links import may_hold_wrappers, unwrap_link, unwrap_links
 from fqgview.mail.message import Picture, SpanKind
 
 _NOT_TEXT = tags("-comment head script style title template noembed noframes iframe object svg xml")
-_NEVER_NESTED = tags("area base br col dd dt embed hr img input li link meta option p td th tr wbr")
 _STRUCTURE = tags("a hr img li ol table td th ul")
-_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,40})")
 _SUPERSCRIPT, _SUBSCRIPT = (SpanKind.SUPERSCRIPT, ""), (SpanKind.SUBSCRIPT, "")
 _NUMBER = re.compile(r"[-−+]?[0-9][-−+0-9]*\s*")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
@@ -31,47 +30,39 @@ _LONGEST_DESCRIPTION = 300
 _Ending = tuple[Element, int, bool, OpenSpan | None]
 
 
-def render_html(html: str, find_picture: Callable[[str], int | None] = lambda _: None) -> tuple[Body, str]:
+def render_html(
+    html: str, find_picture: Callable[[str], int | None] = lambda _: None
+) -> tuple[RichText, str]:
     """The text that is seen, and the text that styles hide.
 
     `find_picture` gives the number of the attachment that a picture's address names, if there is one.
+    Raises UnreadableError where a limit on styles or quotation keeps the two from being told apart.
     """
-    _check_nesting(html)
     document = LexborHTMLParser(html)
-    body, unseen = _Renderer(find_picture).render(document)
+    has_wrappers = may_hold_wrappers(html)
+    try:
+        body, unseen = _Renderer(find_picture, has_wrappers).render(document)
+    except RecursionError as error:  # In the parser of styles.
+        raise UnreadableError("over the limit of nested brackets in a style") from error
     if unseen and not any(map(str.isalnum, body.text)):
         # Text that is all white was written in a dark theme: with nothing beside it, it deceives nobody.
-        return _Renderer(find_picture, on_dark=True).render(document)
+        return _Renderer(find_picture, has_wrappers, on_dark=True).render(document)
     return body, unseen
 
 
-def _check_nesting(html: str) -> None:
-    """Parsing takes time in the square of the depth, so the depth is checked first."""
-    if html.count("<") <= limits.HTML_DEPTH:
-        return
-    opened: list[str] = []
-    counts: Counter[str] = Counter()
-    for closes, name in _TAG.findall(html.lower()):
-        if not closes and name not in _NEVER_NESTED:
-            opened.append(name)
-            counts[name] += 1
-            limits.require(len(opened), limits.HTML_DEPTH, "nested HTML elements")
-        elif closes and counts[name]:
-            while (innermost := opened.pop()) != name:
-                counts[innermost] -= 1
-            counts[name] -= 1
-
-
 class _Renderer:
-    def __init__(self, find_picture: Callable[[str], int | None], on_dark: bool = False) -> None:
+    def __init__(
+        self, find_picture: Callable[[str], int | None], has_wrappers: bool, on_dark: bool = False
+    ) -> None:
         self._find_picture = find_picture
+        self._has_wrappers = has_wrappers
         self._on_dark = on_dark
         self._writer = BodyWriter()
         self._unseen: list[str] = []
         self._lists: list[ListCounter] = []
         self._cells: dict[int, GridCell] = {}
 
-    def render(self, document: LexborHTMLParser) -> tuple[Body, str]:
+    def render(self, document: LexborHTMLParser) -> tuple[RichText, str]:
         from_sheets = sheet_declarations(document)
         writer, style, node = self._writer, PAGE_STYLE, document.root
         ancestors: list[tuple[LexborNode, TextStyle, _Ending | None]] = []
@@ -105,6 +96,8 @@ class _Renderer:
                 self._unseen.append(text)
                 return
             formats = tuple(item for item in formats if item[0] != SpanKind.COLOUR)
+        if self._has_wrappers and "://" in text:
+            text = unwrap_links(text)
         if formats and (_SUPERSCRIPT in formats or _SUBSCRIPT in formats):
             spelled = self._spell_script(text, _SUPERSCRIPT in formats)
             if spelled != text:
@@ -149,7 +142,7 @@ class _Renderer:
             case "a":
                 target = "".join((node.attributes.get("href") or "").split())
                 if target.lower().startswith(("http://", "https://", "mailto:")):
-                    return SpanKind.LINK, target
+                    return SpanKind.LINK, unwrap_link(target) if self._has_wrappers else target
             case "hr":
                 self._writer.write("_" * 32, ())
             case "img" if style.seen_on_dark:

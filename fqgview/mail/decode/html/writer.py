@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from fqgview.mail.decode.body import Body, normalise
-from fqgview.mail.decode.styles import Format
+from fqgview.mail.decode.body import RichText, normalise
+from fqgview.mail.decode.html.styles import Format
 from fqgview.mail.message import BodySpan, SpanKind
 
 _SPACES = re.compile(r"[ \t\r\n\f]+")
@@ -142,12 +142,12 @@ class BodyWriter:
         """Whether what is written next follows words with no space between."""
         return self._line_has_words and not self._gap
 
-    def finish(self) -> Body:
+    def finish(self) -> RichText:
         self.break_lines(1)
         self._change_formats((), self._length)
         spans = sorted((span for span in self._spans if span.end >= 0), key=lambda s: (s.start, -s.end))
         text = "".join(self._pieces).removesuffix("\n")
-        return Body(text, tuple(BodySpan(span.start, span.end, span.kind, span.value) for span in spans))
+        return RichText(text, tuple(BodySpan(span.start, span.end, span.kind, span.value) for span in spans))
 
     def _change_formats(self, formats: tuple[Format, ...], start: int) -> None:
         for old in self._formats:

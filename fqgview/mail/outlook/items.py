@@ -42,6 +42,7 @@ class Tag(IntEnum):
     MESSAGE_ID = 0x1035
     REFERENCES = 0x1039
     IN_REPLY_TO = 0x1042
+    FOLLOW_UP = 0x1090
     NAME = 0x3001
     ADDRESS = 0x3003
     CREATED = 0x3007
@@ -51,6 +52,7 @@ class Tag(IntEnum):
     ATTACHMENT_METHOD = 0x3705
     FILE_NAME = 0x3707
     MEDIA_TYPE = 0x370E
+    CONTENT_ID = 0x3712
     SMTP_ADDRESS = 0x39FE
     INTERNET_CODE_PAGE = 0x3FDE
     CODE_PAGE = 0x3FFD
@@ -69,6 +71,7 @@ class Item:
     recipients: tuple["Item", ...] = ()
     attachments: tuple["Item", ...] = ()
     embedded: "Item | None" = None  # The message that an attachment holds.
+    unread_size: int = 0  # Of an attachment whose data is over the size limit, and was not read.
 
     def binary(self, tag: Tag) -> bytes:
         return self.properties.get(tag, (0, b""))[1]

@@ -1,0 +1,46 @@
+"""Turns bytes into text, in the charset that the mail declares."""
+
+import codecs
+from functools import lru_cache
+
+import webencodings
+
+# Python's codecs for things other than text, and ASCII, which senders declare for anything.
+_NO_CHARSETS = frozenset(["ascii", "idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"])
+
+
+def to_text(content: bytes, charset: str = "") -> str:
+    """With no charset, or an unknown one, text is UTF-8 if it can be and otherwise Windows-1252."""
+    encoding = _encoding(charset)
+    if encoding is None:
+        try:
+            return content.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            encoding = _encoding("windows-1252")
+    if charset.lower().startswith("utf-32") and encoding:  # Its byte order mark begins like UTF-16's.
+        return content.decode(encoding.name, "replace")
+    text: str = webencodings.decode(content, encoding)[0]
+    # UTF-7 can spell half of a surrogate pair, which nothing could store.
+    return text.encode(errors="replace").decode() if "7" in charset else text
+
+
+@lru_cache(maxsize=256)
+def _encoding(charset: str) -> webencodings.Encoding | None:
+    """Browsers' reading of the name, which takes Latin-1 for Windows-1252 as senders do; else Python's."""
+    name = charset.strip(" \"'").lower().replace("cp-", "cp")
+    try:
+        codec = codecs.lookup(name.replace("windows-", "cp"))
+        b"a".decode(codec.name, "replace")  # Fails for the likes of "zlib".
+    except (LookupError, ValueError):
+        codec = None
+    if codec and codec.name in _NO_CHARSETS:
+        return None
+    encoding = webencodings.lookup(name) or (codec and webencodings.lookup(codec.name))
+    if encoding and encoding.name in (
+        "gbk",
+        "iso-2022-jp",
+    ):  # Python's codecs of these names know too little.
+        codec = codecs.lookup("gb18030" if encoding.name == "gbk" else "iso2022-jp-ext")
+    elif encoding and encoding.name not in ("replacement", "hz-gb-2312", "iso-2022-kr"):
+        return encoding
+    return codec and webencodings.Encoding(codec.name, codec)

@@ -1,0 +1,1 @@
+"""Turns HTML into the text that its reader saw, with spans for its formatting."""

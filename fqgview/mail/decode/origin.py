@@ -1,0 +1,143 @@
+"""Reads from a header who sent a message to whom, and whether a person or a program did."""
+
+import re
+from email.utils import getaddresses
+from functools import lru_cache
+
+from fqgview import limits
+from fqgview.mail.decode.headers import decode_words
+from fqgview.mail.decode.parts import Part
+from fqgview.mail.message import Person
+from fqgview.mail.people import ADDRESS, parse_people, parse_person, written_for
+
+# "Ada via Choir", in the languages of Mailman and Google Groups; and Sympa's "Ada (via choir Mailing List)".
+_VIA_LIST = re.compile(
+    r"\s\(?(?:via|vía|über|przez|через|přes|tramite|gjennom|μέσω|通过|経由)\s", re.IGNORECASE
+)
+# "ada=example.org@groups.io" and "ada=40example.org@dmarc.ietf.org".
+_FOLDED_ADDRESS = re.compile(r"([^=@]+)=(?:40)?([\w-]+(?:\.[\w-]+)+)@(?:groups\.io|dmarc\..+|lists?\..+)")
+_LIST_ADDRESS_FIELDS = ("list-post", "x-beenthere", "mailing-list", "x-mailing-list")
+_AUTOMATIC_SUBJECT = re.compile(
+    r"(?:\[[^\]]{1,40}\] ?)*(?:auto(?:matic|mated)?[ -]?(?:reply|response)"
+    r"|out of (?:the )?office(?: auto ?reply| reply)?"
+    r"|undeliverable|automatische antwort|abwesenheitsnotiz|unzustellbar|réponse automatique|non remis"
+    r"|respuesta automática|resposta automática|risposta automatica|automatisch antwoord|autosvar"
+    r"|automatisk[t]? svar|automaattinen vastaus|odpowiedź automatyczna|automatická odpov[ěe]ď"
+    r"|automatikus válasz|răspuns automat|automatski odgovor|otomatik yanıt|автоматический ответ|автоответ"
+    r"|автоматична відповідь|自動応答|自动答复|自动回复|自動回覆|자동 회신|תשובה אוטומטית|رد تلقائي) ?[:：]",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=4096)
+def header_people(value: str) -> tuple[Person, ...]:
+    """The people in an address field, whose encoded words are still intact."""
+    if len(value) > limits.ADDRESS_CHARACTERS:
+        value = value[: limits.ADDRESS_CHARACTERS].rpartition(",")[0]
+    try:
+        pairs = [(name, address) for name, address in getaddresses([value]) if name or address]
+    except RecursionError:  # Brackets nested by the hundred.
+        return ()
+    if (pairs or ":" in value) and all(
+        ADDRESS.fullmatch(address) and address in value for _, address in pairs
+    ):
+        return tuple(_person(decode_words(name), address) for name, address in pairs)
+    # Archives and exports write "ada at example.org (Ada)" or "Renner, Ada; Ek, Bo", as quoted headers do.
+    return parse_people(decode_words(value))
+
+
+def _person(name: str, address: str) -> Person:
+    name, address = name.strip(" '\""), address.strip("'")
+    return Person("" if name.lower() == address.lower() else name, address)
+
+
+def sender_of(root: Part) -> Person | None:
+    """Who wrote the message, also where a list has put its own address into From."""
+    value = root.raw_header("from") or root.raw_header("sender")
+    sender = _only_person(value)
+    # Mail exported from Exchange may keep the name only here.
+    if (exported_as := root.header("x-from")) and (exported := parse_person(exported_as)):
+        is_from_exchange = "</o=" in exported_as.lower()
+        if is_from_exchange or not (sender and sender.name):
+            return Person(exported.name, (sender or exported).address)
+    return sender and _behind_list(sender, root)
+
+
+@lru_cache(maxsize=4096)
+def _only_person(value: str) -> Person | None:
+    # "ada at example.org (Ada)", in every message of a list's archive, is not worth the library's time.
+    people = header_people(value) if " at " not in value.partition("(")[0] or "<" in value else ()
+    if len(people) == 1 and not written_for(people[0].name):
+        return people[0]
+    return parse_person(decode_words(value))
+
+
+def _behind_list(sender: Person, root: Part) -> Person:
+    """Lists rewrite From to pass the checks of the writer's domain, and name the writer elsewhere."""
+    via = _VIA_LIST.search(sender.name)
+    name = sender.name[: via.start()].strip(" '\"") if via else sender.name
+    is_list = bool(sender.address) and sender.address.lower() in list_addresses(root)
+    if (via or is_list or root.raw_header("list-id")) and (
+        original := _only_person(root.raw_header("x-original-from"))
+    ):
+        return Person(original.name or name, original.address)
+    if folded := _FOLDED_ADDRESS.fullmatch(sender.address):
+        return Person(name, f"{folded[1]}@{folded[2]}")
+    if not (via or is_list):
+        return sender
+    replies, copies, originals = (
+        [
+            person
+            for person in header_people(root.raw_header(field))
+            if person.address.lower() != sender.address.lower()
+        ]
+        for field in ("reply-to", "cc", "x-original-sender")
+    )
+    for person in replies + copies:
+        if name.lower() in (person.name.lower(), person.address.lower()):
+            return person
+    is_list = is_list or bool(root.raw_header("list-id"))
+    is_recipient = sender.address.lower() in f"{root.raw_header('to')} {root.raw_header('cc')}".lower()
+    # Without the name to go by, only a "via" says that the one other address is the writer's.
+    if via and not originals and (is_list or is_recipient):
+        originals = list(header_people(root.raw_header("x-mailfrom"))) or replies
+    if len(originals) == 1:
+        return Person(name, originals[0].address)
+    return Person(name, sender.address) if is_list else sender  # Not "Hotel via Roma".
+
+
+def list_addresses(root: Part) -> list[str]:
+    """Where the list that sent the message takes posts, in lower case."""
+    return ADDRESS.findall(" ".join(root.raw_header(name) for name in _LIST_ADDRESS_FIELDS).lower())
+
+
+def list_id(root: Part) -> str:
+    """What names the list that sent the message: its List-Id, or else its address; empty if none did."""
+    declared = root.header("list-id").rpartition("<")[2].strip("> ").lower()
+    return declared or next(iter(ADDRESS.findall(root.raw_header("list-post").lower())), "")
+
+
+def is_automatic_reply(root: Part, subject: str) -> bool:
+    """An out-of-office reply, a bounce or a receipt.
+
+    "Auto-Submitted: auto-generated" is not enough, since trackers put it on people's comments.
+    """
+    return bool(
+        root.raw_header("auto-submitted").lower().startswith(("auto-replied", "auto-notified"))
+        or root.raw_header("x-autoreply").lower() not in ("", "no")
+        or root.raw_header("x-autorespond")
+        or root.raw_header("x-failed-recipients")
+        or root.raw_header("precedence").lower() == "auto_reply"
+        or root.raw_header("x-ms-exchange-generated-message-source").lower() == "mailbox rules agent"
+        or root.media_type == "multipart/report"
+        or _AUTOMATIC_SUBJECT.match(subject)
+    )
+
+
+def is_bulk(root: Part) -> bool:
+    """A newsletter or a notification; never the mail of a list that takes posts."""
+    return "@" not in root.raw_header("list-post") and bool(
+        root.raw_header("precedence").lower() in ("bulk", "junk")
+        or root.raw_header("auto-submitted").lower() not in ("", "no")
+        or root.raw_header("list-unsubscribe")
+    )

@@ -1,0 +1,98 @@
+"""Turns one text part, of whatever type, into a body."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from fqgview import limits
+from fqgview.mail.decode.body import RichText, normalise
+from fqgview.mail.decode.flowed import unflow
+from fqgview.mail.decode.parts import Part
+from fqgview.mail.links import unwrap_links
+
+# Gives the number of a picture from its address, which is "cid:…" or "data:…" for one inside the mail.
+PictureFinder = Callable[[str], int | None]
+
+_META_CHARSET = re.compile(rb"""<meta\s[^<>]{0,200}?charset\s*=\s*["']?([\w-]{1,40})""", re.IGNORECASE)
+_META_BYTES = 4096
+_DATA_ADDRESS = re.compile(r"""(?<=src=["'])data:image/[^"'<>]++""")
+_ENRICHED_COMMAND = re.compile(r"<(<)|<param>[^<]*</param>|</?[\w-]{1,60}>", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class PartText:
+    """What a text part shows."""
+
+    body: RichText
+    unseen: str = ""  # What its styles hide.
+    limit: str = ""  # The limit that it is over, if only some of it is shown.
+
+
+def read_text(part: Part, find_picture: PictureFinder) -> PartText:
+    """Raises UnreadableError if none of the part can be shown."""
+    match part.media_type:
+        case "text/html":
+            meta = (
+                None if "charset" in part.parameters else _META_CHARSET.search(part.content(), 0, _META_BYTES)
+            )
+            # As in browsers: a page whose tags can be read as ASCII is not in UTF-16, whatever it says.
+            charset = meta[1].decode() if meta and b"utf-16" not in meta[1].lower() else ""
+            return _read_html(part.text(charset), find_picture)
+        case "text/rtf":
+            from fqgview.mail.outlook.rtf import rtf_to_html
+
+            limits.require(len(part.content()), limits.TEXT_CHARACTERS, "characters of text in a message")
+            return _read_html(rtf_to_html(part.content()), find_picture)
+        case "text/enriched" | "text/richtext":  # RFC 1896: a lone line end is a space.
+            text = _ENRICHED_COMMAND.sub(r"\1", part.text())
+            return read_plain(re.sub(r"\n(\n*)", lambda ends: ends[1] or " ", text))
+    is_flowed = part.parameters.get("format", "").lower() == "flowed"
+    return read_plain(part.text(), is_flowed, part.parameters.get("delsp", "").lower() == "yes")
+
+
+def read_plain(text: str, is_flowed: bool = False, deletes_space: bool = False) -> PartText:
+    """Of a text that is too long, such as a pasted log, the beginning and the end are kept."""
+    limit = _size_limit(text)
+    if is_flowed and not limit:
+        text = unflow(text, deletes_space)
+        limit = _size_limit(text)
+    if limit:
+        kept = min(limits.TEXT_CHARACTERS, limits.LINE_CHARACTERS) // 100
+        text = f"{text[:kept]}\n\n[…]\n\n{text[-kept // 4 :]}"
+    if text.count(">") > limits.QUOTE_DEPTH:
+        text, count = re.subn(rf"\n(?:[ \t]*+>){{{limits.QUOTE_DEPTH + 1},}}+", "\n>", "\n" + text)
+        text = text[1:]
+        limit = limit or (limits.describe(limits.QUOTE_DEPTH, "levels of quotation") if count else "")
+    return PartText(RichText(unwrap_links(normalise(text))), limit=limit)
+
+
+def _size_limit(text: str) -> str:
+    if len(text) > limits.TEXT_CHARACTERS:
+        return limits.describe(limits.TEXT_CHARACTERS, "characters of text in a message")
+    if len(text) > limits.LINE_CHARACTERS and max(map(len, text.split("\n"))) > limits.LINE_CHARACTERS:
+        return limits.describe(limits.LINE_CHARACTERS, "characters in a line")
+    return ""
+
+
+def _read_html(html: str, find_picture: PictureFinder) -> PartText:
+    from fqgview.mail.decode.html.nesting import too_deep_at
+    from fqgview.mail.decode.html.render import render_html  # Slow to import, and many lists have no HTML.
+
+    # Pasted pictures are no text, and must not count against its limit.
+    pasted: dict[str, str] = {}
+
+    def set_aside(address: re.Match[str]) -> str:
+        pasted[name := f"data:{len(pasted)}"] = address[0]
+        return name
+
+    if "data:image/" in html:
+        html = _DATA_ADDRESS.sub(set_aside, html)
+    limit = ""
+    if len(html) > limits.TEXT_CHARACTERS:
+        html, limit = html[: limits.TEXT_CHARACTERS // 20], _size_limit(html)
+    if (end := too_deep_at(html)) is not None:
+        html, limit = html[:end], limits.describe(limits.HTML_DEPTH, "nested HTML elements")
+    body, unseen = render_html(html, lambda address: find_picture(pasted.get(address, address)))
+    if too_long := _size_limit(body.text):
+        body, limit = body.beginning(limits.LINE_CHARACTERS // 100), too_long
+    return PartText(body, unseen if any(map(str.isalnum, unseen)) else "", limit)

@@ -1,0 +1,1 @@
+"""Outlook items, from .msg, .pst or winmail.dat, rewritten as ordinary mail."""
