@@ -47,4 +47,4 @@ def conversation(text="Friday"):
         clues=((Clue("When", (1,), ("when",)),), (), (), ()),
         reasons=((),) * 4,
     )
-    return Selection(analysis, frozenset({0, 2, 3}))
+    return Selection(analysis, frozenset({0, 2, 3}), with_brief=False)

@@ -6,11 +6,15 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import chain, islice
 
+from fqgview.analysis.model import Patch
 from fqgview.export.stylesheets import PAGE_COLOURS, page_style, print_style, topic_class
 from fqgview.export.svg import linked_svg
-from fqgview.graph.model import Fragment, Graph, Post, Quote, Said, Sentence
+from fqgview.graph.model import Aside, Fragment, Graph, Post, Quote, Said, Sentence
 from fqgview.present import captions
+from fqgview.present.brief import BriefOutline, Statement, shortened, with_gaps
 from fqgview.present.selection import Selection
+from fqgview.present.wording import new_subject
+from fqgview.quoting.zones.model import Zone
 from fqgview.text.display import one_line, printable
 
 
@@ -41,7 +45,7 @@ def render(selections: Iterable[Selection]) -> Iterator[str]:
 
 
 def printable_html(selections: Iterable[Selection]) -> str:
-    """The summaries alone, in the subset of HTML that QTextDocument lays out."""
+    """The briefs and summaries alone, in the subset of HTML that QTextDocument lays out."""
     body = "".join(_summary(selection) for selection in selections)
     return f"<html><head><style>{print_style()}</style></head><body>\n{body}</body></html>\n"
 
@@ -52,15 +56,15 @@ def _summary(selection: Selection, anchor_prefix: str = "") -> str:
         f"<h1>{escape(captions.subject(graph))}</h1>",
         f'<p class="note">{captions.overview(selection)}</p>',
     ]
+    if brief := selection.brief():
+        lines += [*_brief(graph, brief, anchor_prefix), '<h2 class="section">Summary</h2>']
     if len(analysis.topics) > 1:
         legend = (_swatch(t.id) + escape(captions.topic(selection, t.id)) for t in analysis.topics)
         lines.append(f'<p class="legend">{" &emsp;".join(legend)}</p>')
     for post, sentences in selection.summary():
         lines.append(_byline(graph, post))
         for sentence in sentences:
-            text = _text(sentence)
-            if anchor_prefix:
-                text = f'<a href="#{anchor_prefix}{sentence.fragment}">{text}</a>'
+            text = _linked(_text(sentence), sentence.fragment, anchor_prefix)
             if sentence.kind == "code":
                 lines.append(f"<pre>{text}</pre>")
             else:
@@ -68,16 +72,68 @@ def _summary(selection: Selection, anchor_prefix: str = "") -> str:
     return "\n".join(lines) + "\n"
 
 
+def _brief(graph: Graph, brief: BriefOutline, anchor_prefix: str) -> Iterator[str]:
+    """A table, which is the only way to columns that QTextDocument knows."""
+    yield f'<h2 class="section">{escape(one_line(brief.title))}</h2>\n<table class="brief">'
+    for part in brief.parts:
+        yield f'<tr><th scope="row" align="left" valign="top"><p>{part.label}</p></th><td>'
+        if part.remark:
+            yield f'<p class="remark">{part.remark}</p>'
+        for statement in part.statements:
+            yield from _statement(statement, anchor_prefix)
+        for group in part.patches:
+            entries = (
+                _linked(escape(text), _fragment_of(graph, patch), anchor_prefix)
+                for text, patch in group.entries
+            )
+            yield f"<p><b>{group.heading}:</b> {', '.join(entries)}</p>"
+        yield "</td></tr>"
+    yield "</table>"
+
+
+def _statement(statement: Statement, anchor_prefix: str) -> Iterator[str]:
+    name = f"<b><bdi>{escape(statement.name)}</bdi>:</b> "
+    for paragraph in statement.paragraphs():
+        text = "".join(
+            gap + _linked(escape(shortened(sentence)), sentence.fragment, anchor_prefix)
+            for gap, sentence in with_gaps(paragraph)
+        )
+        if paragraph[0].kind == "code":
+            yield f"<p>{name}</p>" * bool(name) + f"<pre>{text}</pre>"
+        else:
+            yield f"<p>{name}{text}</p>"
+        name = ""
+
+
+def _fragment_of(graph: Graph, patch: Patch) -> int | None:
+    """Where its verdict is given, or else where it begins."""
+    if patch.sentence is not None:
+        return graph.sentences[patch.sentence].fragment
+    return next(iter(graph.posts[patch.post].fragments), None)
+
+
+def _linked(html: str, fragment: int | None, anchor_prefix: str) -> str:
+    return (
+        f'<a href="#{anchor_prefix}{fragment}">{html}</a>' if anchor_prefix and fragment is not None else html
+    )
+
+
 def _thread(selection: Selection, anchor_prefix: str) -> str:
     graph = selection.graph
     lines = []
     for post in graph.posts:
         lines += [f'<section class="post{" recovered" * post.recovered}">', _byline(graph, post)]
+        if subject := new_subject(graph, post):
+            lines.append(f"<p><b>{escape(subject)}</b></p>")
         for block in post.blocks:
             if isinstance(block, Said):
                 lines.append(_fragment(selection, graph.fragments[block.fragment], anchor_prefix))
             elif isinstance(block, Quote) and block.fragments:
                 lines.append(_quote(graph, block, anchor_prefix))
+            elif isinstance(block, Aside) and block.zone is Zone.STRUCK:
+                lines.append(f'<p class="said"><s>{escape(printable(block.text.strip()))}</s></p>')
+        if post.message:
+            lines += (f'<p class="note">{escape(one_line(flaw))}</p>' for flaw in post.message.flaws)
         if post.message and post.message.encrypted:
             lines.append('<p class="note">This message is encrypted.</p>')
         if post.message and post.message.attachments:

@@ -1,16 +1,17 @@
-"""Summaries as CommonMark, in which no mail text is markup."""
+"""Briefs and summaries as CommonMark, in which no mail text is markup."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from fqgview.graph.model import Sentence
 from fqgview.present import captions
+from fqgview.present.brief import BriefOutline, joined
 from fqgview.present.selection import Selection
 from fqgview.text.display import one_line, printable
 
-_ASCII_RUN = re.compile(r"[!-~]+")
+# A word, or what stands between characters of the scripts that have no spaces.
+_RUN = re.compile(r"[^\s\u0e00-\u0e7f\u2e80-\uffff]+")
 # Escapes do not stop every renderer from linking these, but a code span does.
-_LINKABLE = re.compile(r"//|@|www\.|[a-z0-9]\.[a-z]{2}", re.IGNORECASE)
+_LINKABLE = re.compile(r"//|@|www\.|(?<!\.)\.[^\W\d_]{2}", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#{}^=]")
 _LIST_MARKER = re.compile(r"^(\d*)([-+.):])")
 
@@ -24,24 +25,44 @@ def _blocks(selection: Selection) -> Iterator[str]:
     graph = selection.graph
     yield f"# {_text(captions.subject(graph))}"
     yield captions.overview(selection)
+    if brief := selection.brief():
+        yield from _brief_blocks(brief)
+        yield "## Summary"
     if len(selection.analysis.topics) > 1:
         yield "Topics: " + " · ".join(_text(topic.label) for topic in selection.analysis.topics)
     for post, sentences in selection.summary():
         circumstances = _text(captions.circumstances(graph, post))
         yield " · ".join(filter(None, (f"**{_text(captions.author(post))}**", circumstances)))
-        # As a block quote, no sentence can pass for an author's line.
-        yield "\n>\n".join("> " + _sentence(sentence).replace("\n", "\n> ") for sentence in sentences)
+        yield _quoted(_paragraph(sentence.text, sentence.kind) for sentence in sentences)
 
 
-def _sentence(sentence: Sentence) -> str:
-    if sentence.kind == "code":
-        fence = _fence(sentence.text, shortest=3)
-        return f"{fence}\n{printable(sentence.text).expandtabs()}\n{fence}"
-    return _LIST_MARKER.sub(r"\1\\\2", _text(sentence.text))
+def _brief_blocks(brief: BriefOutline) -> Iterator[str]:
+    yield f"## {_text(brief.title)}"
+    for part in brief.parts:
+        yield f"### {part.label}"
+        if part.remark:
+            yield part.remark
+        for statement in part.statements:
+            yield f"**{_text(statement.name)}**"
+            yield _quoted(_paragraph(joined(run), run[0].kind) for run in statement.paragraphs())
+        if part.patches:
+            yield "\n".join(f"- **{group.heading}:** {_text(group.text)}" for group in part.patches)
+
+
+def _quoted(paragraphs: Iterable[str]) -> str:
+    """As a block quote, no sentence can pass for an author's line."""
+    return "\n>\n".join("> " + paragraph.replace("\n", "\n> ") for paragraph in paragraphs)
+
+
+def _paragraph(text: str, kind: str) -> str:
+    if kind == "code":
+        fence = _fence(text, shortest=3)
+        return f"{fence}\n{printable(text).expandtabs()}\n{fence}"
+    return _LIST_MARKER.sub(r"\1\\\2", _text(text))
 
 
 def _text(text: str) -> str:
-    return _ASCII_RUN.sub(lambda run: _escape(run[0]), one_line(text))
+    return _RUN.sub(lambda run: _escape(run[0]), one_line(text))
 
 
 def _escape(run: str) -> str:

@@ -26,6 +26,11 @@ p a:hover { text-decoration: underline }
 mark, mark code { background: var(--highlight); color: inherit }
 summary { margin-top: 1.5rem; cursor: pointer; font-weight: 600 }
 .summary { max-width: 48rem }
+.section { margin-top: 1.5rem; font-size: 1.15rem }
+.brief { width: 100%; table-layout: fixed; border-collapse: collapse }
+.brief th { width: 4.75em; color: var(--muted) }
+.brief tr + tr { border-top: 1px solid color-mix(in srgb, var(--line) 30%, transparent) }
+.remark { color: var(--muted) }
 .note { color: var(--muted); font-size: .875rem; font-weight: normal }
 .swatch { color: var(--hue, var(--line)) }
 .pick { padding-left: 1.2em }
@@ -62,6 +67,9 @@ h2 {{ font-size: large; margin-top: 10px; margin-bottom: 0 }}
 p, pre {{ margin-top: 2px; margin-bottom: 2px }}
 pre {{ white-space: pre-wrap; font-size: 8pt }}
 .note {{ color: {LIGHT.muted}; font-size: medium; font-weight: normal }}
+.section {{ font-size: x-large; margin-top: 18px }}
+th {{ color: {LIGHT.muted}; padding-right: 12px }}
+.remark {{ color: {LIGHT.muted} }}
 .pick {{ margin-left: 16px; text-indent: -16px }}
 .legend {{ font-size: 8pt }}
 .off-topic {{ color: {LIGHT.line} }}

@@ -9,7 +9,6 @@ from fqgview.present.graph.drawing import GraphDrawing
 from fqgview.present.graph.model import GraphOutline, GraphSource
 from fqgview.present.graph.rows import NodeRow
 from fqgview.present.graph.shapes import XY, BoxShape, LineShape, Shape, TextRun, TextShape
-from fqgview.present.graph.state import GraphState
 from fqgview.present.graph.style import GraphStyle
 from fqgview.present.graph.typeface import SMALL, Typeface
 from fqgview.present.palette import LIGHT, Palette
@@ -50,7 +49,7 @@ def linked_svg(selection: Selection, palette: Palette, anchor_prefix: str) -> st
 
 
 def _drawing(selection: Selection, palette: Palette, width: float) -> GraphDrawing:
-    state = GraphState()
+    state = selection.graph_state
     summary = [sentence for sentence in selection.analysis.ranking if sentence in selection.selected]
     outline = GraphOutline(GraphSource(selection.analysis, state), state, summary)
     return GraphDrawing(outline, GraphStyle(palette, palette.muted, Typeface(_FONT_SIZE, _width)), width)

@@ -1,11 +1,14 @@
 """The words that the exports put around mail text. Each is one printable line, not yet escaped."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from fqgview.graph.model import Graph, Post
-from fqgview.present.selection import Selection
 from fqgview.text.counts import counted
 from fqgview.text.display import one_line
+
+if TYPE_CHECKING:
+    from fqgview.present.selection import Selection
 
 _MOST_NAMES = 3
 
@@ -14,7 +17,7 @@ def subject(graph: Graph) -> str:
     return one_line(graph.subject) or "(no subject)"
 
 
-def topic(selection: Selection, number: int) -> str:
+def topic(selection: "Selection", number: int) -> str:
     return one_line(selection.analysis.topics[number].label)
 
 
@@ -37,8 +40,12 @@ def listed(names: Sequence[str]) -> str:
 def circumstances(graph: Graph, post: Post) -> str:
     """When a post was written and, if it is recovered, on whose quote it rests."""
     parts = [f"{post.date:%Y-%m-%d %H:%M %z}".strip()] if post.date else []
-    if post.recovered:
+    if post.forwarded_by:
+        parts.append(f"known only as forwarded by {authors(graph, post.forwarded_by)}")
+    elif post.recovered:
         parts.append(f"known only from a quote by {authors(graph, post.quoted_by) or 'somebody else'}")
+    if post.may_hold_answers_of:
+        parts.append(f"may include answers by {authors(graph, post.may_hold_answers_of)}")
     return " · ".join(parts)
 
 
@@ -46,7 +53,7 @@ def byline(graph: Graph, post: Post) -> str:
     return " · ".join(filter(None, (author(post), circumstances(graph, post))))
 
 
-def overview(selection: Selection) -> str:
+def overview(selection: "Selection") -> str:
     graph = selection.graph
     recovered = sum(post.recovered for post in graph.posts)
     messages = counted(len(graph.posts) - recovered, "message")

@@ -1,10 +1,13 @@
 """What the exports work on: an analysed conversation, and the sentences of its summary."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from fqgview.analysis.length import Length
 from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Fragment, Graph, Post, Sentence
+from fqgview.present.brief import BriefOutline, outline
+from fqgview.present.focus import Focus
+from fqgview.present.graph.state import GraphState
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +16,9 @@ class Selection:
 
     analysis: Analysis
     selected: frozenset[int]
+    focus: Focus | None = None  # What the summary and the brief are confined to.
+    with_brief: bool = True
+    graph_state: GraphState = field(default_factory=GraphState)  # What is open and folded in the graph.
 
     @classmethod
     def of(cls, analysis: Analysis, length: Length) -> "Selection":
@@ -22,6 +28,9 @@ class Selection:
     @property
     def graph(self) -> Graph:
         return self.analysis.graph
+
+    def brief(self) -> BriefOutline | None:
+        return outline(self.analysis, self.focus) if self.with_brief else None
 
     def summary(self) -> list[tuple[Post, list[Sentence]]]:
         """The selected sentences in reading order, under the post that each comes from."""

@@ -1,26 +1,48 @@
-"""A ranking with a movable cut-off."""
+"""A ranking with a movable cut-off, and the scale of the slider that moves it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from itertools import accumulate
 from sys import maxsize
 
-from fqgview.analysis.length import Length
+from fqgview.analysis.length import WORDS_A_MINUTE, Length, LengthUnit
+from fqgview.analysis.model import Analysis
 from fqgview.present.wording import dotted, reading_time
 from fqgview.text.counts import counted
 
+# The slider's positions.
+USUAL = 200
+LONGEST = 600
+
+_USUAL_SHARE = 0.3  # Of the prose, in a thread too short for a summary of a whole minute.
+
+
+def length_at(position: int, prose_words: int, all_words: int) -> Length:
+    """What a position of the slider means for a thread of this size.
+
+    The first third of the track leads evenly up to the usual length, about a minute, so that each sentence
+    has some pixels to itself. From there the length grows by a constant factor, to the whole.
+    """
+    if position >= LONGEST:
+        return Length(100)
+    usual = max(1, min(WORDS_A_MINUTE, _USUAL_SHARE * prose_words))
+    if position <= USUAL:
+        return Length(usual * position / USUAL, LengthUnit.WORDS)
+    return Length(usual * (all_words / usual) ** ((position - USUAL) / (LONGEST - USUAL)), LengthUnit.WORDS)
+
 
 class Summary:
-    """The best `count` sentences of a ranking, or of those in it that are `among` some."""
+    """The best `count` sentences of a conversation, or of those in it that are `among` some."""
 
     def __init__(
-        self, ranking: Sequence[int], words: Sequence[int], among: Container[int] | None = None
+        self, analysis: Analysis, words: tuple[int, ...], among: Container[int] | None = None
     ) -> None:
-        self.order = [sentence for sentence in ranking if among is None or sentence in among]
+        self.order = [sentence for sentence in analysis.ranking if among is None or sentence in among]
         self.place = [maxsize] * len(words)
         for place, sentence in enumerate(self.order):
             self.place[sentence] = place
         self._word_counts = [words[sentence] for sentence in self.order]
         self._words_up_to = [0, *accumulate(self._word_counts)]
+        self._prose_words = sum(words[i] for i in self.order if analysis.graph.sentences[i].kind == "prose")
         self.count = 0
 
     def __contains__(self, sentence: object) -> bool:
@@ -34,8 +56,12 @@ class Summary:
     def words(self) -> int:
         return self._words_up_to[self.count]
 
-    def cut(self, length: Length) -> None:
-        self.count = length.of(self._word_counts)
+    def count_at(self, position: int) -> int:
+        """How many sentences it holds at a position of the slider."""
+        return length_at(position, self._prose_words, self._words_up_to[-1]).of(self._word_counts)
+
+    def cut(self, position: int) -> None:
+        self.count = self.count_at(position)
 
     def sentences(self) -> list[int]:
         """In reading order."""
@@ -43,7 +69,6 @@ class Summary:
 
 
 def describe_length(count: int, total: int, words: int) -> str:
-    if not total:
-        return "No sentences"
-    share = max(1, round(100 * count / total))
-    return dotted(f"{share}%", f"{count:,} of {counted(total, 'sentence')}", reading_time(words))
+    return (
+        dotted(reading_time(words), f"{count:,} of {counted(total, 'sentence')}") if total else "No sentences"
+    )

@@ -7,10 +7,11 @@ from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Graph
 from fqgview.present.graph.layout import Layout, prepare_layout
 from fqgview.present.matches import Hits
+from fqgview.present.pages.branches import Branches
 from fqgview.present.pages.rows import Row
 from fqgview.present.pages.summary import SummaryPage
-from fqgview.present.pages.thread import thread_page
-from fqgview.present.questions import open_questions
+from fqgview.present.pages.thread import thread_cards
+from fqgview.userdata.positions import ScrollPosition
 from fqgview.userdata.topic_edits import TopicEdits, sentence_anchors
 
 
@@ -24,11 +25,12 @@ class PreparedThread:
     unread: frozenset[str]  # Message keys.
     hits: Hits
     layout: Layout
-    page: list[Row]
+    cards: list[list[Row]]  # By post.
+    branches: Branches
     summary_page: SummaryPage
     anchors: tuple[str, ...]
     words: tuple[int, ...]
-    questions: tuple[int, ...]
+    left_at: ScrollPosition | None
 
     @classmethod
     def prepare(
@@ -38,6 +40,7 @@ class PreparedThread:
         edits: TopicEdits,
         unread: frozenset[str],
         hits: Hits,
+        left_at: ScrollPosition | None = None,
     ) -> "PreparedThread":
         graph = analysis.graph
         return cls(
@@ -47,11 +50,12 @@ class PreparedThread:
             unread,
             hits,
             prepare_layout(analysis),
-            thread_page(graph),
+            thread_cards(graph),
+            Branches(graph),
             SummaryPage(graph),
             sentence_anchors(graph),
             word_counts(graph),
-            open_questions(graph),
+            left_at,
         )
 
     @property

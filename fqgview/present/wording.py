@@ -32,12 +32,15 @@ def credit(post: Post) -> str:
 
 def new_subject(graph: Graph, post: Post) -> str:
     """The post's subject if it differs from that of what it replies to, as a patch's does; else empty."""
-    if post.message is None:
-        return ""
-    parent = graph.present_parent(post)
-    before = parent.message.subject if parent and parent.message else graph.subject
-    own = post.message.subject
+    parent = None if post.parent is None else graph.posts[post.parent]
+    if parent and not _subject(parent):
+        parent = graph.present_parent(post)
+    own, before = _subject(post), (parent and _subject(parent)) or graph.subject
     return one_line(title(own)) if subject_key(own) != subject_key(before) else ""
+
+
+def _subject(post: Post) -> str:
+    return post.message.subject if post.message else post.subject
 
 
 def some_names(names: Iterable[str], most: int = 3) -> str:
@@ -47,10 +50,21 @@ def some_names(names: Iterable[str], most: int = 3) -> str:
 
 
 def recovery_note(graph: Graph, post: Post) -> str:
-    note = f"Known only from quotes by {captions.authors(graph, post.quoted_by) or 'somebody else'}"
+    if post.forwarded_by:
+        note = f"Forwarded by {captions.authors(graph, post.forwarded_by)}"
+    else:
+        note = f"Known only from quotes by {captions.authors(graph, post.quoted_by) or 'somebody else'}"
     if post.date and not post.date.tzinfo and post.date.time() != time():
         note += f" · dated {post.date:%H:%M}"
     return note
+
+
+def inline_answers_note(graph: Graph, post: Post) -> str:
+    """A warning for recovered text in which somebody's answers could not be told from what they quote."""
+    if not post.may_hold_answers_of:
+        return ""
+    who = captions.authors(graph, post.may_hold_answers_of)
+    return f"{who} announced answers inside this text, which cannot be told apart. Some of it may be theirs."
 
 
 def local(date: datetime) -> datetime:

@@ -5,19 +5,20 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
+from fqgview.analysis.brief import needs_brief
 from fqgview.analysis.model import Analysis, Options
 from fqgview.errors import FqgviewError
 from fqgview.graph.model import Graph
 from fqgview.library.model import Conversation
 from fqgview.library.search.query import parse
 from fqgview.plugins import Kind, PluginError, describe, installed
-from fqgview.present import matches
+from fqgview.present import brief, matches
 from fqgview.present.pages.digest import DigestEntry
 from fqgview.present.thread import PreparedThread
-from fqgview.present.wording import credit
 from fqgview.services.listing import unread_among
 from fqgview.services.serving import Paths, open_library
 from fqgview.userdata import store
+from fqgview.userdata.positions import saved_position
 from fqgview.userdata.topic_edits import TopicEdits, carry_names, sentence_anchors
 
 
@@ -55,6 +56,10 @@ def open_thread(
     analysis = analysed(conversation, replace(options, topics=edits.count))
     if recut:
         edits = carry_names(edits, analysis, sentence_anchors(analysis.graph))
+    try:
+        left_at = saved_position([post.key for post in analysis.graph.posts])
+    except FqgviewError as error:
+        left_at, problems = None, (*problems, str(error))
     flagged = [message.key for message in conversation.messages if not message.read]
     return PreparedThread.prepare(
         replace(analysis, problems=analysis.problems + problems),
@@ -62,6 +67,7 @@ def open_thread(
         edits,
         frozenset(unread_among(keys, flagged, marks)),
         matches.hits(parse(query), analysis.graph),
+        left_at,
     )
 
 
@@ -74,7 +80,8 @@ def preview(paths: Paths, ids: Sequence[str], query: str) -> dict[str, str]:
                 conversation = library.conversation(row.id)
                 if row.best_sentence is None:
                     analysis = analysed(conversation, Options(topics=1))
-                    library.remember(analysis.graph, conversation.revision, _best_sentence(analysis))
+                    status = analysis.status if needs_brief(analysis) else None
+                    library.remember(analysis.graph, conversation.revision, brief.preview(analysis), status)
                 snippets[row.id] = matches.snippet(parse(query), _graph(conversation))
     return snippets
 
@@ -106,11 +113,3 @@ def _graph(conversation: Conversation) -> Graph:
     from fqgview.graph.build import build_graph
 
     return build_graph(conversation.messages, conversation.id)
-
-
-def _best_sentence(analysis: Analysis) -> str:
-    if not analysis.ranking:
-        return ""
-    sentence = analysis.graph.sentences[analysis.ranking[0]]
-    post = analysis.graph.post_of(sentence)
-    return f"{credit(post)}: {sentence.text}" if post.recovered else sentence.text

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fqgview.analysis.length import Length
+from fqgview.analysis.length import word_counts
 from fqgview.analysis.model import Options
 from fqgview.errors import UnreadableError
 from fqgview.library.search.query import parse
 from fqgview.mail.message import Message
+from fqgview.present.graph.state import GraphState
 from fqgview.present.matches import matching
 from fqgview.present.pages.message import sent_page, source_page
 from fqgview.present.pages.rows import Row
 from fqgview.present.selection import Selection
+from fqgview.present.summary import Summary
 from fqgview.services.analysing import analysed
 from fqgview.services.serving import Paths, open_library
 from fqgview.userdata import store
@@ -26,7 +28,7 @@ class Digest:
     paths: Paths
     ids: Sequence[str]
     options: Options
-    length: Length
+    position: int  # The slider's.
     query: str  # Confines each summary to what it matches.
     left_out: list[str]
 
@@ -42,8 +44,14 @@ class Digest:
                     continue
                 analysis = apply_edits(analysis, sentence_anchors(analysis.graph), edits)
                 among = matching(parse(self.query), analysis.graph)
-                ranking = [sentence for sentence in analysis.ranking if sentence in among]
-                yield Selection(analysis, frozenset(self.length.cut(analysis.graph, ranking)))
+                summary = Summary(analysis, word_counts(analysis.graph), among)
+                summary.cut(self.position)
+                yield Selection(
+                    analysis,
+                    frozenset(summary.sentences()),
+                    with_brief=not self.query,
+                    graph_state=GraphState(among=among if self.query else None),
+                )
 
 
 Exported = list[Selection] | Digest

@@ -12,6 +12,7 @@ from fqgview.processes import cores
 from fqgview.services.learning import find_recovered
 from fqgview.services.serving import Paths, open_library
 from fqgview.userdata import store
+from fqgview.userdata.positions import forget_positions
 
 if TYPE_CHECKING:
     from fqgview.library.library import Library
@@ -99,6 +100,7 @@ def forget(paths: Paths) -> bool:
 
     for path in paths:
         store.forget_topic_edits(path.expanduser())
+        forget_positions(path.expanduser())
     return any([storage.forget(path) for path in paths])  # noqa: C419 - each must run
 
 

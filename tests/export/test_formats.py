@@ -39,7 +39,18 @@ def test_jsonl():
     assert last["attachments"] == [{"name": "Friday", "media_type": "text/csv", "size": 5}]
     bo = "Bo Friday <bo@example.org>"
     assert line["recovered"] == [
-        {"id": "r1", "author": bo, "date": "2025-03-03T10:00:00", "parent": "m0", "quoted_by": ["m2"]}
+        {
+            "id": "r1",
+            "author": bo,
+            "date": "2025-03-03T10:00:00",
+            "parent": "m0",
+            "quoted_by": ["m2"],
+            "to": [],
+            "cc": [],
+            "subject": None,
+            "forwarded_by": [],
+            "may_hold_answers_of": [],
+        }
     ]
     assert [list(fragment.values()) for fragment in line["fragments"][:2]] == [
         ["f0", False, "m0", None, "Ada Friday <ada@example.org>", "When? Left out."],

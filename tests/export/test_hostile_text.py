@@ -8,15 +8,19 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
+import selectionbuilder
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from selectionbuilder import conversation
 from selectolax.lexbor import LexborHTMLParser
 
+from fqgview.analysis.model import Patch, Verdict
 from fqgview.export.formats import FORMATS, render
 from fqgview.export.html import printable_html
 from fqgview.export.plain import summary_text
+from fqgview.present.brief import BriefOutline, BriefPart, PatchGroup, Statement
+from fqgview.present.selection import Selection
+from fqgview.present.wording import credit
 from fqgview.text.display import one_line, printable
 
 STEERING = "\x00\x07\x08\x1b\r\x7f\x85\x9b\u2028\u202e\u2066\udc80\uffff"
@@ -25,7 +29,20 @@ PIECES = [
     *"\n\t *_`~#|-+=:.()!\"'\\&<>[]$",
     *["<script>x</script>", "<img src=//example.org/a>", "</title>", "]]>", "<!--", "&lt;", "&#27;", "\\N"],
     *["![a](file:///a)", "[a]: b", "https://example.org/*a*", "www.example.org", "a@example.org"],
-    *["```", "1. ", "    ", "---", "**", "word", "語", "mailto:a", "пример.рф", "\\l", "\x1b]0;title\x07"],
+    *[
+        "```",
+        "1. ",
+        "    ",
+        "---",
+        "**",
+        "word",
+        "語",
+        "mailto:a",
+        "пример.рф",
+        "café.com",
+        "\\l",
+        "\x1b]0;title\x07",
+    ],
 ]
 ALL_AT_ONCE = "".join(PIECES)
 
@@ -35,6 +52,22 @@ def for_any_text(test):
     return settings(max_examples=150, derandomize=True, deadline=None)(
         example(ALL_AT_ONCE)(given(texts)(test))
     )
+
+
+class Briefed(Selection):
+    """With a brief that has every sentence, the subject as its focus, and a patch named by it."""
+
+    def brief(self):
+        graph = self.graph
+        said = tuple(Statement(credit(graph.post_of(sentence)), (sentence,)) for sentence in graph.sentences)
+        patch = Patch(0, "1/1", graph.subject, Verdict.ACKED)
+        patches = (PatchGroup("1 acked", ((one_line(graph.subject), patch),)),)
+        return BriefOutline(f"In brief: {graph.subject}", (BriefPart("Said", said, patches),))
+
+
+def conversation(text="Friday"):
+    plain = selectionbuilder.conversation(text)
+    return Briefed(plain.analysis, plain.selected)
 
 
 def exported(format, text, copies=1):
@@ -70,7 +103,7 @@ def test_markdown(text):
     assert [n for n in structure(page) if n != ("code",)] == [
         n for n in structure(harmless) if n != ("code",)
     ]
-    assert LexborHTMLParser(page).css("blockquote p")[1].text() == one_line(text)
+    assert LexborHTMLParser(page).css("blockquote p")[-1].text() == one_line(text)
     assert LexborHTMLParser(page).css_first("h1").text() == one_line(text)
 
 

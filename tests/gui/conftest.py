@@ -106,22 +106,30 @@ class Driver:
             self.window.activateWindow()
         self.settle()
 
-    def point_at(self, view, text):
+    def point_at(self, view, text, *, in_brief=False):
         """Scroll to these words in a page, and return where they are."""
-        row = next(row for row in view.rows if text in f"{row.text}  {row.note}")
+        rows = (row for row in view.rows if (row.label is not None) == in_brief)
+        row = next(row for row in rows if text in f"{row.text}  {row.note}")
         start = f"{row.text}  {row.note}".index(text)
         view.reveal(row, start, start + 1)
         y, laid = next((y, laid) for _, y, laid in view.in_view if laid.row is row)
         return laid.rectangles(start, start + 1)[0].translated(0, y).center().toPoint()
 
-    def click(self, view, text):
-        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=self.point_at(view, text))
+    def click(self, view, text, *, in_brief=False):
+        place = self.point_at(view, text, in_brief=in_brief)
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=place)
         self.settle()
 
     @staticmethod
     def words(view, *, on_screen=False):
         rows = [laid.row for _, _, laid in view.in_view] if on_screen else view.rows
-        return "\n".join(" ".join(filter(None, (row.text, row.note, row.warning))) for row in rows)
+        return "\n".join(
+            " ".join(filter(None, (row.text, row.note, row.warning))) for row in rows if row.label is None
+        )
+
+    @staticmethod
+    def brief(view):
+        return "\n".join(f"{row.label} {row.text}".strip() for row in view.rows if row.label is not None)
 
     def node(self, text):
         return next(sentence.fragment for sentence in self.reading.graph.sentences if text in sentence.text)

@@ -44,6 +44,7 @@ def test_replies_that_arrive_are_marked_and_summarised_with_their_context(fair):
     assert "· new" not in fair.node_name(VENUE)
     fair.until(lambda: unread(fair)[0] == 2)
     fair.push(fair.pane.focus_bar.catch_up)
+    fair.press("N")
     assert "new" in {laid.badge for _, _, laid in fair.pane.text.full.in_view}
     fair.lengthen_fully()
     assert fair.summary() == NEWS
@@ -90,26 +91,6 @@ def test_since_a_date(fair):
     assert "· new" in fair.node_name(QUESTION)
 
 
-def test_open_questions_lead_to_their_place(fair):
-    fair.press("Q")
-    questions = fair.pane.details.questions
-    assert QUESTION in fair.words(questions) and VENUE not in fair.words(questions)
-    fair.click(questions, QUESTION)
-    assert fair.selected() == QUESTION
-    fair.deliver(reply(0))
-    fair.until(lambda: QUESTION not in fair.words(questions))
-
-
-def test_last_words_show_where_a_long_thread_ended_and_lead_there(demo):
-    endings, graph = demo.pane.details.endings, demo.reading.graph
-    assert endings.isVisible()
-    assert all(topic.label in demo.words(endings) for topic in demo.reading.analysis.topics)
-    first = next(row for row in endings.rows if row.spans)
-    assert first.post >= len(graph.posts) - 3
-    demo.click(endings, first.text)
-    assert demo.selected() == first.text and first.text in demo.words(demo.pane.text.full, on_screen=True)
-
-
 def test_focus_on_a_person_or_a_branch(fair):
     fair.lengthen_fully()
     everything = fair.summary()
@@ -119,7 +100,7 @@ def test_focus_on_a_person_or_a_branch(fair):
         fair.reading.graph.post_of(fair.reading.graph.sentences[i]).author.name
         for i in fair.reading.summary.order
     } == {"Ben Okafor"}
-    assert fair.pane.header.slider.slider.maximum() == 3
+    assert fair.pane.header.slider.label.text().endswith("3 of 3 sentences")
     fair.press("B")
     assert BUDGET in fair.summary() and "That budget is generous for posters." in fair.summary()
     assert VENUE not in fair.summary()

@@ -2,7 +2,7 @@ from PySide6.QtGui import QAccessible
 from springfair import QUESTION, VENUE
 
 from fqgview.present.graph.rows import CountRow, NodeRow, TopicRow, is_closer
-from fqgview.present.pages.rows import Ink
+from fqgview.present.pages.marks import Ink
 
 ANSWER = "The village hall is free"
 
@@ -12,7 +12,7 @@ def test_a_node_shows_its_context_clue_words_and_reasons(fair):
     details = fair.pane.details.selection
     shown = fair.words(details)
     assert shown.index(ANSWER) < shown.index("In answer to") < shown.index(VENUE)
-    assert "Ranked" in shown and "Clue words:" in shown and "by Ada Renner" in shown
+    assert "Ranked" in fair.pane.details.title.text() and "Clue words:" in shown and "by Ada Renner" in shown
     for text in (ANSWER, VENUE):
         row = next(row for row in details.rows if text in row.text)
         clues = {row.text[m.start : m.end] for m in details.typeset(row).marks if m.ink is Ink.CLUE}

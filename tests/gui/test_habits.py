@@ -47,7 +47,9 @@ def test_the_guide_lists_the_current_shortcuts():
 def test_keys_move_between_conversations_and_messages(fair):
     fair.press("J")
     assert fair.reading.graph.subject == "Water butts"
-    fair.press("K", "N")
+    fair.press("K")
+    fair.click(fair.pane.text.full, VENUE)
+    fair.press("N")
     assert fair.selected().startswith("The village hall")
     fair.press("P")
     assert fair.selected() == VENUE
@@ -60,6 +62,7 @@ def test_letters_typed_in_the_search_field_are_not_shortcuts(fair):
 
 def test_f6_visits_each_pane(fair):
     pane = fair.pane
+    fair.press("N")
     for expected in (pane.text.full, pane.graph, pane.details.selection, fair.list.view):
         fair.press("F6")
         assert expected.hasFocus()
@@ -67,7 +70,8 @@ def test_f6_visits_each_pane(fair):
 
 def test_folds_and_sentences_are_reached_with_the_keyboard(fair):
     text = fair.pane.text.full
-    fair.press("F6", "Right", "Right", "Return")
+    fair.click(text, VENUE)
+    fair.press("Left", "Return")
     assert [row.text for rows in text.opened.values() for row in rows] == ["Hi all,"]
     fair.press("Right")
     assert fair.selected() == VENUE
@@ -86,8 +90,10 @@ def test_list_and_graph_make_room_for_the_text_and_return_when_needed(fair):
     assert text.hasFocus()
     fair.press("J")
     assert fair.reading.graph.subject == "Water butts"
-    fair.press("Q")
-    assert fair.pane.details.questions.isVisible()
+    fair.press("K")
+    assert not fair.pane.graph.isVisible()
+    fair.press("G")
+    assert fair.pane.graph.isVisible()
     fair.press("/")
     assert fair.list.search.isVisible() and fair.list.search.hasFocus()
 

@@ -25,7 +25,15 @@ def test_copying_the_summary_follows_slider_and_focus(fair):
 def test_every_export_format(fair, tmp_path):
     fair.lengthen_fully()
     for action, signs in (
-        ("export", {"md": b"village hall", "html": b"<svg", "pdf": "Spring fair".encode("utf-16-be")}),
+        (
+            "export",
+            {
+                "md": b"village hall",
+                "txt": b"village hall",
+                "html": b"<svg",
+                "pdf": "Spring fair".encode("utf-16-be"),
+            },
+        ),
         ("export-graph", {"svg": b"<svg", "png": b"\x89PNG", "graphml": b"<graphml", "dot": b"digraph"}),
     ):
         for suffix, sign in signs.items():
@@ -55,10 +63,13 @@ def test_the_digest_of_a_search_can_keep_to_what_matches(fair):
     fair.search("has:recovered from:patel")
     fair.until(lambda: fair.digest.overview.text() == "1 conversation")
     fair.lengthen_fully()
-    assert VENUE in fair.words(fair.digest.view)
+    assert VENUE in fair.brief(fair.digest.view) + fair.words(fair.digest.view)
     fair.push(fair.digest.scope.buttons[1])
     fair.choose("copy-summary")
-    for shown in (fair.words(fair.digest.view), QApplication.clipboard().text()):
+    for shown in (
+        fair.brief(fair.digest.view) + fair.words(fair.digest.view),
+        QApplication.clipboard().text(),
+    ):
         assert HIDDEN in shown and VENUE not in shown
 
 

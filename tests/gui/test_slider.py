@@ -1,14 +1,16 @@
 import re
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLabel
-from springfair import QUESTION, VENUE
+from springfair import FAIR, QUESTION, VENUE
 
 from fqgview.gui.common.appearance import appearance
 from fqgview.gui.common.settings import settings
 from fqgview.plugins import installed
+from fqgview.present.summary import LONGEST, USUAL
 
 
 def highlighted_pixels(widget):
@@ -30,7 +32,7 @@ def test_dragging_updates_text_and_graph_in_place(demo):
     assert len(steps[0][0]) == 1
     assert steps[0][0] < steps[1][0] < steps[2][0]
     assert steps[0][1] < steps[2][1] and steps[0][2] < steps[2][2]
-    assert re.fullmatch(r"100% · (\d+) of \1 sentences · \d+ min", demo.pane.header.slider.label.text())
+    assert re.fullmatch(r"\d+ min · (\d+) of \1 sentences", demo.pane.header.slider.label.text())
     assert text.position() == position
     assert demo.reading.prepared is prepared and demo.workers.analysis.idle
 
@@ -54,7 +56,7 @@ def test_the_digests_slider_can_be_dragged_from_anywhere_on_its_track(fair):
     QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=QPoint(8, 10))
     QTest.mouseMove(slider, QPoint(slider.width(), 10))
     QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=QPoint(slider.width(), 10))
-    assert fair.digest.slider.label.text().startswith("100%")
+    assert re.search(r" (\d+) of \1 sentences", fair.digest.slider.label.text())
 
 
 def test_a_summary_sentence_leads_to_its_place_and_back(fair):
@@ -103,3 +105,29 @@ def test_a_failing_plugin_is_named_and_reading_goes_on(fair, tmp_path, monkeypat
 def test_a_chosen_plugin_that_was_uninstalled_gives_way_to_the_default(fair):
     settings().setValue("summarizer", "uninstalled")
     assert fair.start(fair.folder).summary()
+
+
+def test_the_papers_summarizer_is_a_click_from_the_slider(demo):
+    button, ranking = demo.pane.header.slider.summarizer, demo.reading.analysis.ranking
+    assert button.isVisible() and button.text() == "CWS+"
+    button.menu().actions()[1].trigger()
+    demo.settle()
+    assert button.text() == "CWS" and demo.reading.analysis.ranking != ranking
+    assert demo.start(*demo.paths).loader.options.summarizer == "cws"
+
+
+def test_no_key_press_on_the_slider_is_lost(fair):
+    fair.pane.header.slider.slider.setFocus()
+    counts = [fair.reading.summary.count]
+    for key in ("Right", "Right", "Left", "0"):
+        fair.press(key)
+        counts.append(fair.reading.summary.count)
+    assert [count - counts[0] for count in counts] == [0, 1, 2, 1, 0]
+
+
+@pytest.mark.parametrize(("percent", "position"), [(15, USUAL), (100, LONGEST), (3, USUAL // 5)])
+def test_a_length_stored_as_a_share_still_opens(user, percent, position):
+    settings().setValue("summary-percent", percent)
+    assert user.read(*FAIR).length.position == position
+    user.press("0")
+    assert user.start(user.folder).length.position == USUAL

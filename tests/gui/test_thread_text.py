@@ -6,7 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 from springfair import FAIR, HIDDEN, VENUE
 
-from fqgview.present.pages.rows import Ink, Style
+from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.rows import Style
 from fqgview.text.words import words
 
 
@@ -42,7 +43,8 @@ def test_recovered_text_is_marked_wherever_it_shows(fair):
     fair.press("S")
     assert f"Dev Patel recovered from quotes\n{HIDDEN}" in fair.words(fair.pane.text.summary)
     fair.press("D")
-    fair.until(lambda: f"Dev Patel (as quoted): {HIDDEN}" in fair.words(fair.digest.view))
+    digest = fair.digest.view
+    fair.until(lambda: f"Dev Patel (as quoted): {HIDDEN}" in fair.brief(digest) + fair.words(digest))
 
 
 def test_an_hour_from_an_unknown_time_zone_is_not_shown_as_local(fair):

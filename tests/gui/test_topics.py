@@ -26,7 +26,7 @@ def test_a_topic_chip_dims_the_rest_and_confines_the_summary(night):
     analysis, look = night.reading.analysis, night.pane.text.full.emphasis
     night.push(night.pane.legend.chips[1])
     assert {analysis.topic_of[i] for i in look.in_focus} == {1}
-    assert night.pane.header.slider.slider.maximum() == analysis.topic_of.count(1)
+    assert f"of {analysis.topic_of.count(1)} sentences" in night.pane.header.slider.label.text()
     night.push(night.pane.legend.chips[1])
     assert look.in_focus is None
 

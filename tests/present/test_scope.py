@@ -1,13 +1,11 @@
 from dataclasses import replace
 from datetime import date
 
-import pytest
 from mailbuilder import graph_of, mail
 from springfair import BEN, FAIR
 
 from fqgview.analysis.model import Analysis, Topic
 from fqgview.present.focus import new_posts, resolve
-from fqgview.present.questions import open_questions
 from fqgview.userdata.topic_edits import TopicEdits, apply_edits, carry_names, name_topics, sentence_anchors
 
 
@@ -33,13 +31,6 @@ def test_an_undated_reply_to_recent_mail_is_recent():
     analysis = with_topics([0, 0], graph)
     assert resolve(date(2025, 3, 1), analysis, (), frozenset()).posts == {0, 1}
     assert resolve(date(2025, 3, 9), analysis, (), frozenset()).posts == set()
-
-
-@pytest.mark.parametrize(("sender", "still_open"), [(BEN, ()), ("Ada Renner <ada@example.org>", (0,))])
-def test_a_question_is_answered_only_by_somebody_else(sender, still_open):
-    question = "Is the gate locked at night?"
-    reply = mail(f"> {question}\n\nIt would be good to know.", sender=sender, parent="a", date=2)
-    assert open_questions(graph_of(mail(question, id="a", date=1), reply)) == still_open
 
 
 def test_anchors_outlive_new_mail_and_tell_repeats_apart():

@@ -213,7 +213,6 @@ class Workers:
         self.indexer = Worker(8)
         self.previewer = Worker(5)  # Best sentences, recovered counts and the digest.
         self.exporter = Worker(5)
-        self.clerk = self.database
         self.all = (self.database, self.analysis, self.indexer, self.previewer, self.exporter)
 
     def stop(self) -> None:

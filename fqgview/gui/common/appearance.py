@@ -31,6 +31,7 @@ class Colours:
     removed: str
     added: str
     caution: str  # Behind warnings.
+    settled: str  # The tick of a conversation that reached an outcome.
 
 
 LIGHT = Colours(
@@ -46,6 +47,7 @@ LIGHT = Colours(
     removed="#ffdcdc",
     added="#d0f0d4",
     caution="#fbe7d2",
+    settled="#17753a",
 )
 DARK = Colours(
     palette.DARK,
@@ -60,6 +62,7 @@ DARK = Colours(
     removed="#5c262b",
     added="#1d4a2a",
     caution="#4a341c",
+    settled="#6fd394",
 )
 
 

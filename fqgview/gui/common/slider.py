@@ -1,75 +1,144 @@
-"""The summary's length, which a conversation and the digest share, and its slider."""
+"""The summary's length, which a conversation and the digest share, and the controls that set it."""
+
+import math
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QAction, QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
-from fqgview.analysis.length import Length
+from fqgview.gui.common.appearance import appearance
 from fqgview.gui.common.settings import settings
-from fqgview.gui.common.widgets import Label, across
-from fqgview.present.summary import describe_length
+from fqgview.gui.common.widgets import Label, across, caption, menu_button, tooltip
+from fqgview.present.summary import LONGEST, USUAL, Summary, describe_length
 
-_KEY_STEP = 0.05
+_PAGE_STEP = 40
+_FINE_STEP = 5
 _HANDLE = 16
+_SNAP_PIXELS = 3
+_USUAL_PERCENT = 15
+_SUMMARIZER_NAMES = {"cws-plus": "CWS+", "cws": "CWS"}
 
 
 class SummaryLength(QObject):
-    """The length that the user has asked for."""
+    """The slider's position, which is kept from one conversation to the next and over restarts."""
 
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.value = Length(settings().number("summary-percent", round(Length().amount)))
+        saved = settings()
+        earlier = _position_of_share(saved.number("summary-percent", _USUAL_PERCENT))
+        self.position = min(max(saved.number("summary-position", earlier), 0), LONGEST)
 
-    def set(self, percent: float) -> None:
-        self.value = Length(percent)
+    def set(self, position: int) -> None:
+        self.position = position
         self.changed.emit()
 
+    def reset(self) -> None:
+        self.set(USUAL)
+
     def remember(self) -> None:
-        settings().setValue("summary-percent", max(1, round(self.value.amount)))
+        settings().setValue("summary-position", self.position)
 
 
-class _JumpingSlider(QSlider):
+def _position_of_share(percent: int) -> int:
+    """Older settings hold a share of the sentences. 15% becomes the usual length, and 100% stays all."""
+    if percent <= _USUAL_PERCENT:
+        return USUAL * percent // _USUAL_PERCENT
+    return USUAL + round((LONGEST - USUAL) * math.log(percent / _USUAL_PERCENT, 100 / _USUAL_PERCENT))
+
+
+class _Track(QSlider):
+    """A slider that jumps to a click, and has a notch at the usual length."""
+
+    nudged = Signal(int)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             along, span = round(event.position().x() - _HANDLE / 2), self.width() - _HANDLE
-            self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), along, span))
+            on_notch = abs(event.position().x() - self._notch()) <= _SNAP_PIXELS
+            self.setValue(USUAL if on_notch else QStyle.sliderValueFromPosition(0, LONGEST, along, span))
         super().mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        directions: dict[int, int] = {
+            Qt.Key.Key_Left: -1,
+            Qt.Key.Key_Down: -1,
+            Qt.Key.Key_Right: 1,
+            Qt.Key.Key_Up: 1,
+        }
+        if event.key() in directions:
+            self.nudged.emit(directions[event.key()])
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(
+                self._notch(), self.height() // 2 - 6, 1, 12, QColor(appearance().colours.shared.line)
+            )
+        super().paintEvent(event)
+
+    def _notch(self) -> int:
+        return _HANDLE // 2 + QStyle.sliderPositionFromValue(0, LONGEST, USUAL, self.width() - _HANDLE)
 
 
 class LengthSlider(QWidget):
-    """Its steps are sentences, from one to all."""
+    """The slider, how long the summary is, and which summarizer made it."""
 
-    def __init__(self, length: SummaryLength) -> None:
+    def __init__(self, length: SummaryLength, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._length = length
-        self.slider = _JumpingSlider(Qt.Orientation.Horizontal)
+        self._summaries: Sequence[Summary] = ()
+        self._total: int | None = None
+        self.slider = _Track(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(LONGEST)
+        self.slider.setPageStep(_PAGE_STEP)
+        self.slider.setSingleStep(_FINE_STEP)
         self.slider.setAccessibleName("Summary length")
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.setMinimumWidth(80)
         self.slider.setMaximumWidth(420)
         self.label = Label(role="muted")
-        layout = across(Label("Summary"), self.slider, self.label, None, margins=(0, 2, 0, 2), spacing=10)
+        self._choices = {name: actions[f"summarizer-{name}"] for name in _SUMMARIZER_NAMES}
+        self.summarizer = menu_button("Summarizer", [*self._choices.values(), actions["methods"]])
+        self.summarizer.setToolTip(tooltip("The summarizer"))
+        layout = across(Label("Summary"), self.slider, self.label, self.summarizer, None, spacing=8)
         layout.setStretch(1, 100)
         self.setLayout(layout)
-        self.slider.valueChanged.connect(lambda count: length.set(100 * count / self.slider.maximum()))
+        self.slider.valueChanged.connect(length.set)
+        self.slider.nudged.connect(self._move)
 
     def step(self, direction: int) -> None:
-        self.slider.setValue(self.slider.value() + direction * self.slider.pageStep())
+        self._move(direction * _PAGE_STEP)
 
-    def describe(self, count: int, total: int, words: int) -> None:
-        self.label.setText(describe_length(count, total, words))
+    def name_summarizer(self, name: str) -> None:
+        self.summarizer.setText(caption(_SUMMARIZER_NAMES.get(name, name)))
+        for own, action in self._choices.items():
+            action.setCheckable(True)
+            action.setChecked(own == name)
+
+    def describe(self, summaries: Sequence[Summary]) -> None:
+        """Say how long these are together."""
+        self._summaries = summaries
+        count, total = sum(each.count for each in summaries), sum(each.total for each in summaries)
+        self.label.setText(describe_length(count, total, sum(each.words for each in summaries)))
         self.slider.setAccessibleDescription(self.label.text())
-        self.slider.blockSignals(True)
-        if self.slider.maximum() != total:
-            self.slider.setRange(min(1, total), total)
-            self.slider.setPageStep(max(1, round(total * _KEY_STEP)))
+        if total != self._total:
+            self._total = total
             # With room for the longest text, the slider keeps its size while it is dragged.
             widest = describe_length(total, total, 20 * total) + "0"
             self.label.setFixedWidth(self.label.fontMetrics().horizontalAdvance(widest))
-        if not self.slider.isSliderDown():
-            # Not the count: a digest has a sentence of each conversation, however short it is asked to be.
-            self.slider.setValue(self._length.value.of([1] * total))
+        self.slider.blockSignals(True)
+        self.slider.setValue(self._length.position)
         self.slider.setEnabled(total > 1)
         self.slider.blockSignals(False)
+
+    def _move(self, distance: int) -> None:
+        """Go on by this distance until the summary changes, so that no key press is lost."""
+        position, counts = self._length.position, [each.count for each in self._summaries]
+        while 0 < (position := position + distance) < LONGEST:
+            if [each.count_at(position) for each in self._summaries] != counts:
+                break
+        self.slider.setValue(position)

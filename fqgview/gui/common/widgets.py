@@ -6,8 +6,9 @@ may come from mail or from a file name passes through here.
 
 import html
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -128,18 +129,25 @@ class Panel(QWidget):
 
 
 class Switch(Panel):
-    """Two joined buttons, of which one is down."""
+    """Joined buttons, of which one is down. A click only asks: `set` answers."""
 
-    def __init__(self, off: str, on: str, asked: Callable[[bool], None]) -> None:
-        self.buttons = button(off, lambda: asked(False), "left"), button(on, lambda: asked(True), "right")
-        super().__init__(across(*self.buttons, spacing=0))
-        self.set(False)
+    asked = Signal(int)
 
-    def set(self, on: bool) -> None:
-        self.on = on
-        for side, each in enumerate(self.buttons):
+    def __init__(self, *labels: str) -> None:
+        roles = ["left", *["middle"] * (len(labels) - 2), "right"]
+        super().__init__()
+        self.buttons = [
+            button(label, partial(self.asked.emit, number), roles[number])
+            for number, label in enumerate(labels)
+        ]
+        self.setLayout(across(*self.buttons, spacing=0))
+        self.set(0)
+
+    def set(self, chosen: int) -> None:
+        self.chosen = chosen
+        for number, each in enumerate(self.buttons):
             each.setCheckable(True)
-            each.setChecked(side == on)
+            each.setChecked(number == chosen)
 
 
 def confirm(parent: QWidget, question: str, detail: str, verb: str, confirmed: Callable[[], object]) -> None:

@@ -1,25 +1,26 @@
 """One conversation: header, text, graph and details, and moving about in them."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from datetime import date
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from fqgview.gui.common.settings import RememberedSplitter
 from fqgview.gui.common.widgets import Panel, down
+from fqgview.gui.conversation.body import ConversationBody
 from fqgview.gui.conversation.details import Details
 from fqgview.gui.conversation.focus_bar import FocusBar
-from fqgview.gui.conversation.header import Header
+from fqgview.gui.conversation.header import Header, ViewMode
 from fqgview.gui.conversation.legend import Legend
 from fqgview.gui.conversation.state import Reading
-from fqgview.gui.conversation.text import ScrollPosition, ThreadText
+from fqgview.gui.conversation.text import ThreadText
 from fqgview.gui.graph.view import GraphView
 from fqgview.gui.page.finder import Finder
-from fqgview.gui.page.view import PageView
-from fqgview.present.focus import FocusChoice
-from fqgview.present.pages.rows import Row
+from fqgview.present.focus import FocusChoice, Unread
+from fqgview.present.pages.rows import Command, CommandKind, Row
+from fqgview.userdata.positions import ScrollPosition
 
 
 class Bookmark(NamedTuple):
@@ -28,6 +29,7 @@ class Bookmark(NamedTuple):
     summary_only: bool
     position: ScrollPosition | None
     anchor: str | None  # Of the selected sentence.
+    graph_only: bool = False
 
 
 class ConversationPane(QWidget):
@@ -48,16 +50,15 @@ class ConversationPane(QWidget):
         self.details = Details(reading)
         self.legend = Legend(reading, actions)
         self.focus_bar = FocusBar(reading, self.legend, actions, self.current_post)
-        self.header = Header(reading, self.legend, self.focus_bar.menu, actions, self.set_summary_only)
-        self.side = RememberedSplitter("side", Qt.Orientation.Vertical, {self.graph: 560, self.details: 440})
-        panes = {Panel(down(self.finder, self.text)): 1050, self.side: 950}
-        body = RememberedSplitter("conversation", Qt.Orientation.Horizontal, panes)
-        layout = down(self.header, self.focus_bar, body)
+        self.header = Header(reading, self.legend, self.focus_bar.menu, actions)
+        self.header.order.set(self.text.by_reply)
+        self.body = ConversationBody(reading, Panel(down(self.finder, self.text)), self.graph, self.details)
+        layout = down(self.header, self.focus_bar, self.body)
         layout.setStretch(2, 1)
         self.setLayout(layout)
 
-        for view in (self.text.full, self.text.summary, *self.details.views):
-            view.commanded.connect(self.commanded)
+        for view in (self.text.full, self.text.summary, self.details.selection):
+            view.commanded.connect(self._run_command)
             view.verticalScrollBar().actionTriggered.connect(self.used)
         self.text.scrolled.connect(lambda: self.graph.follow(self.text.fragments_in_view()))
         self.text.full.menu_opening.connect(self._extend_text_menu)
@@ -65,26 +66,42 @@ class ConversationPane(QWidget):
         self.graph.chosen.connect(self._node_chosen)
         self.graph.menu_opening.connect(self._add_focus_actions)
         self.header.slider.slider.valueChanged.connect(self.used)
+        self.header.mode.asked.connect(lambda mode: self.set_mode(ViewMode(mode)))
+        self.header.order.asked.connect(lambda order: self.set_by_reply(bool(order)))
+        self.text.to_brief.clicked.connect(self.go_to_brief)
+        self.text.rearranged.connect(self._find_again)
         reading.opened.connect(self._begin)
         reading.restyled.connect(self._follow_focus)
 
     def keyboard_panes(self) -> list[QWidget]:
-        return [self.text.current, self.graph, *self.details.views]
+        return [self.text.current, self.graph, self.details.selection]
+
+    def keyboard_home(self) -> QWidget:
+        return self.graph if self.body.graph_only else self.text.current
 
     def current_post(self) -> int:
         """The post last gone to or clicked, while it is in view, and otherwise the one at the top."""
         in_view = {laid.row.post for _, _, laid in self.text.current.in_view}
         return self._post if self._post is not None and self._post in in_view else self.text.top_post()
 
-    def land(self) -> None:
-        """Go where a reader of the newly opened conversation wants to be."""
+    def land(self, left_at: ScrollPosition | None = None) -> None:
+        """Open at the search's hit, else at what is in focus or new, else where the reader left off."""
         reading = self.reading
         if (landing := reading.prepared.hits.landing) is not None:
             self._show_sentence(landing)
-            self.details.setCurrentWidget(self.details.selection)
+        elif reading.focus and reading.brief:
+            self.text.scroll_to_top()
         elif posts := reading.focus.posts if reading.focus else reading.new:
-            self.text.scroll_to_post(min(posts))
-            self.graph.reveal_post(min(posts))
+            self.text.scroll_to_post(first := self._first_of(posts))
+            self.graph.reveal_post(first)
+        elif left_at:
+            self.text.return_to(left_at._replace(row=0, pixels=0) if self.text.summary_only else left_at)
+
+    def go_to_brief(self) -> None:
+        self.jumping.emit()
+        self.set_summary_only(self.text.summary_only)
+        self.text.scroll_to_top()
+        self._post = None
 
     def go_to_sentence(self, sentence: int) -> None:
         self._show_sentence(sentence)
@@ -108,45 +125,67 @@ class ConversationPane(QWidget):
                 return
 
     def step_message(self, direction: int) -> None:
-        focus, current = self.reading.focus, self.current_post()
-        on_page = {row.post for row in self.text.current.rows if row.post is not None}
-        posts = sorted(on_page & focus.posts if focus else on_page, reverse=direction < 0)
-        if (onward := next((p for p in posts if (p - current) * direction > 0), None)) is not None:
-            self._show_post(onward)
+        focus, order = self.reading.focus, self.text.order[::direction]
+        wanted = {row.post for row in self.text.current.rows if not focus or row.post in focus.posts}
+        from_brief = direction > 0 and self._post is None and self.text.brief_in_view()
+        onward = order if from_brief else order[order.index(self.current_post()) + 1 :]
+        if (post := next((post for post in onward if post in wanted), None)) is not None:
+            self._show_post(post)
 
     def go_to_first_unread(self) -> None:
-        self._show_post(min(self.reading.unread, default=0))
+        """In a conversation that is all unread, the brief comes first."""
+        if self.reading.new or not self.reading.brief:
+            self._show_post(self._first_of(self.reading.unread))
 
     def go_to_next_unread(self) -> bool:
-        unseen = self.reading.unread - self.reading.seen
-        onward = [post for post in unseen if self._post is None or post > self._post]
+        unseen, order = self.reading.unread - self.reading.seen, self.text.order
+        onward = unseen if self._post is None else unseen.intersection(order[order.index(self._post) + 1 :])
         if onward:
-            self._show_post(min(onward))
+            self._show_post(self._first_of(onward))
         return bool(onward)
 
-    def set_summary_only(self, wanted: bool) -> None:
-        had_keyboard = self.text.current.hasFocus()
-        if wanted and self.finder.isVisible():
+    @property
+    def mode(self) -> ViewMode:
+        return ViewMode.GRAPH_ONLY if self.body.graph_only else ViewMode(self.text.summary_only)
+
+    def set_mode(self, mode: ViewMode) -> None:
+        was_graph_only, had_keyboard = self.body.graph_only, self.text.current.hasFocus()
+        if mode is not ViewMode.HIGHLIGHT and self.finder.isVisible():
             self.finder.dismiss()
-        self.text.set_summary_only(wanted)
-        self.header.mode.set(wanted)
-        if had_keyboard:
-            self.text.current.setFocus()
+        self.body.set_graph_only(mode is ViewMode.GRAPH_ONLY)
+        if mode is not ViewMode.GRAPH_ONLY:
+            self.text.set_summary_only(mode is ViewMode.SUMMARY_ONLY)
+        self.header.mode.set(mode)
+        if had_keyboard or was_graph_only != self.body.graph_only:
+            self.keyboard_home().setFocus()
+
+    def set_summary_only(self, wanted: bool) -> None:
+        self.set_mode(ViewMode(wanted))
 
     def toggle_mode(self) -> None:
         self.set_summary_only(not self.text.summary_only)
         self.used.emit()
 
+    def toggle_graph_only(self) -> None:
+        self.set_mode(ViewMode(self.text.summary_only) if self.body.graph_only else ViewMode.GRAPH_ONLY)
+
     def toggle_graph(self) -> None:
-        self.side.setVisible(self.side.isHidden())
+        self.set_summary_only(self.text.summary_only)
+        self.body.toggle_graph()
         self.text.current.setFocus()
 
-    def show_details(self, view: PageView) -> None:
-        self.side.show()
-        self.details.turn_to(view)
+    def set_by_reply(self, wanted: bool) -> None:
+        self.text.set_by_reply(wanted)
+        self.header.order.set(wanted)
+
+    def toggle_fold(self) -> None:
+        post = self.current_post()
+        if self.reading.prepared.branches.descendants(post):
+            self.reading.set_folded(post, post not in self.reading.folded)
 
     def begin_find(self) -> None:
         self.set_summary_only(False)
+        self.reading.unfold(self.reading.folded)  # Or Find would miss what they hide.
         self.finder.begin()
 
     def step_match(self, direction: int) -> None:
@@ -157,13 +196,16 @@ class ConversationPane(QWidget):
                 hits[(hits.index(sentence) + direction) % len(hits) if sentence in hits else 0]
             )
         else:
-            self.set_summary_only(False)
+            if self.finder.isHidden():
+                self.begin_find()
             self.finder.step(direction)
 
     def escape(self) -> bool:
         if self.finder.isVisible():
             self.finder.dismiss()
             self.text.mark_search_terms()
+        elif self.body.graph_only:
+            self.toggle_graph_only()
         elif self.reading.focus_choice is not None:
             self.reading.set_focus(None)
         else:
@@ -173,13 +215,15 @@ class ConversationPane(QWidget):
     def bookmark(self) -> Bookmark:
         sentence = self.reading.sentence
         anchor = None if sentence is None else self.reading.prepared.anchors[sentence]
-        return Bookmark(self.text.summary_only, self.text.position(), anchor)
+        return Bookmark(self.text.summary_only, self.text.position(), anchor, self.body.graph_only)
 
     def return_to(self, bookmark: Bookmark) -> None:
         anchors = self.reading.prepared.anchors
         self.set_summary_only(bookmark.summary_only)
         self.reading.select(anchors.index(bookmark.anchor) if bookmark.anchor in anchors else None)
         self.text.return_to(bookmark.position)
+        if bookmark.graph_only:
+            self.set_mode(ViewMode.GRAPH_ONLY)
         self._post = None
         if self.reading.sentence is not None:
             self._note_post(self.reading.sentence)
@@ -204,14 +248,13 @@ class ConversationPane(QWidget):
 
     def _sentence_chosen(self, sentence: int) -> None:
         self._note_post(sentence)
-        self.details.setCurrentWidget(self.details.selection)
         self.used.emit()
 
     def _node_chosen(self, fragment: int) -> None:
         reading = self.reading
         self.jumping.emit()
-        best = min(reading.graph.fragments[fragment].sentences, key=reading.summary.place.__getitem__)
-        if best not in reading.summary:
+        best = self.graph.sentence_of(fragment)
+        if best not in reading.summary and not self.body.graph_only:
             self.set_summary_only(False)
         reading.select(best)
         self.text.reveal(best)
@@ -219,24 +262,43 @@ class ConversationPane(QWidget):
 
     def _begin(self, same: bool) -> None:
         self._post, self._focus_choice = None, self.reading.focus_choice
+
+    def _find_again(self) -> None:
         if self.finder.isVisible():
             self.finder.search(moves_view=False)
+
+    def _first_of(self, posts: Container[int]) -> int:
+        return next((post for post in self.text.order if post in posts), 0)
+
+    def _run_command(self, command: Command) -> None:
+        if command.kind in (CommandKind.FOLD, CommandKind.UNFOLD):
+            self.reading.set_folded(command.target, command.kind is CommandKind.FOLD)
+        else:
+            self.commanded.emit(command)
 
     def _follow_focus(self) -> None:
         reading = self.reading
         if reading.focus_choice != self._focus_choice:
             self._focus_choice = reading.focus_choice
             self.used.emit()
-            if reading.focus and reading.focus.sentences and reading.sentence not in reading.focus.sentences:
-                self.text.scroll_to_post(post := min(reading.focus.posts))
-                self.text.reveal(min(reading.focus.sentences))
-                self._post = post
+            focus = reading.focus
+            if not focus or not focus.sentences:
+                return
+            if reading.brief and (
+                isinstance(reading.focus_choice, Unread | date) or reading.sentence not in focus.sentences
+            ):
+                self.text.scroll_to_top()
+                self._post = None
+            elif reading.sentence not in focus.sentences:
+                self._post = min(focus.posts)
+                self.text.scroll_to_post(self._post)
+                self.text.reveal(min(focus.sentences))
 
     def _extend_text_menu(self, menu: QMenu, row: Row) -> None:
         self._post = row.post
         if row.spans:
             self._add_focus_actions(menu)
-        else:
+        elif row.post is not None:
             menu.addActions([self._actions["focus-person"], self._actions["source"]])
 
     def _add_focus_actions(self, menu: QMenu) -> None:

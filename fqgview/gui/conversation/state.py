@@ -1,6 +1,6 @@
 """The open conversation as the reader has set it up. Text, graph and controls all observe this."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date
 
 from PySide6.QtCore import QObject, Signal
@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Graph
 from fqgview.gui.common.slider import SummaryLength
+from fqgview.present.brief import BriefOutline, outline
 from fqgview.present.focus import Focus, FocusChoice, Unread, new_posts, resolve
 from fqgview.present.summary import Summary
 from fqgview.present.thread import PreparedThread
@@ -36,6 +37,7 @@ class Reading(QObject):
         self.edits = TopicEdits()
         self.focus_choice: FocusChoice | None = None
         self.focus: Focus | None = None
+        self.brief: BriefOutline | None = None
         self.sentence: int | None = None
         self.folded: frozenset[int] = frozenset()  # Posts whose replies the reader has folded away.
         self.unread: frozenset[int] = frozenset()  # Posts that were unread when this visit began.
@@ -62,7 +64,7 @@ class Reading(QObject):
         return self.focus.posts if self.focus and isinstance(self.focus_choice, date) else self.new
 
     def show(self, thread: PreparedThread, *, same: bool) -> None:
-        unread, anchor, seen = set(thread.unread), None, set()
+        unread, anchor, seen, folded = set(thread.unread), None, set(), set()
         if same:
             self.replacing.emit()
             anchor = None if self.sentence is None else self.prepared.anchors[self.sentence]
@@ -71,10 +73,11 @@ class Reading(QObject):
             kept = self.new - self.seen if arrived else self.unread
             unread |= {post.message.key for post in self.graph.posts if post.message and post.index in kept}
             seen = {self.graph.posts[post].key for post in self.seen}
+            folded = {self.graph.posts[post].key for post in self.folded}
         elif not isinstance(self.focus_choice, Unread | date):  # Catching up goes on across conversations.
             self.focus_choice = None
         self.prepared, self.edits, self.is_open = thread, thread.edits, True
-        self.folded = frozenset()
+        self.folded = frozenset(post.index for post in thread.graph.posts if post.key in folded)
         self.unread = new_posts(thread.graph, unread)
         self.seen = {post.index for post in thread.graph.posts if post.key in seen}
         self.sentence = thread.anchors.index(anchor) if anchor in thread.anchors else None
@@ -96,6 +99,15 @@ class Reading(QObject):
         self.folded = self.folded | {post} if folded else self.folded - {post}
         self.refolded.emit()
 
+    def unfold_to(self, post: int) -> None:
+        """Bring back the branches that hide a post."""
+        self.unfold(self.prepared.branches.ancestors(post))
+
+    def unfold(self, posts: Iterable[int]) -> None:
+        if self.folded and (rest := self.folded.difference(posts)) != self.folded:
+            self.folded = rest
+            self.refolded.emit()
+
     def set_unread(self, posts: frozenset[int]) -> None:
         self.unread, self.seen = posts, set()
         self.set_focus(self.focus_choice)
@@ -110,8 +122,9 @@ class Reading(QObject):
         self.analysis = apply_edits(thread.analysis, thread.anchors, self.edits)
         self.focus = resolve(self.focus_choice, self.analysis, thread.anchors, self.new)
         among = self.focus.sentences if self.focus else None
-        self.summary = Summary(self.analysis.ranking, thread.words, among)
-        self.summary.cut(self.length.value)
+        self.summary = Summary(self.analysis, thread.words, among)
+        self.summary.cut(self.length.position)
+        self.brief = outline(self.analysis, self.focus)
 
     def _announce(self) -> None:
         self.restyled.emit()
@@ -119,5 +132,5 @@ class Reading(QObject):
 
     def _cut(self) -> None:
         if self.is_open:
-            self.summary.cut(self.length.value)
+            self.summary.cut(self.length.position)
             self.cut.emit()

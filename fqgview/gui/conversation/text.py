@@ -1,42 +1,48 @@
-"""The thread's text, in full or as the summary alone."""
+"""The thread's text under its brief: in full or as the summary alone, by time or by reply."""
 
-from bisect import bisect_left
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
+from fqgview.gui.common.settings import settings
+from fqgview.gui.common.widgets import button
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.page.view import PageView, Target
+from fqgview.present.brief import BriefOutline
+from fqgview.present.pages.brief import brief_card
 from fqgview.present.pages.rows import Row, Style
-
-
-class ScrollPosition(NamedTuple):
-    """A scroll position that outlives new mail."""
-
-    post_key: str
-    row: int  # Within the post.
-    into: float
+from fqgview.userdata.positions import ScrollPosition
 
 
 class ThreadText(QStackedWidget):
     """Two pages, the whole text and the summary alone, of which one is on show."""
 
     scrolled = Signal()
+    rearranged = Signal()  # The whole text has gained, lost or moved rows.
 
     def __init__(self, reading: Reading) -> None:
         super().__init__()
         self._reading = reading
+        self.by_reply = settings().text("order", "time") == "reply"
         self.full, self.summary = PageView("Thread text"), PageView("Summary")
         for view in (self.full, self.summary):
             self.addWidget(view)
             view.sentence_chosen.connect(reading.select)
-            view.scrolled.connect(self._note_seen)
+            view.scrolled.connect(self._follow_scrolling)
+        self.to_brief = button("↑ Brief", None, "floating", "Go to the brief")
+        self.to_brief.setParent(self)
+        self.to_brief.hide()
         self._loading = False
+        self._brief: BriefOutline | None = None
+        self._brief_rows: list[Row] = []
+        self._posts: Sequence[int] = ()  # In order, without those that are folded away.
         self._kept: tuple[ScrollPosition | None, list[ScrollPosition]] = None, []
         reading.replacing.connect(self._keep_place)
         reading.opened.connect(self._load)
         reading.restyled.connect(self._restyle)
+        reading.refolded.connect(self._arrange)
         reading.cut.connect(self._cut)
         reading.selected.connect(self._show_selection)
 
@@ -48,14 +54,31 @@ class ThreadText(QStackedWidget):
     def summary_only(self) -> bool:
         return self.currentIndex() == 1
 
+    @property
+    def order(self) -> Sequence[int]:
+        """Every post, in the order in which the text has them."""
+        return self._reading.prepared.branches.order(self.by_reply)
+
     def set_summary_only(self, wanted: bool) -> None:
         if wanted != self.summary_only:
-            post = self.top_post() if self.current.verticalScrollBar().value() else 0
+            at_top = self.brief_in_view() or not self.current.verticalScrollBar().value()
+            post = self.top_post()
             self._loading = True  # What flashes past has not been seen.
             self.setCurrentIndex(int(wanted))
             self._cut()
             self._loading = False
-            self.scroll_to_post(post)
+            if at_top:
+                self.scroll_to_top()
+            else:
+                self.scroll_to_post(post)
+
+    def set_by_reply(self, wanted: bool) -> None:
+        self.by_reply = wanted
+        settings().setValue("order", "reply" if wanted else "time")
+        self._arrange()
+
+    def brief_in_view(self) -> bool:
+        return any(laid.row.label is not None for _, _, laid in self.current.in_view)
 
     def top_post(self) -> int:
         """The first post with more than its last edge in view."""
@@ -67,14 +90,20 @@ class ThreadText(QStackedWidget):
         spans = (span for _, _, laid in self.current.in_view for span in laid.row.spans)
         return list(dict.fromkeys(sentences[span.sentence].fragment for span in spans))
 
+    def scroll_to_top(self) -> None:
+        if self.current.rows:
+            self.current.scroll_to(self.current.rows[0])
+
     def scroll_to_post(self, post: int) -> None:
         """Or to the next one that the page has."""
-        rows = self.current.rows
-        self.current.scroll_to(rows[min(_first_row(rows, post), len(rows) - 1)])
+        self._reading.unfold_to(post)
+        if row := self._row_from(self.current, post):
+            self.current.scroll_to(row)
 
     def reveal(self, sentence: int) -> None:
         view, graph = self.current, self._reading.graph
-        for row in view.rows[_first_row(view.rows, graph.post_of(graph.sentences[sentence]).index) :]:
+        self._reading.unfold_to(post := graph.post_of(graph.sentences[sentence]).index)
+        for row in _rows_of(view, post):
             if span := next((span for span in row.spans if span.sentence == sentence), None):
                 view.continue_from(Target(row, *span))
                 view.reveal(row, span.start, span.end)
@@ -86,38 +115,50 @@ class ThreadText(QStackedWidget):
 
     def return_to(self, position: ScrollPosition | None) -> None:
         if position and (row := self._row_at(self.current, position)):
-            self.current.scroll_to(row, position.into)
+            self.current.scroll_to(row, position.pixels)
 
     def mark_search_terms(self) -> None:
         self.full.emphasis.sought = self._reading.prepared.hits.pattern
         self.full.viewport().update()
 
-    def _position_of(self, view: PageView, row: Row, into: float = 0) -> ScrollPosition | None:
-        if row.post is None:
-            return None
-        number = view.rows.index(row) - _first_row(view.rows, row.post)
-        return ScrollPosition(self._reading.graph.posts[row.post].key, number, into)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.to_brief.adjustSize()
+        self.to_brief.move(
+            self.width() - self.to_brief.width() - 26, self.height() - self.to_brief.height() - 8
+        )
+
+    def _position_of(self, view: PageView, row: Row, into: float = 0) -> ScrollPosition:
+        key = "" if row.post is None else self._reading.graph.posts[row.post].key
+        return ScrollPosition(key, _rows_of(view, row.post).index(row), into)
 
     def _row_at(self, view: PageView, position: ScrollPosition) -> Row | None:
         post = next((post.index for post in self._reading.graph.posts if post.key == position.post_key), None)
-        if post is None:
+        if post is not None:
+            self._reading.unfold_to(post)
+        elif position.post_key:
             return None
-        rows = view.rows[_first_row(view.rows, post) : _first_row(view.rows, post + 1)]
-        return rows[min(position.row, len(rows) - 1)] if rows else None
+        if rows := _rows_of(view, post):
+            return rows[min(position.row, len(rows) - 1)]
+        return None if post is None else self._row_from(view, post)
+
+    def _row_from(self, view: PageView, post: int) -> Row | None:
+        """The first row of this post or, where the page lacks it, of the next one."""
+        onward = set(self.order[self.order.index(post) :])
+        return next((row for row in view.rows if row.post in onward), view.rows[-1] if view.rows else None)
 
     def _keep_place(self) -> None:
-        folds = (self._position_of(self.full, row) for row in self.full.rows if row in self.full.opened)
-        self._kept = self.position(), list(filter(None, folds))
+        self._kept = self.position(), [self._position_of(self.full, row) for row in self.full.opened]
 
     def _load(self, same: bool) -> None:
         self._loading = True
-        self.full.show_page(self._reading.prepared.page)
-        self.summary.show_page([])
+        self._brief, self._brief_rows = None, []
+        for view in (self.full, self.summary):
+            view.show_page([])
         self.mark_search_terms()
-        self._cut()
+        self._arrange()
         if same:
             position, folds = self._kept
-            for fold in folds:
+            for fold in sorted(folds):  # A row's number counts the contents of the open folds above it.
                 if (row := self._row_at(self.full, fold)) and row.folded:
                     self.full.set_open(row, True)
             self.return_to(position)
@@ -132,14 +173,37 @@ class ThreadText(QStackedWidget):
         focus, fragments = reading.focus, reading.graph.fragments
         context = (sentence for f in focus.context for sentence in fragments[f].sentences) if focus else ()
         self.full.emphasis.in_focus = focus.sentences.union(context) if focus else None
+        if reading.brief != self._brief or reading.folded:
+            self._arrange()
         self._show_selection()
 
+    def _arrange(self) -> None:
+        """Put the whole text together: the brief, then the cards with the lines that fold their replies."""
+        reading, branches = self._reading, self._reading.prepared.branches
+        if reading.brief != self._brief:
+            self._brief, self._brief_rows = reading.brief, brief_card(reading.graph, reading.brief)
+        self._posts = branches.shown(self.by_reply, reading.folded)
+        rows, marked = list(self._brief_rows), reading.marked
+        for post in self._posts:
+            rows += reading.prepared.cards[post]
+            if self.by_reply or post in reading.folded:
+                rows += branches.fold_row(post, post in reading.folded, marked)
+        self.full.indent(branches if self.by_reply else None)
+        self.full.revise_page(rows)
+        self._cut()
+        self.rearranged.emit()
+
     def _cut(self) -> None:
-        reading = self._reading
-        if self.summary_only:
-            self.summary.revise_page(reading.prepared.summary_page.rows(reading.summary, reading.focus))
-        else:
+        reading, thread = self._reading, self._reading.prepared
+        if not self.summary_only:
             self.full.viewport().update()
+            return
+        cards, rows = thread.summary_page.cards(reading.summary, reading.focus), list(self._brief_rows)
+        for post in self._posts:
+            rows += cards.get(post, ())
+            if post in reading.folded:
+                rows += thread.branches.fold_row(post, True, reading.marked)
+        self.summary.revise_page(rows or [Row(Style.NOTE, "There is nothing to summarise here.")])
 
     def _show_selection(self) -> None:
         reading = self._reading
@@ -150,12 +214,14 @@ class ThreadText(QStackedWidget):
             )
             view.viewport().update()
 
-    def _note_seen(self) -> None:
+    def _follow_scrolling(self) -> None:
+        self.to_brief.setVisible(bool(self._brief) and not self.brief_in_view())
+        self.to_brief.raise_()
         if self.isVisible() and not self._loading:
             posts = (laid.row.post for _, _, laid in self.current.in_view if laid.row.style is Style.END)
             self._reading.seen.update(post for post in posts if post is not None)
             self.scrolled.emit()
 
 
-def _first_row(rows: list[Row], post: int) -> int:
-    return bisect_left(rows, post, key=lambda row: row.post or 0)
+def _rows_of(view: PageView, post: int | None) -> list[Row]:
+    return [row for row in view.rows if row.post == post]

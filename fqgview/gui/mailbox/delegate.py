@@ -2,17 +2,18 @@
 
 import re
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtCore import QPoint, QPointF, QRect, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from fqgview.analysis.model import Status
 from fqgview.gui.common.appearance import appearance
 from fqgview.gui.common.widgets import wrapped
 from fqgview.gui.mailbox.model import ConversationModel, Index, people, subject
 from fqgview.library.model import ConversationRow
 from fqgview.present.wording import day_text
 
-_PADDING = 7
+_PADDING = 6
 _SMALL = 0.85
 # A mailing list's name would fill most of the line. Tags such as [PATCH] say something, and stay.
 _LIST_TAG = re.compile(r"^\[(?=[^]]*[a-z])[\w.-]+\] (?=\S)")
@@ -24,7 +25,7 @@ def row_height() -> int:
 
 
 class ConversationDelegate(QStyledItemDelegate):
-    """Paints one row of the list: subject, people, date and preview."""
+    """Paints one row of the list: subject, people, date and preview, with a tick if it is settled."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, area, model = appearance().colours, option.rect, index.model()
@@ -52,14 +53,21 @@ def _paint_row(painter: QPainter, area: QRect, row: ConversationRow, preview: st
     counts = f"{unread:,} new of {messages:,}" if 0 < unread < messages else f"{messages:,}"
     _line(painter, area, title, _LIST_TAG.sub("", subject(row)), colours.shared.text, counts, colours.accent)
     _line(painter, area, small, people(row), colours.shared.text, day_text(row.date), colours.shared.muted)
-    first, second, *_ = (
-        *wrapped(preview, QFontMetrics(small), area.width(), 2),
-        "",
-        "",
-    )
+    # The sign is drawn over the start of the first line, in room that these spaces leave for it.
+    settled = row.status is Status.SETTLED
+    if settled:
+        _tick(painter, area.topLeft(), QFontMetrics(small).height())
+    first, second, *_ = *wrapped("\u2003 " * settled + preview, QFontMetrics(small), area.width(), 2), "", ""
     recovered = f"+{row.recovered:,} recovered" if row.recovered else ""
     _line(painter, area, small, first, colours.shared.muted)
     _line(painter, area, small, second, colours.shared.muted, recovered, colours.accent)
+
+
+def _tick(painter: QPainter, corner: QPoint, size: int) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(QColor(appearance().colours.settled), size / 9))
+    points = ((0.06, 0.55), (0.26, 0.74), (0.62, 0.3))
+    painter.drawPolyline([QPointF(corner) + QPointF(x, y) * size for x, y in points])
 
 
 def _line(

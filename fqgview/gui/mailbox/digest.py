@@ -42,22 +42,23 @@ class DigestPane(Panel):
         self._loading = False
         self._stale = False
         self.overview = ElidedLabel(role="muted")
-        self.slider = LengthSlider(length)
+        self.slider = LengthSlider(length, actions)
         self.view = PageView("Digest")
-        self.scope = Switch("Whole conversations", "Only what matches", self._confine)
+        self.scope = Switch("Whole conversations", "Only what matches")
+        self.scope.asked.connect(self._confine)
         share = menu_button("Export", [actions["copy-summary"], actions["export"]])
-        title = across(down(ElidedLabel("Digest", "title"), self.overview), share)
+        title = across(ElidedLabel("Digest", "title"), self.overview, share, spacing=12)
         controls = across(self.slider, self.scope)
-        for row in (title, controls):
-            row.setStretch(0, 1)
-        heading = down(title, controls, margins=(16, 6, 12, 8), spacing=5)
+        title.setStretch(1, 1)
+        controls.setStretch(0, 1)
+        heading = down(title, controls, margins=(16, 5, 10, 6), spacing=4)
         self.setLayout(down(Panel(heading, "bar"), self.view))
         self.view.scrolled.connect(self._load_more)
         length.changed.connect(self._cut)
 
     @property
     def confining_query(self) -> str:
-        return self._query if self.scope.on else ""
+        return self._query if self.scope.chosen else ""
 
     def present(self, ids: list[str], options: Options, query: str) -> None:
         if self._stale or (ids, options, query) != (self.ids, self._options, self._query):
@@ -73,7 +74,7 @@ class DigestPane(Panel):
         self._stale = True
         self._cut()
 
-    def _confine(self, wanted: bool) -> None:
+    def _confine(self, wanted: int) -> None:
         self.scope.set(wanted)
         self._cut()
 
@@ -99,19 +100,15 @@ class DigestPane(Panel):
     def _cut(self) -> None:
         if not self.isVisible():
             return
-        summaries = [entry.of_matches if self.scope.on else entry.summary for entry in self._entries]
+        summaries = [entry.of_matches if self.scope.chosen else entry.summary for entry in self._entries]
         rows = []
         for entry, summary in zip(self._entries, summaries, strict=True):
-            summary.cut(self._length.value)
+            summary.cut(self._length.position)
             rows += entry.rows(summary)
         overview = counted(len(self.ids), "conversation")
         if self._asked < len(self.ids):
             overview += f", the first {self._asked:,} summarised so far"
             rows.append(Row(Style.HEADING, "Summarising…"))
         self.overview.setText(dotted(overview, "the mail has changed since" if self._stale else ""))
-        self.slider.describe(
-            sum(summary.count for summary in summaries),
-            sum(summary.total for summary in summaries),
-            sum(summary.words for summary in summaries),
-        )
+        self.slider.describe(summaries)
         self.view.revise_page(rows)

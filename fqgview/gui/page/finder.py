@@ -99,6 +99,8 @@ class Finder(Panel):
 
     def _collect(self, pattern: re.Pattern[str]) -> Iterator[None]:
         for row in self._view.page:
+            if row.post is None or row.style is Style.BRANCH:  # The brief only repeats what is below it.
+                continue
             places: list[tuple[int | None, Row]] = [] if row.style is Style.FOLD else [(None, row)]
             if any(len(inner.text) > 100_000 or pattern.search(inner.text) for inner in row.folded):
                 places += enumerate(contents(row))

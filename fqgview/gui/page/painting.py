@@ -9,13 +9,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTextCharFormat
 
 from fqgview.gui.common.appearance import appearance
-from fqgview.gui.page.row_layout import CARD_GAP, CARD_PADDING, RowLayout
+from fqgview.gui.page.row_layout import CARD_GAP, CARD_PADDING, LEVEL_INDENT, RowLayout
 from fqgview.gui.page.scroller import RowScroller
-from fqgview.present.pages.rows import OPENINGS, Ink, Row, SentenceSpan, Style
+from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.rows import OPENINGS, Command, CommandKind, Row, SentenceSpan, Style
 from fqgview.text.words import WORD
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
-_QUIET = {Style.HEADING, Style.QUOTED, Style.NOTE, Style.FOLD}
+_QUIET = {Style.HEADING, Style.QUOTED, Style.NOTE, Style.FOLD, Style.BRANCH, Style.BRIEF}
 
 
 @dataclass(slots=True)
@@ -43,16 +44,27 @@ class PagePainter:
         painter.fillRect(view.viewport().rect(), QColor(self._colours.window))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._cards()
+        self._branch_lines()
 
-    def row(self, laid: RowLayout, y: float, selected: tuple[int, int] | None, hovered: bool) -> None:
+    def row(
+        self, laid: RowLayout, y: float, selected: tuple[int, int] | None, hovered: tuple[int, int] | None
+    ) -> None:
+        """`hovered` is the stretch under the pointer, which is empty for the row as a whole."""
         row, colours = laid.row, self._colours
         if row.style is Style.END:
             self._topic = None
             return
         self._painter.translate(0, y)
-        self._backdrop(laid, hovered)
+        self._backdrop(laid, hovered == (0, 0))
+        if hovered:
+            self._fill(laid.rectangles(*hovered), colours.chosen)
         self._sentences(laid)
-        inks = {Ink.CLUE: colours.clue, Ink.REMOVED: colours.removed, Ink.ADDED: colours.added}
+        inks = {
+            Ink.CLUE: colours.clue,
+            Ink.REMOVED: colours.removed,
+            Ink.ADDED: colours.added,
+            Ink.CAUTION: colours.caution,
+        }
         for mark in laid.marks:
             if mark.ink in inks:
                 self._fill(laid.rectangles(mark.start, mark.end), inks[mark.ink])
@@ -62,15 +74,16 @@ class PagePainter:
         if selected:
             self._fill(laid.rectangles(*selected), colours.selection)
         self._text(laid)
+        self._label(laid)
         self._ornaments(laid)
         self._painter.translate(0, -y)
 
     def pin(self, laid: RowLayout, cover: float) -> None:
         colours = self._colours
-        area = QRectF(self._metrics.card_left + 1, 0, self._metrics.card_width - 2, cover)
+        area = self._card_area(laid, 0, cover).adjusted(1, 0, -1, 0)
         self._painter.fillRect(area, QColor(colours.window if laid.row.recovered else colours.shared.surface))
         self._painter.fillRect(QRectF(area.x(), cover - 1, area.width(), 1), QColor(colours.border))
-        self.row(laid, cover - laid.height - 1, None, hovered=False)
+        self.row(laid, cover - laid.height - 1, None, hovered=None)
 
     def outline(self, rectangles: Iterable[QRectF]) -> None:
         self._painter.setPen(QColor(self._colours.accent))
@@ -92,10 +105,28 @@ class PagePainter:
                     pen.setColor(QColor(colours.accent))
                 self._painter.setPen(pen)
                 self._painter.setBrush(QColor(colours.window if row.recovered else colours.shared.surface))
-                area = QRectF(
-                    self._metrics.card_left, round(top), self._metrics.card_width, round(bottom - top)
-                )
+                area = self._card_area(laid, round(top), round(bottom - top))
                 self._painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+
+    def _card_area(self, laid: RowLayout, top: float, height: float) -> QRectF:
+        return QRectF(laid.card_left, top, self._metrics.card_width - laid.level * LEVEL_INDENT, height)
+
+    def _branch_lines(self) -> None:
+        """A line beside each branch, broken where the next branch of the same fork begins."""
+        branches, colour = self._view.branches, QColor(self._colours.shared.line)
+        for _, y, laid in self._view.in_view if branches else ():
+            starts = branches and laid.row.style is Style.AUTHOR and laid.row.post in branches.starts
+            for level in range(laid.level):
+                top = round(y) + (CARD_GAP + 8 if starts and level == laid.level - 1 else 0)
+                left = self._metrics.card_left + level * LEVEL_INDENT + 4
+                self._painter.fillRect(left, top, 1, round(y + laid.height) - top, colour)
+
+    def _label(self, laid: RowLayout) -> None:
+        if laid.row.label:
+            self._painter.setFont(self._metrics.label)
+            self._painter.setPen(QColor(self._colours.accent))
+            baseline = laid.origin.y() + laid.layout.lineAt(0).ascent()
+            self._painter.drawText(QPointF(laid.card_left + CARD_PADDING, baseline), laid.row.label)
 
     def _backdrop(self, laid: RowLayout, hovered: bool) -> None:
         row, colours = laid.row, self._colours
@@ -126,10 +157,10 @@ class PagePainter:
         for topic, run in groupby(bright, lambda span: emphasis.topic_of[span.sentence]):
             spans = list(run)
             if topic is not None and (lines := laid.rectangles(spans[0].start, spans[-1].end)):
-                self._topic_bar(topic, lines)
+                self._topic_bar(topic, lines, laid.card_left)
 
-    def _topic_bar(self, topic: int, lines: list[QRectF]) -> None:
-        shared, left = self._colours.shared, self._metrics.card_left
+    def _topic_bar(self, topic: int, lines: list[QRectF], left: float) -> None:
+        shared = self._colours.shared
         top, bottom = lines[0].top(), lines[-1].bottom()
         self._fill([QRectF(left + CARD_PADDING - 10, top + 1, 2, bottom - top - 2)], shared.topic(topic))
         if topic != self._topic:  # The number spares readers from telling hues apart.
@@ -152,7 +183,7 @@ class PagePainter:
 
     def _ornaments(self, laid: RowLayout) -> None:
         row, colours, painter = laid.row, self._colours, self._painter
-        if row.style not in (Style.AUTHOR, Style.FOLD):
+        if row.style not in (Style.AUTHOR, Style.FOLD, Style.BRANCH):
             return
         area = text_area(laid)
         painter.setFont(self._metrics.small)
@@ -166,8 +197,9 @@ class PagePainter:
                 width = self._metrics.pill_width(text)
                 right -= width
                 self._pill(QRectF(right, area.y(), width - 3, area.height()), text, ink, paper)
-        if row.style is Style.FOLD:
-            self._arrow(QPointF(area.x() - 10, area.center().y() - 0.5), row in self._view.opened)
+        if row.style is not Style.AUTHOR:
+            folds = isinstance(row.command, Command) and row.command.kind is CommandKind.FOLD
+            self._arrow(QPointF(area.x() - 10, area.center().y() - 0.5), folds or row in self._view.opened)
         else:
             size = self._metrics.avatar
             disc = QRectF(area.x() - size - 8, area.center().y() - size / 2, size, size)

@@ -5,20 +5,24 @@ from bisect import bisect_left
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QTextCharFormat, QTextLayout, QTextOption
 
 from fqgview.gui.common.appearance import appearance
+from fqgview.gui.page.inks import lettering
 from fqgview.present.links import find_links
-from fqgview.present.pages.rows import Ink, Mark, Row, Style
+from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.rows import Row, Style
 from fqgview.text.words import WORD
 
 CARD_GAP = 10
 CARD_PADDING = 26
+LEVEL_INDENT = 13
 _MARGIN = 10
 _WIDEST_CARD = 860
-_ONE_LINE = {Style.AUTHOR, Style.FOLD, Style.BUTTON}
+_ONE_LINE = {Style.AUTHOR, Style.FOLD, Style.BUTTON, Style.BRIEF, Style.BRANCH}
 _SHORTEST_NOTE = 20  # Cut any shorter, "replying to Ada" says nothing.
 _LEADING = 1.06
+_LEAST_LINE = 1.28  # Times the size of the font, for fonts that bring little room of their own.
 _SMALLEST_CODE = 0.8
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 
@@ -46,11 +50,15 @@ class PageMetrics:
         self.card_left = (width - self.card_width) // 2
         self.small = font(0.84)
         self.tiny = font(0.72)
+        self.label = font(0.88, bold=True)
+        self.label_width = QFontMetricsF(self.label).horizontalAdvance("Patches") + 10
         self.small_metrics = QFontMetricsF(self.small)
         self.avatar = round(self.small_metrics.height() * 1.45)
         self.styles = {
             Style.AUTHOR: _style_metrics(font(0.97), CARD_GAP + 12, 7, self.avatar - 7),
             Style.TITLE: _style_metrics(font(1.12, bold=True), CARD_GAP + 12, 0),
+            Style.BRIEF: _style_metrics(font(0.88), CARD_GAP + 9, 0),
+            Style.BRANCH: _style_metrics(font(0.84), 4, -6, CARD_PADDING + 10),
             Style.END: _style_metrics(font(), 0, 11),
             Style.HEADING: _style_metrics(font(0.88, bold=True), 10, 0),
             Style.PROSE: _style_metrics(font(), 6, 0),
@@ -61,10 +69,12 @@ class PageMetrics:
             Style.BUTTON: _style_metrics(font(0.9), 5, 0),
         }
 
-    def text_area(self, row: Row) -> tuple[float, float]:
-        """Its left edge and its width."""
+    def text_area(self, row: Row, level: int) -> tuple[float, float]:
+        """Its left edge and its width, in a card that is indented by so many levels."""
         left, right = (CARD_PADDING, 14) if row.in_card else (4, 4)
-        indent = self.styles[row.style].indent or 14 * row.indented
+        indent = (self.styles[row.style].indent or 14 * row.indented) + level * LEVEL_INDENT
+        if row.label is not None:
+            indent += self.label_width
         return self.card_left + left + indent, max(40, self.card_width - left - right - indent)
 
     def estimate(self, row: Row) -> float:
@@ -78,9 +88,7 @@ class PageMetrics:
 
 def _style_metrics(font: QFont, above: float, below: float, indent: float = 0) -> StyleMetrics:
     metrics = QFontMetricsF(font)
-    return StyleMetrics(
-        font, round(metrics.height() * _LEADING), metrics.averageCharWidth(), above, below, indent
-    )
+    return StyleMetrics(font, _line_height(font), metrics.averageCharWidth(), above, below, indent)
 
 
 class RowLayout:
@@ -89,11 +97,12 @@ class RowLayout:
     Offsets count Python's characters, and points are from the page's left edge and the row's top.
     """
 
-    def __init__(self, row: Row, page: PageMetrics, badge: str) -> None:
+    def __init__(self, row: Row, page: PageMetrics, badge: str, level: int) -> None:
         style = page.styles[row.style]
-        self.row, self.badge = row, badge
-        left, self.width = page.text_area(row)
-        self.origin = QPointF(left, 0 if row.continues else style.above)
+        self.row, self.badge, self.level = row, badge, level
+        self.card_left = page.card_left + level * LEVEL_INDENT
+        left, self.width = page.text_area(row, level)
+        self.origin = QPointF(left, 0 if row.continues else _space_above(row, style))
         self.links = [] if row.style in _ONE_LINE else find_links(row.text)
         self.marks = [*row.marks, *_clue_marks(row)]
         font = _fitted(style, row.text, self.width) if row.style is Style.CODE and row.in_card else style.font
@@ -140,19 +149,13 @@ class RowLayout:
         return metrics.elidedText(text, Qt.TextElideMode.ElideRight, max(room, 40))
 
     def _formats(self) -> list[QTextLayout.FormatRange]:
-        colours, row = appearance().colours, self.row
-        strong, muted, link, struck = (QTextCharFormat() for _ in range(4))
-        strong.setFontWeight(QFont.Weight.DemiBold)
-        muted.setForeground(QColor(colours.shared.muted))
-        link.setForeground(QColor(colours.accent))
-        link.setFontUnderline(True)
-        struck.setFontStrikeOut(True)
-        inks = {Ink.NAME: strong, Ink.ADDED: strong, Ink.REMOVED: struck}
-        stretches = [(mark.start, mark.end, inks[mark.ink]) for mark in self.marks if mark.ink in inks]
+        row, link = self.row, lettering(Ink.UNDERLINE)
+        link.setForeground(QColor(appearance().colours.accent))
+        stretches = [(mark.start, mark.end, lettering(mark.ink, mark.colour)) for mark in self.marks]
         stretches += [(found.start, found.end, link) for found in self.links]
         if row.style in _ONE_LINE:
             end = min(len(row.text), len(self._text))
-            stretches += [(0, end, strong), (end, len(self._text), muted)]
+            stretches += [(0, end, lettering(Ink.NAME)), (end, len(self._text), lettering(Ink.REMARK))]
         return [self.ranged(*stretch) for stretch in stretches]
 
     def _break_lines(self, font: QFont) -> float:
@@ -161,7 +164,7 @@ class RowLayout:
         option.setWrapMode(wrap.NoWrap if self.row.style in _ONE_LINE else wrap.WrapAtWordBoundaryOrAnywhere)
         option.setTabStopDistance(8 * metrics.horizontalAdvance(" "))
         self.layout.setTextOption(option)
-        self._line_height = round(metrics.height() * _LEADING)
+        self._line_height = _line_height(font)
         y = 0.0
         self.layout.beginLayout()
         while (line := self.layout.createLine()).isValid():
@@ -186,6 +189,15 @@ class RowLayout:
 
     def _to_qt(self, offset: int) -> int:
         return offset + bisect_left(self._wide, offset)
+
+
+def _line_height(font: QFont) -> int:
+    return round(max(QFontMetricsF(font).height() * _LEADING, QFontInfo(font).pixelSize() * _LEAST_LINE))
+
+
+def _space_above(row: Row, style: StyleMetrics) -> float:
+    """A brief is set tightly, with more room before each label than between its lines."""
+    return style.above if row.label is None else 9 if row.label else 5
 
 
 def _clue_marks(row: Row) -> list[Mark]:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from fqgview.gui.common.appearance import appearance
 from fqgview.gui.page.row_layout import CARD_GAP, PageMetrics, RowLayout
+from fqgview.present.pages.branches import Branches
 from fqgview.present.pages.rows import OPENINGS, Row, Style, pieces
 
 _MOST_KEPT = 400
@@ -44,6 +45,7 @@ class RowScroller(QAbstractScrollArea):
         self.opened: dict[Row, list[Row]] = {}
         self.in_view: list[tuple[int, float, RowLayout]] = []  # With each row's number and top.
         self.new_posts: Container[int | None] = ()
+        self.branches: Branches | None = None
         self._top, self._into = 0, 0.0
         self._bar_value = 0
         self._remeasure()
@@ -57,14 +59,24 @@ class RowScroller(QAbstractScrollArea):
 
     def revise_page(self, page: Sequence[Row]) -> None:
         """Show a page that has gained or lost rows, and keep the first remaining row where it is."""
-        numbers = {row: number for number, row in enumerate(page)}
+        rows = (
+            [each for row in page for each in (row, *self.opened.get(row, ()))] if self.opened else list(page)
+        )
+        numbers = {row: number for number, row in enumerate(rows)}
         if self._top or self._into:
             kept = ((numbers[laid.row], -y) for _, y, laid in self.in_view if laid.row in numbers)
             earlier = ((numbers[row], 0.0) for row in reversed(self.rows[: self._top]) if row in numbers)
             self._top, self._into = next(kept, None) or next(earlier, (0, 0.0))
-        self.page, self.rows, self.opened = page, list(page), {}
+        self.page, self.rows = page, rows
+        self.opened = {row: inner for row, inner in self.opened.items() if row in numbers}
         self._tops.clear()
         self._settle()
+
+    def indent(self, branches: Branches | None) -> None:
+        """Indent the cards by their branches, or not at all, from the next `revise_page`."""
+        if branches is not self.branches:
+            self.branches = branches
+            self._layouts.clear()
 
     def mark_new(self, posts: Container[int | None]) -> None:
         self.new_posts = posts
@@ -91,7 +103,8 @@ class RowScroller(QAbstractScrollArea):
             if len(self._layouts) > _MOST_KEPT:
                 del self._layouts[next(iter(self._layouts))]
             badge = "new" if row.style is Style.AUTHOR and row.post in self.new_posts else ""
-            self._layouts[row] = laid = RowLayout(row, self.metrics, badge)
+            level = self.branches.levels[row.post] if self.branches and row.post is not None else 0
+            self._layouts[row] = laid = RowLayout(row, self.metrics, badge, level)
             if self._heights.get(row) != laid.height:
                 self._heights[row] = laid.height
                 self._tops.clear()

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fqgview.present.pages.marks import Ink
 from fqgview.present.pages.rows import Row, Style
 from fqgview.present.wording import dotted
 
-_NOT_TEXT = {Style.FOLD, Style.BUTTON, Style.END}
+_NOT_TEXT = {Style.FOLD, Style.BUTTON, Style.BRANCH, Style.END}
 
 
 class Point(NamedTuple):
@@ -43,7 +44,19 @@ class TextSelection:
         parts: list[str] = []
         for number, row in enumerate(rows[self._start.row : self._end.row + 1], self._start.row):
             if stretch := self.within(number, row):
-                text = row.text[slice(*stretch)]
+                text = _without_struck(row, *stretch)
+                if row.label and stretch[0] == 0:
+                    text = f"{row.label}\n{text}"
                 parts.append("\n" if row.continues else "\n\n")
                 parts.append(dotted(text, row.date, row.warning) if number < self._end.row else text)
         return "".join(parts[1:])
+
+
+def _without_struck(row: Row, start: int, end: int) -> str:
+    """Pasted as plain text, struck words would read as if they were meant."""
+    kept = []
+    for mark in sorted(mark for mark in row.marks if mark.ink is Ink.STRUCK):
+        if mark.start < end and mark.end > start:
+            kept.append(row.text[start : mark.start])
+            start = mark.end + (row.text[mark.end : mark.end + 1] == " ")
+    return "".join(kept) + row.text[start:end]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QGuiApplication,
@@ -22,7 +22,7 @@ from fqgview.gui.page.painting import Emphasis, PagePainter, text_area
 from fqgview.gui.page.row_layout import RowLayout
 from fqgview.gui.page.scroller import RowScroller
 from fqgview.gui.page.selection import Point, TextSelection
-from fqgview.present.pages.rows import Row, Style
+from fqgview.present.pages.rows import Hotspot, Row, Style
 from fqgview.present.wording import dotted
 from fqgview.text.words import WORD
 
@@ -35,6 +35,11 @@ class Target(NamedTuple):
     end: int = 0  # Zero for the row as a whole.
     sentence: int | None = None
     link: str = ""
+    hotspot: Hotspot | None = None
+
+    @property
+    def tip(self) -> str:
+        return shown_target(self.link) if self.link else self.hotspot.tip if self.hotspot else ""
 
 
 class PageView(RowScroller):
@@ -81,6 +86,7 @@ class PageView(RowScroller):
     def targets(self, row: Row) -> list[Target]:
         sentences = [Target(row, *span) for span in row.spans]
         own = [Target(row)] if row.command or row.folded else sentences
+        own += (Target(row, each.start, each.end, hotspot=each) for each in row.hotspots)
         return own + [Target(row, link.start, link.end, link=link.target) for link in self.typeset(row).links]
 
     def area_of(self, target: Target) -> list[QRectF]:
@@ -95,11 +101,14 @@ class PageView(RowScroller):
         self._target, self._by_keyboard = target, False
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        hovered = self._hovered.row if self._hovered and not self._hovered.end else None
+        hovered = (
+            self._hovered if self._hovered and (self._hovered.hotspot or not self._hovered.end) else None
+        )
         with QPainter(self.viewport()) as painter:
             page = PagePainter(painter, self, self.emphasis)
             for number, y, laid in self.in_view:
-                page.row(laid, y, self.selection.within(number, laid.row), laid.row is hovered)
+                stretch = (hovered.start, hovered.end) if hovered and hovered.row is laid.row else None
+                page.row(laid, y, self.selection.within(number, laid.row), stretch)
             if pinned := self.pinned():
                 page.pin(*pinned)
             if self._target and self._by_keyboard and self.hasFocus():
@@ -123,6 +132,9 @@ class PageView(RowScroller):
             self._pressed_at = None
             self.scroll_by(min(0, at.y()) + max(0, at.y() - self.viewport().height()))
             self.selection.set(self.selection.anchor, self._point_at(at))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None, QPoint())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         at = event.position()
@@ -177,6 +189,8 @@ class PageView(RowScroller):
     def _activate(self, target: Target) -> None:
         if target.link:
             open_link(target.link)
+        elif target.hotspot:
+            self.commanded.emit(target.hotspot.command)
         elif target.row.folded:
             self.set_open(target.row, target.row not in self.opened)
         elif target.row.command:
@@ -193,9 +207,8 @@ class PageView(RowScroller):
             self.sentence_chosen.emit(target.sentence)
         self._target, self._by_keyboard = target, True
         row = target.row
-        announce(
-            self, row.text[target.start : target.end] or dotted(row.text, row.note, row.date, row.warning)
-        )
+        whole = dotted(row.text, row.note, row.date, row.warning)
+        announce(self, dotted(row.label or "", row.text[target.start : target.end] or whole))
         if areas := self.area_of(target):
             self._hover(target, self.viewport().mapToGlobal(areas[-1].bottomLeft().toPoint()))
         self.viewport().update()
@@ -213,7 +226,7 @@ class PageView(RowScroller):
         if target == self._hovered:
             return
         self._hovered = target
-        QToolTip.showText(at, tooltip(shown_target(target.link)) if target and target.link else "", self)
+        QToolTip.showText(at, tooltip(target.tip) if target else "", self)
         shape = Qt.CursorShape
         clickable = target and target.sentence is None
         self.viewport().setCursor(shape.PointingHandCursor if clickable else shape.IBeamCursor)

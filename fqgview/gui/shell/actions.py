@@ -91,21 +91,18 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
             lambda view: view.sharing.show_current_message(),
             keys="Ctrl+U",
         ),
+        None,
         _thread(
-            "endings",
-            "Last words on each topic",
-            lambda view: view.pane.show_details(view.pane.details.endings),
-            keys="E",
+            "order",
+            "By time, or by reply",
+            lambda view: view.pane.set_by_reply(not view.pane.text.by_reply),
+            keys="R",
         ),
-        _thread(
-            "questions",
-            "Open questions",
-            lambda view: view.pane.show_details(view.pane.details.questions),
-            keys="Q",
-        ),
+        _thread("fold", "Fold or unfold the replies", lambda view: view.pane.toggle_fold(), keys="Z"),
         None,
         _mailbox("list", "Hide or show the list", lambda view: view.toggle_list(), keys="L"),
         _thread("graph", "Hide or show the graph", lambda view: view.pane.toggle_graph(), keys="G"),
+        _thread("graph-only", "Graph only, or return", lambda view: view.pane.toggle_graph_only(), keys="F"),
         None,
         _always(
             "larger", "Larger text", lambda window: window.appearance.resize_text(1), keys="Ctrl++ Ctrl+="
@@ -124,6 +121,7 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
     "&Go": (
         _mailbox("next-conversation", "Next conversation", lambda view: view.list.step(1), keys="J"),
         _mailbox("previous-conversation", "Previous conversation", lambda view: view.list.step(-1), keys="K"),
+        _thread("brief", "The brief", lambda view: view.pane.go_to_brief(), keys="I"),
         _thread("next-message", "Next message", lambda view: view.pane.step_message(1), keys="N"),
         _thread("previous-message", "Previous message", lambda view: view.pane.step_message(-1), keys="P"),
         _mailbox("next-unread", "Next unread", lambda view: view.navigator.next_unread(), keys="U"),
@@ -143,6 +141,7 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
     "&Summary": (
         _summary("shorter", "Shorter summary", lambda view: view.step_length(-1), keys="["),
         _summary("longer", "Longer summary", lambda view: view.step_length(1), keys="]"),
+        _summary("usual-length", "Summary of about a minute", lambda view: view.length.reset(), keys="0"),
         _thread("mode", "Highlight, or summary only", lambda view: view.pane.toggle_mode(), keys="S"),
         None,
         _thread("fewer-topics", "Fewer topics", lambda view: view.loader.recut(-1), keys="<"),
@@ -155,6 +154,16 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         ),
         _thread("reset-topics", "Undo all topic edits", lambda view: view.loader.reset_topics()),
         None,
+        _mailbox(
+            "summarizer-cws-plus",
+            "CWS+: clue words and what was learned from real threads",
+            lambda view: view.use_summarizer("cws-plus"),
+        ),
+        _mailbox(
+            "summarizer-cws",
+            "CWS: clue words alone, as in the paper",
+            lambda view: view.use_summarizer("cws"),
+        ),
         _mailbox("methods", "Summarizer and segmenter…", lambda view: view.choose_methods()),
     ),
     "F&ocus": (
@@ -174,9 +183,13 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
 
 # Keys that the pane with the keyboard focus handles by itself.
 PANE_KEYS = (
-    ("Left, Right", "Previous or next sentence, fold or link; in the graph, fragment"),
-    ("Up, Down", "Scroll; in the graph, what the fragment answers or its answer"),
-    ("Enter", "Open the fold or link, or go to the place"),
+    (
+        "Left, Right",
+        "Previous or next sentence, fold or link; in the graph, what the row answers, or its answer",
+    ),
+    ("Up, Down", "Scroll; in the graph, previous or next row"),
+    ("Enter", "Open the fold or link, or go to the place; in the graph, open or close the row"),
+    ("Shift+Enter", "In the graph, fold or unfold the replies"),
 )
 
 ACTIONS = {item.id: item for items in MENUS.values() for item in items if isinstance(item, Action)}

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -59,6 +60,7 @@ class MailView(QWidget):
         self._piped = any(map(is_piped, paths))
         self.title = "Piped mail" if self._piped else name_of(paths)
         self._contents = listing.Contents([], [])
+        self._list_was_shown = True
         self.length = SummaryLength(self)
         self.reading = Reading(self, self.length)
         self.indexing = Indexing(paths, workers.indexer)
@@ -66,18 +68,19 @@ class MailView(QWidget):
         self.list = ListPane(self.catalogue, self.indexing, lambda id: actions[id].trigger())
         self.pane = ConversationPane(self.reading, actions)
         self.digest = DigestPane(paths, workers.previewer, self.length, actions)
-        self.content = self.stage = ContentStack(self.pane, self.digest)
+        self.content = ContentStack(self.pane, self.digest)
         self.loader = Loader(paths, workers, self.reading)
         self.marks = ReadMarks(workers.database, self.pane)
         self.navigator = Navigator(paths, workers.database, self.list, self.content, self.loader, self.marks)
         self.sharing = Sharing(self, paths, workers.exporter, self.pane, self._exported)
         self.status = StatusLine(self.sharing.cancel)
-        panes: dict[QWidget, int] = {self.list: 300, Panel(down(self.content, self.status)): 1000}
+        panes: dict[QWidget, int] = {self.list: 260, Panel(down(self.content, self.status)): 900}
         splitter = RememberedSplitter("window", Qt.Orientation.Horizontal, panes)
         splitter.setStretchFactor(1, 1)
         self.setLayout(down(splitter))
         self.content.add_pages()
         self._connect()
+        self._name_summarizer()
         self.navigator.sought_message = message_id
         self.indexing.refresh()
         workers.analysis.start()
@@ -89,6 +92,7 @@ class MailView(QWidget):
     def leave(self) -> None:
         self._first_listing.stop()
         self.indexing.stop()
+        self.navigator.positions.leave()
         self.loader.stop()
         self.marks.stop()
         self.length.remember()
@@ -122,6 +126,9 @@ class MailView(QWidget):
         title = "What could not be read"
         PagesDialog(self, title, {title: problems_page(self._contents.problems)}).show()
 
+    def use_summarizer(self, name: str) -> None:
+        self._use_methods(replace(self.loader.options, summarizer=name))
+
     def choose_methods(self) -> None:
         dialog = MethodsDialog(self, self.loader.options, self._use_methods)
         self._workers.analysis.submit(analysing.describe_methods, dialog.describe, slot="methods")
@@ -146,6 +153,7 @@ class MailView(QWidget):
         self.navigator.remarked.connect(lambda remark: self.status.tell(remark, over=True))
         for source in (self.loader, self.digest, self.sharing, self.navigator):
             source.told.connect(self.told)
+        self.pane.body.graph_only_changed.connect(self._make_room_for_graph)
         self.pane.commanded.connect(self._run_command)
 
     def _reload(self) -> None:
@@ -172,14 +180,26 @@ class MailView(QWidget):
 
     def _use_methods(self, options: Options) -> None:
         self.loader.use(options)
+        self._name_summarizer()
         if self.digest.isVisible():
             self.digest.present(self.digest.ids, options, self.loader.query)
+
+    def _name_summarizer(self) -> None:
+        for slider in (self.pane.header.slider, self.digest.slider):
+            slider.name_summarizer(self.loader.options.summarizer)
+
+    def _make_room_for_graph(self, graph_only: bool) -> None:
+        if graph_only:
+            self._list_was_shown = self.list.isVisible()
+        self.list.setVisible(not graph_only and (self._list_was_shown or self.list.isVisible()))
 
     def _exported(self) -> Exported:
         if self.digest.isVisible():
             query = self.digest.confining_query
-            return Digest(self.paths, self.digest.ids, self.loader.options, self.length.value, query, [])
-        return [Selection(self.reading.analysis, frozenset(self.reading.summary.sentences()))]
+            return Digest(self.paths, self.digest.ids, self.loader.options, self.length.position, query, [])
+        reading = self.reading
+        sentences = frozenset(reading.summary.sentences())
+        return [Selection(reading.analysis, sentences, reading.focus, graph_state=self.pane.graph.state)]
 
     def _run_command(self, command: Command) -> None:
         if command.kind is CommandKind.SHOW_MESSAGE:

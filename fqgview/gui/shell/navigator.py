@@ -11,6 +11,7 @@ from fqgview.gui.background.workers import Worker
 from fqgview.gui.conversation.loader import Loader
 from fqgview.gui.conversation.marks import ReadMarks
 from fqgview.gui.conversation.pane import Bookmark
+from fqgview.gui.conversation.positions import PositionKeeper
 from fqgview.gui.mailbox.pane import ListPane
 from fqgview.gui.shell.content import ContentStack
 from fqgview.present.pages.rows import Command, CommandKind, Destination
@@ -44,6 +45,7 @@ class Navigator(QObject):
         self._paths, self._database, self._list, self._content = paths, database, listed, content
         self._loader, self._marks, self._pane = loader, marks, content.pane
         self._history: dict[int, list[Place | None]] = {-1: [], 1: []}  # None is the digest.
+        self.positions = PositionKeeper(paths, database, content.pane)
         self._index_complete = False
         self._provisional = False  # What is open was only the first to be indexed, and nobody has touched it.
         self.sought_message: str | None = None
@@ -129,13 +131,16 @@ class Navigator(QObject):
             self._marks.attend()
         else:
             self._add_to_history()
-            self._open(id, self._pane.land)
+            self._open(id, self._land)
+
+    def _land(self) -> None:
+        self._pane.land(self.positions.left_at())
 
     def _keep_open(self) -> None:
         self._provisional = False
 
     def _enter(self) -> None:
-        self._pane.text.current.setFocus()
+        self._pane.keyboard_home().setFocus()
         self._marks.attend()
 
     def _follow_list(self, refiltered: bool) -> None:
@@ -151,7 +156,7 @@ class Navigator(QObject):
             self._loader.stop()
             self._content.say("No conversation matches." if query else "There are no conversations here.")
         elif ids and self._should_open_first(refiltered):
-            self._open(ids[0], self._pane.land, deliberate=False)
+            self._open(ids[0], self._land, deliberate=False)
         elif requeried:
             self._loader.reopen()
             self._list.point_at(self._loader.wanted)
@@ -175,16 +180,19 @@ class Navigator(QObject):
         def arrive() -> None:
             self._content.present(self._pane)
             land()
+            self.positions.watch()
             if deliberate:
                 self._marks.attend()
 
         self._provisional = not (deliberate or self._index_complete)
+        self.positions.leave()
         self._marks.stop()
         self._list.point_at(id)
         self._content.expect()
         self._loader.open(id, arrive)
 
     def _show_digest(self) -> None:
+        self.positions.leave()
         self._loader.stop()
         self._marks.stop()
         self._list.point_at(None)

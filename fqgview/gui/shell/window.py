@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from fqgview.gui.background.workers import Workers
     from fqgview.gui.shell.mail_view import MailView
 
+_FRAME = QSize(16, 44)  # Room for the title bar and border that the desktop adds.
 _MOUSE_ACTIONS = {Qt.MouseButton.BackButton: "back", Qt.MouseButton.ForwardButton: "forward"}
 
 
@@ -49,11 +50,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self._describe()
         if not self.restoreGeometry(settings().state("geometry")):
-            self.resize((self.screen().availableSize() * 0.93).boundedTo(QSize(1500, 940)))
-
-    @property
-    def reader(self) -> "MailView | None":
-        return self.mail_view
+            self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1500, 940)))
 
     @property
     def workers(self) -> "Workers":
@@ -104,7 +101,9 @@ class MainWindow(QMainWindow):
 
     def ask_to_forget(self) -> None:
         assert self.mail_view
-        detail = "Its index, with all text, and your topic edits are erased. The mail itself is not touched."
+        detail = (
+            "Its index, with all text, your topic edits and reading positions are erased. The mail stays."
+        )
         paths = self.mail_view.paths
         confirm(self, f"Forget “{name_of(paths)}”?", detail, "Forget", partial(self._forget, paths))
 

@@ -1,7 +1,6 @@
-"""Short pages: a selected sentence in its context, last words, open questions, and what could not be read."""
+"""Short pages: a selected sentence in its context, and what could not be read."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 
 from fqgview.analysis.model import Analysis
 from fqgview.errors import Problem
@@ -16,7 +15,6 @@ from fqgview.present.pages.rows import (
     pieces,
     sentence_rows,
 )
-from fqgview.present.pages.summary import linked_rows
 from fqgview.present.wording import credit, dotted, one_line, some_names
 from fqgview.text.counts import counted
 
@@ -43,31 +41,14 @@ def selection_page(analysis: Analysis, sentence: int) -> list[Row]:
     return rows
 
 
-def questions_page(graph: Graph, questions: Sequence[int]) -> list[Row]:
-    return _linked_cards(graph, questions) or [Row(Style.NOTE, "No question is waiting for an answer.")]
-
-
-def endings_page(analysis: Analysis, endings: Mapping[int, Sequence[int]]) -> list[Row]:
-    rows = []
-    for topic, sentences in endings.items():
-        rows.append(Row(Style.HEADING, dotted(str(topic + 1), one_line(analysis.topics[topic].label))))
-        rows += _linked_cards(analysis.graph, sentences)
-    return rows or [Row(Style.NOTE, "Nothing was said here.")]
-
-
-def _linked_cards(graph: Graph, sentences: Sequence[int]) -> list[Row]:
-    rows = []
-    for post, group in groupby(sentences, lambda sentence: graph.post_of(graph.sentences[sentence]).index):
-        own, opening = list(group), author_row(graph.posts[post])
-        opening.command = Command(CommandKind.GO_TO_SENTENCE, own[0])
-        rows += card(opening, (row for sentence in own for row in linked_rows(graph, sentence)))
-    return rows
+def rank_text(analysis: Analysis, sentence: int) -> str:
+    topic = analysis.topic_of[sentence]
+    rank = f"Ranked {analysis.ranking.index(sentence) + 1:,} of {len(analysis.ranking):,}"
+    return dotted(rank, "" if topic is None else f"topic: {one_line(analysis.topics[topic].label)}")
 
 
 def _why(analysis: Analysis, sentence: int) -> Iterator[Row]:
-    graph, topic = analysis.graph, analysis.topic_of[sentence]
-    rank = f"Ranked {analysis.ranking.index(sentence) + 1:,} of {len(analysis.ranking):,}"
-    yield Row(Style.HEADING, dotted(rank, "" if topic is None else f"topic: {analysis.topics[topic].label}"))
+    graph = analysis.graph
     if reasons := analysis.reasons[sentence]:
         yield Row(Style.NOTE, f"Why: {'; '.join(reasons)}")
     if clues := analysis.clues[sentence]:

@@ -6,7 +6,9 @@ from enum import Enum, IntEnum, auto
 from typing import NamedTuple, TypeVar
 
 from fqgview.graph.model import Graph, Post, Sentence
-from fqgview.present.wording import author_name, time_text
+from fqgview.present.pages.formatting import formatted
+from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.wording import author_name, new_subject, time_text
 
 # Rows are laid out one at a time, when they come into view, so none may be long.
 ROW_CHARACTERS = 2_000
@@ -18,6 +20,7 @@ class Style(IntEnum):  # Unlike a plain Enum, it hashes in C, and every row is m
 
     AUTHOR = auto()  # Opens a card.
     TITLE = auto()  # So does this.
+    BRIEF = auto()  # And this.
     END = auto()  # Closes it.
     HEADING = auto()
     PROSE = auto()
@@ -26,18 +29,10 @@ class Style(IntEnum):  # Unlike a plain Enum, it hashes in C, and every row is m
     NOTE = auto()
     FOLD = auto()
     BUTTON = auto()
+    BRANCH = auto()  # Between cards: folds the replies to the one above.
 
 
-OPENINGS = (Style.AUTHOR, Style.TITLE)
-
-
-class Ink(Enum):
-    """How a marked stretch of a row stands out."""
-
-    CLUE = auto()
-    REMOVED = auto()
-    ADDED = auto()
-    NAME = auto()
+OPENINGS = (Style.AUTHOR, Style.TITLE, Style.BRIEF)
 
 
 class CommandKind(Enum):
@@ -45,6 +40,8 @@ class CommandKind(Enum):
 
     GO_TO_SENTENCE = auto()
     GO_TO_POST = auto()
+    FOLD = auto()
+    UNFOLD = auto()
     SHOW_MESSAGE = auto()
     SAVE_ATTACHMENT = auto()
 
@@ -72,12 +69,13 @@ class SentenceSpan(NamedTuple):
     sentence: int
 
 
-class Mark(NamedTuple):
-    """A stretch of a row's text that stands out."""
+class Hotspot(NamedTuple):
+    """A stretch of a row's text with a command of its own."""
 
     start: int
     end: int
-    ink: Ink
+    command: Command | Destination
+    tip: str
 
 
 _Stretch = TypeVar("_Stretch", SentenceSpan, Mark)
@@ -94,6 +92,8 @@ class Row:
     recovered: bool = False
     spans: tuple[SentenceSpan, ...] = ()
     marks: tuple[Mark, ...] = ()
+    hotspots: tuple[Hotspot, ...] = ()
+    label: str | None = None  # In a brief's margin. A row with none, not even "", is not in a brief.
     clue_words: frozenset[str] = frozenset()  # In lower case. They are marked when the row is laid out.
     note: str = ""  # Follows the text, muted.
     date: str = ""
@@ -119,7 +119,17 @@ def author_row(post: Post) -> Row:
         post.index,
         recovered=post.recovered,
         date=time_text(post.date),
-        warning="recovered from quotes" if post.recovered else "",
+        warning="forwarded" if post.forwarded_by else "recovered from quotes" if post.recovered else "",
+    )
+
+
+def subject_rows(graph: Graph, post: Post) -> list[Row]:
+    """The post's subject, if it is not that of what the post replies to."""
+    subject = new_subject(graph, post)
+    return (
+        [Row(Style.PROSE, subject, marks=(Mark(0, len(subject), Ink.NAME),), continues=True)]
+        if subject
+        else []
     )
 
 
@@ -131,22 +141,24 @@ def sentence_rows(graph: Graph, sentences: Iterable[int]) -> Iterator[Row]:
         if paragraph and (
             "\n" in sentence.gap or "code" in (sentence.kind, paragraph[-1].kind) or size > ROW_CHARACTERS / 2
         ):
-            yield from pieces(_paragraph(paragraph))
+            yield from pieces(_paragraph(graph, paragraph))
             paragraph, size = [], 0
         paragraph.append(sentence)
         size += len(sentence.text)
     if paragraph:
-        yield from pieces(_paragraph(paragraph))
+        yield from pieces(_paragraph(graph, paragraph))
 
 
-def _paragraph(sentences: list[Sentence]) -> Row:
-    text, spans = "", []
+def _paragraph(graph: Graph, sentences: list[Sentence]) -> Row:
+    text, spans, marks = "", [], []
     for sentence in sentences:
         text += sentence.gap if text else ""
-        spans.append(SentenceSpan(len(text), len(text) + len(sentence.text), sentence.index))
-        text += sentence.text
+        own, own_marks = formatted(graph, sentence)
+        spans.append(SentenceSpan(len(text), len(text) + len(own), sentence.index))
+        marks += [mark._replace(start=mark.start + len(text), end=mark.end + len(text)) for mark in own_marks]
+        text += own
     style = Style.CODE if sentences[0].kind == "code" else Style.PROSE
-    return Row(style, text, spans=tuple(spans), continues=sentences[0].gap in (" ", "\n"))
+    return Row(style, text, spans=tuple(spans), marks=tuple(marks), continues=sentences[0].gap in (" ", "\n"))
 
 
 def pieces(row: Row) -> Iterator[Row]:

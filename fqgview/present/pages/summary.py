@@ -5,7 +5,16 @@ from itertools import groupby
 
 from fqgview.graph.model import Graph
 from fqgview.present.focus import Focus
-from fqgview.present.pages.rows import Command, CommandKind, Row, Style, author_row, card, sentence_rows
+from fqgview.present.pages.rows import (
+    Command,
+    CommandKind,
+    Row,
+    Style,
+    author_row,
+    card,
+    sentence_rows,
+    subject_rows,
+)
 from fqgview.present.summary import Summary
 from fqgview.present.wording import credit, one_line
 
@@ -23,16 +32,18 @@ class SummaryPage:
         for post in graph.posts:
             opening = author_row(post)
             opening.command = Command(CommandKind.GO_TO_POST, post.index)
-            self._frames[post.index] = card(opening, [])
+            self._frames[post.index] = card(opening, subject_rows(graph, post))
         for sentence, post_index in enumerate(self._post_of):
-            rows = list(linked_rows(graph, sentence))
+            rows = list(_linked_rows(graph, sentence))
             self._sentences[sentence] = card(self._frames[post_index][0], rows)[1:-1]
 
-    def rows(self, summary: Summary, focus: Focus | None) -> list[Row]:
-        rows = []
+    def cards(self, summary: Summary, focus: Focus | None) -> dict[int, list[Row]]:
+        """The card of each post that has a sentence in the summary."""
+        cards = {}
         for post, of_post in groupby(summary.sentences(), self._post_of.__getitem__):
-            opening, end = self._frames[post]
-            rows.append(opening)
+            *heading, end = self._frames[post]
+            opening = heading[0]
+            rows = cards[post] = heading
             for fragment, of_fragment in groupby(of_post, self._fragment_of.__getitem__):
                 if focus:
                     for answered in self._graph.parents[fragment]:
@@ -41,7 +52,7 @@ class SummaryPage:
                 for sentence in of_fragment:
                     rows += self._sentences[sentence]
             rows.append(end)
-        return rows or [Row(Style.NOTE, "There is nothing to summarise here.")]
+        return cards
 
     def _context(self, opening: Row, fragment: int, answered: int) -> list[Row]:
         if (fragment, answered) not in self._contexts:
@@ -55,7 +66,7 @@ class SummaryPage:
         return self._contexts[fragment, answered]
 
 
-def linked_rows(graph: Graph, sentence: int) -> Iterator[Row]:
+def _linked_rows(graph: Graph, sentence: int) -> Iterator[Row]:
     for number, row in enumerate(sentence_rows(graph, [sentence])):
         row.command, row.continues = Command(CommandKind.GO_TO_SENTENCE, sentence), number > 0
         yield row

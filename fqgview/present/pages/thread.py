@@ -3,35 +3,48 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from fqgview.graph.model import Alteration, Aside, Graph, Post, Quote, Said
+from fqgview.graph.model import Alteration, Aside, Block, Graph, Post, Quote, Said
 from fqgview.mail.message import Message
 from fqgview.present.difference import changed_stretches
-from fqgview.present.pages.message import header_text
+from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.message import header_text, quoted_header_text
 from fqgview.present.pages.rows import (
     Command,
     CommandKind,
-    Ink,
-    Mark,
     Row,
     Style,
     author_row,
     card,
+    pieces,
     sentence_rows,
+    subject_rows,
 )
-from fqgview.present.wording import author_name, dotted, file_size, one_line, recovery_note, some_names
+from fqgview.present.wording import (
+    author_name,
+    dotted,
+    file_size,
+    inline_answers_note,
+    one_line,
+    recovery_note,
+    some_names,
+)
 from fqgview.quoting.zones.model import Zone
 
 _GREETINGS = (Zone.GREETING, Zone.SIGN_OFF)
 
 
-def thread_page(graph: Graph) -> list[Row]:
-    return [row for post in graph.posts for row in card(_opening(graph, post), _body(graph, post))]
+def thread_cards(graph: Graph) -> list[list[Row]]:
+    """For each post, its card."""
+    return [card(_opening(graph, post), _body(graph, post)) for post in graph.posts]
 
 
 def _opening(graph: Graph, post: Post) -> Row:
     row = author_row(post)
     if post.parent is not None:
-        row.note = f"replying to {author_name(graph.posts[post.parent])}"
+        parent = graph.posts[post.parent]
+        row.note = (
+            f"{'forwarding' if post.index in parent.forwarded_by else 'replying to'} {author_name(parent)}"
+        )
     if post.message:
         row.warning = "encrypted" if post.message.encrypted else ""
         row.folded = (
@@ -42,24 +55,51 @@ def _opening(graph: Graph, post: Post) -> Row:
                 command=Command(CommandKind.SHOW_MESSAGE, post.index),
             ),
         )
+    elif header := quoted_header_text(post):
+        row.folded = (Row(Style.QUOTED, header),)
     return row
 
 
 def _body(graph: Graph, post: Post) -> Iterator[Row]:
+    yield from subject_rows(graph, post)
     if post.recovered:
-        quoter = Command(CommandKind.GO_TO_POST, post.quoted_by[0]) if post.quoted_by else None
-        yield Row(Style.NOTE, recovery_note(graph, post), command=quoter)
-    for _, group in groupby(post.blocks, type):
+        yield from _provenance(graph, post)
+    for is_folded, group in groupby(post.blocks, _is_folded_aside):
         blocks = list(group)
-        if asides := [block for block in blocks if isinstance(block, Aside)]:
-            yield _aside_row(asides)
+        if is_folded:
+            yield _aside_row([block for block in blocks if isinstance(block, Aside)])
+            continue
         for block in blocks:
             if isinstance(block, Said):
                 yield from sentence_rows(graph, graph.fragments[block.fragment].sentences)
             elif isinstance(block, Quote):
                 yield _quote_row(graph, block)
+            else:
+                text = block.text.strip()
+                yield from pieces(Row(Style.PROSE, text, marks=(Mark(0, len(text), Ink.STRUCK),)))
     if post.message:
         yield from _enclosures(post, post.message)
+
+
+def _is_folded_aside(block: Block) -> bool:
+    return isinstance(block, Aside) and block.zone is not Zone.STRUCK
+
+
+def _provenance(graph: Graph, post: Post) -> Iterator[Row]:
+    """What the reader should know of a recovered message before believing it."""
+    sources = post.forwarded_by or post.quoted_by
+    command = Command(CommandKind.GO_TO_POST, sources[0]) if sources else None
+    yield Row(Style.NOTE, recovery_note(graph, post), command=command)
+    if recipients := some_names(one_line(person.label, 80) for person in (*post.to, *post.cc)):
+        yield Row(Style.NOTE, f"To {recipients}")
+    if warning := inline_answers_note(graph, post):
+        yield _caution(warning)
+    if not post.blocks:
+        yield Row(Style.NOTE, "This message adds no text.")
+
+
+def _caution(text: str) -> Row:
+    return Row(Style.NOTE, text, marks=(Mark(0, len(text), Ink.CAUTION),))
 
 
 def _enclosures(post: Post, message: Message) -> Iterator[Row]:
@@ -67,6 +107,7 @@ def _enclosures(post: Post, message: Message) -> Iterator[Row]:
         yield Row(Style.NOTE, "This message is encrypted. Open it in your mail client to read it.")
     elif not post.blocks:
         yield Row(Style.NOTE, "This message has no text.")
+    yield from (_caution(one_line(flaw[:1].upper() + flaw[1:], 400)) for flaw in message.flaws)
     for number, attachment in enumerate(message.attachments):
         yield Row(
             Style.BUTTON,

@@ -1,0 +1,188 @@
+"""The brief as it is laid out and worded, for the window, the list and the exports alike."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from fqgview.analysis.brief import Excerpt, make_brief, needs_brief
+from fqgview.analysis.model import Analysis, Patch, Status, Verdict
+from fqgview.graph.model import Graph, Sentence
+from fqgview.present.focus import Focus
+from fqgview.present.wording import credit, one_line
+from fqgview.text.counts import counted
+from fqgview.text.display import printable
+
+_LONGEST_SENTENCE = 500  # Characters.
+_CODE_LINES = 3
+_LONGEST_CODE_LINE = 100
+_MOST_TITLED_PATCHES = 4  # In a longer series there is room only for their numbers.
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """Sentences of one person, under their name."""
+
+    name: str
+    sentences: tuple[Sentence, ...]
+
+    def paragraphs(self) -> Iterator[list[Sentence]]:
+        """Runs of prose, and each block of code alone."""
+        for is_code, run in groupby(self.sentences, lambda sentence: sentence.kind == "code"):
+            own = list(run)
+            yield from ([sentence] for sentence in own) if is_code else [own]
+
+
+@dataclass(frozen=True, slots=True)
+class PatchGroup:
+    """The patches that share a verdict, such as "3 acked": "01", "04–05"."""
+
+    heading: str
+    entries: tuple[tuple[str, Patch], ...]  # Each text with its patch, or with the first of its range.
+
+    @property
+    def text(self) -> str:
+        return ", ".join(text for text, _ in self.entries)
+
+
+@dataclass(frozen=True, slots=True)
+class BriefPart:
+    """What stands beside one label of the brief: Asked, Said, Patches, Ended, Latest or Open."""
+
+    label: str
+    statements: tuple[Statement, ...] = ()
+    patches: tuple[PatchGroup, ...] = ()
+    remark: str = ""  # The program's own words, where nobody's can be given.
+
+
+@dataclass(frozen=True, slots=True)
+class BriefOutline:
+    """The parts of a brief that have something to say, in reading order."""
+
+    title: str
+    parts: tuple[BriefPart, ...]
+
+    @property
+    def sentences(self) -> frozenset[int]:
+        return frozenset(s.index for part in self.parts for said in part.statements for s in said.sentences)
+
+
+def outline(analysis: Analysis, focus: Focus | None = None) -> BriefOutline | None:
+    """The brief of a conversation, or of its part in focus. None where there is no need of one."""
+    if not needs_brief(analysis) or not (focus.sentences if focus else analysis.ranking):
+        return None
+    graph, brief = analysis.graph, make_brief(analysis, focus.sentences if focus else None)
+    asked = _sentences(brief.asked)
+    outcome, latest, still_open = (
+        _sentences(excerpts, shown=asked) for excerpts in (brief.outcome, brief.latest, brief.open_questions)
+    )
+    ending = {*outcome, *latest}
+    positions = _by_person(graph, [each for each in brief.positions if each.sentence not in ending])
+    patches = [patch for patch in brief.patches if not focus or patch.post in focus.posts]
+    settled_elsewhere = focus and analysis.status is Status.SETTLED
+    no_outcome = "Not in this part of the thread." if settled_elsewhere else "No clear outcome."
+    parts = (
+        BriefPart("Asked", _statements(graph, asked)),
+        BriefPart("Said", _statements(graph, _sentences(positions, shown=asked))),
+        BriefPart("Patches", patches=_patch_groups(patches)),
+        BriefPart("Ended", _statements(graph, outcome), remark="" if outcome else no_outcome),
+        BriefPart("Latest", _statements(graph, latest)),
+        BriefPart("Open", _statements(graph, still_open)),
+    )
+    return BriefOutline(
+        f"In brief: {focus.label}" if focus else "In brief",
+        tuple(part for part in parts if part.statements or part.patches or part.remark),
+    )
+
+
+def preview(analysis: Analysis) -> str:
+    """What the list shows of a conversation: how it ended or its latest word, or else its best sentence."""
+    graph = analysis.graph
+    if needs_brief(analysis) and (headline := make_brief(analysis).headline):
+        prose = [index for index in headline.sentences if graph.sentences[index].kind == "prose"]
+        statements = _statements(graph, prose or headline.sentences)
+        return one_line(" ".join(f"{said.name}: {joined(said.sentences)}" for said in statements), 400)
+    if not analysis.ranking:
+        return ""
+    sentence = graph.sentences[analysis.ranking[0]]
+    post = graph.post_of(sentence)
+    return f"{credit(post)}: {sentence.text}" if post.recovered else sentence.text
+
+
+def shortened(sentence: Sentence) -> str:
+    """A sentence as the brief shows it. An ellipsis marks where a log or an endless sentence is cut."""
+    if sentence.kind == "prose":
+        return one_line(sentence.text, _LONGEST_SENTENCE)
+    lines = [line.rstrip() for line in printable(sentence.text).split("\n") if line.strip()]
+    if len(lines) > _CODE_LINES + 1:
+        lines[_CODE_LINES:] = [f"… {counted(len(lines) - _CODE_LINES, 'more line')}"]
+    return "\n".join(
+        line if len(line) <= _LONGEST_CODE_LINE else f"{line[:_LONGEST_CODE_LINE]}…" for line in lines
+    )
+
+
+def with_gaps(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Sentence]]:
+    """Each sentence with what goes before it: "[…]" where the writer had other words in between."""
+    for number, sentence in enumerate(sentences):
+        follows = sentence.index == sentences[number - 1].index + 1
+        yield "" if number == 0 else " " if follows else " […] ", sentence
+
+
+def joined(sentences: Sequence[Sentence]) -> str:
+    return "".join(gap + shortened(sentence) for gap, sentence in with_gaps(sentences))
+
+
+def _sentences(excerpts: Iterable[Excerpt], shown: Sequence[int] = ()) -> list[int]:
+    """Each once, and without the context that the reader has just been shown."""
+    wanted = (i for each in excerpts for i in each.sentences if i == each.sentence or i not in shown)
+    return list(dict.fromkeys(wanted))
+
+
+def _by_person(graph: Graph, excerpts: Iterable[Excerpt]) -> list[Excerpt]:
+    """Each person's together, people in the order in which they first speak."""
+    of_person: dict[object, list[Excerpt]] = {}
+    for excerpt in excerpts:
+        of_person.setdefault(_speaker(graph, excerpt.sentence), []).append(excerpt)
+    return [excerpt for own in of_person.values() for excerpt in own]
+
+
+def _statements(graph: Graph, sentences: Iterable[int]) -> tuple[Statement, ...]:
+    return tuple(
+        Statement(name, tuple(graph.sentences[index] for index in run))
+        for (name, _), run in groupby(sentences, lambda index: _speaker(graph, index))
+    )
+
+
+def _speaker(graph: Graph, sentence: int) -> tuple[str, object]:
+    """The name to show, and what tells apart two people who have the same name, or none."""
+    post = graph.post_of(graph.sentences[sentence])
+    return credit(post), post.author or post.index
+
+
+def _patch_groups(patches: Sequence[Patch]) -> tuple[PatchGroup, ...]:
+    groups = []
+    for verdict in Verdict:
+        if own := [patch for patch in patches if patch.verdict is verdict]:
+            if len(patches) <= _MOST_TITLED_PATCHES:
+                entries = [(one_line(f"{patch.number} {patch.title}", 80), patch) for patch in own]
+            elif verdict is Verdict.UNANSWERED:
+                entries = _ranges(own)
+            else:
+                entries = [(_short_name(patch), patch) for patch in own]
+            groups.append(PatchGroup(f"{len(own)} {verdict.value}", tuple(entries)))
+    return tuple(groups)
+
+
+def _short_name(patch: Patch) -> str:
+    return one_line(patch.number.partition("/")[0] or patch.title, 30)
+
+
+def _ranges(patches: Sequence[Patch]) -> list[tuple[str, Patch]]:
+    """Patches 01, 02, 03 and 07 as "01–03" and "07"."""
+    runs: list[list[Patch]] = []
+    for patch in patches:
+        before, own = _short_name(runs[-1][-1]) if runs else "", _short_name(patch)
+        if before.isdecimal() and own.isdecimal() and int(own) == int(before) + 1:
+            runs[-1].append(patch)
+        else:
+            runs.append([patch])
+    return [("–".join(map(_short_name, run[:1] + run[1:][-1:])), run[0]) for run in runs]
