@@ -25,9 +25,12 @@ from PySide6.QtWidgets import (
 Margins = tuple[int, int, int, int]
 Item = QWidget | QLayout | None  # None is stretchable space.
 
+_SHORT_TIP = 60
+
 
 def tooltip(text: str) -> str:
-    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+    spacing = "pre" if len(text) <= _SHORT_TIP else "pre-wrap"  # Qt would wrap even a few words.
+    return f'<p style="white-space: {spacing}">{html.escape(text)}</p>' if text else ""
 
 
 def caption(text: str) -> str:

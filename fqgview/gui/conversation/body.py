@@ -19,6 +19,7 @@ class ConversationBody(RememberedSplitter):
         self._graph_wanted = True
         self._has_replies = True
         self.graph_only = False
+        self._upright = side.saveState()
         reading.opened.connect(self._begin)
 
     def toggle_graph(self) -> None:
@@ -30,7 +31,22 @@ class ConversationBody(RememberedSplitter):
         self._text.setVisible(not wanted)
         self._side.setVisible(wanted or (self._graph_wanted and self._has_replies))
         if changed:
+            self._turn_side(wide=wanted)
             self.graph_only_changed.emit(wanted)
+
+    def remember(self) -> None:
+        if self.graph_only:
+            self._turn_side(wide=False)
+        super().remember()
+
+    def _turn_side(self, *, wide: bool) -> None:
+        """With the whole window's width, the details stand beside the graph and leave it its height."""
+        if wide:
+            self._upright = self._side.saveState()
+            self._side.setOrientation(Qt.Orientation.Horizontal)
+            self._side.setSizes([2000, 1100])
+        else:
+            self._side.restoreState(self._upright)
 
     def _begin(self) -> None:
         self._has_replies = len(self._reading.graph.posts) > 1

@@ -6,7 +6,7 @@ from fqgview.graph.model import Graph
 from fqgview.present.brief import BriefOutline, BriefPart, PatchGroup, Statement, shortened, with_gaps
 from fqgview.present.pages.marks import Ink, Mark
 from fqgview.present.pages.rows import Command, CommandKind, Destination, Hotspot, Row, Style, card
-from fqgview.present.wording import credit, dotted, one_line, time_text
+from fqgview.present.wording import credit, one_line, time_text
 
 # Turns a command of the open conversation into one that the page can carry out.
 Redirect = Callable[[Command], Command | Destination]
@@ -47,9 +47,7 @@ def _statement_rows(graph: Graph, statement: Statement, redirect: Redirect) -> I
             row.text += gap + shortened(sentence)
             post = graph.post_of(sentence)
             command = redirect(Command(CommandKind.GO_TO_SENTENCE, sentence.index))
-            row.hotspots += (
-                Hotspot(start, len(row.text), command, dotted(credit(post), time_text(post.date))),
-            )
+            row.hotspots += (Hotspot(start, len(row.text), command, time_text(post.date)),)
         yield row
 
 
