@@ -14,6 +14,7 @@ USUAL = 200
 LONGEST = 600
 
 _USUAL_SHARE = 0.3  # Of the prose, in a thread too short for a summary of a whole minute.
+_MOST_WORDS = 60  # A longer sentence, such as a log, counts as this much: it must not crowd out the rest.
 
 
 def length_at(position: int, prose_words: int, all_words: int) -> Length:
@@ -40,9 +41,13 @@ class Summary:
         self.place = [maxsize] * len(words)
         for place, sentence in enumerate(self.order):
             self.place[sentence] = place
-        self._word_counts = [words[sentence] for sentence in self.order]
-        self._words_up_to = [0, *accumulate(self._word_counts)]
-        self._prose_words = sum(words[i] for i in self.order if analysis.graph.sentences[i].kind == "prose")
+        self._words_up_to = [0, *accumulate(words[sentence] for sentence in self.order)]
+        self._word_counts = [min(words[sentence], _MOST_WORDS) for sentence in self.order]
+        sentences = analysis.graph.sentences
+        self._prose_words = sum(
+            min(words[i], _MOST_WORDS) for i in self.order if sentences[i].kind == "prose"
+        )
+        self._all_words = sum(self._word_counts)
         self.count = 0
 
     def __contains__(self, sentence: object) -> bool:
@@ -58,7 +63,7 @@ class Summary:
 
     def count_at(self, position: int) -> int:
         """How many sentences it holds at a position of the slider."""
-        return length_at(position, self._prose_words, self._words_up_to[-1]).of(self._word_counts)
+        return length_at(position, self._prose_words, self._all_words).of(self._word_counts)
 
     def cut(self, position: int) -> None:
         self.count = self.count_at(position)

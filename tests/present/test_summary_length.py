@@ -25,3 +25,8 @@ def test_the_slider_runs_from_one_sentence_to_all_and_misses_none_at_its_short_e
     assert (counts[0], counts[-1]) == (1, 800)
     assert all(shorter <= longer for shorter, longer in pairwise(counts))
     assert set(range(1, 30)) <= set(counts)
+
+
+def test_one_endless_sentence_does_not_use_up_the_minute():
+    analysis = Analysis(shaped(100, []), tuple(range(100)), (), (), (), ())
+    assert Summary(analysis, (900, *[20] * 99)).count_at(USUAL) == 9

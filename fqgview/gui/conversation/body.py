@@ -1,38 +1,72 @@
 """Shares the room under a conversation's header between the text and the graph."""
 
+from enum import IntEnum
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from fqgview.gui.common.settings import RememberedSplitter
+from fqgview.gui.common.widgets import Panel, down
 from fqgview.gui.conversation.state import Reading
+from fqgview.gui.conversation.text import ThreadText
+from fqgview.gui.page.finder import Finder
+
+
+class ViewMode(IntEnum):
+    """The ways to view a conversation."""
+
+    HIGHLIGHT = 0
+    SUMMARY_ONLY = 1
+    GRAPH_ONLY = 2
 
 
 class ConversationBody(RememberedSplitter):
     """The text beside the graph, or either alone. A single message opens with no graph."""
 
+    mode_changed = Signal(int)
     graph_only_changed = Signal(bool)
 
-    def __init__(self, reading: Reading, text: QWidget, graph: QWidget, details: QWidget) -> None:
+    def __init__(
+        self, reading: Reading, finder: Finder, text: ThreadText, graph: QWidget, details: QWidget
+    ) -> None:
+        page = Panel(down(finder, text))
         side = RememberedSplitter("side", Qt.Orientation.Vertical, {graph: 620, details: 380})
-        super().__init__("conversation", Qt.Orientation.Horizontal, {text: 1250, side: 950})
-        self._reading, self._text, self._side = reading, text, side
-        self._graph_wanted = True
-        self._has_replies = True
+        super().__init__("conversation", Qt.Orientation.Horizontal, {page: 1250, side: 950})
+        self._reading, self._finder, self._text, self._graph = reading, finder, text, graph
+        self._page, self._side = page, side
+        self._graph_wanted = self._has_replies = True
         self.graph_only = False
         self._upright = side.saveState()
         reading.opened.connect(self._begin)
 
+    def keyboard_home(self) -> QWidget:
+        return self._graph if self.graph_only else self._text.current
+
+    def set_mode(self, mode: ViewMode) -> None:
+        had_keyboard = self._text.current.hasFocus()
+        if mode is not ViewMode.HIGHLIGHT and self._finder.isVisible():
+            self._finder.dismiss()
+        if turns := (mode is ViewMode.GRAPH_ONLY) != self.graph_only:
+            self.graph_only = not self.graph_only
+            self._turn_side(wide=self.graph_only)
+            self.graph_only_changed.emit(self.graph_only)
+        self._show_panes()
+        if not self.graph_only:
+            self._text.set_summary_only(mode is ViewMode.SUMMARY_ONLY)
+        self.mode_changed.emit(mode)
+        if had_keyboard or turns:
+            self.keyboard_home().setFocus()
+
+    def show_text(self, *, summary_only: bool) -> None:
+        self.set_mode(ViewMode(summary_only))
+
+    def toggle_graph_only(self) -> None:
+        self.set_mode(ViewMode(self._text.summary_only) if self.graph_only else ViewMode.GRAPH_ONLY)
+
     def toggle_graph(self) -> None:
         self._graph_wanted, self._has_replies = self._side.isHidden(), True
-        self.set_graph_only(False)
-
-    def set_graph_only(self, wanted: bool) -> None:
-        changed, self.graph_only = wanted != self.graph_only, wanted
-        self._text.setVisible(not wanted)
-        self._side.setVisible(wanted or (self._graph_wanted and self._has_replies))
-        if changed:
-            self._turn_side(wide=wanted)
-            self.graph_only_changed.emit(wanted)
+        self.show_text(summary_only=self._text.summary_only)
+        self._text.current.setFocus()
 
     def remember(self) -> None:
         if self.graph_only:
@@ -50,4 +84,8 @@ class ConversationBody(RememberedSplitter):
 
     def _begin(self) -> None:
         self._has_replies = len(self._reading.graph.posts) > 1
-        self.set_graph_only(self.graph_only)
+        self._show_panes()
+
+    def _show_panes(self) -> None:
+        self._page.setVisible(not self.graph_only)
+        self._side.setVisible(self.graph_only or (self._graph_wanted and self._has_replies))

@@ -1,7 +1,6 @@
 """Above a conversation: its subject, the slider, the ways to view it and the topics."""
 
 from collections.abc import Mapping
-from enum import IntEnum
 
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu
@@ -16,14 +15,6 @@ _NARROWEST = 620
 _SLIDER_ROOM = 420  # With its labels and the margins.
 
 
-class ViewMode(IntEnum):
-    """The buttons of the header's switch, in their order."""
-
-    HIGHLIGHT = 0
-    SUMMARY_ONLY = 1
-    GRAPH_ONLY = 2
-
-
 class Header(Panel):
     """The subject and the controls above a conversation."""
 
@@ -34,7 +25,7 @@ class Header(Panel):
         self._reading = reading
         self.subject, self.overview = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.slider = LengthSlider(reading.length, actions)
-        self.mode = Switch("Highlight", "Summary only", "Graph only")
+        self.mode = Switch("Highlight", "Summary only", "Graph only")  # In the order of ViewMode.
         self.order = Switch("By time", "By reply")
         share = menu_button("Export", [actions[id] for id in ("copy-summary", "export", "export-graph")])
         title = across(self.subject, self.overview, menu_button("Focus", focus_menu), share)

@@ -8,11 +8,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from fqgview.gui.common.widgets import Panel, down
-from fqgview.gui.conversation.body import ConversationBody
+from fqgview.gui.common.widgets import down
+from fqgview.gui.conversation.body import ConversationBody, ViewMode
 from fqgview.gui.conversation.details import Details
 from fqgview.gui.conversation.focus_bar import FocusBar
-from fqgview.gui.conversation.header import Header, ViewMode
+from fqgview.gui.conversation.header import Header
 from fqgview.gui.conversation.legend import Legend
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.conversation.text import ThreadText
@@ -52,7 +52,7 @@ class ConversationPane(QWidget):
         self.focus_bar = FocusBar(reading, self.legend, actions, self.current_post)
         self.header = Header(reading, self.legend, self.focus_bar.menu, actions)
         self.header.order.set(self.text.by_reply)
-        self.body = ConversationBody(reading, Panel(down(self.finder, self.text)), self.graph, self.details)
+        self.body = ConversationBody(reading, self.finder, self.text, self.graph, self.details)
         layout = down(self.header, self.focus_bar, self.body)
         layout.setStretch(2, 1)
         self.setLayout(layout)
@@ -66,7 +66,8 @@ class ConversationPane(QWidget):
         self.graph.chosen.connect(self._node_chosen)
         self.graph.menu_opening.connect(self._add_focus_actions)
         self.header.slider.slider.valueChanged.connect(self.used)
-        self.header.mode.asked.connect(lambda mode: self.set_mode(ViewMode(mode)))
+        self.header.mode.asked.connect(lambda mode: self.body.set_mode(ViewMode(mode)))
+        self.body.mode_changed.connect(self.header.mode.set)
         self.header.order.asked.connect(lambda order: self.set_by_reply(bool(order)))
         self.text.to_brief.clicked.connect(self.go_to_brief)
         self.text.rearranged.connect(self._find_again)
@@ -75,9 +76,6 @@ class ConversationPane(QWidget):
 
     def keyboard_panes(self) -> list[QWidget]:
         return [self.text.current, self.graph, self.details.selection]
-
-    def keyboard_home(self) -> QWidget:
-        return self.graph if self.body.graph_only else self.text.current
 
     def current_post(self) -> int:
         """The post last gone to or clicked, while it is in view, and otherwise the one at the top."""
@@ -99,7 +97,7 @@ class ConversationPane(QWidget):
 
     def go_to_brief(self) -> None:
         self.jumping.emit()
-        self.set_summary_only(self.text.summary_only)
+        self.body.show_text(summary_only=self.text.summary_only)
         self.text.scroll_to_top()
         self._post = None
 
@@ -108,12 +106,12 @@ class ConversationPane(QWidget):
         self.used.emit()
 
     def go_to_anchor(self, anchor: str) -> None:
-        self.set_summary_only(False)
+        self.body.show_text(summary_only=False)
         if anchor in self.reading.prepared.anchors:
             self.go_to_sentence(self.reading.prepared.anchors.index(anchor))
 
     def go_to_post(self, post: int) -> None:
-        self.set_summary_only(False)
+        self.body.show_text(summary_only=False)
         self._show_post(post)
 
     def go_to_message(self, message_id: str) -> None:
@@ -144,35 +142,9 @@ class ConversationPane(QWidget):
             self._show_post(self._first_of(onward))
         return bool(onward)
 
-    @property
-    def mode(self) -> ViewMode:
-        return ViewMode.GRAPH_ONLY if self.body.graph_only else ViewMode(self.text.summary_only)
-
-    def set_mode(self, mode: ViewMode) -> None:
-        was_graph_only, had_keyboard = self.body.graph_only, self.text.current.hasFocus()
-        if mode is not ViewMode.HIGHLIGHT and self.finder.isVisible():
-            self.finder.dismiss()
-        self.body.set_graph_only(mode is ViewMode.GRAPH_ONLY)
-        if mode is not ViewMode.GRAPH_ONLY:
-            self.text.set_summary_only(mode is ViewMode.SUMMARY_ONLY)
-        self.header.mode.set(mode)
-        if had_keyboard or was_graph_only != self.body.graph_only:
-            self.keyboard_home().setFocus()
-
-    def set_summary_only(self, wanted: bool) -> None:
-        self.set_mode(ViewMode(wanted))
-
     def toggle_mode(self) -> None:
-        self.set_summary_only(not self.text.summary_only)
+        self.body.show_text(summary_only=not self.text.summary_only)
         self.used.emit()
-
-    def toggle_graph_only(self) -> None:
-        self.set_mode(ViewMode(self.text.summary_only) if self.body.graph_only else ViewMode.GRAPH_ONLY)
-
-    def toggle_graph(self) -> None:
-        self.set_summary_only(self.text.summary_only)
-        self.body.toggle_graph()
-        self.text.current.setFocus()
 
     def set_by_reply(self, wanted: bool) -> None:
         self.text.set_by_reply(wanted)
@@ -184,7 +156,7 @@ class ConversationPane(QWidget):
             self.reading.set_folded(post, post not in self.reading.folded)
 
     def begin_find(self) -> None:
-        self.set_summary_only(False)
+        self.body.show_text(summary_only=False)
         self.reading.unfold(self.reading.folded)  # Or Find would miss what they hide.
         self.finder.begin()
 
@@ -205,7 +177,7 @@ class ConversationPane(QWidget):
             self.finder.dismiss()
             self.text.mark_search_terms()
         elif self.body.graph_only:
-            self.toggle_graph_only()
+            self.body.toggle_graph_only()
         elif self.reading.focus_choice is not None:
             self.reading.set_focus(None)
         else:
@@ -219,17 +191,17 @@ class ConversationPane(QWidget):
 
     def return_to(self, bookmark: Bookmark) -> None:
         anchors = self.reading.prepared.anchors
-        self.set_summary_only(bookmark.summary_only)
+        self.body.show_text(summary_only=bookmark.summary_only)
         self.reading.select(anchors.index(bookmark.anchor) if bookmark.anchor in anchors else None)
         self.text.return_to(bookmark.position)
         if bookmark.graph_only:
-            self.set_mode(ViewMode.GRAPH_ONLY)
+            self.body.set_mode(ViewMode.GRAPH_ONLY)
         self._post = None
         if self.reading.sentence is not None:
             self._note_post(self.reading.sentence)
 
     def _show_sentence(self, sentence: int) -> None:
-        self.set_summary_only(False)
+        self.body.show_text(summary_only=False)
         self.reading.select(sentence)
         self.text.reveal(sentence)
         self._note_post(sentence)
@@ -255,7 +227,7 @@ class ConversationPane(QWidget):
         self.jumping.emit()
         best = self.graph.sentence_of(fragment)
         if best not in reading.summary and not self.body.graph_only:
-            self.set_summary_only(False)
+            self.body.show_text(summary_only=False)
         reading.select(best)
         self.text.reveal(best)
         self._sentence_chosen(best)

@@ -51,7 +51,7 @@ class PositionKeeper(QObject):
 
     def _position(self) -> ScrollPosition | None:
         text = self._pane.text
-        position = text.position()
+        position = text.closed_position()
         if not position or not position.post_key or not text.current.verticalScrollBar().value():
             return None
         # The summary's rows depend on the slider, so there only the message is worth keeping.

@@ -113,6 +113,16 @@ class ThreadText(QStackedWidget):
         position = self.current.position()
         return position and self._position_of(self.current, *position)
 
+    def closed_position(self) -> ScrollPosition | None:
+        """The position as it will be once the quotes that are open now are folded again."""
+        view, top = self.current, self.current.position()
+        if top is None:
+            return None
+        fold = next((fold for fold, inner in view.opened.items() if top[0] in inner), None)
+        row, pixels = (fold, 0) if fold else top
+        own = [each for each in view.page if each.post == row.post]
+        return self._position_of(view, row, pixels)._replace(row=own.index(row))
+
     def return_to(self, position: ScrollPosition | None) -> None:
         if position and (row := self._row_at(self.current, position)):
             self.current.scroll_to(row, position.pixels)

@@ -101,8 +101,10 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         _thread("fold", "Fold or unfold the replies", lambda view: view.pane.toggle_fold(), keys="Z"),
         None,
         _mailbox("list", "Hide or show the list", lambda view: view.toggle_list(), keys="L"),
-        _thread("graph", "Hide or show the graph", lambda view: view.pane.toggle_graph(), keys="G"),
-        _thread("graph-only", "Graph only, or return", lambda view: view.pane.toggle_graph_only(), keys="F"),
+        _thread("graph", "Hide or show the graph", lambda view: view.pane.body.toggle_graph(), keys="G"),
+        _thread(
+            "graph-only", "Graph only, or return", lambda view: view.pane.body.toggle_graph_only(), keys="F"
+        ),
         None,
         _always(
             "larger", "Larger text", lambda window: window.appearance.resize_text(1), keys="Ctrl++ Ctrl+="

@@ -38,7 +38,10 @@ class ContentStack(QStackedWidget):
         self.present(self.placeholder)
 
     def keyboard_home(self) -> QWidget:
-        homes: dict[object, QWidget] = {self.pane: self.pane.keyboard_home(), self.digest: self.digest.view}
+        homes: dict[object, QWidget] = {
+            self.pane: self.pane.body.keyboard_home(),
+            self.digest: self.digest.view,
+        }
         return homes.get(self.currentWidget(), self.placeholder)
 
     def present(self, page: QWidget) -> None:

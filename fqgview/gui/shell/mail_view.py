@@ -116,8 +116,8 @@ class MailView(QWidget):
         (self.digest if self.digest.isVisible() else self.pane.header).slider.step(direction)
 
     def step_pane(self, direction: int) -> None:
-        panes = [self.list.view, self.digest.view, *self.pane.keyboard_panes()]
-        shown = [pane for pane in panes if pane.isVisible()]
+        panes: list[QWidget] = [self.list.view, self.digest.view, *self.pane.keyboard_panes()]
+        shown = [pane for pane in panes if pane.isVisible()] or [self.content.placeholder]
         focused = QApplication.focusWidget()
         at = next((i for i, pane in enumerate(shown) if pane is focused), -1)
         shown[(at + direction) % len(shown)].setFocus(Qt.FocusReason.TabFocusReason)
@@ -154,6 +154,7 @@ class MailView(QWidget):
         for source in (self.loader, self.digest, self.sharing, self.navigator):
             source.told.connect(self.told)
         self.pane.body.graph_only_changed.connect(self._make_room_for_graph)
+        self.content.currentChanged.connect(self._leave_graph_only)
         self.pane.commanded.connect(self._run_command)
 
     def _reload(self) -> None:
@@ -192,6 +193,11 @@ class MailView(QWidget):
         if graph_only:
             self._list_was_shown = self.list.isVisible()
         self.list.setVisible(not graph_only and (self._list_was_shown or self.list.isVisible()))
+
+    def _leave_graph_only(self) -> None:
+        """The digest has no switch that would bring the list back."""
+        if self.pane.body.graph_only and self.content.currentWidget() is self.digest:
+            self.pane.body.toggle_graph_only()
 
     def _exported(self) -> Exported:
         if self.digest.isVisible():

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox
 
 from fqgview.gui.background.workers import Worker
 from fqgview.gui.conversation.loader import Loader
@@ -103,6 +103,8 @@ class Navigator(QObject):
             focused.click()
         elif isinstance(focused, QComboBox):
             focused.showPopup()
+        elif self._pane.body.graph_only and self._pane.isVisible():
+            self._pane.graph.scroll_bar.triggerAction(QAbstractSlider.SliderAction.SliderPageStepAdd)
         elif view.isVisible() and not view.at_end():
             view.scroll_by(view.viewport().height() * 0.85)
             self._marks.attend()
@@ -140,7 +142,7 @@ class Navigator(QObject):
         self._provisional = False
 
     def _enter(self) -> None:
-        self._pane.keyboard_home().setFocus()
+        self._pane.body.keyboard_home().setFocus()
         self._marks.attend()
 
     def _follow_list(self, refiltered: bool) -> None:
