@@ -111,7 +111,7 @@ def slider_step(window: MainWindow, mode: str) -> None:
     steps, repaints = [], []
     for step in range(STEPS):
         began = perf_counter()
-        slider.setValue(1 + (step + 1) * (slider.maximum() - 1) // STEPS)
+        slider.setValue((step + 1) * slider.maximum() // STEPS)
         QApplication.processEvents()
         stepped = perf_counter()
         window.update()
@@ -145,6 +145,10 @@ def main() -> None:
         window.mail_view.pane.toggle_mode()
         slider_step(window, "summary only")
         window.mail_view.pane.toggle_mode()
+        window.mail_view.pane.body.toggle_graph_only()
+        slider_step(window, "graph only")
+        window.mail_view.pane.body.toggle_graph_only()
+        window.mail_view.length.reset()
         stalls["indexing all of r-devel"] = index(window, lambda: window.open_mail([data / "r-devel"]))
         stalls['opening "Bug list summary"'] = open_thread(window, "Bug list summary")
         print(f"Thread: {window.mail_view.pane.header.overview.text()}")

@@ -93,7 +93,7 @@ def _brief(graph: Graph, brief: BriefOutline, anchor_prefix: str) -> Iterator[st
 
 def _statement(statement: Statement, anchor_prefix: str) -> Iterator[str]:
     name = f"<b><bdi>{escape(statement.name)}</bdi>:</b> "
-    for paragraph in statement.paragraphs():
+    for paragraph in statement.paragraphs:
         text = "".join(
             gap + _linked(escape(shortened(sentence)), sentence.fragment, anchor_prefix)
             for gap, sentence in with_gaps(paragraph)

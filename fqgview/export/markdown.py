@@ -44,7 +44,7 @@ def _brief_blocks(brief: BriefOutline) -> Iterator[str]:
             yield part.remark
         for statement in part.statements:
             yield f"**{_text(statement.name)}**"
-            yield _quoted(_paragraph(joined(run), run[0].kind) for run in statement.paragraphs())
+            yield _quoted(_paragraph(joined(run), run[0].kind) for run in statement.paragraphs)
         if part.patches:
             yield "\n".join(f"- **{group.heading}:** {_text(group.text)}" for group in part.patches)
 

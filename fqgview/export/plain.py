@@ -34,5 +34,5 @@ def _brief_lines(brief: BriefOutline) -> Iterator[str]:
             yield f"  {part.remark}"
         for statement in part.statements:
             yield f"  {statement.name}:"
-            yield from (textwrap.indent(joined(paragraph), "    ") for paragraph in statement.paragraphs())
+            yield from (textwrap.indent(joined(paragraph), "    ") for paragraph in statement.paragraphs)
         yield from (f"  {group.heading}: {group.text}" for group in part.patches)

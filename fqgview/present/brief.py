@@ -23,13 +23,11 @@ class Statement:
     """Sentences of one person, under their name."""
 
     name: str
-    sentences: tuple[Sentence, ...]
+    paragraphs: tuple[tuple[Sentence, ...], ...]  # Each is prose of one message, or one block of code.
 
-    def paragraphs(self) -> Iterator[list[Sentence]]:
-        """Runs of prose, and each block of code alone."""
-        for is_code, run in groupby(self.sentences, lambda sentence: sentence.kind == "code"):
-            own = list(run)
-            yield from ([sentence] for sentence in own) if is_code else [own]
+    @property
+    def sentences(self) -> list[Sentence]:
+        return [sentence for paragraph in self.paragraphs for sentence in paragraph]
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,9 +145,16 @@ def _by_person(graph: Graph, excerpts: Iterable[Excerpt]) -> list[Excerpt]:
 
 def _statements(graph: Graph, sentences: Iterable[int]) -> tuple[Statement, ...]:
     return tuple(
-        Statement(name, tuple(graph.sentences[index] for index in run))
+        Statement(name, _paragraphs(graph, run))
         for (name, _), run in groupby(sentences, lambda index: _speaker(graph, index))
     )
+
+
+def _paragraphs(graph: Graph, sentences: Iterable[int]) -> tuple[tuple[Sentence, ...], ...]:
+    def paragraph_of(sentence: Sentence) -> tuple[int, int | None]:
+        return graph.post_of(sentence).index, sentence.index if sentence.kind == "code" else None
+
+    return tuple(tuple(run) for _, run in groupby((graph.sentences[i] for i in sentences), paragraph_of))
 
 
 def _speaker(graph: Graph, sentence: int) -> tuple[str, object]:

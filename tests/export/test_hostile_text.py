@@ -59,7 +59,9 @@ class Briefed(Selection):
 
     def brief(self):
         graph = self.graph
-        said = tuple(Statement(credit(graph.post_of(sentence)), (sentence,)) for sentence in graph.sentences)
+        said = tuple(
+            Statement(credit(graph.post_of(sentence)), ((sentence,),)) for sentence in graph.sentences
+        )
         patch = Patch(0, "1/1", graph.subject, Verdict.ACKED)
         patches = (PatchGroup("1 acked", ((one_line(graph.subject), patch),)),)
         return BriefOutline(f"In brief: {graph.subject}", (BriefPart("Said", said, patches),))

@@ -150,3 +150,10 @@ def test_the_digest_adds_to_the_brief_without_repeating_it(given):
     whole, matches = ("\n".join(row.text for row in entry.rows(s)) for s in (entry.summary, entry.of_matches))
     assert whole.count("That fixed it.") == 1 and whole.index("That fixed it.") < whole.index("It is new.")
     assert "It is new." in matches and "That fixed it." not in matches
+
+
+def test_words_of_two_messages_are_not_run_together(given):
+    assert lines(given(positions=alone(NEW, FIXED)))[1:3] == [
+        ("Said", "Ada Renner: It is new."),
+        ("", "That fixed it."),
+    ]

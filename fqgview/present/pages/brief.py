@@ -34,7 +34,7 @@ def _part_rows(graph: Graph, part: BriefPart, redirect: Redirect) -> Iterator[Ro
 
 def _statement_rows(graph: Graph, statement: Statement, redirect: Redirect) -> Iterator[Row]:
     name = f"{statement.name}:"
-    for number, paragraph in enumerate(statement.paragraphs()):
+    for number, paragraph in enumerate(statement.paragraphs):
         is_code = paragraph[0].kind == "code"
         row = Row(Style.CODE if is_code else Style.PROSE)
         if number == 0:
