@@ -16,7 +16,7 @@ from fqgview.present.graph.drawing import GraphDrawing, WrapCache
 from fqgview.present.graph.rows import NodeRow, RowContent
 from fqgview.present.graph.shapes import BoxShape, Shape
 
-_WIDEST = 80  # In multiples of the text's size. Longer lines are hard to read.
+_WIDEST = 90  # In multiples of the text's size. Longer lines are hard to read.
 
 
 class GraphCanvas(RowHolder):

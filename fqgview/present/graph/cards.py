@@ -3,17 +3,13 @@
 from typing import NamedTuple
 
 from fqgview.analysis.model import Verdict
-from fqgview.present import captions
 from fqgview.present.graph import labels
 from fqgview.present.graph.choice import Landmark
 from fqgview.present.graph.model import GraphOutline
 from fqgview.present.graph.rows import CountRow, NodeRow, TopicRow, is_closer
 from fqgview.present.graph.shapes import BoxShape, LineShape, Shape, TextRun, TextShape
 from fqgview.present.graph.style import GraphStyle
-from fqgview.present.wording import author_name
 from fqgview.text.counts import counted
-
-_LONGEST_NAME = 28
 
 
 class _Tag(NamedTuple):
@@ -62,7 +58,7 @@ class CardTypesetter:
         is_patch = node.post in self._outline.choice.patches
         said = []
         if node.is_first and not (is_patch and node.sentence is None):
-            name = captions.clipped(author_name(self._outline.graph.posts[node.post]), _LONGEST_NAME)
+            name = labels.short_name(self._outline.graph.posts[node.post])
             said.append(TextRun(f"{name}: ", palette.text, bold=True))
         if node.sentence is not None:
             sentence = self._outline.graph.sentences[node.sentence]

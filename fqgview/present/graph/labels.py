@@ -1,9 +1,10 @@
 """The words on a graph's rows, and those that describe a row in a tooltip or to a screen reader."""
 
+import re
 from collections import Counter
 
 from fqgview.analysis.model import Verdict
-from fqgview.graph.model import Sentence
+from fqgview.graph.model import Post, Sentence
 from fqgview.present import captions
 from fqgview.present.graph.choice import Landmark
 from fqgview.present.graph.model import GraphOutline
@@ -12,6 +13,7 @@ from fqgview.present.wording import author_name, credit, dotted, new_subject, on
 from fqgview.text.counts import counted
 
 NO_TEXT = "(no text of its own)"
+_LONGEST_NAME = 28
 
 
 def sentence_text(sentence: Sentence) -> str:
@@ -20,6 +22,12 @@ def sentence_text(sentence: Sentence) -> str:
         return one_line(sentence.text, 600)
     lines = sentence.text.strip().splitlines() or [""]
     return one_line(lines[0], 60) + (f" … ({len(lines):,} lines)" if len(lines) > 1 else "")
+
+
+def short_name(post: Post) -> str:
+    """The author without an affiliation in brackets: "Renner, Ada (Finance)" is "Renner, Ada"."""
+    name = author_name(post)
+    return captions.clipped(re.sub(r" [(\[].*", "", name), _LONGEST_NAME)
 
 
 def title(outline: GraphOutline, post: int) -> str:
@@ -55,18 +63,19 @@ def count_labels(outline: GraphOutline, count: CountRow) -> list[str]:
     short = f"{number:,} more"
     if all(post.recovered for post in posts):
         short += " from quotes"
-    by_activity = Counter(author_name(post) for post in posts if post.author)
+    by_activity = Counter(short_name(post) for post in posts if post.author)
     names = [name for name, _ in by_activity.most_common()]
     if not names:
         return [short]
     latest = outline.graph.posts[max(count.posts)]
     if count.kind is CountKind.END and len(names) > 1 and latest.author:
-        return [f"{short}, ending with {author_name(latest)}", short]
+        return [f"{short}, ending with {short_name(latest)}", short]
     return [*(f"{short}: {_some(names, most)}" for most in (3, 2, 1)), short]
 
 
 def topic_label(outline: GraphOutline, topic: int) -> str:
-    return one_line(outline.analysis.topics[topic].label)
+    """With its number, as in the legend and the text, for those who cannot go by its hue."""
+    return f"{topic + 1} · {one_line(outline.analysis.topics[topic].label)}"
 
 
 def new_posts_in(outline: GraphOutline, content: RowContent) -> int:

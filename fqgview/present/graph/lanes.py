@@ -7,6 +7,7 @@ from fqgview.present.graph.rows import CountKind, CountRow, GraphRow, NodeRow, T
 from fqgview.present.graph.shapes import BoxShape, LineShape, Shape
 from fqgview.present.graph.style import GraphStyle
 
+_STEP = 0.03  # Between lanes, as a share of the drawing. So forks are plainer in a wide one.
 _MOST_WIDTH = 0.28  # The share of the drawing that lanes may take. More of them stand closer together.
 
 
@@ -16,7 +17,8 @@ class LanePainter:
     def __init__(self, outline: GraphOutline, style: GraphStyle, width: float) -> None:
         self._outline, self._style, self._palette = outline, style, style.palette
         deepest = max((row.lane for row in outline.rows), default=0)
-        self._step = min(style.em(1.15), _MOST_WIDTH * width / max(deepest, 1))
+        usual = max(style.em(1.15), round(_STEP * width))
+        self._step = min(usual, _MOST_WIDTH * width / max(deepest, 1))
         self._first = style.em(1.25)
         self._gap = style.em(0.7)
 
