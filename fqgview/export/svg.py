@@ -98,9 +98,10 @@ def _element(shape: Shape) -> str:
             )
         case LineShape():
             dashes = ' stroke-dasharray="2 2"' if shape.dashed else ""
+            opacity = f' stroke-opacity="{shape.opacity}"' if shape.opacity < 1 else ""
             return (
                 f'<path d="{_path(shape)}" fill="none" stroke="{shape.colour}" '
-                f'stroke-width="{shape.width}"{dashes}/>'
+                f'stroke-width="{shape.width}"{opacity}{dashes}/>'
             )
         case TextShape():
             size = f' font-size="{_FONT_SIZE * SMALL:.0f}"' if shape.small else ""

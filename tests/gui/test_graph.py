@@ -72,6 +72,8 @@ def test_a_topic_folds_and_unfolds(demo):
     row = min(rows_of(demo, TopicRow))
     demo.click_row(row)
     assert graph.row_count() < len(before) and "folded" in graph.row_name(row)
+    demo.reading.show(demo.reading.prepared, same=True)  # As when mail arrives.
+    assert "folded" in graph.row_name(row)
     demo.click_row(row)
     assert names(graph) == before
 

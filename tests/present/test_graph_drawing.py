@@ -108,12 +108,12 @@ def test_edges_join_the_whole_graph_and_the_selected_ones_stand_out():
 
 
 def test_the_picture_follows_the_length_of_the_summary():
-    analysis = analysed(thread([None, 0, 1, 2]))
-    analysis = replace(analysis, discourse=Discourse(Status.SETTLED, asks=(0,), outcomes=(3,)))
+    analysis = analysed(thread([None, *range(7)]))
+    analysis = replace(analysis, discourse=Discourse(Status.SETTLED, asks=(0,), outcomes=(7,)))
 
     def texts(selected):
         picture = ElementTree.fromstring("".join(svg.render([Selection(analysis, frozenset(selected))])))
         return ["".join(text.itertext()) for text in picture.iterfind(".//{*}text")]
 
     assert "2 more: P1, P2" in texts({3}) and "P1: Point 1." not in texts({3})
-    assert "P1: Point 1." in texts(range(4))
+    assert "P1: Point 1." in texts(range(8))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from fqgview.analysis.model import Topic
 from fqgview.gui.conversation.state import Reading
 from fqgview.present.graph.model import GraphOutline, GraphSource
 from fqgview.present.graph.rows import CountKind, CountRow, NodeRow, RowContent, TopicRow
@@ -14,13 +15,14 @@ class GraphFolds:
     def __init__(self, reading: Reading, earlier: "GraphFolds | None" = None) -> None:
         """`earlier` is for the same conversation before it was read anew. What was open stays open."""
         self._reading, self.graph = reading, reading.graph
+        self._topics: tuple[Topic, ...] = earlier._topics if earlier else ()
         self._state = GraphState()
         if earlier:
             now = {post.key: post.index for post in self.graph.posts}
             moved = {post.index: now[post.key] for post in earlier.graph.posts if post.key in now}
             opened = (tuple(moved[p] for p in posts if p in moved) for posts in earlier._state.opened)
             spread = frozenset(moved[post] for post in earlier._state.spread if post in moved)
-            self._state = GraphState(tuple(filter(None, opened)), spread)
+            self._state = replace(earlier._state, opened=tuple(filter(None, opened)), spread=spread)
         self._source: GraphSource | None = None
 
     @property
@@ -43,9 +45,10 @@ class GraphFolds:
 
     def restyle(self) -> None:
         """To be called when the topics or the focus have changed."""
-        if self._source and len(self._source.analysis.topics) != len(self._reading.analysis.topics):
-            self._state = replace(self._state, folded_topics=frozenset())  # They are numbered anew.
-        self._source = None
+        labels = {self._topics[topic].label for topic in self._state.folded_topics}
+        self._topics = self._reading.analysis.topics  # They may be numbered anew.
+        folded = frozenset(topic.id for topic in self._topics if topic.label in labels)
+        self._state, self._source = replace(self._state, folded_topics=folded), None
 
     def toggle(self, content: RowContent) -> None:
         """Open or close a count, a topic, or the other fragments of a node's post."""

@@ -52,13 +52,13 @@ def _font(bold: bool, small: bool) -> QFont:
 
 def _paint_box(painter: QPainter, box: BoxShape) -> None:
     area = QRectF(box.x, box.y, box.width, box.height)
-    fill = QColor(box.fill or Qt.GlobalColor.transparent)
-    if box.fill:
-        fill.setAlphaF(box.opacity)
+    fill = _colour(box.fill, box.opacity) if box.fill else QColor(Qt.GlobalColor.transparent)
     if not box.radius and not box.stroke:
         painter.fillRect(area, fill)
         return
-    painter.setPen(_pen(box.stroke, box.stroke_width, box.dashed) if box.stroke else QPen(Qt.PenStyle.NoPen))
+    painter.setPen(
+        _pen(QColor(box.stroke), box.stroke_width, box.dashed) if box.stroke else QPen(Qt.PenStyle.NoPen)
+    )
     painter.setBrush(fill)
     painter.drawRoundedRect(
         area.adjusted(0.5, 0.5, -0.5, -0.5) if box.stroke and box.stroke_width == 1 else area,
@@ -77,11 +77,17 @@ def _paint_line(painter: QPainter, line: LineShape) -> None:
         path.lineTo(*point)
     if line.width == 1:  # Through the middle of pixels, so that it stays sharp.
         path.translate(0.5, 0.5)
-    painter.strokePath(path, _pen(line.colour, line.width, line.dashed))
+    painter.strokePath(path, _pen(_colour(line.colour, line.opacity), line.width, line.dashed))
 
 
-def _pen(colour: str, width: float, dashed: bool) -> QPen:
-    pen = QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+def _colour(name: str, opacity: float) -> QColor:
+    colour = QColor(name)
+    colour.setAlphaF(opacity)
+    return colour
+
+
+def _pen(colour: QColor, width: float, dashed: bool) -> QPen:
+    pen = QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
     if dashed:
         pen.setDashPattern([2, 2])
     return pen

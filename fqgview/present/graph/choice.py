@@ -9,7 +9,7 @@ from fqgview.present.graph.layout import Layout
 from fqgview.present.graph.state import GraphState
 
 _PATCHES_ALWAYS_NAMED = 16
-_NEW_ALWAYS_SHOWN = 6  # Of more new posts, the counts say how many they hold.
+_FEW_POSTS = 6  # So many in a whole thread, or new in it, all have nodes.
 
 
 class Landmark(StrEnum):
@@ -61,8 +61,8 @@ class NodeChoice:
             self.posts.update(post for post in self.patches if post in layout.position)
         if layout.order:
             self._show_post(max(layout.replies[None], key=layout.size.__getitem__))
-        if len(state.new) <= _NEW_ALWAYS_SHOWN:
-            for post in sorted(state.new & layout.position.keys()):
+        for few in layout.order, state.new:
+            for post in sorted(layout.position.keys() & few) if len(few) <= _FEW_POSTS else ():
                 self._show_post(post)
         for post in state.folded & layout.position.keys():
             self._show_post(post)

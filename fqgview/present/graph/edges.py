@@ -8,6 +8,7 @@ from fqgview.present.graph.shapes import LineShape, Shape
 from fqgview.present.graph.style import GraphStyle
 
 _MOST_WIDTH = 0.17  # The share of the drawing that the margin may take.
+_LONG = 50  # In multiples of the text's size. Longer lines mostly pass by, and are fainter.
 
 
 class EdgePainter:
@@ -68,7 +69,8 @@ class EdgePainter:
         is_weak = bundle.weak.issuperset(sources)
         low, high = max(top + bend, extent(rows.start)[0]), min(bottom - bend, extent(rows[-1])[1])
         if low < high:
-            yield LineShape(((x, low), (x, high)), colour, width, dashed=is_weak)
+            is_long = not picked and bottom - top > style.em(_LONG)
+            yield LineShape(((x, low), (x, high)), colour, width, 0, is_weak, 0.4 if is_long else 1)
         for fragment, y in ends.items():
             if nodes[fragment] in rows:
                 is_target = fragment not in bundle.sources

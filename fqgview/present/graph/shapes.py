@@ -28,6 +28,7 @@ class LineShape(NamedTuple):
     width: float = 1.5
     bend: float = 0
     dashed: bool = False
+    opacity: float = 1
 
     def curve(self) -> tuple[XY, XY]:
         """Where the rounding of a right-angled corner starts and ends."""
