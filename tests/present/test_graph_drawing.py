@@ -72,7 +72,7 @@ def test_the_summary_the_topic_and_a_quote_each_have_their_own_mark():
     fills = [{s.fill for s in shapes if isinstance(s, BoxShape)} for shapes in (first, second)]
     assert LIGHT.topic(0) in fills[0] and LIGHT.highlight not in fills[0]
     assert {LIGHT.topic(1), LIGHT.highlight} <= fills[1]
-    assert "from a quote" in words(second) and "from a quote" not in words(first)
+    assert "(as quoted)" in words(second) and "(as quoted)" not in words(first)
 
 
 def test_new_posts_are_marked_on_nodes_and_in_counts():

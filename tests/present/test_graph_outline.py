@@ -43,7 +43,11 @@ def test_a_count_says_who_wrote_or_who_had_the_last_word():
         "3 more: P1 and 2 others",
         "3 more",
     ]
-    assert labels.count_labels(drawn, drawn.rows[-1].content)[0] == "5 more, ending with P12"
+    assert labels.count_labels(drawn, drawn.rows[-1].content) == [
+        "5 more, ending with P12 “Point 12.”",
+        "5 more, ending with P12",
+        "5 more",
+    ]
 
 
 @every_thread

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from fqgview.analysis.model import Verdict
+from fqgview.graph.model import Post
 from fqgview.present.graph import labels
 from fqgview.present.graph.choice import Landmark
 from fqgview.present.graph.model import GraphOutline
@@ -17,7 +18,6 @@ class _Tag(NamedTuple):
 
     text: str
     fill: str = ""  # Empty for an outline.
-    dashed: bool = False
 
 
 class CardTypesetter:
@@ -58,8 +58,7 @@ class CardTypesetter:
         is_patch = node.post in self._outline.choice.patches
         said = []
         if node.is_first and not (is_patch and node.sentence is None):
-            name = labels.short_name(self._outline.graph.posts[node.post])
-            said.append(TextRun(f"{name}: ", palette.text, bold=True))
+            said += self._byline(self._outline.graph.posts[node.post])
         if node.sentence is not None:
             sentence = self._outline.graph.sentences[node.sentence]
             ink = palette.text if sentence.kind == "prose" else palette.muted
@@ -88,7 +87,7 @@ class CardTypesetter:
         else:
             shapes.append(card._replace(fill=palette.line, opacity=0.1))
         if recovered:
-            shapes.append(card._replace(stroke=palette.muted, dashed=True))
+            shapes.append(card._replace(stroke=palette.line, dashed=True))
         x, middle = left + self._inset, self.node_middle
         for tag in self._tags(node):
             shapes += self._tag(tag, x, middle)
@@ -132,6 +131,12 @@ class CardTypesetter:
         runs = TextRun(label, palette.muted, bold=True), TextRun(note, palette.muted)
         return [*shapes, TextShape(left, style.baseline(middle - 0.5), runs, small=True)]
 
+    def _byline(self, post: Post) -> list[TextRun]:
+        name, palette = labels.short_name(post), self._palette
+        if post.recovered:
+            return [TextRun(f"{name} ", palette.text, bold=True), TextRun("(as quoted): ", palette.muted)]
+        return [TextRun(f"{name}: ", palette.text, bold=True)]
+
     def _tags(self, node: NodeRow) -> list[_Tag]:
         """What settles something is solid, and what does not is outlined. Hues are left to the topics."""
         outline, solid = self._outline, self._palette.text
@@ -143,8 +148,6 @@ class CardTypesetter:
                 tags.append(_Tag(verdict, solid if verdict is Verdict.APPLIED else ""))
             if node.post in outline.state.new:
                 tags.append(_Tag("new", self._style.accent))
-            if outline.graph.posts[node.post].recovered:
-                tags.append(_Tag("from a quote", dashed=True))
         return tags
 
     def _new_tags(self, content: CountRow | TopicRow) -> list[_Tag]:
@@ -161,7 +164,7 @@ class CardTypesetter:
         box = BoxShape(x, middle - height / 2, width, height, style.em(0.3), tag.fill or palette.surface)
         ink = palette.surface if tag.fill else palette.text
         return [
-            box._replace(stroke="" if tag.fill else palette.muted, dashed=tag.dashed),
+            box._replace(stroke="" if tag.fill else palette.muted),
             TextShape(x + style.em(0.4), style.baseline(middle - 0.7), (TextRun(tag.text, ink),), small=True),
         ]
 

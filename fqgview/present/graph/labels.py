@@ -68,9 +68,13 @@ def count_labels(outline: GraphOutline, count: CountRow) -> list[str]:
     if not names:
         return [short]
     latest = outline.graph.posts[max(count.posts)]
-    if count.kind is CountKind.END and len(names) > 1 and latest.author:
-        return [f"{short}, ending with {short_name(latest)}", short]
-    return [*(f"{short}: {_some(names, most)}" for most in (3, 2, 1)), short]
+    if count.kind is not CountKind.END or not latest.author or outline.layout.parent[count.posts[0]] is None:
+        return [*(f"{short}: {_some(names, most)}" for most in (3, 2, 1)), short]
+    ending = f"{short}, ending with {short_name(latest)}" if number > 1 else f"{short}: {short_name(latest)}"
+    best = outline.layout.best_of_post.get(latest.index)
+    if best is None or latest.recovered or outline.graph.sentences[best].kind == "code":
+        return [ending, short]
+    return [f"{ending} “{sentence_text(outline.graph.sentences[best])}”", ending, short]
 
 
 def topic_label(outline: GraphOutline, topic: int) -> str:
