@@ -1,111 +1,140 @@
-"""Names each topic with the noun phrases that it uses often and the other topics do not."""
+"""Names each topic with the phrase, or the two phrases, that best hold its key words."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from itertools import combinations, islice
 
 import numpy as np
+from scipy import sparse
 
-from fqgview.analysis.arrays import Ints, best_first, grouping
+from fqgview.analysis.arrays import best_first, weighted_sums
+from fqgview.analysis.keywords import is_running_text, keyword_evidence
+from fqgview.analysis.label_phrases import candidate_phrases, usual_spelling
+from fqgview.analysis.logistic import Weights, chances
 from fqgview.analysis.prose import Prose
-from fqgview.text.phrases import Phrase, noun_phrases
+from fqgview.analysis.subjects import own_subjects
+from fqgview.analysis.weights import load_model
+from fqgview.text.phrases import Phrase
+from fqgview.text.terms import CJK_RUN, terms
+from fqgview.text.word_classes import WordClass, words_of_class
 
-SAMPLE_SENTENCES = 24
-LABEL_CHARACTERS = 36
+# Phrases are sought in so many sentences, must have one of so many key words, and so many are tried in pairs.
+SAMPLE_SENTENCES = 14
+KEY_WORDS = 20
+PAIRED_PHRASES = 12
+LABEL_CHARACTERS = 40
+MOST_WORDS = 5
 OPENING_WORDS = 4
-# Factors on the score of a word or phrase.
-IN_SUBJECT = 2
-IN_ANOTHER_LABEL = 0.4
-SEVERAL_WORDS_FIRST = 3
-SEVERAL_WORDS_SECOND = 1.4
-# A second phrase is added if it scores at least this share of the first.
-SECOND_PHRASE = 0.8
+# The words in a label that a person writes, stop words aside.
+USUAL_WORDS = 4
+# How far the worth of a label follows the certainty that it reads well.
+CERTAINTY_POWER = 0.2
+SURE_ENOUGH_TO_JOIN = 0.3
+# A word that all topics use tells none apart, so after the first topic it counts by this power of its share.
+SHARE_POWER = 0.4
+# The least chance of a word of the topic's own subject, beside that of its best word.
+IN_OWN_SUBJECT = 0.3
+# A factor on the chance of a word, for each other label that has it.
+IN_ANOTHER_LABEL = 0.6
+# Factors on the worth of a label.
+WHOLE_SUBJECT = 1.4
+TWO_PHRASES = 0.88
+LONE_WORD = 0.7
+TWO_LONE_WORDS = 0.9
 
 
-def label_topics(prose: Prose, topics: Sequence[int]) -> list[str]:
+def label_topics(prose: Prose, topics: Sequence[int], model: Weights | None = None) -> list[str]:
     """A different label for each topic. The topics are numbered from 0."""
-    topic_of = np.array(topics, np.intp)
-    sizes = np.bincount(topic_of)
-    saliences = list(_saliences(prose, topic_of))
+    if not len(topics):
+        return []
+    topic_of, stems = np.array(topics, np.intp), list(prose.columns)
+    subjects, sizes = own_subjects(prose, topic_of), np.bincount(topic_of)
+    evidence = keyword_evidence(prose, topic_of)
+    chance = chances(model or load_model("labels"), evidence.features)
+    chance *= np.where(evidence.topic == topics[0], 1, evidence.share**SHARE_POWER)
+    squares = sparse.csr_array((chance**2, (evidence.topic, evidence.column)), shape=(len(sizes), len(stems)))
+    merits = weighted_sums(prose.counts.sign(), squares, topic_of) * (0.2 + prose.once(is_running_text))
+
     labels = [""] * len(sizes)
-    taken: set[str] = set()
-    uses: Counter[str] = Counter()
-    for topic in best_first(sizes).tolist():
-        salience = {s: v * (IN_ANOTHER_LABEL if s in taken else 1) for s, v in saliences[topic].items()}
-        texts = _most_telling(prose, np.flatnonzero(topic_of == topic).tolist(), salience)
-        found = _phrases(texts, prose.graph.language)
-        chosen = _choose([phrase for phrase in found if not taken.issuperset(phrase.stems)], salience)
-        taken.update(stem for phrase in chosen for stem in phrase.stems)
-        opening = " ".join(texts[0][0].split()[:OPENING_WORDS])[:LABEL_CHARACTERS]
-        label = ", ".join(phrase.text for phrase in chosen) or opening
-        uses[label] += 1
-        labels[topic] = label if uses[label] == 1 else f"{label} ({uses[label]})"
+    writer = _LabelWriter(prose)
+    # The first topic has the first claim on the words of the subject, and then the largest.
+    for topic in dict.fromkeys([topics[0], *best_first(sizes).tolist()]):
+        own = evidence.topic == topic
+        key_words = dict(
+            zip([stems[c] for c in evidence.column[own].tolist()], chance[own].tolist(), strict=True)
+        )
+        least = IN_OWN_SUBJECT * max(key_words.values(), default=1)
+        for _, stem in terms(subjects[topic], prose.graph.language):
+            key_words[stem] = max(key_words.get(stem, 0), least)
+        members = np.flatnonzero(topic_of == topic)
+        sample = members[best_first(merits[members])[:SAMPLE_SENTENCES]].tolist()
+        key_stems = set(nlargest(KEY_WORDS, key_words, key=key_words.__getitem__))
+        phrases = candidate_phrases(prose, sample, subjects[topic], key_stems)
+        labels[topic] = writer.write(phrases, key_words, prose.texts[members[0]])
     return labels
 
 
-def _most_telling(prose: Prose, members: list[int], salience: dict[str, float]) -> list[tuple[str, int]]:
-    """The sentences in which to look for phrases, with their posts. A repeated one stands once."""
-    distinct = list({prose.texts[place]: place for place in reversed(members)}.values())[::-1]
-    if len(distinct) > SAMPLE_SENTENCES:
-        weights = ([salience[stem] for _, stem in prose.terms[place]] for place in distinct)
-        merits = [math.hypot(*own) / (len(own) + 1) ** 0.25 for own in weights]
-        distinct = sorted(distinct[place] for place in best_first(merits)[:SAMPLE_SENTENCES])
-    return [(prose.texts[place], int(prose.post[place])) for place in distinct]
+class _LabelWriter:
+    """Writes the labels of one conversation in turn, so that none says what an earlier one does."""
+
+    def __init__(self, prose: Prose) -> None:
+        self.prose = prose
+        word = next(iter(words_of_class(WordClass.CONJUNCTION, prose.graph.language)), "&")
+        self.conjunction = word if CJK_RUN.match(word) else f" {word} "
+        self.stems: Counter[str] = Counter()
+        self.phrases: list[set[str]] = []
+        self.labels: Counter[str] = Counter()
+
+    def write(self, phrases: list[Phrase], key_words: Mapping[str, float], first_sentence: str) -> str:
+        """`key_words` has the chance of each stem. A topic with no phrase of its own gets its first words."""
+        lowered = {stem: key_words.get(stem, 0) * IN_ANOTHER_LABEL**uses for stem, uses in self.stems.items()}
+        chosen = self._choose(phrases, {**key_words, **lowered})
+        self.phrases += [set(phrase.stems) for phrase in chosen]
+        self.stems.update(stem for phrase in chosen for stem in phrase.stems)
+        label = self.conjunction.join(usual_spelling(self.prose, phrase) for phrase in chosen)
+        label = label or " ".join(first_sentence.split()[:OPENING_WORDS])[:LABEL_CHARACTERS]
+        self.labels[label] += 1
+        return label if self.labels[label] == 1 else f"{label} ({self.labels[label]})"
+
+    def _choose(self, phrases: list[Phrase], key_words: Mapping[str, float]) -> Sequence[Phrase]:
+        ranked = sorted(phrases, key=lambda phrase: _worth([phrase], key_words), reverse=True)
+        best = list(islice((p for p in ranked if self._is_new(p) and self._fits([p])), PAIRED_PHRASES))
+        labels: list[Sequence[Phrase]] = [[phrase] for phrase in best]
+        labels += [pair for pair in combinations(best, 2) if self._can_join(*pair) and self._fits(pair)]
+        return max(labels, key=lambda label: _worth(label, key_words) * _form(label), default=[])
+
+    def _is_new(self, phrase: Phrase) -> bool:
+        """It has a word that no label has, and holds no other label's phrase of several words."""
+        has_new_word = any(stem not in self.stems for stem in phrase.stems)
+        return has_new_word and not any(len(old) > 1 and old.issubset(phrase.stems) for old in self.phrases)
+
+    def _can_join(self, one: Phrase, other: Phrase) -> bool:
+        """Only plain phrases join: "crash on ARM and linker" could be read in two ways."""
+        are_sure = min(one.certainty, other.certainty) >= SURE_ENOUGH_TO_JOIN
+        return are_sure and one.is_plain and other.is_plain and set(one.stems).isdisjoint(other.stems)
+
+    def _fits(self, label: Sequence[Phrase]) -> bool:
+        text = self.conjunction.join(phrase.text for phrase in label)
+        return len(text) <= LABEL_CHARACTERS and len(text.split()) <= MOST_WORDS
 
 
-def _saliences(prose: Prose, topics: Ints) -> Iterator[dict[str, float]]:
-    """For each topic, how much it uses each stem, and how much more than the others. Names have none."""
-    if not len(topics):
-        return
-    count, stems = topics.max() + 1, list(prose.columns)
-    # Many uses in one message count for less than one each in many.
-    parts, part = np.unique(prose.post * count + topics, return_inverse=True)
-    amounts = grouping(parts % count, count) @ (grouping(part, len(parts)) @ prose.counts).sqrt()
-    everywhere, sizes = amounts.sum(axis=0), amounts.sum(axis=1)
-    factor = IN_SUBJECT ** prose.uses([prose.graph.subject]) * (1 - prose.uses(prose.names))
-    for topic in range(count):
-        row = slice(*amounts.indptr[topic : topic + 2])
-        columns, amount = amounts.indices[row], amounts.data[row]
-        by_chance = (everywhere[columns] - amount) * sizes[topic] / max(1, sizes.sum() - sizes[topic])
-        salience = np.sqrt(amount * factor[columns]) * amount / (amount + by_chance)
-        yield {
-            stems[column]: value for column, value in zip(columns.tolist(), salience.tolist(), strict=True)
-        }
+def _worth(label: Sequence[Phrase], key_words: Mapping[str, float]) -> float:
+    """The expected overlap (F1) with a person's label, lessened by any doubt that it reads well."""
+    expected, length, certainty = 0.0, USUAL_WORDS, 1.0
+    for phrase in label:
+        expected += sum([key_words.get(stem, 0) for stem in phrase.stems])
+        length += len(phrase.stems)
+        certainty = min(certainty, phrase.certainty)
+    return 2 * expected / length * math.pow(certainty, CERTAINTY_POWER)
 
 
-def _phrases(texts: Iterable[tuple[str, int]], language: str) -> Iterator[Phrase]:
-    """Each phrase in its commonest spelling. Its certainty is summed over the posts that use it."""
-    spellings = defaultdict(list)
-    certainty: dict[tuple[str, ...], dict[int, float]] = defaultdict(dict)
-    for text, post in texts:
-        for phrase in noun_phrases(text, language):
-            spellings[phrase.stems].append(phrase.text)
-            in_post = certainty[phrase.stems]
-            in_post[post] = math.hypot(in_post.get(post, 0), phrase.certainty)
-    for stems, used in spellings.items():
-        spelling = Counter(used).most_common(1)[0][0] if len(used) > 2 else used[0]
-        yield Phrase(spelling, stems, sum(certainty[stems].values()))
-
-
-def _choose(phrases: Iterable[Phrase], salience: dict[str, float]) -> list[Phrase]:
-    """The first choice favours a phrase, which reads well; the second lets a key word compete."""
-    scores: dict[Phrase, float] = {}
-    for phrase in phrases:
-        weights = [salience.get(stem, 0) for stem in phrase.stems]
-        if all(weights):
-            scores[phrase] = sum(weights) / len(weights) * math.sqrt(phrase.certainty)
-
-    def best(candidates: Iterable[Phrase], bonus: float) -> Phrase:
-        return max(candidates, key=lambda phrase: scores[phrase] * (bonus if len(phrase.stems) > 1 else 1))
-
-    if not scores:
-        return []
-    first = best(scores, SEVERAL_WORDS_FIRST)
-    others = [
-        phrase
-        for phrase, score in scores.items()
-        if score >= SECOND_PHRASE * scores[first]
-        and len(f"{first.text}, {phrase.text}") <= LABEL_CHARACTERS
-        and set(first.stems).isdisjoint(phrase.stems)
-    ]
-    return [first, best(others, SEVERAL_WORDS_SECOND)] if others else [first]
+def _form(label: Sequence[Phrase]) -> float:
+    """People mostly write one phrase of several words, and a subject is a label that somebody did write."""
+    if label[0].is_subject:
+        return WHOLE_SUBJECT
+    has_several_words = any(len(phrase.stems) > 1 for phrase in label)
+    if len(label) == 1:
+        return 1 if has_several_words else LONE_WORD
+    return TWO_PHRASES * (1 if has_several_words else TWO_LONE_WORDS)

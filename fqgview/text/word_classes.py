@@ -14,6 +14,10 @@ class WordClass(StrEnum):
     CONJUNCTION = auto()  # The one word that joins two phrases: "and".
     PREPOSITION = auto()  # Ties a phrase to the one before it: "crash on ARM".
     DETERMINER = auto()  # Comes before a noun.
+    ARTICLE = auto()  # A determiner that may stand inside a label: "freezing the archive".
+    BEFORE_VERB = auto()  # The next word is no noun: "we", "should".
+    AFTER_VERB = auto()  # The word before it is no noun: "it", "the".
+    NOUN = auto()  # Is one, though it ends like an adjective or a gerund: "request", "meeting".
     VAGUE = auto()  # Names no topic.
     GENERIC = auto()  # Names a topic only together with another word.
     VERB = auto()  # Is seldom a noun.

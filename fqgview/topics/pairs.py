@@ -1,133 +1,176 @@
-"""The evidence on whether two sentences share a topic: the future work of Joty et al. (2010)."""
-
-import re
-from functools import cache
+"""The evidence on whether two units share a topic: the future work of Joty et al. (2010)."""
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import solve_triangular
+from scipy.sparse.csgraph import dijkstra
 
-from fqgview.analysis.arrays import DECIMALS, Bools, Floats, Ints, Sparse, ratio, tally, unit_rows
+from fqgview.analysis.arrays import DECIMALS, Bools, Floats, Ints, Sparse, grouping, ratio, unit_rows
+from fqgview.analysis.logistic import Features
 from fqgview.analysis.prose import Prose
+from fqgview.analysis.subjects import bare_subjects
 from fqgview.text.cues import Cue
-from fqgview.text.terms import stemmer
-from fqgview.text.word_classes import WordClass, words_of_class
+from fqgview.text.word_classes import WordClass, stems_of_class
 from fqgview.text.words import words
-from fqgview.topics.cut import products
-from fqgview.topics.distance import FARTHEST, REPLY, distances
+from fqgview.topics.links import LinkKind, link_units
+from fqgview.topics.units import TopicUnits
 
-# A neighbour's words count this much less for each sentence, paragraph, fragment and cue word between.
-FADING = 0.6
-CONTEXT_SENTENCES = 4
-FAINT_WORD = 0.3
-
-# Reply prefixes in any language, and list tags.
-_SUBJECT_TRIMMINGS = re.compile(r"^(?:\s*(?:\w{1,6}\s?[:：]|\[[^\[\]]*\]))+")
+# Factors on the weight of a stem.
+VAGUE_OR_NAME = 0.3
+USED_ONCE = 0.15
+IDF_POWER = 0.7
+# A stem counts more if the messages that use it follow each other, to within about so many.
+BURST_MESSAGES = 2
+# How strongly a link of each kind says what a unit answers.
+ANSWERS = {LinkKind.REPLY: 1.0, LinkKind.WEAK_REPLY: 0.2, LinkKind.GUESSED_REPLY: 0.5}
+# In the context of a unit, another counts this much less for each reply between them.
+FADING = 0.5
+# What its whole message counts there. The paragraphs of a short thread say less alone than fragments do.
+OWN_MESSAGE = 0.25
+OWN_MESSAGE_IF_SHORT = 0.7
+# In a context, a unit counts by this power of its size.
+SIZE_POWER = 0.35
 
 
 class PairEvidence:
-    """Compares any sentences with a fixed set of them, the landmarks."""
+    """The features of the links between units, and of all pairs of units. Matrices are units by units."""
 
-    def __init__(self, prose: Prose, marks: Ints) -> None:
-        self.prose, self.marks = prose, marks
-        vectors = _topical(prose)
-        contexts = unit_rows(_nearness(prose) @ vectors)
-        self.contexts = products(contexts, marks)
-        self.usual = contexts @ contexts.mean(axis=0)
-        self.messages = products(unit_rows(prose.by_post @ vectors), prose.post[marks])
-        self.distances = distances(prose.graph, prose.fragment[marks])
-        self.mentions, self.names = _mentions(prose)
-        self.parent = np.array([-1 if p.parent is None else p.parent for p in prose.graph.posts])[prose.post]
-        self.subject = _subjects(prose)[prose.post]
+    def __init__(self, units: TopicUnits) -> None:
+        prose = units.prose
+        subjects = _subject_numbers(prose)[units.post]
+        self.units, self.links = units, link_units(units, subjects)
+        message = np.unique(units.post, return_inverse=True)[1]
+        self.same_message = _same(message)
+        self.speaker = np.unique(prose.speaker[units.first], return_inverse=True)[1]
+        self.subject_changed = ~_same(subjects)
 
-    def of(self, rows: Ints) -> dict[str, Floats | Bools]:
-        """Each feature as a matrix of these sentences by the landmarks."""
-        prose, marks = self.prose, self.marks
+        counts = units.members @ prose.counts
+        by_message = grouping(message, message.max() + 1) @ counts
+        weights = sparse.diags_array(_stem_weights(prose, counts, by_message))
+        cosines = _cosines(counts.log1p() @ weights)
+        of_messages = _cosines(by_message.log1p() @ weights)[np.ix_(message, message)]
+        self.message_cohesion = np.sqrt(of_messages) * ~self.same_message
 
-        def same(values: Ints, of_marks: Ints | None = None) -> Bools:
-            equal: Bools = values[rows, None] == (values if of_marks is None else of_marks)[marks]
-            return equal
+        self.answers = self._answers(cosines)
+        self.siblings = self.answers @ self.answers.T
+        self.ancestors = _along_replies(FADING * self.answers)
+        itself = np.eye(len(units))
+        context = itself + (self.ancestors + self.ancestors.T - 2 * itself) / 2
+        own_message = OWN_MESSAGE_IF_SHORT if units.is_short else OWN_MESSAGE
+        self.context = context + own_message * (self.same_message - itself) / np.bincount(message)[message]
+        self.products = cosines * np.outer(units.size, units.size) ** SIZE_POWER
+        self.cohesion = self._cosines_of_blends(self.context, self.context)
+        self.distinctive_cohesion = _beyond_usual(self.cohesion, units.size / units.size.sum())
 
-        cosines = self.contexts(rows)
-        one_message = same(prose.post)
-        posts, post_of_row = np.unique(prose.post[rows], return_inverse=True)
-        names_a_mark = self.mentions[prose.paragraph[rows]] @ self.names[prose.post[marks]].T
-        named_by_a_mark = self.names[prose.post[rows]] @ self.mentions[prose.paragraph[marks]].T
+    def of_links(self) -> Features:
+        """Each feature with one item for each link."""
+        units, kind = self.units, self.links.kind
+        later, earlier = pair = self.links.later, self.links.earlier
+        asks = (
+            units.members @ np.array(["?" in text or "？" in text for text in units.prose.texts], float) > 0
+        )
+        first_post = units.post[np.unique(self.speaker, return_index=True)[1]]
+        within = kind == LinkKind.SAME_MESSAGE
         return {
-            "cohesion": np.sqrt(cosines),
-            "distinctive cohesion": self._beyond_usual(rows, cosines),
-            "cohesion of messages": np.sqrt(self.messages(posts))[post_of_row] * ~one_message,
-            "distance": np.log1p(np.arange(FARTHEST + 1) / REPLY)[self.distances[prose.fragment[rows]]],
-            "reply": same(prose.post, self.parent) | same(self.parent, prose.post),
-            "same message": one_message,
-            "same speaker": same(prose.speaker) & ~one_message,
-            "name mentioned": ((names_a_mark + named_by_a_mark).toarray() > 0) & ~same(prose.speaker),
-            "subject changed": ~same(self.subject),
+            "distinctive cohesion": self.distinctive_cohesion[pair],
+            "cohesion of messages": self.message_cohesion[pair],
+            "cohesion of what follows with what led up": self._cosines_of_blends(
+                self.ancestors.T, self.ancestors
+            )[pair],
+            "same message": within,
+            "same message and parent": within * self.siblings[pair],
+            "guessed reply": kind == LinkKind.GUESSED_REPLY,
+            "opens with a turn": units.prose.cues[Cue.SHIFT][units.first][later],
+            "question": asks[later],
+            "follows a question": asks[earlier],
+            "size of the earlier": np.log(units.size[earlier] + 0.5),
+            "new speaker": (first_post[self.speaker] == units.post)[later] & ~within,
+            "subject changed": self.subject_changed[pair],
+            "text between": units.place[later] - units.place[earlier],
+            "size of the thread": np.full(len(kind), np.log(units.size.sum())),
         }
 
-    def _beyond_usual(self, rows: Ints, cosines: Floats) -> Floats:
-        """The cosine of two contexts after the mean context, which tells no topics apart, is taken off."""
-        row, mark, mean = self.usual[rows, None], self.usual[self.marks], self.usual.mean()
+    def of_pairs(self, link_chances: Floats) -> Features:
+        """Each feature as a matrix, given the chance that each link keeps to its topic."""
+        units, shape = self.units, self.cohesion.shape
+        costs = sparse.csr_array((-np.log(link_chances), (self.links.later, self.links.earlier)), shape=shape)
+        descent = _along_replies(self.answers)
+        people = self.context @ np.eye(self.speaker.max() + 1)[self.speaker]
+        people /= np.linalg.norm(people, axis=1, keepdims=True)
+        return {
+            "likeliest path": np.exp(-dijkstra(costs, directed=False)),
+            "one descends from the other": np.minimum(descent + descent.T, 1),
+            "same parent": self.siblings,
+            "cohesion": self.cohesion,
+            "distinctive cohesion": self.distinctive_cohesion,
+            "cohesion of messages": self.message_cohesion,
+            "same people": people @ people.T,
+            "subject changed": self.subject_changed,
+            "text between": np.sqrt(abs(units.place[:, None] - units.place)),
+            "size of the thread": np.full(shape, np.log(units.size.sum())),
+        }
 
-        def scale(usual: Floats) -> Floats:
-            return ratio(1, np.sqrt(np.maximum(0, np.round(1 - 2 * usual + mean, DECIMALS))))
+    def _answers(self, cosines: Floats) -> Floats:
+        """How far the row answers the column. Of several parents, the one with its words gets the most."""
+        answers = np.zeros_like(cosines)
+        answers[self.links.later, self.links.earlier] = [
+            ANSWERS.get(kind, 0) for kind in self.links.kind.tolist()
+        ]
+        continuing = np.flatnonzero(~answers.any(axis=1))[1:]
+        answers[continuing, continuing - 1] = 1
+        answers *= 0.1 + cosines
+        return ratio(answers, answers.sum(axis=1, keepdims=True))
 
-        beyond: Floats = (cosines - (row - mean) - mark) * scale(row) * scale(mark)
-        return beyond
+    def _cosines_of_blends(self, rows: Floats, columns: Floats) -> Floats:
+        """The cosines between two sets of texts, each of which is a weighted sum of units."""
+        left = rows @ self.products
+        right = left if columns is rows else columns @ self.products
+        lengths = np.outer((left * rows).sum(axis=1), (right * columns).sum(axis=1))
+        return ratio(left @ columns.T, np.sqrt(lengths))
 
 
-def _topical(prose: Prose) -> Sparse:
-    """Tf-idf, in which words that can tie no sentences to a topic count little."""
-    vague_stems = _vague_stems(prose.graph.language)
+def _same(values: Ints) -> Bools:
+    same: Bools = values[:, None] == values
+    return same
+
+
+def _cosines(vectors: Sparse) -> Floats:
+    normal = unit_rows(vectors)
+    cosines: Floats = (normal @ normal.T).toarray()
+    return cosines
+
+
+def _along_replies(step: Floats) -> Floats:
+    """The sum of the weights of all chains of steps from the row to the column, the empty one included."""
+    itself = np.eye(len(step))
+    total: Floats = solve_triangular(itself - step, itself, lower=True, check_finite=False)
+    return total
+
+
+def _stem_weights(prose: Prose, counts: Sparse, by_message: Sparse) -> Floats:
+    """High for a stem that can tie units to a topic: one that a few neighbouring messages share."""
+    used = by_message.sign()
+    messages = used.sum(axis=0)
+    order = np.arange(used.shape[0])
+    nearness = np.exp(-abs(order[:, None] - order) / BURST_MESSAGES) - np.eye(len(order))
+    shared = np.flatnonzero(messages > 1)
+    burst = np.zeros(len(messages))
+    burst[shared] = (used[:, shared].T * (used[:, shared].T @ nearness)).sum(axis=1) / messages[shared]
+    vague_stems = stems_of_class(WordClass.VAGUE, prose.graph.language)
     vague = prose.uses(prose.names) + [stem in vague_stems for stem in prose.columns]
-    once = prose.counts.sign().sum(axis=0) == 1
-    return unit_rows(prose.tfidf @ sparse.diags_array(FAINT_WORD ** (np.sign(vague) + once)))
+    weights: Floats = np.log((len(order) + 1) / messages) ** IDF_POWER * np.sqrt(0.3 + burst)
+    return weights * VAGUE_OR_NAME ** np.sign(vague) * np.where(counts.sign().sum(axis=0) == 1, USED_ONCE, 1)
 
 
-@cache
-def _vague_stems(language: str) -> frozenset[str]:
-    return frozenset(map(stemmer(language), words_of_class(WordClass.VAGUE, language)))
+def _beyond_usual(cosines: Floats, shares: Floats) -> Floats:
+    """The cosines after the mean vector, which tells no topics apart, is taken off."""
+    usual = cosines @ shares
+    mean = usual @ shares
+    length = np.sqrt(np.maximum(0, np.round(1 - 2 * usual + mean, DECIMALS)))
+    return ratio(cosines - usual[:, None] - usual + mean, np.outer(length, length))
 
 
-def _nearness(prose: Prose) -> Sparse:
-    """Sentences by sentences: how much of the context of one the other is."""
-    size = len(prose)
-    breaks = prose.paragraph + prose.fragment + np.cumsum(prose.cues[Cue.SHIFT])
-    other = np.arange(size)[:, None] + np.arange(-CONTEXT_SENTENCES, CONTEXT_SENTENCES + 1)
-    rows, columns = np.nonzero((other >= 0) & (other < size))
-    others = other[rows, columns]
-    apart = abs(rows - others) + abs(breaks[rows] - breaks[others])
-    weights = FADING**apart * (prose.post[rows] == prose.post[others])
-    nearness = sparse.csr_array((weights, (rows, others)), shape=(size, size))
-    nearness.eliminate_zeros()
-    return nearness
-
-
-def _mentions(prose: Prose) -> tuple[Sparse, Sparse]:
-    """The names that each paragraph mentions, and those of the author of each post."""
-    posts = prose.graph.posts
-    columns: dict[str, int] = {}
-    own = [
-        (post.index, columns.setdefault(name, len(columns)))
-        for post in posts
-        if post.author
-        for name in words(post.author.name)[:3]
-        if len(name) > 2
-    ]
-    said = [
-        (sentence, columns[word.lower()])
-        for sentence, terms in enumerate(prose.terms)
-        for word, _ in terms
-        if word[0].isupper() and word.lower() in columns
-    ]
-    sentences, names = np.array(said, np.intp).reshape(-1, 2).T
-    mentions = tally(prose.paragraph[sentences], names, (len(prose), len(columns)))
-    authors = tally([post for post, _ in own], [name for _, name in own], (len(posts), len(columns)))
-    return mentions, authors
-
-
-def _subjects(prose: Prose) -> Ints:
-    """For each post, a number for its subject. A recovered post has that of the conversation."""
+def _subject_numbers(prose: Prose) -> Ints:
     numbers: dict[str, int] = {}
-    subjects = (post.message.subject if post.message else prose.graph.subject for post in prose.graph.posts)
-    keys = ("".join(words(_SUBJECT_TRIMMINGS.sub("", subject))) for subject in subjects)
+    keys = ("".join(words(subject)) for subject in prose.once(bare_subjects))
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)

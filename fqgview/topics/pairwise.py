@@ -1,69 +1,71 @@
-"""The default segmenter: a learned chance that two sentences share a topic, cut by normalised cut."""
+"""The default segmenter: a learned chance that two units share a topic, cut by normalised cut."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
-from scipy.special import expit
 
 from fqgview.analysis.arrays import Floats, Ints, best_first
+from fqgview.analysis.logistic import Weights, chances
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.weights import load_model
-from fqgview.topics.count import most_topics
-from fqgview.topics.cut import divisions, extend, landmarks
+from fqgview.topics.count import HANDFUL
+from fqgview.topics.cut import divisions
 from fqgview.topics.pairs import PairEvidence
+from fqgview.topics.units import TopicUnits
 
-# With the count open, the division wins that best joins the pairs above this chance and parts those below.
-EVEN_CHANCE = 0.45
+# The chance that two sentences of one unit share a topic.
+WITHIN_UNIT = 0.9
+# With the count open: how much worse it is to mix two topics than to split one.
+PRECISION_WEIGHT = 1.5
 # With the count open, no topic has fewer sentences.
-SMALLEST_TOPIC = 5
+SMALLEST_TOPIC = 4
 
 
 class Pairwise:
-    """Learned: groups sentences by their words, the replies, the people and the subject."""
+    """Learned: groups fragments by their words, the replies, the people and the subject."""
 
-    def __init__(self, weights: Mapping[str, float] | None = None) -> None:
-        self.weights = weights or load_model("pairwise")
+    def __init__(self, model: Mapping[str, Weights] | None = None) -> None:
+        self.model = model or load_model("pairwise")
 
     def segment(self, prose: Prose, count: int | None) -> Sequence[int]:
-        return prose.once(_Division(tuple(self.weights.items()), count))
+        links, pairs = (tuple(self.model[part].items()) for part in ("links", "pairs"))
+        return prose.once(_Division(links, pairs, count))
 
 
 @dataclass(frozen=True, slots=True)
 class _Division:
-    """Equal to another with the same settings, so `cws-plus` and the segmenter share one result."""
+    """Equal to another with the same settings, so a summarizer and the segmenter share one result."""
 
-    weights: tuple[tuple[str, float], ...]
+    link_weights: tuple[tuple[str, float], ...]
+    pair_weights: tuple[tuple[str, float], ...]
     count: int | None
 
     def __call__(self, prose: Prose) -> list[int]:
-        if not self.count and len(prose) < 2 * SMALLEST_TOPIC:
+        if self.count == 1 or (not self.count and len(prose) < 2 * SMALLEST_TOPIC):
             return [0] * len(prose)
-        marks, weights = landmarks(len(prose)), dict(self.weights)
-        evidence = PairEvidence(prose, marks)
-
-        def chances(rows: Ints) -> Floats:
-            odds = np.full((len(rows), len(marks)), weights["bias"])
-            for name, values in evidence.of(rows).items():
-                odds += weights[name] * values
-            chance: Floats = expit(odds, out=odds)
-            return chance
-
-        same = chances(marks)
-        np.fill_diagonal(same, 0)
-        options = [groups for _, groups in islice(divisions(same), self.count or most_topics(len(prose)))]
-        chosen = options[-1] if self.count else _likeliest(options, same)
-        # The sentences of a topic that is too small are placed like any that are no landmarks.
-        sizes = np.bincount(chosen)
-        kept = sizes[chosen] >= (1 if self.count else min(SMALLEST_TOPIC, sizes.max()))
-        groups = np.unique(chosen[kept], return_inverse=True)[1]
-        topics: list[int] = extend(
-            lambda rows: chances(rows)[:, kept], len(prose), marks[kept], groups
-        ).tolist()
+        units = TopicUnits(prose, self.count or 1)
+        evidence = PairEvidence(units)
+        link_chances = chances(dict(self.link_weights), evidence.of_links())
+        same = chances(dict(self.pair_weights), evidence.of_pairs(link_chances))
+        np.fill_diagonal(same, WITHIN_UNIT)
+        # In a short thread one long paragraph would outweigh all the rest.
+        weights = np.sqrt(units.size) if units.is_short else units.size
+        cuts = divisions(same * np.outer(weights, weights))
+        options = [groups for _, groups in islice(cuts, self.count or HANDFUL)]
+        chosen = options[-1] if self.count else _best_division(options, same, units)
+        topics: list[int] = chosen[units.of_sentence].tolist()
         return topics
 
 
-def _likeliest(options: list[Ints], same: Floats) -> Ints:
-    merits = [(same - EVEN_CHANCE)[groups[:, None] == groups].sum() for groups in options]
-    return options[int(best_first(merits)[0])]
+def _best_division(options: list[Ints], same: Floats, units: TopicUnits) -> Ints:
+    """Of those without a tiny topic, the one with the best expected F of each sentence's topic (B-cubed)."""
+
+    def expected_f(groups: Ints) -> float:
+        together = (groups[:, None] == groups) * units.size
+        right, found, wanted = (together * same).sum(axis=1), together.sum(axis=1), same @ units.size
+        return float(units.size @ (right / (PRECISION_WEIGHT * found + wanted)))
+
+    allowed = [groups for groups in options if np.bincount(groups[units.of_sentence]).min() >= SMALLEST_TOPIC]
+    return allowed[int(best_first(list(map(expected_f, allowed)))[0])]

@@ -9,11 +9,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fqgview.analysis.arrays import Floats, Ints, grouping, tally
+from fqgview.analysis.arrays import Floats, Ints, grouping, ratio, tally
 from fqgview.analysis.prose import Prose
 from fqgview.evaluate.gold import Gold, read_gold
 from fqgview.evaluate.long_threads import LongThread, read_long_threads, word_triples
 from fqgview.text.words import words
+from fqgview.topics.pairs import PairEvidence
+from fqgview.topics.units import TopicUnits
 
 BC3 = "BC3"
 # Shorter sentences of the long threads, mostly greetings and names, are not scored.
@@ -40,6 +42,22 @@ class TopicReference:
         """Labellings by sentences of the prose: the topic, or -1 for a sentence that has none."""
         topics = np.array(self.labellings)[:, self.overlap.argmax(axis=1)]
         return np.where(self.overlap.any(axis=1), topics, -1)
+
+    @cached_property
+    def evidence(self) -> PairEvidence:
+        """Kept, since cross-validation trains on every thread many times."""
+        return PairEvidence(TopicUnits(self.prose))
+
+    @cached_property
+    def agreement(self) -> tuple[Floats, Floats]:
+        """For two units of `pairwise`: the share of their labelled pairs that agree, and their number."""
+        members = self.evidence.units.members
+        counts = [
+            members @ (topics[:, None] == np.arange(topics.max() + 1)) for topics in self.sentence_topics
+        ]
+        labelled = counts[0].sum(axis=1)
+        pairs = np.outer(labelled, labelled)
+        return ratio(np.mean([own @ own.T for own in counts], axis=0), pairs), pairs
 
     def unit_topics(self, topics: ArrayLike) -> Ints:
         """The found topic of most of each unit. A unit that the graph lacks is a topic by itself."""

@@ -8,12 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fqgview.analysis.arrays import Ints
+from fqgview.analysis.labels import label_topics
+from fqgview.analysis.logistic import Weights
 from fqgview.analysis.protocols import Segmenter
+from fqgview.analysis.subjects import bare_subjects
 from fqgview.evaluate.tables import Figure, claims_table, collect, result_tables
 from fqgview.evaluate.topics import metrics
 from fqgview.evaluate.topics.baselines import TOPIC_BASELINES, LiteralLdaFqg
 from fqgview.evaluate.topics.reference import BC3, TopicReference, read_references
-from fqgview.evaluate.topics.train import train_pairwise
+from fqgview.evaluate.topics.train import train_labels, train_pairwise
 from fqgview.topics.lcseg import Lcseg
 from fqgview.topics.lcseg_fqg import LcsegFqg
 from fqgview.topics.lda import Lda
@@ -23,6 +26,7 @@ from fqgview.topics.pairwise import Pairwise
 BC3_GIVEN = "Topics of BC3, count given"
 BC3_OPEN = "Topics of BC3, count open"
 LONG_OPEN = "Topics of long threads, count open"
+LABELS = "Topic labels of long threads"
 MEASURES = ("1-to-1", "loc3", "many-to-one", "topics")
 
 # Those of Joty et al. (2010), then ours.
@@ -60,7 +64,12 @@ def folds(threads: Sequence[TopicReference]) -> list[list[TopicReference]]:
 
 def cross_validate(threads: Sequence[TopicReference]) -> Iterator[Figure]:
     for fold in folds(threads):
-        pairwise = Pairwise(train_pairwise([thread for thread in threads if thread not in fold]))
+        others = [thread for thread in threads if thread not in fold]
+        pairwise = Pairwise(train_pairwise(others))
+        labelled = [thread for thread in others if thread.labels]
+        if fold[0].labels and labelled:
+            model = train_labels(labelled, pairwise)
+            yield from (figure for thread in fold for figure in _label_figures(thread, pairwise, model))
         for thread in fold:
             if thread.source == BC3:
                 yield from _figures(BC3_GIVEN, thread, pairwise, min(thread.topic_count, len(thread.prose)))
@@ -84,6 +93,23 @@ def _figures(table: str, thread: TopicReference, pairwise: Pairwise, count: int 
         yield from _agreement(table, name, [(wanted, got) for wanted in thread.labellings])
     if count is None and len(thread.labellings) > 1:
         yield from _agreement(table, "another labelling", list(permutations(thread.labellings, 2)))
+
+
+def _label_figures(thread: TopicReference, pairwise: Pairwise, model: Weights) -> Iterator[Figure]:
+    """The mean over the units, of how well the label of its topic matches that of its reference topic."""
+    prose = thread.prose
+    found = list(pairwise.segment(prose, None))
+    reference = np.unique(np.maximum(thread.sentence_topics[0], 0), return_inverse=True)[1].tolist()
+    for name, topics, labels in (
+        ("topics of pairwise", found, label_topics(prose, found, model)),
+        ("reference topics", reference, label_topics(prose, reference, model)),
+        ("the subject, for all", [0] * len(prose), prose.once(bare_subjects)[:1]),
+    ):
+        pairs = zip(thread.labellings[0], thread.unit_topics(topics), strict=True)
+        each = [
+            metrics.label_f1(thread.labels[wanted], labels[got]) for wanted, got in pairs if got < len(labels)
+        ]
+        yield LABELS, name, "word F1", float(np.mean(each))
 
 
 def _agreement(table: str, name: str, pairs: Sequence[tuple[Ints, ...]]) -> Iterator[Figure]:
