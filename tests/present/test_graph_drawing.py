@@ -101,7 +101,7 @@ def test_edges_join_the_whole_graph_and_the_selected_ones_stand_out():
             for _, y in s.points[:1]
         }
 
-    assert rows_touched(LIGHT.line) == set(range(8))
+    assert rows_touched(LIGHT.muted) == set(range(8))
     assert rows_touched(STYLE.accent) == {2, 3, 4}
     # The line from the last post to the first passes rows that have no part in it.
     assert any(len(line.points) == 2 for line in drawing.edge_shapes(range(5, 6)))

@@ -18,8 +18,8 @@ class EdgePainter:
         self._outline, self._style = outline, style
         self._bundles = outline.layout.bundles if outline.shows_edges else ()
         tracks = max((bundle.track + 1 for bundle in self._bundles), default=0)
-        self._step = min(style.em(0.7), _MOST_WIDTH * width / max(tracks, 1))
-        self._gap = style.em(0.9)
+        self._step = min(style.em(1.3), _MOST_WIDTH * width / max(tracks, 1))
+        self._gap = style.em(0.7) + round(self._step)
         self.left_edge = width - style.em(0.3) - round(self._gap + (tracks - 1) * self._step if tracks else 0)
 
     def shapes(
@@ -61,16 +61,16 @@ class EdgePainter:
         if not targets or not sources:
             return
         style, nodes, edge = self._style, self._outline.nodes, self.left_edge
-        colour, width = (style.accent, 1.8) if picked else (style.palette.line, 1)
+        colour, width = (style.accent, 1.8) if picked else (style.palette.muted, 1)
         x, inset, barb = edge + self._gap + round(bundle.track * self._step), style.em(0.65), style.em(0.25)
         ends = {target: extent(nodes[target])[1] - inset for target in targets}
         ends |= {source: extent(nodes[source])[0] + inset for source in sources}
-        top, bottom, bend = min(ends.values()), max(ends.values()), style.em(0.45)
+        top, bottom, bend = min(ends.values()), max(ends.values()), style.em(0.55)
         is_weak = bundle.weak.issuperset(sources)
         low, high = max(top + bend, extent(rows.start)[0]), min(bottom - bend, extent(rows[-1])[1])
         if low < high:
             is_long = not picked and bottom - top > style.em(_LONG)
-            yield LineShape(((x, low), (x, high)), colour, width, 0, is_weak, 0.4 if is_long else 1)
+            yield LineShape(((x, low), (x, high)), colour, width, 0, is_weak, 0.35 if is_long else 1)
         for fragment, y in ends.items():
             if nodes[fragment] in rows:
                 is_target = fragment not in bundle.sources

@@ -6,6 +6,7 @@ from functools import partial
 from fqgview.present.graph.shapes import TextRun
 
 SMALL = 0.86  # The size of tags and counts, as a share of the usual.
+_LONGEST_WORD = 32
 
 
 class _Widths(dict[str, float]):
@@ -79,6 +80,6 @@ def _fitting(text: str, widths: _Widths, room: float) -> int:
 def _line_end(text: str, fitting: int, *, is_fresh: bool) -> int:
     """At the last space that fits. A long word, or a script without spaces, breaks where the room ends."""
     space = text.rfind(" ", 0, fitting + 1)
-    if fitting - space <= 20 and (space > 0 or not is_fresh):
+    if fitting - space <= _LONGEST_WORD and (space > 0 or not is_fresh):
         return max(space, 0)
     return max(min(fitting, len(text) - 1), int(is_fresh))
