@@ -16,6 +16,7 @@ _ENCODED_WORD = re.compile(_WORD)
 _ENCODED_RUN = re.compile(rf"{_WORD}(?:\s*+{_WORD})*+")
 _BRACKETED_ID = re.compile(r"<([^<>]{1,500})>")
 _MAIN_VALUE = re.compile(r"""[\s"']*([^\s;,"'(]*)["']?""")
+_ONE_PARAMETER = re.compile(r'; ?(\w+)=("?)([\w=.+/:-]+)\2')
 _MISSING_SEMICOLON = re.compile(r'("[^"]*")|(?<=[^;\s]) (?=(?:charset|boundary|format|name|filename)=)', re.I)
 
 
@@ -49,6 +50,8 @@ def split_parameters(value: str) -> tuple[str, dict[str, str]]:
     rest = value[main.end() : limits.PARAMETER_CHARACTERS]
     if "=" not in rest:
         return main[1].lower(), {}
+    if only := _ONE_PARAMETER.fullmatch(rest):  # Most are so, and a boundary is never in the cache.
+        return main[1].lower(), {only[1].lower(): only[3]}
     field = email.message.Message()
     field["content-type"] = "main;" + _MISSING_SEMICOLON.sub(
         lambda found: found[1] or ";", rest.lstrip(" ;,")

@@ -50,7 +50,7 @@ class GridCell:
 def table_grid(table: LexborNode) -> dict[int, GridCell]:
     """The cells of a table of data, by `mem_id`. Empty for a table that only lays out the page.
 
-    A table holds data if at least two rows have several cells, and no cell holds a table or a quote.
+    A table holds data if at least two rows have text in several cells, and no cell holds a table or a quote.
     """
     if table.attributes.get("role") == "presentation":
         return {}
@@ -60,9 +60,9 @@ def table_grid(table: LexborNode) -> dict[int, GridCell]:
         for row in section.iter()
         if row.tag == "tr"
     ]
-    if sum(len(row) > 1 for row in rows) < 2 or any(
-        section.css_first("table, blockquote") for section in table.iter()
-    ):
+    if len(rows) < 2 or any(section.css_first("table, blockquote") for section in table.iter()):
+        return {}
+    if sum(sum(bool(cell.text().strip()) for cell in row) > 1 for row in rows) < 2:
         return {}
     grid = {}
     free_from: dict[int, int] = {}  # For each column, the first row that no cell above reaches into.

@@ -26,7 +26,7 @@ _EXPONENT = re.compile(r"[-−+]?\w*[0-9][.,/]?\w*\s*|[-−+]?[knxyNT]\s*|\w+[-�
 _TRACKER_PIXELS = 2
 _LONGEST_DESCRIPTION = 300
 
-# What to do at the end of an element: line breaks, whether a quote ends, and the span to close.
+# What to do at the end of an element: its line breaks, whether a quote ends, and the span to close.
 _Ending = tuple[Element, int, bool, OpenSpan | None]
 
 
@@ -51,6 +51,8 @@ def render_html(
 
 
 class _Renderer:
+    """Walks the tree once, without recursion, and tells a BodyWriter what it finds."""
+
     def __init__(
         self, find_picture: Callable[[str], int | None], has_wrappers: bool, on_dark: bool = False
     ) -> None:
@@ -60,6 +62,7 @@ class _Renderer:
         self._writer = BodyWriter()
         self._unseen: list[str] = []
         self._lists: list[ListCounter] = []
+        self._open_cells = 0
         self._cells: dict[int, GridCell] = {}
 
     def render(self, document: LexborHTMLParser) -> tuple[RichText, str]:
@@ -72,18 +75,19 @@ class _Renderer:
                 if ending:
                     self._close(*ending)
             elif (tag := node.tag) == "-text":
-                self._write(node.text_content or "", style)
+                if style.is_ordinary and not self._has_wrappers:
+                    writer.write(node.text_content or "", style.formats)
+                else:
+                    self._write(node.text_content or "", style)
+            elif tag == "br":
+                if not style.removed:
+                    writer.new_line()
             elif tag and tag not in _NOT_TEXT:
                 declared = from_sheets.get(node.mem_id) if from_sheets else None
                 element = describe_element(tag, declared, *node.attributes.items())
-                inner, ending = style_inside(element, style), None
-                if inner.removed:
-                    pass
-                elif tag == "br":
-                    writer.new_line()
-                elif element.breaks or tag in _STRUCTURE:
-                    ending = self._open(node, element, inner)
-                ancestors.append((node, style, ending))
+                inner = style_inside(element, style)
+                is_laid_out = (element.breaks or tag in _STRUCTURE) and not inner.removed
+                ancestors.append((node, style, self._open(node, element, inner) if is_laid_out else None))
                 node, style = node.first_child, inner
                 continue
             node = node.next
@@ -120,7 +124,7 @@ class _Renderer:
 
     def _open(self, node: LexborNode, element: Element, style: TextStyle) -> _Ending:
         writer, tag, breaks = self._writer, element.tag, element.breaks
-        if breaks and _fills_cell(node, tag):
+        if self._open_cells and _fills_cell(node, tag):
             breaks = 0
         if breaks:
             writer.break_lines(breaks)
@@ -156,11 +160,12 @@ class _Renderer:
                 self._cells |= grid
                 rows = max(cell.row + cell.rows for cell in grid.values())
                 return SpanKind.TABLE, f"{rows} {max(cell.column + cell.columns for cell in grid.values())}"
-            case "td" | "th" if cell := self._cells.get(node.mem_id):
-                self._writer.next_cell(cell.tabs)
-                return SpanKind.TABLE_CELL, f"{cell.row} {cell.column} {cell.rows} {cell.columns}"
             case "td" | "th":
-                self._writer.next_cell()
+                self._open_cells += 1
+                cell = self._cells.get(node.mem_id)
+                self._writer.next_cell(cell.tabs if cell else 0)
+                if cell:
+                    return SpanKind.TABLE_CELL, f"{cell.row} {cell.column} {cell.rows} {cell.columns}"
         return None
 
     def _close(self, element: Element, breaks: int, is_quote: bool, span: OpenSpan | None) -> None:
@@ -169,15 +174,22 @@ class _Renderer:
             writer.close_span(span)
             if span.kind == SpanKind.LINK:
                 self._spell_target(span)
-        if element.tag in ("ul", "ol"):
-            self._lists.pop()
-        elif element.tag == "li":
-            writer.bullet = ""
+        if element.tag in _STRUCTURE:
+            self._close_structure(element.tag)
         if is_quote:
             writer.break_lines(1)
             writer.depth -= 1
         if breaks:
             writer.break_lines(breaks)
+
+    def _close_structure(self, tag: str) -> None:
+        match tag:
+            case "ul" | "ol":
+                self._lists.pop()
+            case "li":
+                self._writer.bullet = ""
+            case "td" | "th":
+                self._open_cells -= 1
 
     def _spell_target(self, link: OpenSpan) -> None:
         """Write "the plan <https://…>", as the plain text of a reply will quote it."""

@@ -40,6 +40,7 @@ class TextStyle:
     formats: tuple[Format, ...] = ()
     seen: bool = field(init=False)
     seen_on_dark: bool = field(init=False)  # Also where only the colour of the page hides it.
+    is_ordinary: bool = field(init=False)  # Seen, and written as it stands.
 
     def __post_init__(self) -> None:
         hidden = self.removed or self.invisible or self.font_pixels < _SMALLEST_LEGIBLE_PIXELS
@@ -47,6 +48,8 @@ class TextStyle:
         distance = math.dist(self.colour, self.background) if self.background else 1
         object.__setattr__(self, "seen", distance * strength >= _LEAST_COLOUR_DISTANCE)
         object.__setattr__(self, "seen_on_dark", strength >= _LEAST_COLOUR_DISTANCE)
+        is_script = any(kind in (SpanKind.SUPERSCRIPT, SpanKind.SUBSCRIPT) for kind, _ in self.formats)
+        object.__setattr__(self, "is_ordinary", self.seen and not self.preformatted and not is_script)
 
 
 PAGE_STYLE = TextStyle()

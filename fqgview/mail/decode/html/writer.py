@@ -7,7 +7,7 @@ from fqgview.mail.decode.body import RichText, normalise
 from fqgview.mail.decode.html.styles import Format
 from fqgview.mail.message import BodySpan, SpanKind
 
-_SPACES = re.compile(r"[ \t\r\n\f]+")
+_SPACES = re.compile("  +")
 
 
 @dataclass(slots=True)
@@ -46,7 +46,9 @@ class BodyWriter:
 
     def write(self, text: str, formats: tuple[Format, ...]) -> None:
         """Text in which any run of white space counts as one space."""
-        if "\n" in text or "  " in text or "\t" in text or "\r" in text or "\f" in text:
+        if "\n" in text or "\t" in text or "\r" in text or "\f" in text:
+            text = text.replace("\n", " ").replace("\t", " ").replace("\r", " ").replace("\f", " ")
+        if "  " in text:
             text = _SPACES.sub(" ", text)
         if self._collapses:
             text = text.lstrip(" ")
