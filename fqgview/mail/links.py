@@ -24,15 +24,9 @@ _WRAPPED = re.compile(
     r"|v3/__(?P<v3>.+?)__;(?P<replaced>[\w-]*)!.*))",
     re.IGNORECASE,
 )
-_HINTS = (
-    "safelinks.",
-    "urldefense.",
-    "cudasvc.",
-    "google.com/url",
-    "clicktime",
-    "fireeye.",
-    "//deref-",
-    "-web.cisco",
+_WRAPPER_HOST = re.compile(
+    r"://(?:urldefense\.|linkprotect\.|www\.google\.com/url|protect|deref-|secure-web\."
+    r"|[\w-]++\.(?:safelinks|trendmicro)\.)"
 )
 _LINK_CHARACTER = r"[^\s<>\"\]]"
 # Clients break these long links over lines. Where the wrapper has a known last field, the pieces are joined.
@@ -66,7 +60,7 @@ def unwrap_link(link: str) -> str:
 
 def may_hold_wrappers(text: str) -> bool:
     """A quick test, which is false for most mail."""
-    return any(hint in text for hint in _HINTS)
+    return bool(_WRAPPER_HOST.search(text))
 
 
 def unwrap_links(text: str) -> str:

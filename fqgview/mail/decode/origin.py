@@ -17,6 +17,10 @@ _VIA_LIST = re.compile(
 # "ada=example.org@groups.io" and "ada=40example.org@dmarc.ietf.org".
 _FOLDED_ADDRESS = re.compile(r"([^=@]+)=(?:40)?([\w-]+(?:\.[\w-]+)+)@(?:groups\.io|dmarc\..+|lists?\..+)")
 _LIST_ADDRESS_FIELDS = ("list-post", "x-beenthere", "mailing-list", "x-mailing-list")
+_AUTOMATIC_FIELDS = (
+    "auto-submitted", "x-autoreply", "x-autorespond", "x-failed-recipients", "precedence",
+    "x-ms-exchange-generated-message-source",
+)  # fmt: skip
 _AUTOMATIC_SUBJECT = re.compile(
     r"(?:\[[^\]]{1,40}\] ?)*(?:auto(?:matic|mated)?[ -]?(?:reply|response)"
     r"|out of (?:the )?office(?: auto ?reply| reply)?"
@@ -65,8 +69,7 @@ def sender_of(root: Part) -> Person | None:
 
 @lru_cache(maxsize=4096)
 def _only_person(value: str) -> Person | None:
-    # "ada at example.org (Ada)", in every message of a list's archive, is not worth the library's time.
-    people = header_people(value) if " at " not in value.partition("(")[0] or "<" in value else ()
+    people = header_people(value) if "<" in value else ()  # Else it is bare, or "ada at example.org (Ada)".
     if len(people) == 1 and not written_for(people[0].name):
         return people[0]
     return parse_person(decode_words(value))
@@ -76,7 +79,7 @@ def _behind_list(sender: Person, root: Part) -> Person:
     """Lists rewrite From to pass the checks of the writer's domain, and name the writer elsewhere."""
     via = _VIA_LIST.search(sender.name)
     name = sender.name[: via.start()].strip(" '\"") if via else sender.name
-    is_list = bool(sender.address) and sender.address.lower() in list_addresses(root)
+    is_list = bool(sender.address) and sender.address.lower() in _list_addresses(root)
     if (via or is_list or root.raw_header("list-id")) and (
         original := _only_person(root.raw_header("x-original-from"))
     ):
@@ -106,13 +109,17 @@ def _behind_list(sender: Person, root: Part) -> Person:
     return Person(name, sender.address) if is_list else sender  # Not "Hotel via Roma".
 
 
-def list_addresses(root: Part) -> list[str]:
+def _list_addresses(root: Part) -> list[str]:
     """Where the list that sent the message takes posts, in lower case."""
+    if not root.has_any(_LIST_ADDRESS_FIELDS):
+        return []
     return ADDRESS.findall(" ".join(root.raw_header(name) for name in _LIST_ADDRESS_FIELDS).lower())
 
 
 def list_id(root: Part) -> str:
     """What names the list that sent the message: its List-Id, or else its address; empty if none did."""
+    if not root.has_any(("list-id", "list-post")):
+        return ""
     declared = root.header("list-id").rpartition("<")[2].strip("> ").lower()
     return declared or next(iter(ADDRESS.findall(root.raw_header("list-post").lower())), "")
 
@@ -122,15 +129,15 @@ def is_automatic_reply(root: Part, subject: str) -> bool:
 
     "Auto-Submitted: auto-generated" is not enough, since trackers put it on people's comments.
     """
-    return bool(
+    if root.media_type == "multipart/report" or _AUTOMATIC_SUBJECT.match(subject):
+        return True
+    return root.has_any(_AUTOMATIC_FIELDS) and bool(
         root.raw_header("auto-submitted").lower().startswith(("auto-replied", "auto-notified"))
         or root.raw_header("x-autoreply").lower() not in ("", "no")
         or root.raw_header("x-autorespond")
         or root.raw_header("x-failed-recipients")
         or root.raw_header("precedence").lower() == "auto_reply"
         or root.raw_header("x-ms-exchange-generated-message-source").lower() == "mailbox rules agent"
-        or root.media_type == "multipart/report"
-        or _AUTOMATIC_SUBJECT.match(subject)
     )
 
 

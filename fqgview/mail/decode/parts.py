@@ -5,14 +5,14 @@ takes longer than all the rest of decoding. docs/stores.md has the figures.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from fqgview.mail.decode.charsets import to_text
 from fqgview.mail.decode.headers import decode_words, split_parameters
 from fqgview.mail.decode.transfer import undo_transfer_encoding
 from fqgview.mail.oversize import find_cut_mark
 
-_FIELD = re.compile(rb"\n([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)")
+_FIELD = re.compile(r"\n([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)")
 _FIELDS = re.compile(rb"(?:>?From .*+\n)*+(?:[!-9;-~]++[ \t]*+:.*+(?:\n[ \t].*+)*+(?:\n|\Z))*+")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _ESSENTIAL_FIELD = re.compile(
@@ -21,7 +21,7 @@ _ESSENTIAL_FIELD = re.compile(
 _AFTER_BOUNDARY = re.compile(rb"(--)?[ \t\r]*+(?:\n|\Z)")
 _ANY_BOUNDARY = re.compile(rb"\n--(\S.{0,200}?)[ \t\r]*+\n(?=content-)", re.IGNORECASE)
 _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
-_CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.IGNORECASE)
+_CHARSET = re.compile(r"""charset=["']?([\w-]{1,40})""", re.IGNORECASE)
 
 
 class Part:
@@ -33,8 +33,9 @@ class Part:
         self._data = data
         self._end = len(data) if end is None else end
         header_end, self._start = _find_body(data, start, self._end)
-        fields = _FIELD.findall(b"\n" + data[start:header_end])
-        self._fields: dict[bytes, bytes] = {name.lower(): value for name, value in reversed(fields)}
+        # Latin-1 keeps each byte, for the few fields that turn out to need a charset.
+        fields = _FIELD.findall("\n" + data[start:header_end].decode("latin-1"))
+        self._fields: dict[str, str] = {name.lower(): value for name, value in reversed(fields)}
         declared, self.parameters = split_parameters(self.raw_header("content-type"))
         self.media_type = declared if _MEDIA_TYPE.fullmatch(declared) else default_type
         # How large the body was, if the store kept only its beginning; otherwise 0.
@@ -42,16 +43,21 @@ class Part:
 
     def raw_header(self, name: str) -> str:
         """The first field of that name, given in lower case; on one line, with its encoded words intact."""
-        value = self._fields.get(name.encode())
+        value = self._fields.get(name)
         if value is None:
             return ""
-        return " ".join((value.decode() if value.isascii() else self._unencoded(value)).split())
+        return " ".join((value if value.isascii() else self._unencoded(value.encode("latin-1"))).split())
+
+    def has_any(self, names: Iterable[str]) -> bool:
+        return not self._fields.keys().isdisjoint(names)
 
     def header(self, name: str) -> str:
+        """The same, as text to show."""
         return decode_words(self.raw_header(name))
 
     @property
     def disposition(self) -> str:
+        """Such as "inline" or "attachment"; empty if none is given."""
         return split_parameters(self.raw_header("content-disposition"))[0]
 
     @property
@@ -116,8 +122,8 @@ class Part:
         text = value.decode(errors="replace")
         if "\ufffd" not in text:
             return text
-        charset = _CHARSET.search(self._fields.get(b"content-type", b""))
-        return to_text(value, charset[1].decode() if charset and b"utf" not in charset[1].lower() else "")
+        charset = _CHARSET.search(self._fields.get("content-type", ""))
+        return to_text(value, charset[1] if charset and "utf" not in charset[1].lower() else "")
 
 
 def _find_body(data: bytes, start: int, end: int) -> tuple[int, int]:
