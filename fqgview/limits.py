@@ -11,6 +11,7 @@ MIME_DEPTH = 50
 MIME_PARTS = 10_000
 ADDRESS_CHARACTERS = 200_000  # In one of To, Cc and Bcc: some thousands of people.
 PARAMETER_CHARACTERS = 4_000  # In a Content-Type or Content-Disposition.
+RTF_BYTES = 2 * MEGABYTE  # Compressed. Unpacking it is slow.
 HTML_DEPTH = 5_000
 STYLE_RULES = 2_000
 QUOTE_DEPTH = 500

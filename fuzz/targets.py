@@ -1,10 +1,11 @@
-"""What must hold for any bytes, for each parser. Refusing an input with UnreadableError is allowed."""
+"""What must hold for any bytes, for each parser. Most may refuse an input with UnreadableError."""
 
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
 from fqgview import paths
+from fqgview.errors import UnreadableError
 from fqgview.graph.build import build_graph
 from fqgview.graph.model import Said
 from fqgview.library.library import Library
@@ -28,18 +29,34 @@ def mbox(data):
     assert list(split_mbox(data[at : at + size] for at in range(0, len(data), size))) == messages
     lost = Counter(map(bytes.strip, data.split(b"\n")))
     lost.subtract(line.strip() for message in messages for line in message.split(b"\n"))
-    assert all(not line or line.startswith(b"From") for line in +lost), +lost
+    assert all(not line or line.startswith((b"From", b">From ")) for line in +lost), +lost
 
 
 def mime(data):
-    for number, _ in enumerate(decode(data).attachments):
-        attachment_content(data, number)
+    """Nothing is refused, all text can be stored, and each attachment can be saved or says why not."""
+    try:
+        message = decode(data)
+    except UnreadableError as error:
+        raise AssertionError("a message was refused") from error
+    people = [message.sender, *message.to, *message.cc, *message.bcc]
+    names = [attachment.name for attachment in message.attachments]
+    " ".join([message.subject, message.body, message.unseen, *map(str, people), *names]).encode()
+    assert all(0 <= span.start <= span.end <= len(message.body) for span in message.spans)
+    for number, attachment in enumerate(message.attachments[:10]):
+        assert len(attachment_content(data, number)) == attachment.size
 
 
 def html(data):
+    """Each span lies in the text, and begins and ends on a word."""
     body, unseen = render_html(data.decode(errors="replace"))
-    for text in body.text, unseen:
-        text.encode()
+    (body.text + unseen).encode()
+    for span in body.spans:
+        covered = body.text[span.start : span.end]
+        assert len(covered) == span.end - span.start and covered == covered.strip(), span
+
+
+def tnef(data):
+    mime(b"Content-Type: application/ms-tnef\n\n" + data)
 
 
 def rtf(data):
@@ -98,4 +115,4 @@ def _demo():
     return library, build_graph(library.conversation(library.search()[0]).messages)
 
 
-TARGETS = {target.__name__: target for target in (mbox, mime, html, rtf, quoting, search)}
+TARGETS = {target.__name__: target for target in (mbox, mime, html, tnef, rtf, quoting, search)}

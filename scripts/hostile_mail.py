@@ -9,6 +9,7 @@ VOCABULARY = [
     a + b + c + d for a in "bdgklmnprstv" for b in "aeiou" for c in "dlmnrstz" for d in ("a", "en", "ik")
 ]
 HTML = "Content-Type: text/html\n"
+MULTIPART = "Content-Type: multipart/mixed; boundary=b\n"
 
 
 def sentences(seed, count=1):
@@ -118,7 +119,7 @@ def mime_depth(depth):
 
 def attachment(size):
     body = "--b\n\nSee this.\n--b\nContent-Type: image/png\n\n" + ("A" * 99 + "\n") * (size // 100) + "--b--"
-    return message(body, headers="Content-Type: multipart/mixed; boundary=b\n")
+    return message(body, headers=MULTIPART)
 
 
 def style_rules(count):

@@ -1,6 +1,6 @@
 """Exports hostile mail under a cap of 4 GB and 40 s of processor time. Needs Linux.
 
-Past each stated limit, the item must be refused by name. Below, the cost must grow in step with the input.
+Past each stated limit, the item or part must be refused by name. Below, cost must grow in step with input.
 Either way, an ordinary message in the same folder must come through.
 """
 
@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import hostile_mail as mail
-from hostile_mail import HTML, header, repeated
+from hostile_mail import HTML, MULTIPART, header, repeated
 
 from fqgview import limits
 
@@ -31,7 +31,9 @@ PAST_A_LIMIT = {
     "LINE_CHARACTERS": lambda: repeated("x")(limits.LINE_CHARACTERS + 1),
     "MIME_DEPTH": lambda: mail.mime_depth(limits.MIME_DEPTH + 1),
     "MIME_DEPTH, far": lambda: mail.mime_depth(100_000),
-    "ENCODED_WORDS": lambda: header("To", " =?a?q?b?=x")(100_000),
+    "MIME_PARTS": lambda: repeated("--b\n", headers=MULTIPART)(5_000_000),
+    "ADDRESS_CHARACTERS": lambda: header("To", " =?a?q?b?=x")(100_000),
+    "quoted blank lines": lambda: repeated("<br>", "<blockquote>" * 400, headers=HTML)(2_000_000),
     "nested style": lambda: repeated("[", "<style>p { color: ", "</style>Hi.", headers=HTML)(100_000),
     "HTML_DEPTH": lambda: repeated("<div>", after="Hi.", headers=HTML)(limits.HTML_DEPTH + 1),
     "HTML_DEPTH, far": lambda: repeated("<div>", after="Hi.", headers=HTML)(500_000),
@@ -84,9 +86,13 @@ SHAPES = {
     "one subject, no headers": (mail.same_subject, 4_000),
     "deep quotes": (mail.quote_depth, limits.QUOTE_DEPTH),
     "large attachment": (mail.attachment, limits.MESSAGE_BYTES * 9 // 10),
-    "MIME parts": (repeated("--b\n\nHi.\n", headers="Content-Type: multipart/mixed; boundary=b\n"), 40_000),
-    "recipients": (header("To", "A B <a@example.org>, "), 40_000),
-    "malformed encoded words": (header("To", " =?a?q?b?=x" * limits.ENCODED_WORDS + "\n x"), 4_000),
+    "MIME parts": (repeated("--b\n\nHi.\n", headers=MULTIPART), limits.MIME_PARTS - 10),
+    "recipients": (header("To", "A B <a@example.org>, "), limits.ADDRESS_CHARACTERS // 22),
+    "malformed encoded words": (header("Thread-Index", " =?a?q?b?=x =?a?b?"), 400_000),
+    "damaged base64": (repeated("QUJD*QUJD\n", headers="Content-Transfer-Encoding: base64\n"), 100_000),
+    "wrapped links": (repeated("https://urldefense.com/v3/__\n"), 40_000),
+    "HTML spaces": (repeated("<b>&nbsp;</b>", "a", "b", headers=HTML), 400_000),
+    "nested tables": (repeated("<table><tr><td>a<tr><td><a href=http://a>b", headers=HTML), 2_000),
     "references": (header("References", "<a@example.org> "), 100_000),
     "deep HTML": (repeated("<div>Hi. ", headers=HTML), limits.HTML_DEPTH - 10),
     "HTML paragraphs": (repeated("<p><b>Some</b> words.</p>\n", headers=HTML), 40_000),

@@ -10,6 +10,7 @@ _LONGEST_STEM_BYTES = 180
 
 
 def safe_name(name: str) -> str:
+    """A file name with no folders, control characters or device names: "../con.txt" gives "_con.txt"."""
     name = re.split(r"[/\\]", name)[-1]
     name = "".join("_" if c in '<>:"|?*' or unicodedata.category(c)[0] == "C" else c for c in name)
     path = Path(name.strip(". ") or "attachment")

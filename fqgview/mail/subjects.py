@@ -25,6 +25,7 @@ def has_reply_prefix(subject: str) -> bool:
 
 
 def list_tags(subject: str) -> list[str]:
+    """Such as "[choir]", from among the prefixes."""
     return [match[0].strip() for match in _prefixes(subject) if not match["prefix"]]
 
 

@@ -5,6 +5,7 @@ import pytest
 from compressed_rtf import compress
 from outlookbuilder import compound_file, item, msg_file
 
+from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.decode.mime import attachment_content, decode
 from fqgview.mail.message import Person
@@ -124,8 +125,15 @@ def test_a_body_of_rtf_alone(opened):
 
 def test_damaged_rtf_matters_only_when_it_is_the_only_body(opened):
     assert opened(rtf=b"x" * 40, body="Still here.").body == "Still here."
-    with pytest.raises(UnreadableError, match="damaged RTF"):
-        opened(rtf=b"x" * 40)
+    message = opened(rtf=b"x" * 40, subject="Plans")
+    assert (message.subject, message.flaws) == ("Plans", ('"body.rtf" is not shown: it is damaged',))
+
+
+def test_an_attachment_over_the_limit_costs_only_itself(opened, monkeypatch):
+    monkeypatch.setattr(limits, "MESSAGE_BYTES", 10_000)
+    message = opened(body="See this.", attachments=[item(file_name="a.mp4", attachment_data=bytes(20_000))])
+    assert (message.body, message.attachments[0].size) == ("See this.", 20_000)
+    assert "over the limit" in message.flaws[0]
 
 
 def test_attachments_and_attached_messages(raw):

@@ -198,9 +198,10 @@ def test_an_mbox_can_be_read_from_any_message_on(tmp_path, line_end):
     assert [raw.start for raw in read(tmp_path, "box", b"\n" + data)] == [None] * 3
 
 
-def test_a_separator_that_is_repeated_with_an_escape(tmp_path):
+@pytest.mark.parametrize("escape", [b">", b""])
+def test_a_separator_that_is_repeated(tmp_path, escape):
     separator = b"From - Mon Mar  3 09:00:00 2025\n"
-    data = b"".join(separator + b">" + separator + note(name) + b"\n" for name in "ab")
+    data = b"".join(separator + escape + separator + note(name) + b"\n" for name in "ab")
     assert [raw.data for raw in read(tmp_path, "box", data)] == [note("a"), note("b")]
 
 

@@ -31,6 +31,7 @@ PARTS_PAST = {
     "MESSAGE_BYTES": (100_000, "Content-Type: image/png\n\n" + "AAAA\n" * 30_000),
     "TEXT_CHARACTERS": (1000, "\n" + "A line of the log\n" * 100),
     "LINE_CHARACTERS": (400, "\n" + "x" * 401),
+    "ADDRESS_CHARACTERS": (10, "\nHi."),
     "MIME_DEPTH": (50, f"Content-Type: multipart/mixed; boundary=b0x\n\n{NESTED}"),
     "MIME_PARTS": (20, "Content-Type: multipart/mixed; boundary=c\n\n" + "--c\n\nHi.\n" * 30),
     "HTML_DEPTH": (20, HTML + "<div>" * 21),
@@ -50,7 +51,7 @@ def test_past_a_limit_the_item_is_refused_and_the_rest_is_read(name, tmp_path, m
 
 def between_texts(part):
     body = f"--b\n\nBefore it.\n--b\n{part}\n--b\n\nAfter it.\n--b--"
-    return mail(body, headers={"Content-Type": "multipart/mixed; boundary=b"})
+    return mail(body, headers={"Content-Type": "multipart/mixed; boundary=b", "To": "a@x.org, b@x.org"})
 
 
 @pytest.mark.parametrize("container", [bytes, mbox])

@@ -15,7 +15,7 @@ from fqgview.mail.decode.smime import is_signed_data, signed_content
 from fqgview.mail.decode.texts import read_plain, read_text
 from fqgview.mail.message import BodySpan, Picture, SpanKind
 from fqgview.mail.outlook import tnef
-from fqgview.mail.outlook.compose import compose_content
+from fqgview.mail.outlook.compose import UNREAD_RTF_TYPE, compose_content
 
 MESSAGE_TYPES = ("message/rfc822", "message/global", "message/news")
 _SIGNATURE_TYPES = (
@@ -42,6 +42,7 @@ class MessageContent:
         self.encrypted = False
         self.reported_ids: list[str] = []  # Of the mail that a bounce or a receipt is about.
         self._is_report = False
+        self._attached: set[Part] = set()
         self._parts = 0
         self._characters = 0
         self._picture_addresses: list[str] = []
@@ -88,6 +89,9 @@ class MessageContent:
                 return self._read(Part(inner), depth + 1, is_root=True)
         elif (kind in _TNEF_TYPES or name == "winmail.dat") and part.content().startswith(tnef.SIGNATURE):
             return self._read_tnef(part, depth, after)
+        elif kind == UNREAD_RTF_TYPE:
+            limits.require(len(part.content()), limits.RTF_BYTES, "bytes of compressed RTF")
+            raise UnreadableError("it is damaged")
         elif kind in _REPORT_TYPES:
             self._note_reported(part.as_message())
         if kind not in _SIGNATURE_TYPES:
@@ -142,10 +146,7 @@ class MessageContent:
 
     def _read_text(self, part: Part) -> list[RichText]:
         text = read_text(part, self._number_picture)
-        limits.require(
-            self._characters + len(text.body.text), limits.TEXT_CHARACTERS, "characters of text in a message"
-        )
-        self._characters += len(text.body.text)
+        self._count(len(text.body.text) + len(text.unseen))
         if text.limit:
             self._note(part, "is shown only in part", text.limit)
             self._attach(part)
@@ -162,7 +163,9 @@ class MessageContent:
         was_encrypted = self.encrypted
         texts = self._read_message(root, depth + 1)
         self.encrypted = was_encrypted
-        return [join_bodies([header, *texts]).stripped().quoted()]
+        body = join_bodies([header, *texts]).stripped()
+        self._count(len(header.text) + 2 * body.text.count("\n"))
+        return [body.quoted()]
 
     def _read_tnef(self, part: Part, depth: int, after: list[RichText]) -> list[RichText]:
         """Outlook often sends the plain text beside winmail.dat too, and it must not be shown twice."""
@@ -184,12 +187,19 @@ class MessageContent:
         notes = [note for note in comments if adds_words(note, known)] + ([] if texts else [description])
         return [read_plain(note).body for note in notes if note]
 
+    def _count(self, characters: int) -> None:
+        limits.require(
+            self._characters + characters, limits.TEXT_CHARACTERS, "characters of text in a message"
+        )
+        self._characters += characters
+
     def _attach(self, part: Part) -> None:
-        if not self.attachments or self.attachments[-1] is not part:
+        if part not in self._attached:
+            self._attached.add(part)
             self.attachments.append(part)
 
     def _note(self, part: Part, what_happened: str, reason: str) -> None:
-        name = f'"{part.filename}"' if part.filename else f"a {part.media_type} part"
+        name = f'"{part.filename[:100]}"' if part.filename else f"a {part.media_type} part"
         if (flaw := f"{name} {what_happened}: {reason}") not in self.flaws[-10:]:
             self.flaws.append(flaw)
 

@@ -2,6 +2,7 @@
 
 
 def unflow(text: str, delete_space: bool) -> str:
+    """A line that ends in a space goes on in the next, if that is quoted as deeply."""
     pieces: list[str] = []
     open_depth = None
     for line in text.split("\n"):

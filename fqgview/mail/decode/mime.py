@@ -48,7 +48,7 @@ def decode(data: bytes) -> Message:
         automatic=is_automatic_reply(root, subject),
         bulk=is_bulk(root),
         list_id=list_id(root),
-        flaws=tuple(content.flaws),
+        flaws=(*content.flaws, *_header_flaws(root)),
     )
 
 
@@ -61,6 +61,14 @@ def attachment_content(data: bytes, number: int) -> bytes:
     if _absent_size(part):
         raise UnreadableError("Apple Mail keeps this attachment apart from the message; save it from there")
     return part.content()
+
+
+def _header_flaws(root: Part) -> Iterator[str]:
+    if root.header_size > limits.ADDRESS_CHARACTERS:
+        limit = limits.describe(limits.ADDRESS_CHARACTERS, "characters in a list of recipients")
+        for name in ("to", "cc", "bcc"):
+            if len(root.raw_header(name)) > limits.ADDRESS_CHARACTERS:
+                yield f"{name.title()} is shown only in part: {limit}"
 
 
 def _thread_keys(root: Part) -> Iterator[str]:

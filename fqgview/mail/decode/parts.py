@@ -33,6 +33,7 @@ class Part:
         self._data = data
         self._end = len(data) if end is None else end
         header_end, self._start = _find_body(data, start, self._end)
+        self.header_size = header_end - start
         # Latin-1 keeps each byte, for the few fields that turn out to need a charset.
         fields = _FIELD.findall("\n" + data[start:header_end].decode("latin-1"))
         self._fields: dict[str, str] = {name.lower(): value for name, value in reversed(fields)}

@@ -13,7 +13,7 @@ from fqgview.mail.outlook.rtf import rtf_to_html, wraps_html
 from fqgview.mail.oversize import cut_mark
 from fqgview.mail.source import RawMail
 
-RTF_BYTES = 2 * limits.MEGABYTE  # Compressed. Unpacking it is slow.
+UNREAD_RTF_TYPE = "application/x-compressed-rtf"  # Given to a body that could not be unpacked.
 
 _MAIL_CLASS = re.compile(r"(ipm)?$|ipm\.(note|post|schedule\.meeting|taskrequest)\b|report\.", re.IGNORECASE)
 _FIELD = re.compile(r"^([!-9;-~]+):.*(?:\n[ \t].*)*", re.MULTILINE)
@@ -28,6 +28,7 @@ def is_mail(item: Item) -> bool:
 
 
 def to_mail(item: Item, folder: str = "") -> RawMail:
+    """The item as a message, with its read mark and its flag."""
     read, starred = bool(item.number(Tag.FLAGS) & _READ), item.number(Tag.FOLLOW_UP) == _FLAGGED
     return RawMail(_message(item), read, folder, starred)
 
@@ -122,7 +123,7 @@ def _body(item: Item) -> bytes | None:
         rtf = _unpack(item.binary(Tag.RTF))
     except UnreadableError:
         if not plain:
-            raise
+            return _file(UNREAD_RTF_TYPE, "body.rtf", item.binary(Tag.RTF))
         rtf = b""
     if wraps_html(rtf) or (rtf and not plain):
         return _text("html", rtf_to_html(rtf))
@@ -132,7 +133,7 @@ def _body(item: Item) -> bytes | None:
 def _unpack(compressed: bytes) -> bytes:
     from compressed_rtf import decompress
 
-    limits.require(len(compressed), RTF_BYTES, "bytes of compressed RTF")
+    limits.require(len(compressed), limits.RTF_BYTES, "bytes of compressed RTF")
     try:
         return bytes(decompress(compressed)) if compressed else b""
     except Exception as error:  # The library raises nothing more specific.

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import IntEnum
 
+from fqgview.mail.decode.charsets import to_text
+
 UNICODE = 0x1F  # The type of a UTF-16 property. Other text is in the item's code page.
 
 _CODECS = {
@@ -86,7 +88,7 @@ class Item:
 
     def text(self, tag: Tag, code_page: int) -> str:
         kind, data = self.properties.get(tag, (0, b""))
-        return data.decode("utf-16-le" if kind == UNICODE else codec(code_page), "replace").rstrip("\0")
+        return to_text(data, "utf-16-le" if kind == UNICODE else codec(code_page)).rstrip("\0")
 
     @property
     def code_page(self) -> int:
@@ -96,6 +98,7 @@ class Item:
 
 
 def codec(code_page: int) -> str:
+    """Python's name for a Windows code page; that of the Western one if it is unknown."""
     try:
         return codecs.lookup(_CODECS.get(code_page, f"cp{code_page}")).name
     except LookupError:

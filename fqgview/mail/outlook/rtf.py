@@ -30,11 +30,13 @@ _UTF16 = 1200
 
 
 def wraps_html(rtf: bytes) -> bool:
+    """Whether the RTF was made from HTML, and still holds its tags."""
     return b"\\fromhtml" in rtf[:200]
 
 
 def rtf_to_html(rtf: bytes) -> str:
-    reader = _Reader()
+    """The HTML that it holds, or else its text as HTML. Hidden text stays hidden."""
+    reader = _RtfReader()
     reader.read(rtf)
     parts = []
     for (code_page, hidden), pieces in groupby(reader.pieces, key=lambda piece: piece[:2]):
@@ -47,6 +49,8 @@ def rtf_to_html(rtf: bytes) -> str:
 
 @dataclass(slots=True)
 class _Group:
+    """The state inside one pair of braces."""
+
     is_text: bool = True
     is_markup: bool = False  # The original HTML tags.
     only_for_rtf: bool = False  # Stands in for those tags.
@@ -55,7 +59,7 @@ class _Group:
     fallback_length: int = 1  # How many bytes follow a Unicode character, for readers that lack it.
 
 
-class _Reader:
+class _RtfReader:
     def __init__(self) -> None:
         self.pieces: list[tuple[int, bool, bytes]] = []  # Code page, whether hidden, and text.
         self._groups = [_Group()]
@@ -82,9 +86,9 @@ class _Reader:
             elif text or symbol in (b"\\", b"{", b"}"):
                 self._add_bytes(text or symbol)
             else:
-                self._obey(word or symbol, int(argument or 1))
+                self._control_word(word or symbol, int(argument or 1))
 
-    def _obey(self, word: bytes, number: int) -> None:
+    def _control_word(self, word: bytes, number: int) -> None:
         group = self._groups[-1]
         match word:
             case b"ansicpg":

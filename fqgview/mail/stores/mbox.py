@@ -13,12 +13,12 @@ from fqgview.mail.stores.folders import is_maildir_file
 from fqgview.mail.stores.recognise import starts_with_field, starts_with_headers
 from fqgview.mail.stores.streams import file_chunks, is_transcoded, regular_chunks, regular_head
 
-# Some exports repeat the separator, escaped, on the next line.
-_FROM_LINE = re.compile(rb"\nFrom(?: [^\n]{0,1000})?\r?(?=\n)(?P<repeated>\n>From [^\n]{0,200}(?=\n))?")
+# Some exports repeat the separator on the next line, escaped or not.
+_FROM_LINE = re.compile(rb"\n(From(?: [^\n]{0,1000})?)\r?(?=\n)(?:\n(?:>From [^\n]{0,200}|\1\r?)(?=\n))?")
 _STAMPED = re.compile(rb" \d\d?:\d\d(?::\d\d)? (?:\S{1,8} )?\d{4}(?: \S{1,8})?\s*$")
 _GIT_PATCH = b" Mon Sep 17 00:00:00 2001"
 _ESCAPED = re.compile(rb"\n(>+)From ")
-_LOOKAHEAD = 4096
+_LOOKAHEAD = 4096  # Two of the longest separators, and half of this for the header below them.
 
 
 class MboxSource:
@@ -86,7 +86,7 @@ def _holds_patches(head: bytes) -> bool:
 
 def _separates(window: bytes, line: re.Match[bytes], splits_patches: bool) -> bool:
     """Whether a line that begins with "From " begins a message, and is not just prose."""
-    envelope = line[0].removesuffix(line["repeated"] or b"")
+    envelope = line[1]
     following = window[line.end() + 1 : line.end() + _LOOKAHEAD // 2]
     if _GIT_PATCH in line[0] and not splits_patches:  # A patch pasted into a message.
         return False

@@ -37,6 +37,7 @@ def regular_chunks(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def regular_head(head: bytes) -> bytes:
+    """The first bytes of a file, as `regular_chunks` would give them."""
     return next(regular_chunks([head]))
 
 
@@ -46,6 +47,7 @@ def is_transcoded(head: bytes) -> bool:
 
 
 def whole_message(chunks: Iterable[bytes]) -> bytes:
+    """The chunks joined; past the size limit, with their large parts cut."""
     buffer = MessageBuffer()
     for chunk in chunks:
         buffer.add(chunk)

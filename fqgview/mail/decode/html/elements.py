@@ -58,6 +58,7 @@ class Element:
 def describe_element(
     tag: str, from_sheets: tuple[Declaration, ...] | None, *attribute_items: tuple[str, str | None]
 ) -> Element:
+    """`from_sheets` is what the style sheets declare for it."""
     attributes = {name: value or "" for name, value in attribute_items}
     properties = _cascade(tag, attributes, from_sheets or ())
     hints = " ".join(attributes.get(name, "") for name in ("class", "id", "type", "style")).lower()

@@ -40,6 +40,8 @@ class ListCounter:
 
 @dataclass(frozen=True, slots=True)
 class GridCell:
+    """Where a cell begins, from 0, and how many rows and columns it spans."""
+
     row: int
     column: int
     rows: int

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from fqgview import limits
 from fqgview.mail.decode.body import RichText, normalise
 from fqgview.mail.decode.html.styles import Format
 from fqgview.mail.message import BodySpan, SpanKind
 
 _SPACES = re.compile("  +")
+_WIDEST_GAP = 1000
 
 
 @dataclass(slots=True)
@@ -63,7 +65,7 @@ class BodyWriter:
             text = normalise(text)
         words = text.strip()
         if not words:
-            self._gap += text
+            self._gap = (self._gap + text)[:_WIDEST_GAP]
             return
         lead, trail = ("", "") if len(words) == len(text) else text.split(words, 1)
         before = self._gap + lead
@@ -88,6 +90,8 @@ class BodyWriter:
         end = "\n" if self._line_has_words or not self.depth else "> " * (self.depth - 1) + ">\n"
         self._pieces.append(end)
         self._length += len(end)
+        if self.depth:  # The marks of a deep quote can make the text far longer than its HTML.
+            limits.require(self._length, limits.TEXT_CHARACTERS, "characters of text in a message")
         self._after_blank_line = not self._line_has_words
         self._line_has_words = self._line_takes_room = False
         self._gap, self._collapses = "", True
@@ -119,7 +123,8 @@ class BodyWriter:
             span.end = self._words_end
 
     def text_of(self, span: OpenSpan) -> str:
-        return "".join(self._pieces[span.first_piece :]) if span.start >= 0 else ""
+        """The beginning of its text: enough to tell whether a link's words are its address."""
+        return "".join(self._pieces[span.first_piece : span.first_piece + 100]) if span.start >= 0 else ""
 
     def append_to_words(self, text: str, kind: SpanKind) -> None:
         """Write directly after the last words, under a span of its own."""
