@@ -19,10 +19,12 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 LATE_MESSAGES = 5
 
 
-class Studio:
+class Photographer:
+    """Works a window as a user would, and takes pictures of it."""
+
     def __init__(self, folder: Path) -> None:
         self.window = MainWindow()
-        self.window.resize(1400, 860)
+        self.window.resize(1366, 768)
         self.window.start([folder])
         self.wait(lambda: self.window.mail_view and self.window.mail_view.pane.isVisible())
         self.mail_view = self.window.mail_view
@@ -79,30 +81,26 @@ def main() -> None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         prepare(QApplication([]))
         deliver_the_rest = split_demo(folder := Path(home, "demo"))
-        studio = Studio(folder)
-        reading, pane = studio.mail_view.reading, studio.mail_view.pane
-        studio.open("open night")
-        studio.mail_view.marks.mark_read()
-        studio.do("theme-light")
+        user = Photographer(folder)
+        reading, pane = user.mail_view.reading, user.mail_view.pane
+        user.open("open night")
+        user.mail_view.marks.mark_read()
+        user.do("theme-light")
         deliver_the_rest()
-        studio.wait(lambda: len(reading.new) >= LATE_MESSAGES)
-        studio.do("focus-new", "mode", "endings")
-        studio.mail_view.length.set(60)
-        studio.shoot("catching-up")
+        user.wait(lambda: len(reading.new) >= LATE_MESSAGES)
+        user.do("focus-new", "mode")
+        user.shoot("catching-up")
 
-        studio.mail_view.marks.mark_read()
-        studio.do("escape", "mode", "next-conversation", "previous-conversation")
-        studio.mail_view.length.set(20)
-        pane.graph.chosen.emit(reading.graph.posts[1].fragments[0])
-        pane.text.scroll_to_post(0)
-        studio.shoot("window")
+        user.mail_view.marks.mark_read()
+        user.do("escape", "mode", "next-conversation", "previous-conversation", "brief")
+        user.shoot("window")
 
-        studio.do("theme-dark")
-        studio.open("Street lights")
+        user.do("theme-dark")
+        user.open("Street lights")
         pane.go_to_post(next(post.index for post in reading.graph.posts if post.recovered))
-        studio.shoot("recovered")
-        studio.window.close()
-        studio.window.stop_work()
+        user.shoot("recovered")
+        user.window.close()
+        user.window.stop_work()
 
 
 if __name__ == "__main__":
