@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,7 +19,6 @@ def run(paths: Sequence[Path], message_id: str | None = None) -> int:
     prepare(application)
     window = MainWindow()
     sys.excepthook = window.report_exception
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.start(paths, message_id)
     try:
         return application.exec()
