@@ -16,6 +16,7 @@ _HEAD = f"""digraph fqgview {{
 
 
 def render(selections: Iterable[Selection]) -> Iterator[str]:
+    """Every fragment with its first words, and every edge, whatever the length of the summary."""
     yield _HEAD
     for number, selection in enumerate(selections):
         graph, prefix = selection.graph, f"c{number}f"

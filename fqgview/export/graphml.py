@@ -25,6 +25,7 @@ _KEYS = {
 
 
 def render(selections: Iterable[Selection]) -> Iterator[str]:
+    """Every fragment with its whole text, and every edge."""
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for owner, keys in _KEYS.items():
         for name, kind in keys.items():

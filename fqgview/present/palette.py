@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Palette:
+    """One theme's colours. A topic has a hue and the summary a highlight, so both can be read at once."""
+
     surface: str
     text: str
     muted: str  # Secondary text.

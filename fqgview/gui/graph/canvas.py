@@ -35,6 +35,7 @@ class GraphCanvas(RowHolder):
         self._on_page: Sequence[int] = ()  # The fragments whose text is in view.
         self._hovered: int | None = None
         self._cursor: RowContent | None = None  # Where the keyboard is, if not on the selected fragment.
+        self._is_held = False  # The next layout must leave the cursor's row exactly where it is.
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical, self)
         self.scroll_bar.setAccessibleName("Position in the graph")
         self.scroll_bar.setCursor(Qt.CursorShape.ArrowCursor)
@@ -163,6 +164,11 @@ class GraphCanvas(RowHolder):
         self._is_stale = self._folds is not None
         self.update()
 
+    def _hold(self, content: RowContent) -> None:
+        """Lay the rows out anew around this one, which stays where it is."""
+        self._cursor, self._is_held = content, True
+        self._redraw()
+
     def _lay_out(self) -> None:
         assert self._folds
         self._is_stale, self._hovered = False, None
@@ -176,9 +182,10 @@ class GraphCanvas(RowHolder):
         elif before and anchor is not None:
             row = drawing.outline.find(before.outline.rows[anchor].content)
             wanted = 0 if row is None else at + drawing.extent(row)[0] - before.extent(anchor)[0]
-            self._scroll_to(wanted, beyond_end=self._cursor is not None)
+            self._scroll_to(wanted, beyond_end=self._is_held)
         else:
             self._scroll_to(at)
+        self._is_held = False
 
     def _anchor(self) -> int | None:
         """The row of the present drawing that should stay where it is: the current one, or the topmost."""

@@ -163,11 +163,6 @@ class GraphView(GraphCanvas):
         self._folds.close_all()
         self._redraw()
 
-    def _hold(self, content: RowContent) -> None:
-        """Lay the rows out anew around this one, which stays where it is."""
-        self._cursor = content
-        self._redraw()
-
     def _add_node_actions(self, menu: QMenu, node: NodeRow) -> None:
         outline = self._outline
         if node.post in outline.state.spread:
