@@ -6,10 +6,12 @@ from typing import TypeVar
 
 from fqgview.analysis.arrays import best_first
 from fqgview.analysis.clues import find_clues
+from fqgview.analysis.discourse.roles import find_discourse
 from fqgview.analysis.labels import label_topics
 from fqgview.analysis.model import Analysis, Options, Topic
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.running import run_segmenter, run_summarizer
+from fqgview.analysis.weights import linear_models
 from fqgview.graph.model import Graph
 from fqgview.text.terms import stemmer
 
@@ -21,6 +23,7 @@ T = TypeVar("T")
 def warm_up() -> None:
     """Do the slow imports now, so that the first conversation does not wait for them."""
     stemmer("en")
+    linear_models("discourse", "en")
     analyse(Graph("", "", "en", posts=(), fragments=(), sentences=(), edges=()))
 
 
@@ -37,6 +40,7 @@ def analyse(graph: Graph, options: Options = DEFAULTS) -> Analysis:
         clues=_for_every_sentence(prose, find_clues(prose), ()),
         reasons=_for_every_sentence(prose, [tuple(reasons) for reasons in scores.reasons], ()),
         problems=tuple(problems),
+        discourse=find_discourse(prose),
     )
     return _with_topics(summarized, prose, options)
 

@@ -3,12 +3,30 @@
 It is put together from a finished analysis, quickly enough to follow every change of focus.
 """
 
+from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 
-from fqgview.analysis.model import Analysis, Patch, Status
+from fqgview.analysis.length import WORDS_A_MINUTE
+from fqgview.analysis.model import Analysis, Patch, Role, Status
+from fqgview.graph.model import Post
+from fqgview.text.words import words
 
-_LEAST_POSTS = 3
+# A conversation needs a brief from MANY_POSTS on, and from LEAST_POSTS on if it has LEAST_WORDS.
+LEAST_POSTS, MANY_POSTS = 3, 6
+LEAST_WORDS = 150
+MOST_POSITIONS = 5
+LEAST_POSITIONS = 2
+MOST_OPEN_QUESTIONS = 2
+# A second sentence joins the ask or the outcome only while that part stays within so many words.
+PART_WORDS = 50
+# A position that needs more words than this, with its context, gives way to the next.
+EXCERPT_WORDS = 60
+LEAST_POSITION_WORDS = 6
+WORDS_OF_CODE = 12  # Only the first lines of a block are shown.
+CONTEXT_DEPTH = 2
+LAST_POSTS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,22 +57,147 @@ class Brief:
 
 def needs_brief(analysis: Analysis) -> bool:
     """False for a conversation that is as quickly read whole."""
-    return len(analysis.graph.posts) >= _LEAST_POSTS
+    graph = analysis.graph
+    if len(graph.posts) < LEAST_POSTS:
+        return False
+    prose = (sentence.text for sentence in graph.sentences if sentence.kind == "prose")
+    totals = accumulate(len(words(text)) for text in prose)
+    return len(graph.posts) >= MANY_POSTS or any(total >= LEAST_WORDS for total in totals)
 
 
 def make_brief(analysis: Analysis, among: Container[int] | None = None) -> Brief:
     """The brief of a conversation, or of the part of it that `among` gives the sentences of."""
-    discourse = analysis.discourse
-    taken: set[int] = set()
+    writer = _BriefWriter(analysis, among)
+    asked = writer.asked()
+    outcome = writer.outcome() if analysis.status == Status.SETTLED else ()
+    still_open = writer.open_questions()
+    latest = () if outcome else writer.latest()
+    positions = writer.positions()
+    return Brief(analysis.status, asked, positions, outcome, latest, still_open, analysis.discourse.patches)
 
-    def take(candidates: Iterable[int], most: int) -> tuple[Excerpt, ...]:
-        chosen = [s for s in candidates if s not in taken and (among is None or s in among)][:most]
-        taken.update(chosen)
-        return tuple(Excerpt(sentence, (sentence,)) for sentence in sorted(chosen))
 
-    asked = take(discourse.asks or analysis.ranking, 1)
-    outcome = take(discourse.outcomes, 2)
-    latest = take(sorted(analysis.ranking[:20], reverse=True), 0 if outcome else 1)
-    still_open = take(discourse.open_questions, 2)
-    positions = take(analysis.ranking, 4)
-    return Brief(discourse.status, asked, positions, outcome, latest, still_open, discourse.patches)
+class _BriefWriter:
+    """Fills the parts of a brief in turn, so that no sentence leads two excerpts."""
+
+    def __init__(self, analysis: Analysis, among: Container[int] | None) -> None:
+        self._analysis, self._discourse = analysis, analysis.discourse
+        self._is_whole = among is None
+        self._ranking = [
+            sentence
+            for sentence in analysis.ranking
+            if (among is None or sentence in among) and self._is_somebodys_prose(sentence)
+        ]
+        self._rank = {sentence: rank for rank, sentence in enumerate(self._ranking)}
+        self._shown: set[int] = set()
+        self._words = 0
+
+    def asked(self) -> tuple[Excerpt, ...]:
+        """The likeliest ask and, if that only states the matter, the question that its writer put."""
+        asks = self._available(self._discourse.asks)
+        if not asks:
+            return ()
+        post = self._post(asks[0])
+        own = [sentence for sentence in asks[1:] if self._post(sentence) is post]
+        is_request = self._is_request(asks[0])
+        # A bare question needs the statement of the problem, and a statement needs the question.
+        requests = (s for s in self._ranking if self._post(s) is post and self._is_request(s))
+        second = [s for s in own if self._is_request(s) != is_request] or (
+            own if is_request else [*requests, *own]
+        )
+        return self._part(asks[0], second[:1])
+
+    def outcome(self) -> tuple[Excerpt, ...]:
+        outcomes = self._available(self._discourse.outcomes)
+        return self._part(outcomes[0], outcomes[1:]) if outcomes else ()
+
+    def latest(self) -> tuple[Excerpt, ...]:
+        """A conclusion or next step in the last messages, or else the best sentence of the very last."""
+        posts = sorted({self._post(sentence).index for sentence in self._ranking})
+        late = posts[max(1, len(posts) - LAST_POSTS) :] or ([] if self._is_whole else posts)
+        concluding = (s for s in self._available(self._discourse.outcomes) if self._post(s).index in late)
+        telling = [s for s in self._available(self._ranking) if self._post(s).index in late]
+        # "Thanks!" is not the latest word, if one of the messages before it says something.
+        telling.sort(key=lambda s: (self._rank[s] > len(self._ranking) / 2, -self._post(s).index))
+        return tuple(self._take(self._excerpt(sentence)) for sentence in [*concluding, *telling][:1])
+
+    def open_questions(self) -> tuple[Excerpt, ...]:
+        taken: list[Excerpt] = []
+        for sentence in self._discourse.open_questions:
+            excerpt = self._excerpt(sentence)
+            if self._available([sentence]) and self._cost(excerpt) <= EXCERPT_WORDS:
+                taken.append(self._take(excerpt))
+            if len(taken) == MOST_OPEN_QUESTIONS:
+                break
+        return _in_reading_order(taken)
+
+    def positions(self) -> tuple[Excerpt, ...]:
+        """The best statements of the replies, from as many people as possible, until the minute is full."""
+        opening = {self._post(sentence).index for sentence in self._discourse.asks[:1]}
+        good = self._ranking[: max(2 * MOST_POSITIONS, len(self._ranking) // 3)]
+        statements = [s for s in good if self._post(s).index not in opening and not self._is_question(s)]
+        heard: Counter[object] = Counter()
+        taken: list[Excerpt] = []
+        # First one of each writer among the very best; only then a second, or one from further down.
+        for allowed, candidates in (1, statements[: 3 * MOST_POSITIONS]), (2, statements):
+            for sentence in candidates:
+                post = self._post(sentence)
+                writer = post.author or post.index
+                if len(taken) < MOST_POSITIONS and heard[writer] < allowed and sentence not in self._shown:
+                    cost = self._cost(excerpt := self._excerpt(sentence))
+                    has_room = len(taken) < LEAST_POSITIONS or self._words + cost <= WORDS_A_MINUTE
+                    if has_room and LEAST_POSITION_WORDS <= cost <= EXCERPT_WORDS:
+                        taken.append(self._take(excerpt))
+                        heard[writer] += 1
+        return _in_reading_order(taken)
+
+    def _part(self, first: int, others: Iterable[int]) -> tuple[Excerpt, ...]:
+        """The first sentence, and one of the others if it fits."""
+        before = self._words
+        taken = [self._take(self._excerpt(first))]
+        for excerpt in map(self._excerpt, self._available(others)):
+            if self._words - before + self._cost(excerpt) <= PART_WORDS:
+                taken.append(self._take(excerpt))
+                break
+        return tuple(taken)
+
+    def _excerpt(self, sentence: int) -> Excerpt:
+        """With what it needs, and with what completes that in turn."""
+        needed = {sentence}
+        for depth in range(CONTEXT_DEPTH):
+            for known in list(needed):
+                # Going further back would lead through the whole thread.
+                needed.update(s for s in self._discourse.context.get(known, ()) if not depth or s > known)
+        return Excerpt(sentence, tuple(sorted(needed)))
+
+    def _take(self, excerpt: Excerpt) -> Excerpt:
+        self._words += self._cost(excerpt)
+        self._shown.update(excerpt.sentences)
+        return excerpt
+
+    def _cost(self, excerpt: Excerpt) -> int:
+        """The words that it adds to the brief."""
+        added = (self._analysis.graph.sentences[s] for s in excerpt.sentences if s not in self._shown)
+        return sum(len(words(s.text)) if s.kind == "prose" else WORDS_OF_CODE for s in added)
+
+    def _available(self, sentences: Iterable[int]) -> list[int]:
+        return [sentence for sentence in sentences if sentence in self._rank and sentence not in self._shown]
+
+    def _is_request(self, sentence: int) -> bool:
+        return Role.REQUEST in self._analysis.roles[sentence]
+
+    def _is_question(self, sentence: int) -> bool:
+        return self._analysis.graph.sentences[sentence].text.endswith(("?", "？", "؟"))
+
+    def _is_somebodys_prose(self, sentence: int) -> bool:
+        message = self._post(sentence).message
+        return self._analysis.graph.sentences[sentence].kind == "prose" and not (
+            message and message.automatic
+        )
+
+    def _post(self, sentence: int) -> Post:
+        graph = self._analysis.graph
+        return graph.post_of(graph.sentences[sentence])
+
+
+def _in_reading_order(excerpts: Iterable[Excerpt]) -> tuple[Excerpt, ...]:
+    return tuple(sorted(excerpts, key=lambda excerpt: excerpt.sentence))

@@ -1,6 +1,7 @@
 """What summarizers and segmenters are given: the prose of a conversation, as stems and as arrays."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -16,15 +17,25 @@ from fqgview.text.words import words
 # No real sentence is longer, and the cap bounds the work that any one of them can cause.
 SENTENCE_CHARACTERS = 2_000
 
+# Not "?help", "a?b=c" or the "?quoted?" of an archive that lost its quotation marks.
+_QUESTION_END = re.compile(r"[?？؟][^\w]*(?:\([^()]*\)\W*)?$")
+_LOST_QUOTES = re.compile(r"(?<!\S)\?[^\s?]+\?")
+
+_END_CHARACTERS = 80
+
 T = TypeVar("T")
 
 
 class Prose:
     """Every list and array here has one item or row for each of `sentences`, unless it says otherwise."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, without_posts: Container[int] = ()) -> None:
         self.graph = graph
-        self.sentences = tuple(sentence for sentence in graph.sentences if sentence.kind == "prose")
+        self.sentences = tuple(
+            sentence
+            for sentence in graph.sentences
+            if sentence.kind == "prose" and graph.fragments[sentence.fragment].post not in without_posts
+        )
         self.texts = [sentence.text[:SENTENCE_CHARACTERS] for sentence in self.sentences]
         self.terms = [terms(text, graph.language) for text in self.texts]
         self.fragment: Ints = np.array([sentence.fragment for sentence in self.sentences], np.intp)
@@ -50,6 +61,10 @@ class Prose:
     def cues(self) -> dict[Cue, Bools]:
         found = [cues_in(sentence, self.graph.language) for sentence in self.words]
         return {cue: np.array([cue in own for own in found], bool) for cue in SENTENCE_CUES}
+
+    @cached_property
+    def is_question(self) -> Bools:
+        return np.array(list(map(_is_question, self.texts)), bool)
 
     @cached_property
     def paragraph(self) -> Ints:
@@ -113,3 +128,7 @@ class Prose:
         stems = (stem for text in texts for _, stem in terms(text[:SENTENCE_CHARACTERS], self.graph.language))
         used[[self.columns[stem] for stem in stems if stem in self.columns]] = 1
         return used
+
+
+def _is_question(text: str) -> bool:
+    return bool(_QUESTION_END.search(_LOST_QUOTES.sub("x", text)[-_END_CHARACTERS:]))

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fqgview.analysis.arrays import Floats
+from fqgview.analysis.clues import clue_scores
 from fqgview.analysis.prose import Prose
 from fqgview.graph.model import Edge, Graph
-from fqgview.summarize.cws import clue_scores
 
 DRAWS = 10
 

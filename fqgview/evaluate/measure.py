@@ -1,17 +1,19 @@
 """Runs every summarizer on every thread. A learned one has been trained on all threads but that one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fqgview.analysis.arrays import Ints, best_first
 from fqgview.analysis.protocols import Summarizer
+from fqgview.analysis.weights import ENGLISH, linear_models
 from fqgview.evaluate import metrics
 from fqgview.evaluate.baselines import SUMMARY_BASELINES
+from fqgview.evaluate.data import BC3
 from fqgview.evaluate.gold import Gold
 from fqgview.evaluate.tables import Figure, Results, collect
-from fqgview.evaluate.train import train_cws_plus, train_ripper
+from fqgview.evaluate.train import train_ripper, train_votes
 from fqgview.summarize.cws import Cws
 from fqgview.summarize.cws_plus import CwsPlus
 from fqgview.summarize.hybrid import Hybrid
@@ -24,17 +26,31 @@ SUMMARY_MEASURES = ("Weighted recall", "F", "Precision", "Recall")
 SWEEP = "F by the weight of clue words in hybrid"
 
 
-def measure(threads: Sequence[Gold]) -> Results:
-    return collect(
-        figure
-        for gold in threads
-        for figure in _summary_figures(gold, [other for other in threads if other is not gold])
-    )
+def measure(corpora: Mapping[str, Sequence[Gold]]) -> Results:
+    """All measures on BC3, and weighted recall on the other corpora that people voted on."""
+    figures: list[Figure] = []
+    for corpus, threads in corpora.items():
+        for gold in threads:
+            others = {name: [other for other in own if other is not gold] for name, own in corpora.items()}
+            cws_plus = CwsPlus(votes=train_votes(others, linear_models("key-points", ENGLISH)["key point"]))
+            if corpus == BC3:
+                figures += _bc3_figures(gold, cws_plus, others[BC3])
+            else:
+                figures += _recall_figures(f"Weighted recall on {corpus}", gold, cws_plus)
+    return collect(figures)
 
 
-def _summary_figures(gold: Gold, others: Sequence[Gold]) -> Iterator[Figure]:
+def _recall_figures(table: str, gold: Gold, cws_plus: CwsPlus) -> Iterator[Figure]:
+    summarizers: dict[str, Summarizer] = {"cws-plus": cws_plus, "cws": Cws(), "mead": Mead()}
+    for name, summarizer in summarizers.items():
+        order = best_first(summarizer.score(gold.prose).values)
+        for percent in PERCENTS:
+            yield table, name, f"{percent}%", metrics.weighted_recall(gold, order, percent)
+
+
+def _bc3_figures(gold: Gold, cws_plus: CwsPlus, others: Sequence[Gold]) -> Iterator[Figure]:
     summarizers: dict[str, Summarizer] = {
-        "cws-plus": CwsPlus(train_cws_plus(others)),
+        "cws-plus": cws_plus,
         "cws": Cws(),
         "mead": Mead(),
         "hybrid": Hybrid(),

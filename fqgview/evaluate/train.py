@@ -1,58 +1,89 @@
-"""Learns the models of `cws-plus`, `ripper` and `pairwise`."""
+"""Learns all models, and writes their weights."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from fqgview.analysis.arrays import Floats
-from fqgview.analysis.weights import save_model, shipped_folder
+from fqgview.analysis.linear import LinearModel
+from fqgview.analysis.weights import (
+    CREDIT,
+    ENGLISH,
+    OTHER_LANGUAGES,
+    linear_models,
+    save_model,
+    shipped_folder,
+)
 from fqgview.errors import FqgviewError
-from fqgview.evaluate.gold import Gold, read_gold
+from fqgview.evaluate import long_threads
+from fqgview.evaluate.data import BC3, BUGS, ENRON, read_data
+from fqgview.evaluate.gold import Gold
 from fqgview.evaluate.rules import learn_rules
 from fqgview.evaluate.topics.train import train_topics
-from fqgview.summarize.evidence import evidence
+from fqgview.evaluate.train_roles import FILES, train_roles
+from fqgview.summarize.cws_plus import vote_features
 from fqgview.summarize.ripper import Rule, rambow_features
 
-# Penalties on the squared weights of standardised features, where the examples of a thread weigh 1 in all.
-SUMMARY_PENALTY = 1.0
+# How much one thread of each corpus counts. Enron's have two readers, who seldom agree.
+THREAD_WEIGHTS = {BC3: 1.5, ENRON: 0.4, BUGS: 1.0}
+# On the squared weights of standardised features, where the examples of a thread weigh 1 in all.
+VOTES_PENALTY = 2.0
 # Keeps a feature that is rarely present from getting a large weight on a few examples.
 LEAST_SCALE = 0.2
 DIGITS = 4
 
-
-@dataclass(frozen=True, slots=True)
-class Examples:
-    """Those of one thread."""
-
-    features: Mapping[str, Floats]
-    targets: Floats
-    weights: Floats
+_CORPUS_CREDITS = {
+    ENRON: "Also on the Enron summaries of Loza, Lahiri, Mihalcea and Lai 2014.",
+    BUGS: "Also on the bug report summaries of Rastkar, Murphy and Murray 2010.",
+}
 
 
-def train(corpus: Path, output: Path | None = None) -> list[Path]:
-    """Write the models, by default over the shipped ones, and return their files.
-
-    Without topic labels there is no model for `pairwise`.
-    """
-    threads = read_gold(corpus)
-    models: dict[str, object] = {"cws-plus": train_cws_plus(threads), "ripper": train_ripper(threads)}
-    folder = output or shipped_folder()
+def train(folder: Path, output: Path | None = None) -> list[Path]:
+    """Write the models that the data in a folder can teach, by default over the shipped ones."""
+    data = read_data(folder)
+    files: dict[str, tuple[object, str]] = {}
+    if labelled := data.long_threads + data.extra_threads:
+        variants = {
+            ENGLISH: train_roles(labelled, wording=True),
+            OTHER_LANGUAGES: train_roles(labelled, wording=False),
+        }
+        for file, names in FILES.items():
+            content = {language: {name: own[name] for name in names} for language, own in variants.items()}
+            files[file] = content, f"Trained on {long_threads.CREDIT}."
+    key_point = (variants[ENGLISH] if labelled else linear_models("key-points", ENGLISH))["key point"]
+    credits = [CREDIT, *(credit for name, credit in _CORPUS_CREDITS.items() if name in data.voted)]
+    files["cws-plus"] = train_votes(data.voted, key_point), " ".join(credits)
+    files["ripper"] = train_ripper(data.voted[BC3]), CREDIT
+    output = output or shipped_folder()
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        return [save_model(folder, name, model) for name, model in models.items()] + train_topics(
-            corpus, folder
-        )
+        output.mkdir(parents=True, exist_ok=True)
+        written = [save_model(output, name, model, credit) for name, (model, credit) in files.items()]
     except OSError as error:
-        raise FqgviewError(f"cannot write to {folder}: {error.strerror}") from error
+        raise FqgviewError(f"cannot write to {output}: {error.strerror}") from error
+    return written + train_topics(folder, output)
 
 
-def train_cws_plus(threads: Sequence[Gold]) -> dict[str, float]:
+def train_votes(
+    corpora: Mapping[str, Sequence[Gold]], key_point: LinearModel, without: Collection[str] = ()
+) -> dict[str, float]:
     """Ridge regression of a sentence's votes, on how it differs from the others of its thread."""
-    names, features, votes, weights = _pooled([_sentence_examples(gold) for gold in threads])
-    scale = _scale(features)
-    return _named(names, ridge(features / scale, votes, weights, SUMMARY_PENALTY) / scale)
+    tables, targets, weights = [], [], []
+    for corpus, threads in corpora.items():
+        for gold in threads:
+            shares = np.sqrt(gold.overlap.sum(axis=1))
+            shares /= shares.sum()
+            features = {n: v for n, v in vote_features(gold.prose, key_point).items() if n not in without}
+            table = np.column_stack(list(features.values()))
+            tables.append(table - shares @ table)
+            targets.append(gold.sentence_votes - shares @ gold.sentence_votes)
+            weights.append(shares * THREAD_WEIGHTS[corpus])
+    scale = np.maximum(np.vstack(tables).std(axis=0), LEAST_SCALE)
+    slopes = (
+        ridge(np.vstack(tables) / scale, np.concatenate(targets), np.concatenate(weights), VOTES_PENALTY)
+        / scale
+    )
+    return dict(zip(features, np.round(slopes, DIGITS).tolist(), strict=True))
 
 
 def train_ripper(threads: Sequence[Gold]) -> list[Rule]:
@@ -63,31 +94,5 @@ def train_ripper(threads: Sequence[Gold]) -> list[Rule]:
 
 def ridge(features: Floats, targets: Floats, weights: Floats, penalty: float) -> Floats:
     weighted = features.T * weights
-    return np.linalg.solve(weighted @ features + penalty * np.eye(len(weighted)), weighted @ targets).astype(
-        float
-    )
-
-
-def _sentence_examples(gold: Gold) -> Examples:
-    weights = np.sqrt(gold.overlap.sum(axis=1))
-    weights /= weights.sum()
-    features = {name: values - weights @ values for name, values in gold.prose.once(evidence).items()}
-    return Examples(features, gold.sentence_votes - weights @ gold.sentence_votes, weights)
-
-
-def _pooled(threads: Sequence[Examples]) -> tuple[list[str], Floats, Floats, Floats]:
-    return (
-        list(threads[0].features),
-        np.vstack([np.column_stack(list(thread.features.values())) for thread in threads]),
-        np.concatenate([thread.targets for thread in threads]),
-        np.concatenate([thread.weights for thread in threads]),
-    )
-
-
-def _scale(features: Floats) -> Floats:
-    scale: Floats = np.maximum(features.std(axis=0), LEAST_SCALE)
-    return scale
-
-
-def _named(names: Sequence[str], weights: Floats) -> dict[str, float]:
-    return {name: round(weight, DIGITS) for name, weight in zip(names, weights.tolist(), strict=True)}
+    curvature = weighted @ features + penalty * np.eye(len(weighted))
+    return np.linalg.solve(curvature, weighted @ targets).astype(float)

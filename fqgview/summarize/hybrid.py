@@ -1,10 +1,10 @@
 """Clue words and MEAD together: section 4.4 of Carenini, Ng and Zhou (2007)."""
 
 from fqgview.analysis.arrays import DECIMALS, Floats
+from fqgview.analysis.clues import clue_scores, word_clue_scores
 from fqgview.analysis.model import Options
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.protocols import Scores
-from fqgview.summarize.cws import clue_scores, word_clue_scores
 from fqgview.summarize.mead import centroid, mead_scores
 
 

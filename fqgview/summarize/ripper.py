@@ -6,10 +6,11 @@ from typing import Literal, TypedDict
 import numpy as np
 
 from fqgview.analysis.arrays import Bools, Floats, place_in_run, ratio, unit_rows, weighted_sums
+from fqgview.analysis.evidence.conversation import follows_quote
+from fqgview.analysis.evidence.vocabulary import centrality
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.protocols import Scores
 from fqgview.analysis.weights import load_model
-from fqgview.summarize.traits import centrality, follows_quote, is_question
 
 Features = Mapping[str, Floats]
 Condition = tuple[str, Literal["<=", ">="], float]
@@ -57,7 +58,7 @@ def rambow_features(prose: Prose) -> Features:
         "length": [len(words) for words in prose.words],
         "tf-idf sum": prose.tfidf.sum(axis=1),
         "tf-idf mean": ratio(prose.tfidf.sum(axis=1), prose.counts.sum(axis=1)),
-        "question": is_question(prose),
+        "question": prose.is_question,
         "message number": prose.post,
         "subject overlap": prose.counts.sign() @ prose.uses([graph.subject]),
         "responses": prose.answers.sum(axis=0)[prose.fragment],

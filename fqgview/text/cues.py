@@ -1,6 +1,5 @@
 """Words and phrases that signal what a sentence does. The lists are in resources/cues."""
 
-from collections import defaultdict
 from configparser import ConfigParser
 from enum import StrEnum, auto
 from functools import cache
@@ -10,15 +9,37 @@ from fqgview.text.words import words
 
 
 class Cue(StrEnum):
+    """What a phrase signals. An example follows where the name leaves it open."""
+
+    PROBLEM = auto()
+    GOAL = auto()  # "I am trying to"
+    REQUEST = auto()
+    OFFER = auto()  # Has the form of a request, and asks nothing: "if you have any questions".
+    INTERROGATIVE = auto()  # A word that opens questions.
+    ADDRESSEE = auto()  # "you", "anyone"
     PROPOSAL = auto()
-    OUTCOME = auto()
-    DOUBT = auto()  # Makes an outcome that follows it a wish or a guess.
+    ADVICE = auto()
+    EXPLANATION = auto()
+    EXAMPLE = auto()
+    HEDGE = auto()
+    AGREEMENT = auto()
+    DISAGREEMENT = auto()
+    COMMITMENT = auto()  # "I will"
+    OUTCOME = auto()  # "we decided"
+    SUCCESS = auto()  # "that did the trick"
+    FAILURE = auto()  # "no luck"
+    DOUBT = auto()  # Makes an outcome or a success that follows it a wish or a guess.
+    THANKS = auto()
     COURTESY = auto()
     NARRATIVE = auto()
-    SHIFT = auto()  # Opens a sentence that turns to something else.
+    SHIFT = auto()  # Turns to something else.
+    CONNECTIVE = auto()  # Goes on from what came before: "but", "so".
+    REFERENCE = auto()  # Leans on what came before: "that", "otherwise".
 
 
-SENTENCE_CUES = (Cue.PROPOSAL, Cue.OUTCOME, Cue.COURTESY, Cue.NARRATIVE, Cue.SHIFT)
+SENTENCE_CUES = tuple(cue for cue in Cue if cue != Cue.DOUBT)
+_ONLY_AT_THE_START = (Cue.SHIFT, Cue.CONNECTIVE, Cue.REFERENCE, Cue.INTERROGATIVE)
+_UNDONE_BY_DOUBT = (Cue.OUTCOME, Cue.SUCCESS)
 
 
 @cache
@@ -31,21 +52,29 @@ def phrases(cue: Cue, language: str) -> frozenset[str]:
 
 def cues_in(sentence: list[str], language: str) -> set[Cue]:
     """What the words of a sentence signal."""
-    by_first_word = _by_first_word(language)
+    continuations, starts = _index(language)
     found: set[Cue] = set()
-    for place in [place for place, word in enumerate(sentence) if word in by_first_word]:
-        for phrase, cue in by_first_word[sentence[place]]:
-            if sentence[place : place + len(phrase)] == phrase and not (
-                (cue == Cue.SHIFT and place > 0) or (cue == Cue.OUTCOME and Cue.DOUBT in found)
-            ):
-                found.add(cue)
+    for place in [place for place, word in enumerate(sentence) if word in starts]:
+        phrase, end = sentence[place], place + 1
+        while (cues := continuations.get(phrase)) is not None:
+            for cue in cues:
+                if not (
+                    (place and cue in _ONLY_AT_THE_START) or (Cue.DOUBT in found and cue in _UNDONE_BY_DOUBT)
+                ):
+                    found.add(cue)
+            if end == len(sentence):
+                break
+            phrase, end = f"{phrase} {sentence[end]}", end + 1
     return found - {Cue.DOUBT}
 
 
 @cache
-def _by_first_word(language: str) -> dict[str, list[tuple[list[str], Cue]]]:
-    index = defaultdict(list)
-    for cue in (Cue.DOUBT, *SENTENCE_CUES):
+def _index(language: str) -> tuple[dict[str, list[Cue]], frozenset[str]]:
+    """The cues of each phrase, with an empty list for what only begins one; and the words that begin one."""
+    index: dict[str, list[Cue]] = {}
+    for cue in Cue:
         for phrase in map(words, phrases(cue, language)):
-            index[phrase[0]].append((phrase, cue))
-    return dict(index)
+            for end in range(1, len(phrase)):
+                index.setdefault(" ".join(phrase[:end]), [])
+            index.setdefault(" ".join(phrase), []).append(cue)
+    return index, frozenset(phrase for phrase in index if " " not in phrase)

@@ -8,6 +8,7 @@ import pytest
 from fqgview.analysis.weights import load_model
 from fqgview.errors import FqgviewError
 from fqgview.evaluate import measure
+from fqgview.evaluate.data import BC3
 from fqgview.evaluate.gold import read_gold
 from fqgview.evaluate.report import evaluate
 from fqgview.evaluate.train import train
@@ -62,7 +63,7 @@ def test_training_writes_models_like_the_shipped_ones(corpus):
     }
     assert models.keys() == {"cws-plus", "ripper", "pairwise"}
     assert all(models[name].keys() == load_model(name).keys() for name in ("cws-plus", "pairwise"))
-    assert models["cws-plus"]["proposal"] > 0
+    assert models["cws-plus"]["cue: proposal"] > 0
 
 
 def test_evaluation_gives_tables_and_a_plot(corpus):
@@ -76,14 +77,11 @@ def test_evaluation_gives_tables_and_a_plot(corpus):
 def test_no_thread_is_scored_by_a_model_that_saw_it(corpus, monkeypatch):
     seen = []
 
-    def watch(trainer):
-        real = getattr(measure, trainer)
-        monkeypatch.setattr(measure, trainer, lambda golds: seen.append(list(golds)) or real(golds))
-
-    for trainer in "train_cws_plus", "train_ripper":
-        watch(trainer)
+    votes, ripper = measure.train_votes, measure.train_ripper
+    monkeypatch.setattr(measure, "train_votes", lambda all, *rest: seen.append(all[BC3]) or votes(all, *rest))
+    monkeypatch.setattr(measure, "train_ripper", lambda golds: seen.append(golds) or ripper(golds))
     one, other, _ = read_gold(corpus)
-    measure.measure([one, other])
+    measure.measure({BC3: [one, other]})
     assert [[gold.prose.graph.id for gold in golds] for golds in seen] == [["garden"]] * 2 + [["piano"]] * 2
 
 

@@ -15,7 +15,7 @@ from fqgview.summarize.ripper import Ripper, rambow_features
 
 @pytest.mark.parametrize("cells", [3, 1_000])
 def test_clue_score_counts_stems_in_parents_and_children_only(monkeypatch, cells):
-    monkeypatch.setattr("fqgview.summarize.cws.CELLS_AT_ONCE", cells)
+    monkeypatch.setattr("fqgview.analysis.clues.CELLS_AT_ONCE", cells)
     prose = prose_of(
         "The hall has a piano. | Tickets and more tickets.",
         "Halls with pianos cost money. | Which hall?",

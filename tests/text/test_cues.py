@@ -10,10 +10,12 @@ from fqgview.text.words import words
     [
         ("en", "By the way, let's book the hall.", {Cue.SHIFT, Cue.PROPOSAL}),
         ("en", "The hall stands by the way.", set()),
-        ("en", "Thanks, it is now fixed.", {Cue.COURTESY, Cue.OUTCOME}),
+        ("en", "Thanks, it is now fixed.", {Cue.COURTESY, Cue.THANKS, Cue.OUTCOME}),
         ("en", "Tell me if it is fixed.", set()),
-        ("en", "It is fixed, if you ask me.", {Cue.OUTCOME}),
-        ("de", "Das ist nicht erledigt.", set()),
+        ("en", "Mine is fixed, if memory serves.", {Cue.OUTCOME}),
+        ("en", "That worked.", {Cue.REFERENCE, Cue.SUCCESS}),
+        ("en", "I hope that worked.", set()),
+        ("de", "Alles ist nicht erledigt.", set()),
         ("de", "Übrigens: das ist erledigt.", {Cue.SHIFT, Cue.OUTCOME}),
         ("zh", "另外我建议星期五开会", {Cue.SHIFT, Cue.PROPOSAL}),
         ("fi", "Thanks", set()),
@@ -23,8 +25,16 @@ def test_cues(language, text, cues):
     assert cues_in(words(text), language) == cues
 
 
-@pytest.mark.parametrize("language", sorted(path.stem for path in resource("stopwords").iterdir()))
-def test_every_language_has_cues(language):
-    assert all(
-        phrases(cue, language) for cue in (Cue.PROPOSAL, Cue.OUTCOME, Cue.DOUBT, Cue.COURTESY, Cue.SHIFT)
+@pytest.mark.parametrize("language", sorted(path.stem for path in resource("cues").iterdir()))
+def test_every_language_has_the_main_cues(language):
+    main = (
+        Cue.REQUEST,
+        Cue.PROPOSAL,
+        Cue.OUTCOME,
+        Cue.SUCCESS,
+        Cue.DOUBT,
+        Cue.THANKS,
+        Cue.SHIFT,
+        Cue.REFERENCE,
     )
+    assert all(phrases(cue, language) for cue in main)

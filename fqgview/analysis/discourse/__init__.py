@@ -1,0 +1,1 @@
+"""Finds what sentences do in a conversation: its ask, its outcome, its requests and what stays open."""

@@ -1,0 +1,78 @@
+"""Turns the chances of roles into the discourse of a conversation."""
+
+import numpy as np
+
+from fqgview.analysis.arrays import Floats, Ints, best_first
+from fqgview.analysis.discourse.chances import (
+    LEAST_FOR_A_REQUEST,
+    Chances,
+    shipped_chances,
+    written_by_people,
+)
+from fqgview.analysis.discourse.context import needed_context
+from fqgview.analysis.discourse.patches import find_patches
+from fqgview.analysis.model import Discourse, Patch, Status, Verdict
+from fqgview.analysis.prose import Prose
+from fqgview.analysis.turns import Turns
+
+MOST_WITH_A_ROLE = 3  # Of asks, and of outcomes.
+LEAST_SHARE_OF_THE_BEST = 0.3
+LEAST_OUTCOME_IF_UNSETTLED = 0.1
+LEAST_FOR_AN_OPEN_QUESTION = 0.25
+
+
+def find_discourse(prose: Prose) -> Discourse:
+    """The discourse by the shipped models."""
+    if not prose:
+        return Discourse(patches=find_patches(prose.graph))
+    written = prose.once(written_by_people)
+    return assign_roles(written, written.once(shipped_chances))
+
+
+def assign_roles(prose: Prose, chances: Chances) -> Discourse:
+    """Mark the likeliest asks and outcomes, and all that is likely a request or an open question."""
+    turns, patches = prose.once(Turns), find_patches(prose.graph)
+    is_settled = _are_accepted(patches) if patches else chances.settled >= 0.5
+    outcome = chances.outcome * (turns.of_sentence > turns.opening)
+    is_request = chances.request >= LEAST_FOR_A_REQUEST
+    is_open = chances.open_question >= LEAST_FOR_AN_OPEN_QUESTION
+    if turns.by_asker.all() and not is_settled:  # Nobody has answered anything.
+        is_open |= is_request & prose.is_question
+
+    def numbers(places: Ints) -> tuple[int, ...]:
+        return tuple(prose.sentences[place].index for place in places)
+
+    outcomes = numbers(_likeliest(outcome, 0 if is_settled else LEAST_OUTCOME_IF_UNSETTLED))
+    context = needed_context(prose, chances.outcome)
+    if outcomes:  # "That fixed it" is only half of the outcome.
+        fixes = (s for s in context.get(outcomes[0], ()) if prose.graph.sentences[s].kind == "prose")
+        outcomes = tuple(dict.fromkeys([*outcomes, *fixes]))[:MOST_WITH_A_ROLE]
+    if patches:
+        outcomes = _acceptance(patches) if is_settled else ()
+    return Discourse(
+        Status.SETTLED if is_settled else Status.UNSETTLED,
+        asks=numbers(_likeliest(chances.ask, 0)),
+        outcomes=outcomes,
+        requests=numbers(best_first(chances.request)[: is_request.sum()]),
+        open_questions=numbers(best_first(is_open + chances.open_question)[: is_open.sum()]),
+        context=context,
+        patches=patches,
+    )
+
+
+def _likeliest(chances: Floats, above: float) -> Ints:
+    best = best_first(chances)[:MOST_WITH_A_ROLE]
+    return best[(chances[best] > above) & (chances[best] >= LEAST_SHARE_OF_THE_BEST * np.max(chances))]
+
+
+def _are_accepted(patches: tuple[Patch, ...]) -> bool:
+    """Whether most of the patches were applied or acked."""
+    return 2 * sum(patch.verdict in (Verdict.APPLIED, Verdict.ACKED) for patch in patches) > len(patches)
+
+
+def _acceptance(patches: tuple[Patch, ...]) -> tuple[int, ...]:
+    """The latest sentence that applies a patch, or failing that the latest ack."""
+    for verdict in Verdict.APPLIED, Verdict.ACKED:
+        if said := [p.sentence for p in patches if p.verdict == verdict and p.sentence is not None]:
+            return (max(said),)
+    return ()

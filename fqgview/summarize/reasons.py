@@ -1,0 +1,44 @@
+"""Says, for the reader, why `cws-plus` ranks a sentence well."""
+
+import numpy as np
+
+from fqgview.analysis.discourse.chances import Chances
+from fqgview.analysis.evidence.table import evidence
+from fqgview.analysis.linear import LinearModel
+from fqgview.analysis.prose import Prose
+
+LEAST_LIFT = 0.15  # In log-odds.
+MOST_REASONS = 3
+# An ask or outcome is named as the reason for a sentence with this share of the best one's chance.
+NEAR_THE_BEST = 0.7
+
+_ASK, _OUTCOME = "says what the thread is about", "is part of a decision or result"
+_FEATURES = {
+    "is taken up in replies": ("ClueScore", "ClueScore rank", "clue words in answers"),
+    "was singled out for a reply": ("singled out", "answers to it", "quoted again"),
+    "got the asker's thanks": ("asker thanks for it",),
+    "is confirmed by the asker": ("asker confirms it",),
+    "uses words that many messages share": ("shared words",),
+    "raises something that others return to": ("brings up shared words", "its message brings up its words"),
+    "mentions the subject": ("subject", "share of the subject"),
+    "gives advice": ("cue: advice",),
+    "gives a reason": ("cue: explanation",),
+    "makes a proposal or request": ("cue: proposal",),
+}
+
+
+def reasons(prose: Prose, key_point: LinearModel, chances: Chances) -> list[list[str]]:
+    """For each sentence, the features that it has and that lift it most above the others."""
+    table = prose.once(evidence)
+    lifts = {
+        phrase: sum(key_point.features.get(name, 0) * (table[name] - table[name].mean()) for name in names)
+        * (table[names[0]] > table[names[0]].mean())
+        for phrase, names in _FEATURES.items()
+    }
+    for phrase, chance in (_ASK, chances.ask), (_OUTCOME, chances.outcome):
+        is_likely = (chance >= NEAR_THE_BEST * chance.max()) & (phrase == _ASK or chances.settled >= 0.5)
+        lifts[phrase] = np.where(is_likely, np.inf, 0)
+    phrases, lift = list(lifts), np.column_stack(list(lifts.values()))
+    most = np.argsort(-lift, axis=1, kind="stable")[:, :MOST_REASONS]
+    most[np.take_along_axis(lift, most, axis=1) < LEAST_LIFT] = -1
+    return [[phrases[part] for part in row if part >= 0] for row in most.tolist()]
