@@ -19,6 +19,7 @@ from springfair import VENUE
 
 from fqgview.gui.common import appearance
 from fqgview.gui.desktop import install_desktop_entry
+from fqgview.gui.page.inks import readable
 from fqgview.gui.shell.actions import ACTIONS, shortcut_table
 
 
@@ -146,6 +147,15 @@ def test_all_text_is_readable_on_every_background(colours):
     papers = [shared.surface, shared.highlight, *(getattr(colours, name) for name in names)]
     inks = (shared.text, shared.muted, colours.accent)
     assert [(ink, paper) for ink in inks for paper in papers if contrast(ink, paper) < 4.5] == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_no_colour_that_a_writer_chooses_hides_text(fair, theme):
+    fair.choose(f"theme-{theme}")
+    colours = appearance.appearance().colours
+    chosen = [QColor.fromHsl(hue, 255, light) for hue in range(0, 360, 5) for light in (0, 40, 128, 230, 255)]
+    papers = (colours.shared.surface, colours.shared.highlight, colours.window, colours.chosen)
+    assert min(contrast(readable(ink), paper) for ink in chosen for paper in papers) >= 4.5
 
 
 def test_controls_have_accessible_names_and_fit_a_small_screen(demo):

@@ -83,6 +83,20 @@ def test_dragging_selects_text_and_copies_it(user):
     assert QApplication.clipboard().text() == "met at noon today.\n\nThe second "
 
 
+def test_formatting_is_drawn_and_struck_words_are_not_copied(user):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "ada@example.org", "Stands"
+    message.set_content("<p>You should <s>not</s> bring a <b>music stand</b> along.</p>", subtype="html")
+    text = user.read(bytes(message)).pane.text.full
+    row = next(row for row in text.rows if row.spans)
+    drawn = {
+        row.text[f.start : f.start + f.length]: f.format.font() for f in text.typeset(row).layout.formats()
+    }
+    assert drawn["not"].strikeOut() and drawn["music stand"].bold()
+    text.select_text(row, 0, len(row.text))
+    assert text.selection.text(text.rows) == "You should bring a music stand along."
+
+
 def test_code_keeps_its_layout_in_monospace(user):
     code = "for (i in 1:10) {\n    total <- total + i\n}"
     text = user.read(mail(f"This loop is slow for me:\n\n{code}\n\nAny idea why?")).pane.text.full

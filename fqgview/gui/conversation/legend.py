@@ -71,7 +71,8 @@ class Legend(QWidget):
             self._count.setText(counted(len(self._topics), "topic"))
             self._colour()
             self._flow()
-        self.setVisible(bool(self._topics))
+        is_plain_message = len(self._topics) == len(reading.graph.posts) == 1
+        self.setVisible(bool(self._topics) and not is_plain_message)
         for topic, chip in zip(self._topics, self.chips, strict=True):
             chip.setChecked(topic == reading.focus_choice)
 
