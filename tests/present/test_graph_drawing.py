@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from outlinebuilder import THREADS, analysed, outline, thread
+from outlinebuilder import THREADS, analysed, outline, series, thread
 
 from fqgview.analysis.model import Discourse, Status
 from fqgview.export import svg
@@ -73,6 +73,13 @@ def test_the_summary_the_topic_and_a_quote_each_have_their_own_mark():
     assert LIGHT.topic(0) in fills[0] and LIGHT.highlight not in fills[0]
     assert {LIGHT.topic(1), LIGHT.highlight} <= fills[1]
     assert "(as quoted)" in words(second) and "(as quoted)" not in words(first)
+
+
+def test_a_patch_is_named_by_its_subject_and_not_by_its_code():
+    analysis = series(2)
+    code = tuple(replace(sentence, kind="code") for sentence in analysis.graph.sentences)
+    analysis = replace(analysis, graph=replace(analysis.graph, sentences=code))
+    assert words(GraphDrawing(outline(analysis, 5), STYLE, 400).row_shapes(1)) == "applied 1/2 Fix part 1"
 
 
 def test_new_posts_are_marked_on_nodes_and_in_counts():

@@ -144,7 +144,7 @@ def test_a_branch_is_laid_out_alone():
 
 def test_a_short_series_names_every_patch_with_its_reviews_under_it():
     drawn = outline(series(3, best=[5]), 1)
-    assert picture(drawn) == ["0", " 1", " [4]", " 2", " 5", " 3", " [6]"]
+    assert picture(drawn) == ["0", " 1", "  [4]", " 2", "  5", " 3", "  [6]"]
     patch = drawn.rows[1].content
     assert patch.sentence is None and labels.title(drawn, patch.post) == "1/3 Fix part 1"
 

@@ -10,7 +10,10 @@ from fqgview.present.graph.model import GraphOutline
 from fqgview.present.graph.rows import CountRow, NodeRow, TopicRow, is_closer
 from fqgview.present.graph.shapes import BoxShape, LineShape, Shape, TextRun, TextShape
 from fqgview.present.graph.style import GraphStyle
+from fqgview.present.wording import one_line
 from fqgview.text.counts import counted
+
+_TITLE_LINES = 3
 
 
 class _Tag(NamedTuple):
@@ -40,7 +43,7 @@ class CardTypesetter:
 
     def more_label(self, node: NodeRow) -> str:
         """What stands at the end of a post that has further fragments to open, or has had them opened."""
-        if node.more:
+        if node.more and node.fragment is not None:
             return f"+{node.more}"
         return "less" if node.is_last and node.post in self._outline.state.spread else ""
 
@@ -51,29 +54,14 @@ class CardTypesetter:
 
     def lines(self, node: NodeRow, left: float, right: float, most_lines: int) -> list[list[TextRun]]:
         """A node's text in lines: any subject, then the author and the sentence."""
-        room, palette = right - left - 2 * self._inset, self._palette
+        room = right - left - 2 * self._inset
         indent = sum(map(self._tag_width, self._tags(node)))
         reserve = max(0, self.more_width(node) - self._inset)
-        title = labels.title(self._outline, node.post) if node.is_first else ""
-        is_patch = node.post in self._outline.choice.patches
-        said = []
-        if node.is_first and not (is_patch and node.sentence is None):
-            said += self._byline(self._outline.graph.posts[node.post])
-        if node.sentence is not None:
-            sentence = self._outline.graph.sentences[node.sentence]
-            ink = palette.text if sentence.kind == "prose" else palette.muted
-            said.append(TextRun(labels.sentence_text(sentence), ink))
-        elif not title:
-            said.append(TextRun(labels.NO_TEXT, palette.muted))
-        if not title:
-            return self._face.wrap(said, room, most_lines, indent=indent, reserve=reserve)
-        heading = [
-            TextRun(title if is_patch else f"Subject: {title}", palette.text if is_patch else palette.muted)
-        ]
-        if most_lines == 1 or not said:
-            return self._face.wrap(heading, room, min(3, most_lines), indent=indent, reserve=reserve)
+        title, said = self._title(node), self._said(node)
+        if not title or not said or most_lines == 1:
+            return self._face.wrap(title or said, room, most_lines, indent=indent, reserve=reserve)
         return [
-            *self._face.wrap(heading, room, 3, indent=indent),
+            *self._face.wrap(title, room, _TITLE_LINES, indent=indent),
             *self._face.wrap(said, room, most_lines, reserve=reserve),
         ]
 
@@ -130,6 +118,27 @@ class CardTypesetter:
         )
         runs = TextRun(label, palette.muted, bold=True), TextRun(note, palette.muted)
         return [*shapes, TextShape(left, style.baseline(middle - 0.5), runs, small=True)]
+
+    def _title(self, node: NodeRow) -> list[TextRun]:
+        palette = self._palette
+        if not node.is_first:
+            return []
+        if patch := self._outline.choice.patches.get(node.post):
+            number = TextRun(f"{one_line(patch.number) or 'Patch'} ", palette.text, bold=True)
+            return [number, TextRun(one_line(patch.title), palette.text)]
+        subject = labels.title(self._outline, node.post)
+        return [TextRun(f"Subject: {subject}", palette.muted)] if subject else []
+
+    def _said(self, node: NodeRow) -> list[TextRun]:
+        """The author and the sentence. The code that a patch begins with is left to its title."""
+        graph, palette = self._outline.graph, self._palette
+        sentence = None if node.sentence is None else graph.sentences[node.sentence]
+        is_prose = sentence is not None and sentence.kind == "prose"
+        if node.is_first and node.post in self._outline.choice.patches and not is_prose:
+            return []
+        text = labels.sentence_text(sentence) if sentence else labels.NO_TEXT
+        byline = self._byline(graph.posts[node.post]) if node.is_first else []
+        return [*byline, TextRun(text, palette.text if is_prose else palette.muted)]
 
     def _byline(self, post: Post) -> list[TextRun]:
         name, palette = labels.short_name(post), self._palette

@@ -8,7 +8,8 @@ from fqgview.analysis.model import Analysis
 from fqgview.present.graph.layout import Layout
 from fqgview.present.graph.state import GraphState
 
-_PATCHES_ALWAYS_NAMED = 16
+_SHORT_SERIES = 12  # So many patches are always named.
+_LONG_SUMMARY = 25  # Each sentence beyond so many names one more patch of a longer series.
 _FEW_POSTS = 6  # So many in a whole thread, or new in it, all have nodes.
 
 
@@ -57,8 +58,10 @@ class NodeChoice:
         self.is_whole = len(self.sentences) == len(layout.sequence)
         if self.is_whole:
             self.posts.update(layout.order)
-        if len(self.patches) <= max(_PATCHES_ALWAYS_NAMED, len(summary)):
-            self.posts.update(post for post in self.patches if post in layout.position)
+        series = [post for post in self.patches if post in layout.position]
+        self.posts.update(
+            series if len(series) <= _SHORT_SERIES else series[: max(0, len(summary) - _LONG_SUMMARY)]
+        )
         if layout.order:
             self._show_post(max(layout.replies[None], key=layout.size.__getitem__))
         for few in layout.order, state.new:

@@ -11,7 +11,7 @@ from fqgview.present.graph.rows import CountRow, GraphRow, NodeRow, TopicRow
 from fqgview.present.graph.shapes import BoxShape, Shape, TextRun
 from fqgview.present.graph.style import GraphStyle
 
-_MOST_LINES = 8
+_MOST_LINES = 14
 # Only so many nodes, the most important, are wrapped. The rest have one line, which needs no measuring.
 _WRAPPED_NODES = 250
 

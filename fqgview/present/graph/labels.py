@@ -19,9 +19,9 @@ _LONGEST_NAME = 28
 def sentence_text(sentence: Sentence) -> str:
     """A sentence on one line. Of a block of code, its first line and its length."""
     if sentence.kind == "prose":
-        return one_line(sentence.text, 600)
+        return one_line(sentence.text, 800)
     lines = sentence.text.strip().splitlines() or [""]
-    return one_line(lines[0], 60) + (f" … ({len(lines):,} lines)" if len(lines) > 1 else "")
+    return one_line(lines[0], 60) + (f" ({len(lines):,} lines)" if len(lines) > 1 else "")
 
 
 def short_name(post: Post) -> str:
@@ -124,7 +124,8 @@ def _patch_labels(outline: GraphOutline, count: CountRow) -> list[str]:
     first, last = (patch.number.partition("/")[0] for patch in (patches[0], patches[-1]))
     if len(patches) == 1:
         short = one_line(f"Patch {first}")
-        return [f"{short}: {one_line(patches[0].title)}", f"{short}: {patches[0].verdict}", short]
+        judged = f"{short}, {patches[0].verdict}"
+        return [f"{judged}: {one_line(patches[0].title)}", judged, short]
     short = f"Patches {first}–{last}" if first and last else f"{len(patches)} patches"
     return [f"{short}: {results}", short]
 

@@ -63,7 +63,8 @@ class LanePainter:
         match row.content:
             case NodeRow() as node:
                 own = None if node.sentence is None else self._outline.analysis.topic_of[node.sentence]
-                hue = palette.topic(own) if own is not None else palette.muted
+                is_unlabelled = row.topic is None and bool(self._outline.source.topics)
+                hue = palette.muted if own is None or is_unlabelled else palette.topic(own)
                 radius = size * (0.38 if node.is_first else 0.28)
                 yield dot(radius, hue)
                 if self._outline.graph.posts[node.post].recovered:

@@ -48,11 +48,11 @@ class _Outliner:
             contents, branches = self._unfold(limb.start)
             self._add(limb, contents, goes_on=bool(branches))
             own = 1 << limb.lane
-            # The last reply carries the line straight on, unless it is one patch among others.
+            # The last reply carries the line straight on, except that patches and reviews are indented.
             for number, branch in enumerate(reversed(branches)):
                 if number:
                     waiting.append(_Limb(branch, limb.lane + 1, limb.passing | own, forks=True))
-                elif len(branches) > 1 and self._is_patch(branch):
+                elif self._is_patch(branch) != self._is_patch(limb.start):
                     waiting.append(_Limb(branch, limb.lane + 1, limb.passing, forks=True))
                 else:
                     waiting.append(_Limb(branch, limb.lane, limb.passing, forks=False))
@@ -108,7 +108,7 @@ class _Outliner:
             elif is_large:
                 groups.append(list(self._layout.subtree(reply)))
             else:
-                if not groups or groups[-1] is not small:
+                if not groups or groups[-1] is not small or self._is_patch(reply) != self._is_patch(small[0]):
                     groups.append(small := [])
                 small += self._layout.subtree(reply)
         return [each if isinstance(each, int) else CountRow(CountKind.END, tuple(each)) for each in groups]
