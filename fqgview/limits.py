@@ -5,8 +5,8 @@ from fqgview.errors import UnreadableError
 MEGABYTE = 1_000_000
 
 MESSAGE_BYTES = 100 * MEGABYTE
-TEXT_CHARACTERS = 10 * MEGABYTE
-LINE_CHARACTERS = 4 * MEGABYTE
+TEXT_CHARACTERS = 4 * MEGABYTE  # So few that one pasted log cannot put its conversation over a limit.
+MARKUP_CHARACTERS = 10 * MEGABYTE  # Of HTML, RTF or a calendar.
 MIME_DEPTH = 50
 MIME_PARTS = 10_000
 ADDRESS_CHARACTERS = 200_000  # In one of To, Cc and Bcc: some thousands of people.

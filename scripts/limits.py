@@ -28,7 +28,7 @@ BYSTANDER = "This ordinary message comes through."
 PAST_A_LIMIT = {
     "MESSAGE_BYTES": lambda: mail.attachment(limits.MESSAGE_BYTES),
     "TEXT_CHARACTERS": lambda: repeated("Ten bytes\n")(limits.TEXT_CHARACTERS // 10 + 1),
-    "LINE_CHARACTERS": lambda: repeated("x")(limits.LINE_CHARACTERS + 1),
+    "MARKUP_CHARACTERS": lambda: repeated("<b>Hi</b> ", headers=HTML)(limits.MARKUP_CHARACTERS // 10 + 1),
     "MIME_DEPTH": lambda: mail.mime_depth(limits.MIME_DEPTH + 1),
     "MIME_DEPTH, far": lambda: mail.mime_depth(100_000),
     "MIME_PARTS": lambda: repeated("--b\n", headers=MULTIPART)(5_000_000),

@@ -46,6 +46,7 @@ AS_SAVED = {
     "quoted-printable, unescaped": in_encoding("Quoted-Printable", TEXT.encode().replace(b"Wie", b"W=\nie")),
     "quoted-printable, padded": in_encoding("quoted-printable ", TEXT.encode().replace(b"Wie", b"W= \nie")),
     "base64, padded": in_encoding("base64 ", base64.encodebytes(TEXT.encode())),
+    "colour codes": CLEAN.replace(b"Wie", b"\x1b[1;32mWie\x1b[0m"),
     "mbox": b"From ada@example.org Mon Mar  3 09:00:00 2025\n" + CLEAN,
 }
 

@@ -185,3 +185,9 @@ def test_pictures_name_their_attachments():
     message = decode(data := multipart("related", page, *pictures))
     assert [Picture.parse(span.value).attachment for span in message.spans] == [1, 2, None]
     assert [attachment_content(data, number) for number in (1, 2)] == [b"b", b"GIF"]
+
+
+def test_a_picture_between_text_parts_keeps_its_place():
+    picture = "Content-Type: image/png\nContent-Disposition: inline; filename=a.png\n\nx"
+    message = decode(multipart("mixed", "\nLook:\n", picture, "\nNice?"))
+    assert [(span.start, Picture.parse(span.value)) for span in message.spans] == [(5, Picture(0))]

@@ -30,7 +30,7 @@ PAST = {
 PARTS_PAST = {
     "MESSAGE_BYTES": (100_000, "Content-Type: image/png\n\n" + "AAAA\n" * 30_000),
     "TEXT_CHARACTERS": (1000, "\n" + "A line of the log\n" * 100),
-    "LINE_CHARACTERS": (400, "\n" + "x" * 401),
+    "MARKUP_CHARACTERS": (400, HTML + "<b>x</b>" * 51),
     "ADDRESS_CHARACTERS": (10, "\nHi."),
     "MIME_DEPTH": (50, f"Content-Type: multipart/mixed; boundary=b0x\n\n{NESTED}"),
     "MIME_PARTS": (20, "Content-Type: multipart/mixed; boundary=c\n\n" + "--c\n\nHi.\n" * 30),

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from fqgview.mail.message import BodySpan
 
 _ZERO_WIDTH = re.compile("[\ufeff\u200b\u200e\u00ad\x00]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")  # In text that was pasted from a terminal.
 _WIDE_SPACES = re.compile("[\xa0\u202f\u2009]")
 
 
@@ -53,6 +54,8 @@ def join_bodies(bodies: Sequence[RichText]) -> RichText:
 
 def normalise(text: str) -> str:
     """Composed accents, ordinary spaces and no zero-width characters, so that equal words compare equal."""
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     if text.isascii() and "\x00" not in text:
         return text
     return unicodedata.normalize("NFC", _WIDE_SPACES.sub(" ", _ZERO_WIDTH.sub("", text)))

@@ -1,8 +1,5 @@
 """Gathers the text and the attachments of a MIME tree. A flaw in one part costs only that part."""
 
-from dataclasses import replace
-from urllib.parse import unquote
-
 from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.decode.alternatives import adds_words, is_placeholder, says_enough
@@ -11,9 +8,10 @@ from fqgview.mail.decode.calendar import calendar_notes
 from fqgview.mail.decode.headers import message_ids
 from fqgview.mail.decode.origin import sender_of
 from fqgview.mail.decode.parts import Part
+from fqgview.mail.decode.pictures import Pictures, is_inline_picture
 from fqgview.mail.decode.smime import is_signed_data, signed_content
 from fqgview.mail.decode.texts import read_plain, read_text
-from fqgview.mail.message import BodySpan, Picture, SpanKind
+from fqgview.mail.message import SpanKind
 from fqgview.mail.outlook import tnef
 from fqgview.mail.outlook.compose import UNREAD_RTF_TYPE, compose_content
 
@@ -45,8 +43,10 @@ class MessageContent:
         self._attached: set[Part] = set()
         self._parts = 0
         self._characters = 0
-        self._picture_addresses: list[str] = []
-        self.body = self._with_pictures(join_bodies(self._read_message(root, 0)).stripped())
+        self._pictures = Pictures()
+        self.body = self._pictures.resolve(
+            join_bodies(self._read_message(root, 0)).stripped(), self.attachments
+        )
 
     def _read_message(self, root: Part, depth: int) -> list[RichText]:
         first_attachment = len(self.attachments)
@@ -117,6 +117,8 @@ class MessageContent:
         texts: list[RichText] = []
         for child in children:
             texts += self._read(child, depth + 1, after=texts or after)
+            if texts and part.media_type == "multipart/mixed" and is_inline_picture(child):
+                texts[-1] = self._pictures.place_after(texts[-1], child)
         return texts
 
     def _read_alternatives(self, children: list[Part], depth: int) -> list[RichText]:
@@ -145,7 +147,7 @@ class MessageContent:
         return shown
 
     def _read_text(self, part: Part) -> list[RichText]:
-        text = read_text(part, self._number_picture)
+        text = read_text(part, self._pictures.number)
         self._count(len(text.body.text) + len(text.unseen))
         if text.limit:
             self._note(part, "is shown only in part", text.limit)
@@ -180,7 +182,7 @@ class MessageContent:
         """The notes in an invitation or a reply to one, unless the text already has them."""
         if (texts and b"COMMENT" not in part.content().upper()) or len(
             part.content()
-        ) > limits.TEXT_CHARACTERS:
+        ) > limits.MARKUP_CHARACTERS:
             return []
         comments, description = calendar_notes(part.text())
         known = join_bodies(texts).text
@@ -208,36 +210,6 @@ class MessageContent:
             own_id = returned.raw_header("original-message-id") or returned.raw_header("message-id")
             self.reported_ids = self.reported_ids or message_ids(own_id)[:1]
 
-    def _number_picture(self, address: str) -> int:
-        """A provisional number, since the picture's own part comes after the HTML that shows it."""
-        self._picture_addresses.append(address)
-        return len(self._picture_addresses) - 1
-
-    def _with_pictures(self, body: RichText) -> RichText:
-        """Replace the provisional numbers by those of attachments. Pasted pictures become attachments."""
-        if not self._picture_addresses:
-            return body
-        numbers: dict[str, int] = {}
-        for number, part in enumerate(self.attachments):
-            if part.media_type.startswith(("image/", "application/octet-stream")):
-                numbers.setdefault(f"cid:{part.raw_header('content-id').strip('<>')}", number)
-                numbers.setdefault(part.raw_header("content-location") or f"cid:{part.filename}", number)
-
-        def resolve(span: BodySpan) -> BodySpan:
-            picture = Picture.parse(span.value)
-            address = self._picture_addresses[picture.attachment or 0]
-            if (
-                address.startswith("data:")
-                and address not in numbers
-                and (pasted := _pasted_picture(address))
-            ):
-                numbers[address] = len(self.attachments)
-                self.attachments.append(pasted)
-            number = numbers.get(address, numbers.get(unquote(address)))
-            return BodySpan(span.start, span.end, span.kind, str(replace(picture, attachment=number)))
-
-        return RichText(body.text, tuple(resolve(s) if s.kind == SpanKind.PICTURE else s for s in body.spans))
-
 
 def _is_text(part: Part, is_root: bool, follows_text: bool) -> bool:
     """Whether the part is meant to be read in place, and is not a file."""
@@ -254,11 +226,3 @@ def _richness(version: Part) -> int:
     if version.media_type == "text/html" or version.media_type.startswith("multipart/"):
         return 2
     return 1 if version.media_type == "text/plain" else 0
-
-
-def _pasted_picture(address: str) -> Part | None:
-    """The part that a "data:image/png;base64,…" address amounts to."""
-    declared, _, content = address.removeprefix("data:").partition(",")
-    if not (declared.startswith("image/") and declared.endswith(";base64") and declared.isprintable()):
-        return None
-    return Part(f"Content-Type: {declared}\nContent-Transfer-Encoding: base64\n\n{unquote(content)}".encode())

@@ -41,7 +41,7 @@ def read_text(part: Part, find_picture: PictureFinder) -> PartText:
         case "text/rtf":
             from fqgview.mail.outlook.rtf import rtf_to_html
 
-            limits.require(len(part.content()), limits.TEXT_CHARACTERS, "characters of text in a message")
+            limits.require(len(part.content()), limits.MARKUP_CHARACTERS, "characters of markup")
             return _read_html(rtf_to_html(part.content()), find_picture)
         case "text/enriched" | "text/richtext":  # RFC 1896: a lone line end is a space.
             text = _ENRICHED_COMMAND.sub(r"\1", part.text())
@@ -52,13 +52,11 @@ def read_text(part: Part, find_picture: PictureFinder) -> PartText:
 
 def read_plain(text: str, is_flowed: bool = False, deletes_space: bool = False) -> PartText:
     """Of a text that is too long, such as a pasted log, the beginning and the end are kept."""
-    limit = _size_limit(text)
-    if is_flowed and not limit:
-        text = unflow(text, deletes_space)
-        limit = _size_limit(text)
-    if limit:
-        kept = min(limits.TEXT_CHARACTERS, limits.LINE_CHARACTERS) // 100
+    if limit := _size_limit(text):
+        kept = limits.TEXT_CHARACTERS // 100
         text = f"{text[:kept]}\n\n[…]\n\n{text[-kept // 4 :]}"
+    if is_flowed:
+        text = unflow(text, deletes_space)
     if text.count(">") > limits.QUOTE_DEPTH:
         text, count = re.subn(rf"\n(?:[ \t]*+>){{{limits.QUOTE_DEPTH + 1},}}+", "\n>", "\n" + text)
         text = text[1:]
@@ -69,8 +67,6 @@ def read_plain(text: str, is_flowed: bool = False, deletes_space: bool = False) 
 def _size_limit(text: str) -> str:
     if len(text) > limits.TEXT_CHARACTERS:
         return limits.describe(limits.TEXT_CHARACTERS, "characters of text in a message")
-    if len(text) > limits.LINE_CHARACTERS and max(map(len, text.split("\n"))) > limits.LINE_CHARACTERS:
-        return limits.describe(limits.LINE_CHARACTERS, "characters in a line")
     return ""
 
 
@@ -88,11 +84,12 @@ def _read_html(html: str, find_picture: PictureFinder) -> PartText:
     if "data:image/" in html:
         html = _DATA_ADDRESS.sub(set_aside, html)
     limit = ""
-    if len(html) > limits.TEXT_CHARACTERS:
-        html, limit = html[: limits.TEXT_CHARACTERS // 20], _size_limit(html)
+    if len(html) > limits.MARKUP_CHARACTERS:
+        html = html[: limits.MARKUP_CHARACTERS // 20]
+        limit = limits.describe(limits.MARKUP_CHARACTERS, "characters of markup")
     if (end := too_deep_at(html)) is not None:
         html, limit = html[:end], limits.describe(limits.HTML_DEPTH, "nested HTML elements")
     body, unseen = render_html(html, lambda address: find_picture(pasted.get(address, address)))
     if too_long := _size_limit(body.text):
-        body, limit = body.beginning(limits.LINE_CHARACTERS // 100), too_long
+        body, limit = body.beginning(limits.TEXT_CHARACTERS // 100), too_long
     return PartText(body, unseen if any(map(str.isalnum, unseen)) else "", limit)

@@ -91,7 +91,7 @@ class BodyWriter:
         self._pieces.append(end)
         self._length += len(end)
         if self.depth:  # The marks of a deep quote can make the text far longer than its HTML.
-            limits.require(self._length, limits.TEXT_CHARACTERS, "characters of text in a message")
+            limits.require(self._length, limits.MARKUP_CHARACTERS, "characters of markup")
         self._after_blank_line = not self._line_has_words
         self._line_has_words = self._line_takes_room = False
         self._gap, self._collapses = "", True
