@@ -2,12 +2,12 @@
 
 import math
 
-HANDFUL = 8
+MOST_TOPICS = 8
 
 
 def usual_count(sentences: int) -> int:
-    """One topic for 10 sentences, two for 30, four for 100, and never more than a handful."""
-    return min(HANDFUL, max(1, round(math.sqrt(sentences) / 2.4)))
+    """One topic for 10 sentences, two for 30, four for 100, and never more than eight."""
+    return min(MOST_TOPICS, max(1, round(math.sqrt(sentences) / 2.4)))
 
 
 def most_topics(sentences: int) -> int:

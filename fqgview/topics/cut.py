@@ -21,6 +21,8 @@ Affinity = Callable[[Ints], Floats]
 
 @dataclass(frozen=True, slots=True)
 class Split:
+    """A cut of one group in two: the members that keep its number, and those that get a new one."""
+
     cost: float  # Ncut: from 0, for unconnected sides, to about 1, for no structure at all.
     kept: Ints
     parted: Ints

@@ -14,6 +14,8 @@ SEED = 0
 
 @dataclass(frozen=True, slots=True)
 class Prior:
+    """The settings of the model: α spreads a document over topics, and β a topic over stems."""
+
     topics: int
     alpha: float
     beta: float
@@ -22,6 +24,8 @@ class Prior:
 
 
 class Sampler:
+    """Holds a topic for every word of a text, and draws each anew given all the others."""
+
     def __init__(self, stem: Ints, document: Ints, prior: Prior) -> None:
         """`stem` and `document` have an item for each word of the text."""
         self.stem, self.document, self.prior = stem, document, prior

@@ -14,7 +14,7 @@ from fqgview.topics.cut import divisions, extend, landmarks, products
 from fqgview.topics.paths import sentence_paths
 
 # With the count open, cutting stops at this Ncut.
-DEAREST_CUT = 0.15
+GREATEST_NCUT = 0.15
 # Segments that share no sentence could be grouped in any way at no cost. Their words decide, faintly.
 WORD_WEIGHT = 0.01
 PATHS_AT_ONCE = 5_000
@@ -34,7 +34,7 @@ class LcsegFqg:
             return together(rows) + WORD_WEIGHT * alike(rows)
 
         for cost, groups in islice(divisions(affinity(marks)), most):
-            if count is None and cost > DEAREST_CUT:
+            if count is None and cost > GREATEST_NCUT:
                 break
             chosen = groups
         topics: list[int] = extend(affinity, len(prose), marks, chosen).tolist()

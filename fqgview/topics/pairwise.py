@@ -6,18 +6,18 @@ from itertools import islice
 
 import numpy as np
 
-from fqgview.analysis.arrays import Floats, Ints, best_first
+from fqgview.analysis.arrays import Floats, Ints, best_first, grouping
 from fqgview.analysis.logistic import Weights, chances
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.weights import load_model
-from fqgview.topics.count import HANDFUL
+from fqgview.topics.count import MOST_TOPICS
 from fqgview.topics.cut import divisions
 from fqgview.topics.pairs import PairEvidence
 from fqgview.topics.units import TopicUnits
 
 # The chance that two sentences of one unit share a topic.
 WITHIN_UNIT = 0.9
-# With the count open: how much worse it is to mix two topics than to split one.
+# With the count open: how much more precision counts than recall. More gives more topics.
 PRECISION_WEIGHT = 1.5
 # With the count open, no topic has fewer sentences.
 SMALLEST_TOPIC = 4
@@ -53,19 +53,27 @@ class _Division:
         # In a short thread one long paragraph would outweigh all the rest.
         weights = np.sqrt(units.size) if units.is_short else units.size
         cuts = divisions(same * np.outer(weights, weights))
-        options = [groups for _, groups in islice(cuts, self.count or HANDFUL)]
+        options = [groups for _, groups in islice(cuts, self.count or MOST_TOPICS)]
         chosen = options[-1] if self.count else _best_division(options, same, units)
         topics: list[int] = chosen[units.of_sentence].tolist()
         return topics
 
 
 def _best_division(options: list[Ints], same: Floats, units: TopicUnits) -> Ints:
-    """Of those without a tiny topic, the one with the best expected F of each sentence's topic (B-cubed)."""
+    """Of the usable ones, the one with the best expected F of each sentence's topic (B-cubed)."""
 
     def expected_f(groups: Ints) -> float:
         together = (groups[:, None] == groups) * units.size
         right, found, wanted = (together * same).sum(axis=1), together.sum(axis=1), same @ units.size
         return float(units.size @ (right / (PRECISION_WEIGHT * found + wanted)))
 
-    allowed = [groups for groups in options if np.bincount(groups[units.of_sentence]).min() >= SMALLEST_TOPIC]
-    return allowed[int(best_first(list(map(expected_f, allowed)))[0])]
+    ranked = (options[place] for place in best_first(list(map(expected_f, options))))
+    return next(groups for groups in ranked if not groups.any() or _is_usable(groups, units))
+
+
+def _is_usable(groups: Ints, units: TopicUnits) -> bool:
+    """Whether every topic is large enough, and has a word that no other has, to be named by."""
+    topics = groups[units.of_sentence]
+    used = (grouping(topics, topics.max() + 1) @ units.prose.counts).sign()
+    own_stems = used @ (used.sum(axis=0) == 1)
+    return bool(np.bincount(topics).min() >= SMALLEST_TOPIC and own_stems.all())

@@ -8,7 +8,7 @@ from sketch import prose_of, sketch
 from fqgview.analysis.prose import Prose
 from fqgview.evaluate.topics.metrics import one_to_one
 from fqgview.mail.message import Message
-from fqgview.topics.count import HANDFUL
+from fqgview.topics.count import MOST_TOPICS
 from fqgview.topics.links import LinkKind
 from fqgview.topics.pairs import PairEvidence
 from fqgview.topics.pairwise import Pairwise
@@ -92,7 +92,7 @@ def test_follows_branches_that_take_turns(messages):
 
 
 def test_a_long_thread_gets_a_handful_of_topics():
-    assert 3 <= len(set(Pairwise().segment(interleaved(20, 200), None))) <= HANDFUL
+    assert 3 <= len(set(Pairwise().segment(interleaved(20, 200), None))) <= MOST_TOPICS
 
 
 def test_the_units_of_a_huge_thread_are_bounded_and_keep_to_branches():
@@ -100,3 +100,7 @@ def test_the_units_of_a_huge_thread_are_bounded_and_keep_to_branches():
     units = TopicUnits(prose)
     assert len(units) == MOST_UNITS
     assert len(set(zip(units.of_sentence, prose.post % 3, strict=True))) <= MOST_UNITS + 2
+
+
+def test_messages_that_all_say_the_same_are_one_topic():
+    assert set(Pairwise().segment(prose_of(*["Count me in for the outing."] * 80), None)) == {0}
