@@ -53,7 +53,8 @@ def test_text_stays_within_its_card_and_clear_of_the_lanes(analysis, width):
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.lists(st.text("ab語", min_size=1, max_size=30), min_size=1, max_size=8), st.integers(60, 300))
 def test_wrapping_loses_nothing_and_leaves_the_room_asked_for(pieces, room):
-    runs = [TextRun("Ada: ", "", bold=True), TextRun(" ".join(pieces), "")]
+    runs = [TextRun("Ada: ", "", bold=True), TextRun(pieces[0], ""), TextRun(" ".join(["", *pieces[1:]]), "")]
+    runs = [run for run in runs if run.text]
     lines = ["".join(run.text for run in line) for line in FACE.wrap(runs, room, 99, indent=30, reserve=20)]
     assert "".join(lines).replace(" ", "") == "Ada:" + "".join(pieces)
     assert FACE.width(lines[0]) <= room - 30 and FACE.width(lines[-1]) <= room - 20
@@ -73,6 +74,12 @@ def test_the_summary_the_topic_and_a_quote_each_have_their_own_mark():
     assert LIGHT.topic(0) in fills[0] and LIGHT.highlight not in fills[0]
     assert {LIGHT.topic(1), LIGHT.highlight} <= fills[1]
     assert "(as quoted)" in words(second) and "(as quoted)" not in words(first)
+
+
+def test_a_sentence_brings_what_it_needs_from_its_own_fragment():
+    analysis = analysed(thread([None, 0], sentences=3), best=[4])
+    analysis = replace(analysis, discourse=Discourse(context={4: (0, 3)}))
+    assert words(GraphDrawing(outline(analysis, 1), STYLE, 400).row_shapes(1)) == "P1: Point 3. Point 4."
 
 
 def test_a_patch_is_named_by_its_subject_and_not_by_its_code():

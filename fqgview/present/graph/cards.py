@@ -57,7 +57,7 @@ class CardTypesetter:
         room = right - left - 2 * self._inset
         indent = sum(map(self._tag_width, self._tags(node)))
         reserve = max(0, self.more_width(node) - self._inset)
-        title, said = self._title(node), self._said(node)
+        title, said = self._title(node), self._said(node, with_context=most_lines > 1)
         if not title or not said or most_lines == 1:
             return self._face.wrap(title or said, room, most_lines, indent=indent, reserve=reserve)
         return [
@@ -129,7 +129,7 @@ class CardTypesetter:
         subject = labels.title(self._outline, node.post)
         return [TextRun(f"Subject: {subject}", palette.muted)] if subject else []
 
-    def _said(self, node: NodeRow) -> list[TextRun]:
+    def _said(self, node: NodeRow, *, with_context: bool) -> list[TextRun]:
         """The author and the sentence. The code that a patch begins with is left to its title."""
         graph, palette = self._outline.graph, self._palette
         sentence = None if node.sentence is None else graph.sentences[node.sentence]
@@ -138,7 +138,12 @@ class CardTypesetter:
             return []
         text = labels.sentence_text(sentence) if sentence else labels.NO_TEXT
         byline = self._byline(graph.posts[node.post]) if node.is_first else []
-        return [*byline, TextRun(text, palette.text if is_prose else palette.muted)]
+        before, after = (
+            labels.context_texts(self._outline, sentence) if sentence and with_context else ("", "")
+        )
+        ink = palette.text if is_prose else palette.muted
+        runs = *byline, TextRun(before, palette.muted), TextRun(text, ink), TextRun(after, palette.muted)
+        return [run for run in runs if run.text]
 
     def _byline(self, post: Post) -> list[TextRun]:
         name, palette = labels.short_name(post), self._palette

@@ -14,6 +14,7 @@ from fqgview.text.counts import counted
 
 NO_TEXT = "(no text of its own)"
 _LONGEST_NAME = 28
+_LONGEST_CONTEXT = 160
 
 
 def sentence_text(sentence: Sentence) -> str:
@@ -22,6 +23,16 @@ def sentence_text(sentence: Sentence) -> str:
         return one_line(sentence.text, 800)
     lines = sentence.text.strip().splitlines() or [""]
     return one_line(lines[0], 60) + (f" ({len(lines):,} lines)" if len(lines) > 1 else "")
+
+
+def context_texts(outline: GraphOutline, sentence: Sentence) -> tuple[str, str]:
+    """What a sentence needs before and after it from its own fragment, if that is short."""
+    sentences = outline.graph.sentences
+    needed = sorted(outline.analysis.discourse.context.get(sentence.index, ()))
+    own = [sentences[index] for index in needed if sentences[index].fragment == sentence.fragment]
+    before = "".join(f"{sentence_text(other)} " for other in own if other.index < sentence.index)
+    after = "".join(f" {sentence_text(other)}" for other in own if other.index > sentence.index)
+    return (before, after) if len(before + after) <= _LONGEST_CONTEXT else ("", "")
 
 
 def short_name(post: Post) -> str:
