@@ -39,6 +39,6 @@ def readable(colour: QColor) -> QColor:
     if max(channels) - min(channels) < _LEAST_CHROMA:
         return QColor(colours.shared.text)
     if colours is DARK:
-        return QColor.fromHslF(colour.hslHueF(), 0.9, 0.8)
+        return QColor.fromHslF(colour.hslHueF(), 0.9, 0.84)
     is_bright_hue = 0.07 < colour.hslHueF() < 0.58  # From orange over green to cyan.
-    return QColor.fromHslF(colour.hslHueF(), 0.9, 0.22 if is_bright_hue else 0.38)
+    return QColor.fromHslF(colour.hslHueF(), 0.9, 0.2 if is_bright_hue else 0.35)
