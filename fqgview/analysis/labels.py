@@ -24,6 +24,8 @@ from fqgview.text.word_classes import WordClass, words_of_class
 SAMPLE_SENTENCES = 14
 KEY_WORDS = 20
 PAIRED_PHRASES = 12
+# The merit, in that search, of a sentence that is no running text.
+LOG_LINE = 0.2
 LABEL_CHARACTERS = 40
 MOST_WORDS = 5
 OPENING_WORDS = 4
@@ -31,10 +33,11 @@ OPENING_WORDS = 4
 USUAL_WORDS = 4
 # How far the worth of a label follows the certainty that it reads well.
 CERTAINTY_POWER = 0.2
+# The least certainty of a phrase that stands beside another.
 SURE_ENOUGH_TO_JOIN = 0.3
 # A word that all topics use tells none apart, so after the first topic it counts by this power of its share.
 SHARE_POWER = 0.4
-# The least chance of a word of the topic's own subject, beside that of its best word.
+# A word of the topic's own subject has at least this share of the chance of its best word.
 IN_OWN_SUBJECT = 0.3
 # A factor on the chance of a word, for each other label that has it.
 IN_ANOTHER_LABEL = 0.6
@@ -55,7 +58,7 @@ def label_topics(prose: Prose, topics: Sequence[int], model: Weights | None = No
     chance = chances(model or load_model("labels"), evidence.features)
     chance *= np.where(evidence.topic == topics[0], 1, evidence.share**SHARE_POWER)
     squares = sparse.csr_array((chance**2, (evidence.topic, evidence.column)), shape=(len(sizes), len(stems)))
-    merits = weighted_sums(prose.counts.sign(), squares, topic_of) * (0.2 + prose.once(is_running_text))
+    merits = weighted_sums(prose.counts.sign(), squares, topic_of) * (LOG_LINE + prose.once(is_running_text))
 
     labels = [""] * len(sizes)
     writer = _LabelWriter(prose)

@@ -21,8 +21,11 @@ USED_ONCE = 0.15
 IDF_POWER = 0.7
 # A stem counts more if the messages that use it follow each other, to within about so many.
 BURST_MESSAGES = 2
+LEAST_BURST = 0.3
 # How strongly a link of each kind says what a unit answers.
 ANSWERS = {LinkKind.REPLY: 1.0, LinkKind.WEAK_REPLY: 0.2, LinkKind.GUESSED_REPLY: 0.5}
+# Keeps a parent that shares no word with its answer.
+LEAST_COHESION = 0.1
 # In the context of a unit, another counts this much less for each reply between them.
 FADING = 0.5
 # What its whole message counts there. The paragraphs of a short thread say less alone than fragments do.
@@ -118,7 +121,7 @@ class PairEvidence:
         ]
         continuing = np.flatnonzero(~answers.any(axis=1))[1:]
         answers[continuing, continuing - 1] = 1
-        answers *= 0.1 + cosines
+        answers *= LEAST_COHESION + cosines
         return ratio(answers, answers.sum(axis=1, keepdims=True))
 
     def _cosines_of_blends(self, rows: Floats, columns: Floats) -> Floats:
@@ -158,7 +161,7 @@ def _stem_weights(prose: Prose, counts: Sparse, by_message: Sparse) -> Floats:
     burst[shared] = (used[:, shared].T * (used[:, shared].T @ nearness)).sum(axis=1) / messages[shared]
     vague_stems = stems_of_class(WordClass.VAGUE, prose.graph.language)
     vague = prose.uses(prose.names) + [stem in vague_stems for stem in prose.columns]
-    weights: Floats = np.log((len(order) + 1) / messages) ** IDF_POWER * np.sqrt(0.3 + burst)
+    weights: Floats = np.log((len(order) + 1) / messages) ** IDF_POWER * np.sqrt(LEAST_BURST + burst)
     return weights * VAGUE_OR_NAME ** np.sign(vague) * np.where(counts.sign().sum(axis=0) == 1, USED_ONCE, 1)
 
 

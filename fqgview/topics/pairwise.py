@@ -67,7 +67,7 @@ def _best_division(options: list[Ints], same: Floats, units: TopicUnits) -> Ints
         right, found, wanted = (together * same).sum(axis=1), together.sum(axis=1), same @ units.size
         return float(units.size @ (right / (PRECISION_WEIGHT * found + wanted)))
 
-    ranked = (options[place] for place in best_first(list(map(expected_f, options))))
+    ranked: list[Ints] = [options[place] for place in best_first(list(map(expected_f, options)))]
     return next(groups for groups in ranked if not groups.any() or _is_usable(groups, units))
 
 
