@@ -48,7 +48,10 @@ class Mail:
 
 def open_mail(*paths: str | os.PathLike[str]) -> Mail:
     """Index what is new at the paths. The mail itself is only read."""
-    library = Library([Path(path) for path in paths])
+    places = [Path(path).expanduser() for path in paths]
+    if places and not any(map(os.path.lexists, places)):
+        raise FqgviewError(f"{places[0]}: no such file or folder")
+    library = Library(places)
     try:
         library.refresh()
     except BaseException:

@@ -25,6 +25,12 @@ def log_folder() -> Path:
     return _private_folder("log", platformdirs.user_log_path("fqgview", appauthor=False), ())
 
 
+def own_prefixes() -> tuple[str, ...]:
+    """How the paths of fqgview's own files begin. They are no mail, even inside an opened folder."""
+    folders = cache_folder("index"), cache_folder("locks"), data_folder(), log_folder()
+    return tuple(f"{folder.resolve()}{os.sep}" for folder in folders)
+
+
 def private_file(path: Path) -> Path:
     """Create the file, if it is new, so that only its owner can read it."""
     # Never reopen it: closing any descriptor of a file drops this process's SQLite locks on it.

@@ -1,6 +1,7 @@
 """The commands. Each returns its exit status."""
 
 import os
+import signal
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -17,6 +18,7 @@ def _window(options: Namespace) -> int:
 
         print(f"fqgview {version('fqgview')}")
         return 0
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for the next event.
     with mail_paths(options) as paths:
         # Qt would abort the process.
         if sys.platform == "linux" and not any(

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 @contextmanager
 def mail_paths(options: Namespace) -> Iterator[list[Path]]:
     paths = [Path(text).expanduser() for text in options.paths if text != "-"]
-    for path in paths:
-        if not os.path.lexists(path):
-            raise FqgviewError(f"{path}: no such file or folder")
+    # Among others, a missing path is left to the library, which may know it from when it was there.
+    if paths and not any(map(os.path.lexists, paths)):
+        raise FqgviewError(f"{paths[0]}: no such file or folder")
     with ExitStack() as stack:
         piped = [stack.enter_context(piped_mail())] if "-" in options.paths else []
         yield [*paths, *[resource("demo")] * options.demo, *piped]

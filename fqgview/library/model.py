@@ -10,6 +10,8 @@ from fqgview.mail.message import Message
 
 @dataclass(frozen=True, slots=True)
 class Conversation:
+    """The messages of one thread, oldest first, each once however many copies it has."""
+
     id: str
     revision: str
     messages: tuple[Message, ...]
@@ -33,13 +35,18 @@ class ConversationRow:
 
 
 class Sort(StrEnum):
+    """What the list can be ordered by."""
+
     DATE = "date"
     SIZE = "size"
     PEOPLE = "people"
+    RELEVANCE = "relevance"  # To the words of the query, and by date where it has none.
 
 
 @dataclass(frozen=True, slots=True)
 class Progress:
+    """How far indexing has got. With no total, it is waiting for another process."""
+
     done: int  # Bytes of the files that changed.
     total: int
     messages: int

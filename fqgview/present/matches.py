@@ -1,11 +1,12 @@
-"""What a search matched inside one conversation."""
+"""What a search matched inside one conversation. The list, the highlights and Find all match through here."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fqgview.graph.model import Graph
-from fqgview.library.search.hits import locate
+from fqgview.library.search.hits import admitted_posts, locate, names_posts
+from fqgview.library.search.patterns import literal_pattern, terms_pattern
 from fqgview.library.search.query import Query, Term
 from fqgview.present.wording import credit, one_line
 
@@ -14,37 +15,36 @@ _LEAD_IN = 30  # Characters shown before the word that was found.
 
 @dataclass(frozen=True, slots=True)
 class Hits:
+    """Where a conversation holds what was searched for."""
+
     sentences: tuple[int, ...]  # Best first.
     pattern: re.Pattern[str] | None
     landing: int | None  # Where the conversation opens.
 
 
 def hits(query: Query, graph: Graph) -> Hits:
-    found, words = tuple(locate(query, graph)), _terms(query, "")
+    found, words = tuple(locate(query, graph)), query.terms("")
     landing = next(iter(found), None)
     # Somebody who typed the subject wants the thread, and not a stray use of one of its words.
-    if found and words and _holds_all(graph.subject, words):
-        landing = landing if _holds_all(graph.sentences[found[0]].text, words) else None
-    return Hits(found, pattern(query), landing)
+    if found and words and _holds_all(graph.subject, words, graph.language):
+        landing = landing if _holds_all(graph.sentences[found[0]].text, words, graph.language) else None
+    return Hits(found, pattern(query, graph.language), landing)
 
 
 def picks_sentences(query: Query) -> bool:
     """Other queries, such as a range of dates, only pick conversations."""
-    return bool(_terms(query, "") or _terms(query, "from") or query.has_recovered)
+    return bool(query.terms("")) or names_posts(query)
 
 
 def matching(query: Query, graph: Graph) -> frozenset[int]:
     """The sentences that hold a word of the query, in messages of the author and kind that it asks for."""
-    words, authors = _terms(query, ""), _terms(query, "from")
-    posts = {post.index for post in graph.posts if post.recovered or not query.has_recovered}
-    if authors:
-        posts &= {graph.post_of(graph.sentences[i]).index for i in locate(Query(authors), graph)}
-    sentences = locate(Query(words), graph) if words else range(len(graph.sentences))
+    posts = admitted_posts(query, graph)
+    sentences = locate(query, graph) if query.terms("") else range(len(graph.sentences))
     return frozenset(i for i in sentences if graph.post_of(graph.sentences[i]).index in posts)
 
 
 def snippet(query: Query, graph: Graph) -> str:
-    """The text at which the conversation would open, for the list."""
+    """The best passage, at which the conversation would open, for the list."""
     found = hits(query, graph)
     if found.landing is None:
         return ""
@@ -57,22 +57,16 @@ def snippet(query: Query, graph: Graph) -> str:
     return one_line(f"{credit(post)}: {text}" if post.recovered else text, 400)
 
 
-def pattern(query: Query) -> re.Pattern[str] | None:
-    """Matches the words that were searched for."""
-    words = _terms(query, "")
-    return _compile(words) if words else None
+def pattern(query: Query, language: str = "en") -> re.Pattern[str] | None:
+    """Matches the words that were searched for, in all the forms that the search finds."""
+    words = query.terms("")
+    return terms_pattern(words, language) if words else None
 
 
-def _terms(query: Query, field: str) -> tuple[Term, ...]:
-    return tuple(term for term in query.terms if term.field == field)
+def find_pattern(text: str) -> re.Pattern[str] | None:
+    """Matches what was typed into Find, whatever its case and accents."""
+    return literal_pattern(text)
 
 
-def _holds_all(text: str, terms: Sequence[Term]) -> bool:
-    return all(_compile([term]).search(text) for term in terms)
-
-
-def _compile(terms: Sequence[Term]) -> re.Pattern[str]:
-    phrases = (
-        r"\W*".join(map(re.escape, term.words)) + ("" if term.is_prefix else "(?![a-z])") for term in terms
-    )
-    return re.compile(rf"(?<![a-z])(?:{'|'.join(phrases)})", re.IGNORECASE)
+def _holds_all(text: str, terms: Sequence[Term], language: str) -> bool:
+    return all(terms_pattern([term], language).search(text) for term in terms)

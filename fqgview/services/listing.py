@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from fqgview.errors import FqgviewError, Problem
 from fqgview.library.model import ConversationRow, Progress, Sort
-from fqgview.library.search.query import parse
+from fqgview.library.search.query import Property, parse
+from fqgview.paths import log_folder
 from fqgview.processes import cores
-from fqgview.services.learning import find_recovered
+from fqgview.services.searching import query_notes
 from fqgview.services.serving import Paths, open_library
 from fqgview.userdata import store
 from fqgview.userdata.positions import forget_positions
@@ -18,11 +19,12 @@ if TYPE_CHECKING:
     from fqgview.library.library import Library
 
 _BATCH = 200
-_COUNTED_AT_ONCE = 60
 
 
 @dataclass(frozen=True, slots=True)
 class Filter:
+    """What the list shows, and in which order."""
+
     query: str = ""
     folder: str | None = None
     sort: Sort = Sort.DATE
@@ -31,19 +33,37 @@ class Filter:
 
 @dataclass(frozen=True, slots=True)
 class Listing:
+    """The result of a search."""
+
     ids: list[str]
-    uncounted: int  # Conversations that the query cannot judge until their recovered messages are counted.
+    undecided: int  # Conversations that the query cannot judge until their recovered messages are found.
+    notes: list[str]  # What was left out of the query, and why.
 
 
 @dataclass(frozen=True, slots=True)
 class Contents:
+    """The folders at the open paths, and what could not be read there."""
+
     folders: list[str]
     problems: list[Problem]
 
 
-def refresh(paths: Paths, report: Callable[[Progress], None]) -> bool:
+@dataclass(frozen=True, slots=True)
+class Refreshed:
+    """The index after a refresh."""
+
+    version: int  # Differs from the last one if the list may have changed.
+    is_available: bool  # False while an open path is missing or not mounted.
+
+
+def refresh(paths: Paths, places: Sequence[Path] | None, report: Callable[[Progress], None]) -> Refreshed:
+    """`places` are the only files and folders that have changed, where that is known."""
+    from fqgview.library.index.scanning import UNAVAILABLE
+
     with open_library(paths) as library:
-        return library.refresh(report, workers=cores(), list_early=True)
+        report(Progress(0, 0, 0))
+        library.refresh(report, workers=cores(), list_early=True, places=places)
+        return Refreshed(library.version(), all(p.reason != UNAVAILABLE for p in library.problems()))
 
 
 def contents(paths: Paths) -> Contents:
@@ -52,16 +72,12 @@ def contents(paths: Paths) -> Contents:
 
 
 def search(paths: Paths, wanted: Filter) -> Listing:
+    query, marks = wanted.query, store.mark_lookup(parse(wanted.query).mentions(Property.UNREAD))
     with open_library(paths) as library:
         ids = library.search(
-            wanted.query, folder=wanted.folder, sort=wanted.sort, descending=wanted.descending
+            query, folder=wanted.folder, sort=wanted.sort, descending=wanted.descending, mark_of=marks
         )
-        return Listing(ids, len(library.uncounted()) if parse(wanted.query).has_recovered else 0)
-
-
-def count_some_recovered(paths: Paths) -> None:
-    with open_library(paths) as library:
-        find_recovered(library, library.uncounted()[:_COUNTED_AT_ONCE])
+        return Listing(ids, len(library.undecided(query, marks)), query_notes(library, query))
 
 
 def rows(paths: Paths, ids: Sequence[str]) -> list[ConversationRow]:
@@ -87,21 +103,20 @@ def find_message(paths: Paths, message_id: str) -> str | None:
 def follow(paths: Paths, id: str, keys: Sequence[str]) -> ConversationRow | None:
     """The conversation that now holds these messages. New mail can join it to another, or change its id."""
     with open_library(paths) as library:
-        if found := library.rows([id]):
-            return found[0]
-        wanted = set(keys)
-        everything = _marked_rows(library, library.search())
-        return next((row for row in everything if not wanted.isdisjoint(row.message_keys)), None)
+        return next(iter(library.rows([id]) or library.rows([library.find_keys(keys) or ""])), None)
 
 
 def forget(paths: Paths) -> bool:
     """Erase the words of the mail at these paths from all that is stored, and say whether it was indexed."""
-    from fqgview.library.index import storage
+    from fqgview.library import forgetting
 
-    for path in paths:
-        store.forget_topic_edits(path.expanduser())
-        forget_positions(path.expanduser())
-    return any([storage.forget(path) for path in paths])  # noqa: C419 - each must run
+    indexed = [place for path in paths for place in forgetting.forget(path)]
+    for place in {*indexed, *(path.expanduser() for path in paths)}:
+        store.forget_topic_edits(place)
+        forget_positions(place)
+    for log in log_folder().iterdir():  # An error message may quote mail.
+        log.write_bytes(b"")
+    return bool(indexed)
 
 
 def installed_stores() -> list[tuple[str, Path]]:

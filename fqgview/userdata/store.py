@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -35,6 +35,15 @@ def read_marks(keys: Iterable[str]) -> dict[str, bool]:
         marks = dict(database.execute(f"SELECT message, read FROM marks WHERE {_AMONG}", [wanted]))
     found = {key: marks.get(name, marks.get(older)) for key, (name, older) in names.items()}
     return {key: bool(read) for key, read in found.items() if read is not None}
+
+
+def mark_lookup(needed: bool = True) -> Callable[[str], bool | None]:
+    """`read_marks` for one key at a time, for a search that asks about every message."""
+    marks = {}
+    if needed:
+        with _transaction() as database:
+            marks = dict(database.execute("SELECT message, read FROM marks"))
+    return lambda key: next((bool(marks[name]) for name in stored_names(key) if name in marks), None)
 
 
 def mark(keys: Iterable[str], read: bool) -> None:

@@ -65,10 +65,10 @@ def test_bad_input_is_named(folder, monkeypatch, capfd, arguments, cause):
     assert output == "" and cause in errors and errors.count("\n") == 1
 
 
-def test_a_broken_message_is_reported_each_time_and_stops_nothing(folder, export):
+def test_a_flaw_in_a_message_is_reported_each_time_and_stops_nothing(folder, export):
     write(folder, {"Deep": mbox(mail(">" * 600 + " Deep."), OTHER)})
     for _ in range(2):
-        assert len(export(folder)) == 2
+        assert len(export(folder)) == 3
         assert "Deep, message 1: over the limit" in export.errors
 
 

@@ -1,4 +1,7 @@
+import pytest
 from mailbuilder import mail
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from springfair import BEN, HIDDEN, VENUE
 
 from fqgview.gui.mailbox.model import people, size
@@ -19,7 +22,12 @@ def test_the_list_sorts_and_filters_by_folder(fair, qtmodeltester):
     for order in ("Most messages", "Most people"):
         pick(fair, fair.list.order, order)
         assert fair.subjects()[0] == "Spring fair"
-    pick(fair, fair.list.folders, "Archive")
+    fair.list.folders.showPopup()
+    tree = fair.list.folders.tree
+    (item,) = tree.findItems("Archive", Qt.MatchFlag.MatchRecursive)
+    QTest.mouseClick(tree.viewport(), Qt.MouseButton.LeftButton, pos=tree.visualItemRect(item).center())
+    fair.settle()
+    assert not tree.isVisible() and fair.list.folders.currentText() == "Archive"
     assert sorted(fair.subjects()) == ["Seed potatoes", "Water butts"]
 
 
@@ -54,7 +62,7 @@ def test_search_lands_where_the_words_were_written(fair):
 
 def test_search_finds_the_author_of_a_recovered_message(fair):
     fair.search("has:recovered from:patel")
-    fair.until(lambda: not fair.catalogue.uncounted)
+    fair.until(lambda: not fair.catalogue.undecided)
     assert fair.subjects() == ["Spring fair"]
 
 
@@ -66,6 +74,42 @@ def test_the_filter_menu_types_the_keywords(fair):
     choices["Written by"].trigger()
     assert fair.list.search.text() == "has:recovered from:" and fair.list.search.hasFocus()
     fair.until(lambda: fair.subjects() == ["Spring fair"])
+
+
+def test_a_search_is_saved_across_a_restart_and_removed(fair):
+    def choose(text):
+        menu = fair.list.search.filters.menu()
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if action.text() == text).trigger()
+
+    fair.search("plumber OR potatoes")
+    choose("Save this search")
+    fair.start(fair.folder)
+    choose("plumber OR potatoes")
+    fair.until(lambda: fair.subjects() == ["Water butts", "Seed potatoes"])
+    choose("Remove this saved search")
+    with pytest.raises(StopIteration):
+        choose("plumber OR potatoes")
+
+
+@pytest.mark.parametrize("is_linked", [False, True], ids=["watched", "polled"])
+def test_new_mail_is_listed_by_the_watcher_or_else_by_polling(user, tmp_path, is_linked):
+    user.deliver(mail("One.", subject="First", date=9), into="../elsewhere" if is_linked else "Inbox")
+    if is_linked:
+        (user.folder / "Inbox").symlink_to(tmp_path / "elsewhere")
+    user.start(user.folder).until(lambda: user.indexing.watcher.is_complete != is_linked)
+    user.deliver(mail("Two.", subject="Second", date=10))
+    user.until(lambda: user.subjects() == ["Second", "First"])
+
+
+def test_a_folder_that_goes_missing_is_reported_and_watched_again_on_its_return(fair):
+    fair.folder.rename(away := fair.folder.with_name("away"))
+    fair.until(fair.list.problems.isVisible)
+    assert len(fair.subjects()) == 3
+    away.rename(fair.folder)
+    fair.until(lambda: fair.indexing.watcher.is_complete and not fair.list.problems.isVisible())
+    fair.deliver(mail("Two.", subject="Second"))
+    fair.until(lambda: "Second" in fair.subjects())
 
 
 def test_what_a_search_leaves_out_is_said(fair):

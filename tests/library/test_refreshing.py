@@ -2,14 +2,19 @@
 
 import os
 import sqlite3
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from crasher import double_or_crash
 from mailbuilder import mail, mbox, write
 
-from fqgview.library.index import indexing, storage
-from fqgview.library.index.pool import DecoderPool
+from fqgview.errors import FqgviewError, Problem
+from fqgview.library.forgetting import forget
+from fqgview.library.index import extraction, fulltext, indexing, scanning
+from fqgview.library.index.pool import WorkerPool
 from fqgview.library.library import Library
+from fqgview.library.model import Sort
 
 
 def note(n):
@@ -30,6 +35,9 @@ CHANGES = {
     "renamed": lambda folder: (folder / "Inbox").rename(folder / "Archive"),
     "deleted": lambda folder: (folder / "Inbox").unlink(),
     "flagged": lambda folder: (folder / "M/new/5").rename(folder / "M/cur/5:2,S"),
+    "read in an mbox": lambda folder: write(
+        folder, {"Inbox": mbox(*(b"Status: RO\n" + note(n) for n in range(5)))}
+    ),
     "delivered": lambda folder: write(folder, {"M/new/7": note(7)}),
 }
 
@@ -44,14 +52,14 @@ def library(tmp_path):
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_change_is_noticed_and_only_new_mail_is_decoded(change, library, tmp_path, monkeypatch):
-    before, decoded, digest = contents(library), [], indexing.digest_all
-    monkeypatch.setattr(indexing, "digest_all", lambda mails: decoded.extend(mails) or digest(mails))
+    before, decoded, extract = contents(library), [], indexing.extract_all
+    monkeypatch.setattr(indexing, "extract_all", lambda mails: decoded.extend(mails) or extract(mails))
     assert not library.refresh()
     CHANGES[change](tmp_path)
     assert library.refresh()
     assert len(decoded) == (change in ("appended", "delivered"))
     refreshed = contents(library)
-    assert storage.forget(tmp_path) and library.refresh()
+    assert forget(tmp_path) and library.refresh()
     assert before != refreshed == contents(library)
 
 
@@ -68,7 +76,7 @@ def test_a_rewrite_that_keeps_size_and_time_is_noticed(library, tmp_path):
         "PRAGMA user_version = 99",
         "DROP TABLE members",
         "UPDATE members SET key = 'x' || key",
-        "UPDATE texts SET body = 'Forged.'",
+        "UPDATE messages SET message = CAST(replace(message, 'Note', 'Nope') AS BLOB)",
     ],
 )
 def test_a_damaged_or_foreign_index_is_rebuilt(library, home, damage):
@@ -89,6 +97,93 @@ def test_a_flipped_bit_in_a_conversations_id_is_noticed(library, home):
     assert contents(library) == before
 
 
+def test_damage_to_the_search_terms_is_repaired(library, home):
+    before = contents(library)
+    library.close()
+    with closing(sqlite3.connect(next(home.rglob("index.sqlite")))) as connection, connection:
+        connection.execute("UPDATE terms0_data SET block = zeroblob(length(block)) WHERE id > 10")
+    library.refresh()
+    assert contents(library) == before
+
+
+def test_a_fault_of_the_program_is_reported_and_costs_no_index(library, home, monkeypatch):
+    monkeypatch.setattr(fulltext, "WEIGHTS", "no such syntax")
+    files = list(home.rglob("index.sqlite"))
+    with pytest.raises(FqgviewError, match="syntax error"):
+        library.search("note", sort=Sort.RELEVANCE)
+    assert list(home.rglob("index.sqlite")) == files
+
+
+def test_an_index_of_another_layout_is_removed(library, home):
+    write(home, {"cache/index/0123456789abcdef0123/index.sqlite": b"words of old mail"})
+    library.refresh()
+    assert len(list(home.rglob("index.sqlite"))) == 1
+
+
+def test_only_the_places_that_a_watcher_names_are_looked_at(library, tmp_path):
+    write(tmp_path, {"M/new/7": note(7), "M/new/8": note(8), "M/tmp/9": note(9), "notes.txt": b"Milk"})
+    assert not library.refresh(places=[tmp_path / "notes.txt", tmp_path / "M/tmp/9"])
+    assert library.refresh(places=[tmp_path / "M/new/7"])
+    assert [bool(library.search(f"number{n} ")) for n in (7, 8, 9)] == [True, False, False]
+
+
+@pytest.mark.parametrize(("header", "read_again"), [("X-Pad", 1), ("X-Mozilla-Status", 31)])
+def test_an_append_reads_the_tail_unless_flags_can_change_in_place(tmp_path, monkeypatch, header, read_again):
+    notes = [
+        mail(f"Note {n}. " + "Pad. " * 9000, subject=str(n), headers={header: "0000"}) for n in range(32)
+    ]
+    with Library([write(tmp_path, {"Inbox": mbox(*notes[:30])})]) as library:
+        library.refresh()
+        seen, usual = [], indexing.checksum
+        monkeypatch.setattr(indexing, "checksum", lambda data: seen.append(data) or usual(data))
+        write(tmp_path, {"Inbox": mbox(*notes)})
+        library.refresh()
+        assert library.counts() == (32, 32) and len(set(seen)) == min(32, read_again + 2)
+        last = library.conversation(*library.search("subject:31")).messages[0]
+        assert library.raw(last) == notes[31]
+
+
+def test_folders_open_together_share_their_mail_and_keep_their_own_conversations(tmp_path, monkeypatch):
+    write(tmp_path, {"Inbox": mbox(note(0), note(2)), "Sent": mbox(note(1), note(0))})
+    decoded, extract = [], indexing.extract_all
+    monkeypatch.setattr(indexing, "extract_all", lambda mails: decoded.extend(mails) or extract(mails))
+    found = []
+    for names in ["Inbox"], ["Inbox", "Sent"], ["Sent"], ["Inbox"]:
+        with Library([tmp_path / name for name in names]) as library:
+            library.refresh()
+            first = library.conversation(library.find_message("0@x")).messages[0]
+            found.append((library.counts(), library.folders(), len(first.sources)))
+    assert len(decoded) == 3
+    assert found[:3] == [((2, 2), ["Inbox"], 1), ((3, 1), ["Inbox", "Sent"], 2), ((2, 1), ["Sent"], 1)]
+    assert found[3] == found[0]
+
+
+@pytest.mark.parametrize("how", ["missing", "unmounted"])
+def test_an_unavailable_folder_keeps_its_mail_and_stops_no_other(tmp_path, monkeypatch, how):
+    write(tmp_path, {"disk/M/0.eml": note(0), "here/3.eml": note(3)})
+    with Library([tmp_path / "disk", tmp_path / "here"]) as library:
+        library.refresh()
+        (tmp_path / "disk").rename(tmp_path / "away")
+        if how == "unmounted":
+            (tmp_path / "disk").mkdir()
+            monkeypatch.setattr(scanning, "_device", lambda _: 7)
+        write(tmp_path, {"here/6.eml": note(6)})
+        library.refresh()
+        assert library.counts() == (3, 3)
+        assert library.problems() == [Problem(str(tmp_path / "disk"), scanning.UNAVAILABLE)]
+
+
+def test_a_part_that_was_left_out_is_reported(tmp_path, monkeypatch):
+    usual = extraction.decode
+    monkeypatch.setattr(extraction, "decode", lambda data: replace(usual(data), flaws=("a part is cut",)))
+    with Library([write(tmp_path, {"0.eml": note(0)})]) as library:
+        library.refresh()
+        assert (library.counts(), library.problems()) == (
+            (1, 1),
+            [Problem(str(tmp_path / "0.eml"), "a part is cut")],
+        )
+
+
 def test_conversations_can_be_read_while_indexing_goes_on(tmp_path):
     write(tmp_path, {"Inbox": mbox(*(mail(f"Note {n}.", subject=str(n)) for n in range(1200)))})
     counts = []
@@ -98,6 +193,6 @@ def test_conversations_can_be_read_while_indexing_goes_on(tmp_path):
 
 
 def test_a_message_that_crashes_its_worker_is_the_only_loss():
-    with DecoderPool(2) as workers:
+    with WorkerPool(2) as workers:
         results = dict(workers.map(double_or_crash, [("first", [1, 0, 3]), ("second", [4])]))
-    assert results == {"first": [2, "it crashed the process that was decoding it", 6], "second": [8]}
+    assert results == {"first": [2, "it crashed the process that was working on it", 6], "second": [8]}

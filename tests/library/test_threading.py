@@ -1,8 +1,12 @@
+from datetime import datetime, timedelta
+from email.utils import format_datetime
+
 import pytest
 from mailbuilder import mail, mbox, write
 
 from fqgview.graph.build import build_graph
 from fqgview.library.library import Library
+from fqgview.userdata.anchors import stored_names
 
 BO = "Bo Ek <bo@example.org>"
 TEXT = "The hall costs ninety pounds for the whole evening, and the caretaker wants a deposit by Friday."
@@ -75,12 +79,102 @@ def test_the_keys_that_read_marks_and_topic_edits_are_stored_under_never_change(
     with Library([write(tmp_path, files)]) as library:
         library.refresh()
         graphs = [build_graph(library.conversation(id).messages) for id in library.search()]
-    assert [post.key for graph in graphs for post in graph.posts] == [
+    assert [stored_names(post.key)[1] for graph in graphs for post in graph.posts] == [
         "7d65290536851560",
-        "r1f919a0d2fb00c0cc3e",
+        "r1f919a0d2fb00c0",
         "8eba63cd504c54cc",
     ]
 
 
 def test_different_messages_with_one_id_stay_apart(sizes):
     assert sum(sizes(mail("We sing.", id="1@x", date=9), mail("We dance.", id="1@x", date=9))) == 2
+
+
+@pytest.mark.parametrize(
+    "body", ["We will not sing.", "We will sing.\n\n" + "_" * 20 + "\nchoir mailing list"]
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_key_stays_when_a_differing_copy_arrives(tmp_path, body, step):
+    first, second = [mail("We will sing.", id="1@x", date=9), mail(body, id="1@x", date=9)][::step]
+    keys = []
+    with Library([tmp_path]) as library:
+        for name, data in ("a.eml", first), ("b.eml", second):
+            write(tmp_path, {name: data})
+            library.refresh()
+            messages = [message for id in library.search() for message in library.conversation(id).messages]
+            keys += [message.key for message in messages if str(tmp_path / "a.eml") in message.sources]
+    assert keys[0] == keys[1] and len({message.key for message in messages}) == 1 + ("not" in body)
+
+
+@pytest.mark.parametrize("ids", [("1@x", "2@x"), ("1@x", "1@x"), (None, None)])
+def test_scans_of_one_second_are_two_messages(sizes, ids):
+    def scan(id, content):
+        body = f"--b\n\nYour scan.\n--b\nContent-Type: application/pdf; name=scan.pdf\n\n{content}\n--b--"
+        return mail(body, id=id, date=9, headers={"Content-Type": "multipart/mixed; boundary=b"})
+
+    assert sizes(*map(scan, ids, ["page 1", "page 2"])) == [1, 1]
+
+
+def on(day, body, **fields):
+    return mail(body, date=format_datetime(datetime(2025, 1, 1) + timedelta(day)), **fields)
+
+
+@pytest.mark.parametrize("subject", ["", "(no subject)", "[verein] (kein Betreff)", "Sans objet", "<无主题>"])
+def test_an_empty_subject_joins_nothing(sizes, subject):
+    assert sizes(on(0, "One.", subject=subject), on(1, "Two.", subject=f"Re: {subject}", sender=BO)) == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("first_to", "reply_to", "expected"),
+    [
+        ("bo@example.org", "ada@example.org", [2]),
+        ("choir@lists.example.org", "choir@lists.example.org", [2]),
+        ("me@example.org", "me@example.org", [1, 1]),
+        ("cy@example.org", "ada@example.org", [1, 1]),
+    ],
+)
+def test_a_reply_prefix_joins_only_what_its_writer_received(sizes, first_to, reply_to, expected):
+    reply = on(1, "Two.", subject="AW: Plans", sender=BO, headers={"To": reply_to})
+    assert sizes(on(0, "One.", headers={"To": first_to}), reply) == expected
+
+
+def test_a_subject_that_several_people_start_on_a_list_joins_nothing(sizes):
+    def post(day, name, subject):
+        return on(
+            day, f"By {name}.", sender=f"{name}@x.org", subject=subject, headers={"To": "l@lists.x.org"}
+        )
+
+    assert sizes(post(0, "a", "[l] Help"), post(3, "b", "[l] Help"), post(5, "c", "Re: [l] Help")) == [
+        1,
+        1,
+        1,
+    ]
+
+
+@pytest.mark.parametrize("subject", ["RE: EXTERNAL: Plans", "Externe : RE : Plans", "AW: ***SPAM*** Plans"])
+def test_a_gateways_tag_does_not_split_a_conversation(sizes, subject):
+    assert sizes(on(0, "One."), on(1, "Two.", subject=subject, sender=BO)) == [2]
+
+
+@pytest.mark.parametrize(("parent", "day"), [("ja", 0), ("0", 400), ("reply@localhost", 40)])
+def test_a_made_up_parent_joins_nothing(sizes, parent, day):
+    assert sizes(
+        on(0, "One.", parent=parent), on(day, "Two.", subject="Cello", sender=BO, parent=parent)
+    ) == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("day", "subject", "body", "expected"),
+    [
+        (90, "Cello zu verkaufen", "Abholung um 10:30 Uhr.", [1, 2]),
+        (90, "Re: Cello for sale", "Half size.", [1, 2]),
+        (1, "Cello for sale", "Half size.", [1, 2]),
+        (90, "Deposit", f"> {TEXT}\n\nI paid.", [3]),
+        (90, "Deposit (was: Plans)", "I paid.", [3]),
+        (1, "[PATCH] Sort the rota", "It was unsorted.", [3]),
+    ],
+)
+def test_a_new_subject_with_no_quote_starts_a_new_conversation(sizes, day, subject, body, expected):
+    renamed = on(day, body, subject=subject, sender=BO, id="2@x", parent="1@x")
+    answer = on(day + 1, "Good.", subject=f"Re: {subject}", headers={"References": "<1@x> <2@x>"})
+    assert sizes(on(0, TEXT, id="1@x"), renamed, answer) == expected

@@ -1,12 +1,18 @@
 import os
+import random
+import signal
 import stat
 import subprocess
+import time
 
 import pytest
-from mailbuilder import mail
+from mailbuilder import mail, write
 
 from fqgview.cli import main
 from fqgview.library.library import Library
+from fqgview.services import analysing, listing
+from fqgview.userdata import store
+from fqgview.userdata.topic_edits import NamedTopic, TopicEdits
 
 SECRET = "quokkamarmalade"
 
@@ -38,6 +44,59 @@ def test_forgetting_removes_the_text_from_every_index_that_holds_it(folder, home
     assert main(["index", str(folder.parent / opened)]) == 0
     assert holders(home)
     assert main(["forget", str(folder)]) == 0
+    assert holders(home) == []
+
+
+@pytest.mark.parametrize("name", ["mail", "renamed"])
+def test_forgetting_erases_a_renamed_folder_with_its_topic_names_and_keeps_the_rest(folder, home, name):
+    other = write(folder.with_name("other"), {"1.eml": mail("Something else.")})
+    assert main(["index", str(folder), str(other)]) == 0
+    store.save_topic_edits(["a"], [folder], TopicEdits(None, (NamedTopic(SECRET, frozenset()),)))
+    folder.rename(folder.with_name("renamed"))
+    assert main(["forget", str(folder.with_name(name))]) == 0
+    assert holders(home) == [] and b"Something else." in next(home.rglob("index.sqlite")).read_bytes()
+
+
+def test_deleted_mail_leaves_no_word_in_any_view_or_file(tmp_path, home):
+    def note(n):
+        body = f"Zq{n}x wrote:\n> We saw zq{n}x today.\n\nSo zq{n}x it is. " + "More. " * chance.randrange(
+            300
+        )
+        return mail(body, subject=f"Re: zq{n}x", id=f"zq{n}x@example.org", sender=f"zq{n}x@example.org")
+
+    chance, paths = random.Random(0), (tmp_path,)
+    write(tmp_path, {f"in/zq{n}x.eml": note(n) for n in range(150)})
+    with Library([tmp_path / "in"]) as inner, Library(paths) as library:
+        inner.refresh()
+        library.refresh()
+        analysing.preview(paths, library.search(), "")
+        assert listing.rows(paths, library.search())[0].recovered
+        left = chance.sample(range(150), 150)
+        while len(left) > 10:
+            for _ in range(10):
+                (tmp_path / f"in/zq{left.pop()}x.eml").unlink()
+            library.refresh()
+            stored = b"".join(
+                path.read_bytes() for path in home.rglob("*.sqlite*") if "-shm" not in path.name
+            )
+            assert {n for n in range(150) if b"q%dx" % n in stored} == set(left)
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+@pytest.mark.parametrize("command", [["export", "-"], ["-"]], ids=["export", "window"])
+def test_piped_mail_leaves_nothing_behind_after_a_signal(home, program, command, name):
+    number = getattr(signal, name)
+    pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
+    with subprocess.Popen(
+        [program, *command], preexec_fn=lambda: signal.signal(number, signal.SIG_DFL), **pipes
+    ) as process:
+        # Its export fills the pipe, so that the program cannot end by itself.
+        process.stdin.write(mail(f"The word is {SECRET}. " * 2000))
+        process.stdin.close()
+        while process.poll() is None and not list(home.rglob("index.sqlite")):
+            time.sleep(0.05)
+        process.send_signal(number)
+        assert process.wait(60) == 128 + number
     assert holders(home) == []
 
 

@@ -1,4 +1,4 @@
-"""Fills the list's model: the search result first, then the rows in view, then their best sentences."""
+"""Fills the list's model: the search result first, then the rows in view, then their previews."""
 
 from functools import partial
 
@@ -17,6 +17,8 @@ _PREVIEWS_AT_ONCE = 3
 
 
 class Catalogue(QObject):
+    """Asks the workers for what the list needs next, and drops answers that are out of date."""
+
     found = Signal(object)  # The ids, for the model.
     learned = Signal()
 
@@ -25,8 +27,9 @@ class Catalogue(QObject):
         self._paths, self._workers = paths, workers
         self.model = ConversationModel(self)
         self.filter = Filter()
-        self.uncounted = 0
-        self._searching = self._outdated = self._counting = self._previewing = False
+        self.undecided = 0
+        self.notes: list[str] = []
+        self._searching = self._outdated = self._previewing = False
         self._in_view: list[str] = []
         self._fresh: set[str] = set()
         self._previewed: set[tuple[str, str]] = set()  # Ids with their revisions.
@@ -55,23 +58,15 @@ class Catalogue(QObject):
 
     def _found(self, result: Listing) -> None:
         self._searching = False
-        self.uncounted = result.uncounted
+        self.undecided, self.notes = result.undecided, result.notes
         self._fresh.clear()
         self.found.emit(result.ids)
         if self._outdated:
             self.reload()
-        elif result.uncounted and not self._counting:
-            self._counting = True
-            job = partial(listing.count_some_recovered, self._paths)
-            self._workers.previewer.submit(job, self._counted, slot="count")
 
     def _search_failed(self, reason: str) -> None:
         self._searching = False
         self._workers.database.failed.emit(reason)
-
-    def _counted(self, _: None) -> None:
-        self._counting = False
-        self.reload()
 
     def _fetch(self) -> None:
         if missing := [id for id in self._in_view if id not in self._fresh]:

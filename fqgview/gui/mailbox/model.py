@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
+from fqgview.analysis.model import Status
 from fqgview.gui.common.widgets import tooltip
 from fqgview.library.model import ConversationRow
 from fqgview.present.wording import NO_SUBJECT, day_text, dotted, one_line, some_names
@@ -15,6 +16,8 @@ _ROOT = QModelIndex()
 
 
 class ConversationModel(QAbstractListModel):
+    """Holds every listed id, and the rows that have been fetched so far."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.ids: list[str] = []
@@ -47,9 +50,11 @@ class ConversationModel(QAbstractListModel):
             return None
         if role == Qt.ItemDataRole.AccessibleTextRole:
             unread = f"{len(row.unread_keys)} unread" if row.unread_keys else ""
-            return dotted(subject(row), people(row), day_text(row.date), size(row), unread)
+            return dotted(subject(row), people(row), day_text(row.date), size(row), _status(row), unread)
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(f"{subject(row)}\n{size(row)}\n\n{self.preview(row)}".strip())
+            return tooltip(
+                f"{subject(row)}\n{dotted(size(row), _status(row))}\n\n{self.preview(row)}".strip()
+            )
         return None
 
 
@@ -59,6 +64,10 @@ def subject(row: ConversationRow) -> str:
 
 def people(row: ConversationRow) -> str:
     return one_line(some_names(row.people))
+
+
+def _status(row: ConversationRow) -> str:
+    return "settled" if row.status is Status.SETTLED else ""
 
 
 def size(row: ConversationRow) -> str:

@@ -10,11 +10,10 @@ from fqgview.gui.common.appearance import appearance
 from fqgview.gui.common.widgets import ElidedLabel, Label, Panel, across, button, down
 from fqgview.gui.mailbox.catalogue import Catalogue
 from fqgview.gui.mailbox.delegate import ConversationDelegate, row_height
+from fqgview.gui.mailbox.folder_chooser import FolderChooser
 from fqgview.gui.mailbox.indexing import Indexing
 from fqgview.gui.mailbox.search_field import SearchField
 from fqgview.library.model import Sort
-from fqgview.library.search.query import parse
-from fqgview.present.wording import one_line
 from fqgview.services.listing import Contents, Filter
 from fqgview.text.counts import counted
 
@@ -23,12 +22,15 @@ _ROWS_AHEAD = 10
 _ORDERS = {
     "Newest first": (Sort.DATE, True),
     "Oldest first": (Sort.DATE, False),
+    "Best match": (Sort.RELEVANCE, True),
     "Most messages": (Sort.SIZE, True),
     "Most people": (Sort.PEOPLE, True),
 }
 
 
 class ListPane(Panel):
+    """The list with its controls. It says what was picked, and opens nothing itself."""
+
     picked = Signal(str)
     entered = Signal()  # The user wants to go on to the text.
     listed = Signal(bool)  # True when the user changed what is listed.
@@ -36,13 +38,14 @@ class ListPane(Panel):
     def __init__(self, catalogue: Catalogue, indexing: Indexing, trigger: Callable[[str], None]) -> None:
         super().__init__()
         self.catalogue, self.model = catalogue, catalogue.model
+        self._recovery = indexing.recovery
         self._shown: str | None = None
         self._listed_filter = Filter()
         self._steering = False
         self.search = SearchField()
         self.notes = Label(role="muted", wrap=True)
         self.notes.hide()
-        self.folders, self.order = _combo("Folder", ["All folders"]), _combo("Order", list(_ORDERS))
+        self.folders, self.order = FolderChooser(), _combo("Order", list(_ORDERS))
         self.view = _table()
         self.view.setModel(self.model)
         self.view.setItemDelegate(ConversationDelegate(self))
@@ -64,12 +67,13 @@ class ListPane(Panel):
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self._typing.timeout.connect(self._apply_filter)
         self.search.textChanged.connect(lambda: self._typing.start())
-        self.folders.activated.connect(self._apply_filter)
+        self.folders.chosen.connect(self._apply_filter)
         self.order.activated.connect(self._apply_filter)
         self.view.selectionModel().selectionChanged.connect(self._pick)
         self.view.clicked.connect(self._pick)
         self.view.verticalScrollBar().valueChanged.connect(self._report_view)
         catalogue.found.connect(self._list)
+        self._recovery.advanced.connect(self._more_recovered)
         catalogue.learned.connect(self.view.viewport().update)
         appearance().changed.connect(self._fit_rows)
         self._fit_rows()
@@ -97,14 +101,7 @@ class ListPane(Panel):
         self._steering = False
 
     def show_contents(self, contents: Contents) -> None:
-        chosen = self.folders.currentData()
-        if contents.folders != [self.folders.itemData(i) for i in range(1, self.folders.count())]:
-            self.folders.clear()
-            self.folders.addItem("All folders")
-            for folder in contents.folders:
-                self.folders.addItem(one_line(folder), folder)
-            self.folders.setCurrentIndex(max(0, self.folders.findData(chosen)))
-            self._apply_filter()
+        self.folders.set_folders(contents.folders)
         text = f"{counted(len(contents.problems), 'item')} could not be read"
         self.problems.setText(text)
         self.problems.setAccessibleName(text)
@@ -125,11 +122,9 @@ class ListPane(Panel):
 
     def _apply_filter(self) -> None:
         order = _ORDERS[self.order.currentText()]
-        wanted = Filter(self.search.text().strip(), self.folders.currentData(), *order)
+        wanted = Filter(self.search.text().lstrip(), self.folders.folder, *order)
         if wanted != self.catalogue.filter:
             self.catalogue.search(wanted)
-            self.notes.setText("\n".join(parse(wanted.query).notes))
-            self.notes.setVisible(bool(self.notes.text()))
 
     def _list(self, ids: list[str]) -> None:
         refiltered, self._listed_filter = self._listed_filter != self.catalogue.filter, self.catalogue.filter
@@ -142,10 +137,30 @@ class ListPane(Panel):
             self.point_at(self._shown, reveal=False)
             number = self.model.number_of(top_id)
             bar.setValue(0 if number is None else number * height + into)
-        waiting = f", {self.catalogue.uncounted:,} to check" if self.catalogue.uncounted else ""
-        self.count.setText(counted(len(ids), "conversation") + waiting)
+        self.notes.setText("\n".join(self.catalogue.notes))
+        self.notes.setVisible(bool(self.catalogue.notes))
+        self._recovery.query = self.catalogue.filter.query
+        if self.catalogue.undecided:
+            self._recovery.start(at_once=True)
+        self._show_count()
         self._report_view()
         self.listed.emit(refiltered)
+
+    def _more_recovered(self) -> None:
+        if self.catalogue.undecided:
+            self.catalogue.reload()
+        self._show_count()
+
+    def _show_count(self) -> None:
+        text, left = counted(len(self.model.ids), "conversation"), self._recovery.left
+        if self.catalogue.undecided:
+            text += f", {self.catalogue.undecided:,} to check"
+        elif left and not self.catalogue.filter.query:
+            text += f" · {left:,} to scan"
+        self.count.setText(text)
+        self.count.setToolTip(
+            f"Looking for recovered messages in {counted(left, 'conversation')}" * bool(left)
+        )
 
     def _pick(self) -> None:
         if (selected := self.view.selectedIndexes()) and not self._steering:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLineEdit
 from fqgview.gui.common.widgets import Label, Panel, across, button
 from fqgview.gui.page.scroller import contents
 from fqgview.gui.page.view import PageView
+from fqgview.present.matches import find_pattern
 from fqgview.present.pages.rows import Row, Style
 
 _MOST_MATCHES = 5_000
@@ -69,9 +70,7 @@ class Finder(Panel):
         self.search(moves_view=False)
 
     def search(self, moves_view: bool) -> None:
-        words = [] if self.isHidden() else self.field.text().split()
-        # A phrase may run on past a line end and the quote marks after it.
-        pattern = re.compile(r"[\s>]++".join(map(re.escape, words)), re.IGNORECASE) if words else None
+        pattern = None if self.isHidden() else find_pattern(self.field.text())
         self._view.emphasis.sought = pattern
         if moves_view:
             self._refold()

@@ -1,137 +1,166 @@
 """Reads the files that changed into the index, in transactions that may be cut off at any moment."""
 
 import os
+import re
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from fqgview.errors import Problem
-from fqgview.library.index.extraction import digest_all
-from fqgview.library.index.pool import DecoderPool
-from fqgview.library.index.records import Record, checksum, encode_problems, storable
-from fqgview.library.index.scanning import File, Scan
-from fqgview.library.index.storage import checkpointing, transaction
+from fqgview.library.index import fulltext
+from fqgview.library.index.extraction import Record, extract_all
+from fqgview.library.index.pool import WorkerPool
+from fqgview.library.index.records import checksum, encode_problems, storable
+from fqgview.library.index.scanning import ChangedFile
+from fqgview.library.index.storage import set_state, state, transaction
 from fqgview.library.model import Progress
-from fqgview.library.threading.rethread import list_conversations
 from fqgview.mail.source import RawMail
 from fqgview.mail.stores.reader import StoreReader
 
 _BATCH_BYTES = 1_500_000
 _BATCH_ITEMS = 750
-_LEAST_BYTES_FOR_WORKERS = 1_000_000
-_FIRST_LISTING = 200  # Messages. Each later one comes at four times as many, which bounds their total cost.
+_LEAST_BYTES_FOR_TAIL = 1_000_000
+# The headers of programs that change a message's flags where they stand, which moves nothing.
+_FLAGGED_IN_PLACE = re.compile(rb"(?im)^X-(?:Mozilla-Status|UID|Keywords|Evolution|KMail-\w+):")
 
 
 @dataclass
 class _Batch:
     started: list[tuple[int, bytes]] = field(default_factory=list)
     new: list[tuple[int, bytes]] = field(default_factory=list)
-    copies: list[tuple[int, int, int, bool, str]] = field(default_factory=list)
-    problems: list[tuple[int, str, str]] = field(default_factory=list)
-    finished: list[tuple[int, bytes, str]] = field(default_factory=list)
+    copies: list[tuple[int, int, int, int | None, bool, bool, str]] = field(default_factory=list)
+    problems: list[tuple[int, int, str, str]] = field(default_factory=list)
+    # For a file that has been read before: the first and last position that this batch replaces.
+    replaced: dict[int, list[int]] = field(default_factory=dict)
+    finished: list[tuple[int, int, int, int]] = field(default_factory=list)
     mails: list[bytes] = field(default_factory=list)
     size: int = 0
     done: int = 0
 
 
 class Indexer:
-    def __init__(
-        self, connection: sqlite3.Connection, file: Path, scan: Scan, progress: Callable[[Progress], None]
-    ) -> None:
-        self._connection, self._scan, self._progress = connection, scan, progress
-        self._file, self._reader = file, StoreReader()
-        self._total = sum(file.size for file in scan.changed)
-        self._messages = 0
+    """Stores the mail of some files. Only mail whose bytes are new to the index is decoded."""
 
-    def run(self, processes: int, list_early: bool) -> None:
-        connection = self._connection
-        with transaction(connection):
-            self._set_state("is_listed", False)
-            connection.executemany("DELETE FROM files WHERE path = ?", ([path] for path in self._scan.gone))
-        is_worth_it = processes > 1 and self._total >= _LEAST_BYTES_FOR_WORKERS
-        with DecoderPool(processes if is_worth_it else 0) as workers:
-            self._read_all(workers, list_early)
-            with checkpointing(self._file):
-                self._list(workers, is_final=True)
-        self._progress(Progress(self._total, self._total, self._messages, listed=True))
+    def __init__(self, connection: sqlite3.Connection, files: Sequence[ChangedFile]) -> None:
+        self._connection, self._files, self._reader = connection, files, StoreReader()
+        self._unwritten: dict[bytes, int] = {}
+        self._last_mail: int = state(connection, "last mail", 0)
+        self._last_file: int = connection.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()[0]
 
-    def _read_all(self, workers: DecoderPool, list_early: bool) -> None:
-        is_first_time = not self._connection.execute("SELECT 1 FROM conversations LIMIT 1").fetchone()
-        next_listing = _FIRST_LISTING
-        for batch, records in workers.map(digest_all, ((batch, batch.mails) for batch in self._batches())):
+    def run(self, workers: WorkerPool) -> Iterator[Progress]:
+        total, messages = sum(file.size for file in self._files), 0
+        for batch, records in workers.map(extract_all, ((batch, batch.mails) for batch in self._batches())):
             with transaction(self._connection):
-                self._store(batch, records)
-            self._messages += len(batch.copies)
-            is_due = list_early and self._messages >= next_listing and (is_first_time or bool(records))
-            if is_due and batch.done < self._total:
-                self._list(workers, is_final=False)
-                next_listing = 4 * self._messages
-            self._progress(Progress(batch.done, self._total, self._messages, listed=is_due))
+                self._store_mails(batch, records)
+                self._store_copies(batch)
+                set_state(self._connection, "plugin problems", encode_problems(self._reader.problems))
+            messages += len(batch.copies)
+            yield Progress(batch.done, total, messages)
 
     def _batches(self) -> Iterator[_Batch]:
-        known = dict(self._connection.execute("SELECT checksum, id FROM mails"))
-        last_mail = max(known.values(), default=0)
-        last_file = self._connection.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()[0]
         batch, done = _Batch(), 0
-        for number, file in enumerate(self._scan.changed, last_file + 1):
-            path, read = os.fsencode(file.path), 0
-            batch.started.append((number, path))
-            for position, item in enumerate(self._read(file)):
-                if isinstance(item, Problem):
-                    batch.problems.append((number, storable(item.where), storable(item.reason)))
-                    continue
-                if (mark := checksum(item.data)) not in known:
-                    known[mark] = last_mail = last_mail + 1
-                    batch.new.append((last_mail, mark))
-                    batch.mails.append(item.data)
-                batch.copies.append((number, position, known[mark], item.read, storable(item.folder)))
-                batch.size, read = batch.size + len(item.data), read + len(item.data)
+        for file in self._files:
+            known = self._connection.execute(
+                "SELECT id, size FROM files WHERE path = ?", [file.path]
+            ).fetchone()
+            self._last_file += not known
+            number, read = known[0] if known else self._last_file, 0
+            batch.started.append((number, file.path))
+            first, items = self._items(file, known)
+            end = first
+            for end, item in enumerate(items, first + 1):
+                if known:
+                    batch.replaced.setdefault(number, [end - 1, 0])[1] = end - 1
+                read += self._add(batch, number, end - 1, item)
                 if batch.size >= _BATCH_BYTES or len(batch.copies) >= _BATCH_ITEMS:
                     batch.done = done + min(read, file.size)
                     yield batch
                     batch = _Batch()
-            batch.finished.append((number, path, file.stamp))
+            if known:
+                batch.replaced.setdefault(number, [end, 0])[1] = 1 << 62
+            batch.finished.append((number, file.stamp, file.size, file.device))
             batch.done = done = done + file.size
             if len(batch.finished) >= _BATCH_ITEMS:
                 yield batch
                 batch = _Batch(done=done)
         yield batch
 
-    def _read(self, file: File) -> Iterator[RawMail | Problem]:
-        # A file is shown with its folder's name, so that a lone message has a folder too.
-        base = file.root.rsplit(os.sep, 1 + (file.path == file.root))[0]
-        return self._reader.read(Path(file.path), file.path[len(base) :].lstrip(os.sep))
+    def _items(
+        self, file: ChangedFile, known: tuple[int, int | None] | None
+    ) -> tuple[int, Iterator[RawMail | Problem]]:
+        """The file's items from some position on. An mbox has only grown if its last mail has not moved."""
+        path = os.fsdecode(file.path)
+        if known and _LEAST_BYTES_FOR_TAIL <= (known[1] or 0) < file.size:
+            position, start, expected = self._connection.execute(
+                """SELECT min(position), start, checksum FROM copies JOIN mails ON mails.id = mail
+                WHERE file = ?1
+                AND start = (SELECT start FROM copies WHERE file = ?1 ORDER BY position DESC)""",
+                [known[0]],
+            ).fetchone()
+            if start:
+                tail = self._reader.read(Path(path), path, start)
+                last = next(tail, None)
+                if isinstance(last, RawMail) and _proves_append(last, expected):
+                    return position, chain([last], tail)
+        return 0, self._reader.read(Path(path), path)
 
-    def _store(self, batch: _Batch, records: Sequence[Record | str]) -> None:
+    def _add(self, batch: _Batch, file: int, position: int, item: RawMail | Problem) -> int:
+        """Returns how many bytes of the file that was."""
+        if isinstance(item, Problem):
+            batch.problems.append((file, position, storable(item.where), storable(item.reason)))
+            return 0
+        mark = checksum(item.data)
+        stored = self._connection.execute("SELECT id FROM mails WHERE checksum = ?", [mark]).fetchone()
+        if not (mail := stored[0] if stored else self._unwritten.get(mark)):
+            self._unwritten[mark] = mail = self._last_mail = self._last_mail + 1
+            batch.new.append((mail, mark))
+            batch.mails.append(item.data)
+        batch.copies.append(
+            (file, position, mail, item.start, item.read, item.starred, storable(item.folder))
+        )
+        batch.size += len(item.data)
+        return len(item.data)
+
+    def _store_mails(self, batch: _Batch, results: Sequence[Record | str]) -> None:
+        run, records = self._connection.executemany, []
+        for (mail, mark), result in zip(batch.new, results, strict=True):
+            del self._unwritten[mark]
+            if isinstance(result, str):
+                run("INSERT INTO mails (id, checksum) VALUES (?, ?)", [(mail, mark)])
+                run("INSERT INTO flaws VALUES (?, ?)", [(mail, storable(result))])
+            else:
+                records.append((mail, mark, result))
+        run("INSERT INTO mails VALUES (?, ?, ?, ?, ?)", ((m, c, *r.facts, r.clues) for m, c, r in records))
+        run(
+            "INSERT INTO messages (mail, message, crc, terms_crc) VALUES (?, ?, ?, ?)",
+            ((mail, *record.message, record.terms_crc) for mail, _, record in records),
+        )
+        run(
+            "INSERT OR IGNORE INTO flaws VALUES (?, ?)",
+            ((mail, storable(flaw)) for mail, _, record in records for flaw in record.flaws),
+        )
+        fulltext.add(self._connection, [(mail, record.terms) for mail, _, record in records])
+        fulltext.add_languages(self._connection, (record.language for *_, record in records))
+        if batch.new:
+            set_state(self._connection, "last mail", batch.new[-1][0])
+
+    def _store_copies(self, batch: _Batch) -> None:
         run = self._connection.executemany
-        run("INSERT INTO files (id, path) VALUES (?, ?)", batch.started)
-        pairs = list(zip(batch.new, records, strict=True))
-        good = [(mail, mark, record) for (mail, mark), record in pairs if not isinstance(record, str)]
-        failed = [(mail, mark, storable(record)) for (mail, mark), record in pairs if isinstance(record, str)]
-        run("INSERT INTO mails (id, checksum, error) VALUES (?, ?, ?)", failed)
         run(
-            "INSERT INTO mails VALUES (?, ?, NULL, ?, ?, ?)",
-            ((m, c, r.facts, r.details, r.seal) for m, c, r in good),
+            """INSERT INTO files (id, path) VALUES (?, ?)
+            ON CONFLICT (id) DO UPDATE SET stamp = NULL, size = NULL""",
+            batch.started,
         )
-        run("INSERT INTO sketches VALUES (?, ?, ?)", ((m, r.own_sketch, r.quoted_sketch) for m, _, r in good))
-        run(
-            "INSERT INTO texts (rowid, subject, sender, recipients, body) VALUES (?, ?, ?, ?, ?)",
-            ((mail, *record.texts) for mail, _, record in good),
-        )
-        run("INSERT INTO copies VALUES (?, ?, ?, ?, ?)", batch.copies)
-        run("INSERT INTO problems VALUES (?, ?, ?)", batch.problems)
-        run("DELETE FROM files WHERE id != ? AND path = ?", (item[:2] for item in batch.finished))
-        run("UPDATE files SET stamp = ?3 WHERE id = ?1 AND path = ?2", batch.finished)
+        for table in "copies", "problems":
+            spans = ((file, *span) for file, span in batch.replaced.items())
+            run(f"DELETE FROM {table} WHERE file = ? AND position BETWEEN ? AND ?", spans)
+        run("INSERT OR IGNORE INTO folders (name) VALUES (?)", dict.fromkeys(c[-1:] for c in batch.copies))
+        run("INSERT INTO copies SELECT ?, ?, ?, ?, ?, ?, id FROM folders WHERE name = ?", batch.copies)
+        run("INSERT INTO problems VALUES (?, ?, ?, ?)", batch.problems)
+        run("UPDATE files SET stamp = ?2, size = ?3, device = ?4 WHERE id = ?1", batch.finished)
 
-    def _list(self, workers: DecoderPool, is_final: bool) -> None:
-        with transaction(self._connection):
-            list_conversations(self._connection, workers, purge=is_final)
-            if is_final:
-                self._set_state("is_listed", True)
-                self._set_state("readers", self._scan.readers)
-                self._set_state("folder_problems", encode_problems(self._scan.problems))
-                self._set_state("plugin_problems", encode_problems(self._reader.problems))
 
-    def _set_state(self, name: str, value: object) -> None:
-        self._connection.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (name, value))
+def _proves_append(last: RawMail, expected: bytes) -> bool:
+    return checksum(last.data) == expected and not _FLAGGED_IN_PLACE.search(last.data[:50_000])

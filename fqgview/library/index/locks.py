@@ -7,6 +7,8 @@ from fqgview.paths import private_file
 
 
 class Lock:
+    """An exclusive transaction on an empty database. As a context manager it waits until it is free."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
 

@@ -15,8 +15,8 @@ Work = Callable[[list[Mail]], Sequence[Result | str]]  # A string says why there
 _BATCHES_AHEAD = 3  # For each process.
 
 
-class DecoderPool:
-    """With no processes, the work is done in this one."""
+class WorkerPool:
+    """Processes that start when they are first needed. With none, the work is done in this one."""
 
     def __init__(self, processes: int) -> None:
         self._processes = processes
@@ -66,7 +66,7 @@ class DecoderPool:
         try:
             return self._submit(work, [mail]).result()[0]
         except BrokenProcessPool:
-            return "it crashed the process that was decoding it"
+            return "it crashed the process that was working on it"
 
 
 def _results(
@@ -76,5 +76,5 @@ def _results(
         return future.result()
     except BrokenProcessPool:
         # A crash fails every batch in flight. One at a time, only the guilty message fails again.
-        with DecoderPool(1) as alone:
+        with WorkerPool(1) as alone:
             return [alone.try_one(work, mail) for mail in mails]

@@ -5,62 +5,77 @@ import json
 import pickle
 import re
 import sqlite3
-from dataclasses import replace
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from fqgview.errors import Problem
 from fqgview.library.index.storage import DamagedIndexError
 from fqgview.mail.message import Message
-from fqgview.text.words import CJK
 
-_CJK_CHARACTER = re.compile(f"[{CJK}]")
-_SEPARATOR = "\u200b"  # Splits words for SQLite, and decoding has removed it from every body.
+_HEADER_END = re.compile(rb"\n\r?\n")
+# What clients write into a message as it is read, starred or filed.
+_STATE_HEADER = re.compile(rb"\n(?:Status|X-(?:Status|Mozilla-(?:Status2?|Keys)|Keywords|Gmail-Labels)):.*")
 
 
 class Facts(NamedTuple):
-    """What threading and the list need to know."""
+    """What threading and the list need to know of a mail. The numbers are clues: see threading/clues.py."""
 
+    key: str
     message_id: str | None
-    references: list[str]
-    thread_keys: list[str]
     date: float | None
     iso_date: str | None
     sender: str  # The address, or failing that the name.
     sender_label: str
     recipients: list[str]
+    list_name: str  # Its List-Id or, in an archive that has none, the tag in its subject.
     title: str
-    subject_key: str
-    is_reply: bool
-    has_attachment: bool
+    subject: str  # Its words, without prefixes and tags. Empty for "(no subject)".
+    is_reply: bool  # By its subject.
+    is_patch: bool
+    is_automatic: bool
+    is_bulk: bool
+    may_quote: bool
+    attachments: list[tuple[str, int]]  # Names with checksums.
     size: int
-    digest: str  # Of the recipients and the text.
-
-
-class Record(NamedTuple):
-    facts: str
-    details: str
-    seal: int
-    texts: tuple[str, str, str, str]
-    own_sketch: bytes
-    quoted_sketch: bytes | None  # None until threading needs it.
+    content_hash: str  # Of the recipients, the attachments and the text.
+    id_clue: int | None
+    copy_clue: int
+    subject_clue: int | None
+    references: list[int]  # The id clues of its ancestors, the parent last.
+    malformed_references: list[int]
+    gmail_threads: list[int]
+    outlook_threads: list[int]
+    openings: list[int]  # Of its paragraphs.
 
 
 def checksum(data: bytes) -> bytes:
-    return hashlib.sha1(data, usedforsecurity=False).digest()
+    """Tells a mail by its bytes. Its flags are left out, so that changing one does not make it new mail."""
+    end = match.start() if (match := _HEADER_END.search(data)) else len(data)
+    hashed = hashlib.sha1(_STATE_HEADER.sub(b"", b"\n" + data[:end]), usedforsecurity=False)
+    hashed.update(memoryview(data)[end:])
+    return hashed.digest()[:16]
 
 
-def searchable(text: str) -> str:
-    """Chinese and Japanese have no spaces, so each character is made a word."""
-    return text if text.isascii() else _CJK_CHARACTER.sub(rf"{_SEPARATOR}\g<0>{_SEPARATOR}", text)
+def packed(value: object) -> tuple[bytes, int]:
+    """The value as bytes, and their CRC."""
+    data = pickle.dumps(value, 5)
+    return data, crc32(data)
 
 
-def seal(details: str, body: str) -> int:
-    return crc32(body.encode(), crc32(details.encode()))
+def _unpacked(data: object, crc: int) -> Any:
+    if not isinstance(data, bytes) or crc32(data) != crc:
+        raise DamagedIndexError
+    return pickle.loads(data)
 
 
-def details_of(message: Message) -> str:
-    return pickle.dumps(replace(message, body="")).hex()
+def load_facts(data: bytes, crc: int) -> Facts:
+    return Facts._make(_unpacked(data, crc))
+
+
+def load_message(connection: sqlite3.Connection, mail: int) -> Message:
+    row = connection.execute("SELECT message, crc FROM messages WHERE mail = ?", [mail]).fetchone()
+    message: Message = _unpacked(*(row or (None, 0)))
+    return message
 
 
 def storable(text: str) -> str:
@@ -77,17 +92,3 @@ def load_json(text: str) -> Any:
         return json.loads(text)
     except (TypeError, ValueError) as error:
         raise DamagedIndexError from error
-
-
-def load_message(connection: sqlite3.Connection, mail: int) -> Message:
-    row = connection.execute(
-        "SELECT facts, details, seal, body FROM mails JOIN texts ON texts.rowid = id WHERE id = ?", (mail,)
-    ).fetchone()
-    if (
-        row is None
-        or not all(isinstance(row[i], str) for i in (0, 1, 3))
-        or seal(row[0] + row[1], row[3]) != row[2]
-    ):
-        raise DamagedIndexError
-    message: Message = pickle.loads(bytes.fromhex(row[1]))
-    return replace(message, body=row[3].replace(_SEPARATOR, ""))

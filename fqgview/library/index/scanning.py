@@ -2,53 +2,120 @@
 
 import os
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from fqgview import plugins
 from fqgview.errors import Problem
-from fqgview.mail.stores.folders import walk
-from fqgview.paths import cache_folder, data_folder, log_folder
+from fqgview.library.index.views import path_ranges
+from fqgview.mail.stores.folders import is_skipped, walk
+from fqgview.paths import own_prefixes
+
+UNAVAILABLE = "unavailable; its mail is shown as it was last indexed"
 
 
-class File(NamedTuple):
-    path: str
-    root: str
-    stamp: str
-    size: int
+class ChangedFile(NamedTuple):
+    """A file that is new, or not as it was when it was last read."""
+
     modified: int
+    path: bytes
+    stamp: int
+    size: int
+    device: int
 
 
 @dataclass
 class Scan:
-    readers: str  # Changes when a file that could not be read might now be.
-    changed: list[File] = field(default_factory=list)
+    """How the disk differs from the index."""
+
+    changed: list[ChangedFile] = field(default_factory=list)
     gone: list[bytes] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
-def scan(connection: sqlite3.Connection, roots: Sequence[Path]) -> Scan:
-    found = Scan(repr([*plugins.installed(plugins.Kind.SOURCE), bool(find_spec("pypff"))]))
-    stamps = dict(connection.execute("SELECT path, iif(count(*) = 1, stamp, NULL) FROM files GROUP BY path"))
-    same_readers = connection.execute("SELECT value FROM state WHERE name = 'readers'").fetchone() == (
-        found.readers,
-    )
-    own_folders = tuple(
-        f"{folder.resolve()}{os.sep}" for folder in (cache_folder("index"), data_folder(), log_folder())
-    )
-    for root in roots:
-        for item in walk(root):
+def scan(connection: sqlite3.Connection, roots: Sequence[Path], places: Iterable[Path] | None = None) -> Scan:
+    """Look at the roots, or only at some files and folders inside them."""
+    found, readers, own = Scan(), _readers(), own_prefixes()
+    for place in roots if places is None else outermost(p for p in places if _is_walked(p, roots)):
+        stamps = dict(_stamps(connection, place))
+        for item in walk(place):
             if isinstance(item, Problem):
                 found.problems.append(item)
-            elif not item[0].startswith(own_folders):
-                path, status = item
-                stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-                if stamps.pop(os.fsencode(path), None) != stamp or not same_readers:
-                    found.changed.append(File(path, str(root), stamp, status.st_size, status.st_mtime_ns))
+            elif not item[0].startswith(own):
+                path, status = os.fsencode(item[0]), item[1]
+                stamp = hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, readers))
+                if stamps.pop(path, None) != stamp:
+                    file = ChangedFile(status.st_mtime_ns, path, stamp, status.st_size, _device(status))
+                    found.changed.append(file)
+        found.gone += stamps
+    found.problems += [
+        Problem(str(root), UNAVAILABLE)
+        for root in roots
+        if not os.path.lexists(root) and holds(connection, root)
+    ]
+    if found.gone:
+        found.problems += [Problem(str(place), UNAVAILABLE) for place in _unmounted(connection, found.gone)]
+        kept = [span for problem in found.problems for span in path_ranges(Path(problem.where))]
+        found.gone = [path for path in found.gone if not any(low <= path < high for low, high in kept)]
     # The list shows the newest mail first, so that is read first.
-    found.changed.sort(key=lambda file: (file.modified, file.path), reverse=True)
-    found.gone = list(stamps)
+    found.changed.sort(reverse=True)
     return found
+
+
+def remove_files(connection: sqlite3.Connection, ranges: Sequence[tuple[bytes, bytes]]) -> None:
+    """Take the files in these ranges of paths out of the index. Their mail stays for now."""
+    chosen = "FROM files WHERE path >= ? AND path < ?"
+    for table in "copies", "problems":
+        connection.executemany(f"DELETE FROM {table} WHERE file IN (SELECT id {chosen})", ranges)
+    connection.executemany(f"DELETE {chosen}", ranges)
+
+
+def holds(connection: sqlite3.Connection, place: Path) -> bool:
+    """Whether the index has any file at or below the path."""
+    return any(_stamps(connection, place))
+
+
+def outermost(paths: Iterable[Path]) -> list[Path]:
+    """Without those that lie inside another."""
+    found = set(paths)
+    return sorted(path for path in found if found.isdisjoint(path.parents))
+
+
+def _stamps(connection: sqlite3.Connection, place: Path) -> Iterator[tuple[bytes, int]]:
+    for span in path_ranges(place):
+        yield from connection.execute("SELECT path, stamp FROM files WHERE path >= ? AND path < ?", span)
+
+
+def _is_walked(path: Path, roots: Sequence[Path]) -> bool:
+    root = next((root for root in roots if path.is_relative_to(root)), None)
+    return root is not None and not any(
+        map(is_skipped, [path, *path.parents][: len(path.parts) - len(root.parts)])
+    )
+
+
+def _unmounted(connection: sqlite3.Connection, gone: Sequence[bytes]) -> list[Path]:
+    """An empty folder that is now on another device than its files were is a mount point with no disk."""
+    found = set()
+    for folder, path in {os.path.dirname(path): path for path in gone}.items():  # noqa: PTH120 - they are bytes
+        missing = Path(os.fsdecode(folder))
+        try:
+            place = next(place for place in (missing, *missing.parents) if place.is_dir())
+            (device,) = connection.execute("SELECT device FROM files WHERE path = ?", [path]).fetchone()
+            if _device(place.stat()) != device and not any(place.iterdir()):
+                found.add(place)
+        except (OSError, StopIteration):  # It is reported as unreadable, or its drive letter is gone.
+            continue
+    return sorted(found)
+
+
+def _device(status: os.stat_result) -> int:
+    return status.st_dev & 0xFFFFFFFF
+
+
+def _readers() -> int:
+    """Changes when a file that could not be read might now be."""
+    return crc32(repr([*plugins.installed(plugins.Kind.SOURCE), bool(find_spec("pypff"))]).encode())

@@ -1,100 +1,101 @@
-"""The index files: one SQLite database for each set of opened paths."""
+"""The index file: one SQLite database for all the mail that has been opened."""
 
-import hashlib
+import json
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
+from fqgview.library.index.locks import Lock
+from fqgview.library.index.schema import SCHEMA, VERSION
 from fqgview.library.piped import is_piped
-from fqgview.mail.message import Attachment, Message
-from fqgview.paths import cache_folder, overlap, private_file
+from fqgview.paths import cache_folder, private_file
 
-# An index of another version is rebuilt. Raise it when the schema, the decoding or the threading changes.
-VERSION = crc32(repr([3, *Message.__slots__, *Attachment.__slots__]).encode()) >> 1
-
-_SCHEMA = f"""
-CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value);
--- A file's stamp stays NULL until all of it has been read.
-CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, path BLOB NOT NULL, stamp TEXT);
-CREATE INDEX IF NOT EXISTS files_by_path ON files (path);
-CREATE TABLE IF NOT EXISTS problems (
-    file INTEGER REFERENCES files ON DELETE CASCADE, place TEXT, reason TEXT
-);
-CREATE TABLE IF NOT EXISTS copies (
-    file INTEGER REFERENCES files ON DELETE CASCADE, position INTEGER, mail INTEGER, read INTEGER,
-    folder TEXT, PRIMARY KEY (file, position)
-) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS copies_by_mail ON copies (mail);
--- One row for each distinct run of bytes, wherever it lies.
-CREATE TABLE IF NOT EXISTS mails (
-    id INTEGER PRIMARY KEY, checksum BLOB NOT NULL, error TEXT, facts TEXT, details TEXT, seal INTEGER
-);
-CREATE TABLE IF NOT EXISTS sketches (mail INTEGER PRIMARY KEY, own BLOB, quoted BLOB);
-CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5 (
-    subject, sender, recipients, body, tokenize = 'unicode61 remove_diacritics 2', columnsize = 0
-);
--- Merging segments as they come slows indexing, and does little for search.
-INSERT INTO texts (texts, rank) VALUES ('automerge', 0), ('crisismerge', 64);
-CREATE TABLE IF NOT EXISTS members (
-    mail INTEGER PRIMARY KEY, conversation INTEGER, key TEXT, is_shown INTEGER, message_id TEXT, date REAL,
-    has_attachment INTEGER
-);
-CREATE INDEX IF NOT EXISTS members_by_conversation ON members (conversation);
-CREATE TABLE IF NOT EXISTS conversations (
-    number INTEGER PRIMARY KEY, id TEXT UNIQUE, revision TEXT, date REAL, size INTEGER, people INTEGER,
-    row TEXT
-);
--- What analysis has found out about a conversation in one revision.
-CREATE TABLE IF NOT EXISTS learned (
-    revision TEXT PRIMARY KEY, recovered INTEGER, recovered_authors TEXT, best_sentence TEXT, status TEXT
-) WITHOUT ROWID;
-PRAGMA user_version = {VERSION};
-"""
+_NAME = "index.sqlite"
+_PREFIX = f"{VERSION:08x}-"
 
 
 class DamagedIndexError(Exception):
-    pass
+    """What the index holds is not what was written to it."""
 
 
-def index_folder(roots: Sequence[Path]) -> Path:
-    """Each index has a folder to itself, with a list of the paths that it covers."""
-    listing = b"\0".join(map(os.fsencode, roots))
-    piped = next(filter(is_piped, roots), None)
-    if piped:
-        return piped.parent
-    folder = cache_folder("index", hashlib.sha256(listing).hexdigest()[:20])
-    record = folder / "paths"
-    if not record.exists() or record.read_bytes() != listing:
-        private_file(record).write_bytes(listing)
-    return folder
+class IndexFolder:
+    """Holds the index in a numbered subfolder.
 
+    A damaged index is replaced by starting the next number, since Windows cannot delete a file that another
+    process has open. Piped mail has an index of its own, which goes with it.
+    """
 
-def index_file(roots: Sequence[Path]) -> Path:
-    return index_folder(roots) / "index.sqlite"
+    def __init__(self, roots: Sequence[Path] = ()) -> None:
+        piped = next(filter(is_piped, roots), None)
+        self._folder = piped.parent / "index" if piped else cache_folder("index")
+        self._lock = (piped.parent if piped else cache_folder("locks")) / "indexing.lock"
+
+    def current(self) -> Path:
+        return self._folder / f"{_PREFIX}{max(self._generations(), default=0)}" / _NAME
+
+    def lock(self) -> Lock:
+        """Held by whoever reads mail into the index, or erases it."""
+        return Lock(self._lock)
+
+    def replace(self, file: Path) -> None:
+        """Give up this file for an empty one, unless another process just has."""
+        if file == self.current():
+            following = int(file.parent.name.removeprefix(_PREFIX)) + 1
+            (self._folder / f"{_PREFIX}{following}").mkdir(mode=0o700, exist_ok=True)
+        self.remove_outdated()
+
+    def remove_outdated(self) -> None:
+        """Replaced indexes and those of other versions. One that is still open goes the next time."""
+        for folder in sorted(self._folder.glob("*")):
+            if folder != self.current().parent:
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def _generations(self) -> list[int]:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        names = os.listdir(self._folder)  # noqa: PTH208 - asked before each query, and five times as fast
+        return [int(name.removeprefix(_PREFIX)) for name in names if name.startswith(_PREFIX)]
 
 
 def connect(path: Path) -> sqlite3.Connection:
+    path.parent.mkdir(mode=0o700, exist_ok=True)
     connection = sqlite3.connect(private_file(path), timeout=60, isolation_level=None)
     try:
         connection.executescript(
-            """PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;
-            PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 8000"""
+            """PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;
+            PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000"""
         )
         version = connection.execute("PRAGMA user_version").fetchone()[0]
         if version == 0:
-            connection.executescript(f"PRAGMA page_size = 16384; BEGIN IMMEDIATE; {_SCHEMA} COMMIT")
+            _create(connection)
         elif version != VERSION:
             raise DamagedIndexError
         _use_write_ahead_log(connection)
-    except BaseException:
+    except BaseException as error:
         connection.close()
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR and path.stat().st_size:
+            raise DamagedIndexError from error  # "Unsupported file format".
         raise
     return connection
+
+
+def _create(connection: sqlite3.Connection) -> None:
+    connection.execute("PRAGMA page_size = 8192")
+    with transaction(connection):
+        if connection.execute("PRAGMA user_version").fetchone()[0]:  # Another process was quicker.
+            return
+        statement = ""
+        for line in SCHEMA.splitlines(keepends=True):  # `executescript` would end the transaction.
+            if sqlite3.complete_statement(statement := statement + line):
+                connection.execute(statement)
+                statement = ""
+        connection.execute(f"PRAGMA user_version = {VERSION}")
+        record_schema(connection)
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
@@ -105,6 +106,7 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
+            time.sleep(0.01)
         else:
             return
 
@@ -116,32 +118,41 @@ def transaction(connection: sqlite3.Connection, writes: bool = True) -> Iterator
         yield
 
 
-@contextmanager
-def checkpointing(file: Path) -> Iterator[None]:
-    """Move the log into the index while other work goes on: it is mostly waiting for the disk."""
-
-    def checkpoint() -> None:
-        with closing(sqlite3.connect(file)) as other:
-            other.execute("PRAGMA wal_checkpoint(PASSIVE)")
-
-    with ThreadPoolExecutor(1) as thread:
-        done = thread.submit(checkpoint)
-        yield
-        done.result()
+def state(connection: sqlite3.Connection, name: str, default: Any = None) -> Any:
+    row = connection.execute("SELECT value FROM state WHERE name = ?", [name]).fetchone()
+    return row[0] if row else default
 
 
-def discard(path: Path) -> None:
-    for suffix in ("-wal", "-shm", "-journal", ""):
-        path.with_name(path.name + suffix).unlink(missing_ok=True)
+def set_state(connection: sqlite3.Connection, name: str, value: object) -> None:
+    connection.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (name, value))
 
 
-def forget(path: Path) -> bool:
-    """Delete every index that holds any mail from the path, and say whether there was one."""
-    found = False
-    path = path.expanduser().resolve()
-    for record in cache_folder("index").glob("*/paths"):
-        roots = [Path(os.fsdecode(root)) for root in record.read_bytes().split(b"\0")]
-        if any(overlap(root, path) for root in roots):
-            shutil.rmtree(record.parent)
-            found = True
-    return found
+def listed(values: Iterable[object]) -> str:
+    """Any number of values as one parameter, for `json_each`."""
+    return json.dumps(list(values))
+
+
+def move_to_fresh_pages(connection: sqlite3.Connection, table: str) -> None:
+    """Leave no trace of a table's deleted rows.
+
+    SQLite overwrites a row that is deleted, but not the copies that it left behind in moving the row between
+    pages. Those are overwritten only when their page is freed.
+    """
+    connection.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
+    connection.execute(f"DELETE FROM {table}")
+    connection.execute(f"INSERT INTO {table} SELECT * FROM kept")
+    connection.execute("DROP TABLE kept")
+
+
+def record_schema(connection: sqlite3.Connection) -> None:
+    """Call after creating a table, so that `schema_is_intact` can tell that from damage."""
+    set_state(connection, "schema", _schema_crc(connection))
+
+
+def schema_is_intact(connection: sqlite3.Connection) -> bool:
+    return bool(state(connection, "schema") == _schema_crc(connection))
+
+
+def _schema_crc(connection: sqlite3.Connection) -> int:
+    rows = connection.execute("SELECT CAST(sql AS BLOB) FROM sqlite_master ORDER BY name").fetchall()
+    return crc32(repr(rows).encode())

@@ -1,104 +1,99 @@
-"""Threads everything in the index afresh, so that the result never depends on what was there before."""
+"""Threads what has changed in a view. The result is what threading all of it afresh would give."""
 
-import hashlib
-import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping
 
-from fqgview.library.index.pool import DecoderPool
-from fqgview.library.index.records import Facts, load_json, load_message
-from fqgview.library.index.storage import DamagedIndexError
-from fqgview.library.threading.copies import Merged, merge_copies
-from fqgview.library.threading.quote_links import quote_links
-from fqgview.library.threading.sketches import quoted_sketches
-from fqgview.library.threading.threads import thread
+from fqgview.library.index.pool import WorkerPool
+from fqgview.library.index.records import load_message
+from fqgview.library.index.storage import listed, set_state, state, transaction
+from fqgview.library.index.views import mark_changed
+from fqgview.library.threading.clues import citing, copy_clues, kinship_clues
+from fqgview.library.threading.conversations import write_conversations
+from fqgview.library.threading.copies import merge_copies
+from fqgview.library.threading.links import MOST_WITH_OPENING, link
+from fqgview.library.threading.members import READ, STARRED, Member, Neighbourhood
+from fqgview.library.threading.quotes import QuoteFinder
 
-_SKETCHED_AT_ONCE = 15
+MAILS_AT_ONCE = 20_000  # Bounds the memory, and how long others wait to write.
 
 
-def list_conversations(connection: sqlite3.Connection, workers: DecoderPool, purge: bool) -> None:
-    """Until `purge`, mail that no file holds is kept: it may only have moved to a file not yet read."""
-    if purge:
-        gone = connection.execute("SELECT id FROM mails WHERE id NOT IN (SELECT mail FROM copies)").fetchall()
-        for table in "texts", "sketches", "mails":
-            connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", gone)
-    held = "" if purge else "AND id IN (SELECT mail FROM copies)"
-    rows = connection.execute(f"SELECT id, facts FROM mails WHERE error IS NULL {held}")
-    try:
-        facts = {mail: Facts(*load_json(text)) for mail, text in rows}
-    except TypeError as error:
-        raise DamagedIndexError from error
-    messages = merge_copies(facts, lambda mail: load_message(connection, mail).body)
-    conversations = thread(messages, lambda loose: _quote_links(connection, messages, loose, workers))
-    read = {mail for (mail,) in connection.execute("SELECT mail FROM copies WHERE read")}
-    connection.execute("DELETE FROM members")
-    connection.execute("DELETE FROM conversations")
-    connection.executemany(
-        "INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?)", sorted(_members(conversations, facts))
+def rethread(connection: sqlite3.Connection, view: int, workers: WorkerPool, removes: bool = True) -> bool:
+    """Work through the view's pending mails, and say whether there were any."""
+    with transaction(connection):
+        _list_new_clues(connection)
+    last = 0
+    while True:
+        with transaction(connection):
+            rows = connection.execute(
+                f"""SELECT pending.mail, flags, (
+                    SELECT max(read) * {READ} + max(starred) * {STARRED}
+                    FROM copies CROSS JOIN covered USING (file) WHERE mail = pending.mail AND view = ?1
+                ), facts_crc IS NOT NULL
+                FROM pending LEFT JOIN members USING (view, mail) LEFT JOIN mails ON id = pending.mail
+                WHERE view = ?1 AND pending.mail > ?2 ORDER BY pending.mail LIMIT ?3""",
+                [view, last, MAILS_AT_ONCE],
+            ).fetchall()
+            if not rows:
+                return last > 0
+            last, rows = rows[-1][0], [row for row in rows if removes or row[2] is not None]
+            if changes := {mail: new for mail, old, new, is_readable in rows if is_readable and new != old}:
+                _apply(connection, view, changes, workers)
+            connection.execute(
+                "DELETE FROM pending WHERE view = ? AND mail IN (SELECT value FROM json_each(?))",
+                [view, listed(row[0] for row in rows)],
+            )
+            mark_changed(connection, view)
+
+
+def _list_new_clues(connection: sqlite3.Connection) -> None:
+    """All at once and in order. Batch by batch, each would rewrite most pages of the table."""
+    connection.execute(
+        """INSERT OR IGNORE INTO clues SELECT value, mails.id FROM mails, json_each(mails.clues)
+        WHERE mails.id > ? ORDER BY 1, 2""",
+        [state(connection, "last listed mail", 0)],
     )
-    connection.executemany(
-        "INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?)",
-        ((number, *_conversation(members, read)) for number, members in enumerate(conversations)),
-    )
-    connection.execute("DELETE FROM learned WHERE revision NOT IN (SELECT revision FROM conversations)")
+    set_state(connection, "last listed mail", state(connection, "last mail", 0))
 
 
-def _quote_links(
-    connection: sqlite3.Connection, messages: Sequence[Merged], loose: list[int], workers: DecoderPool
-) -> Iterator[tuple[int, int]]:
-    own = dict(connection.execute("SELECT mail, own FROM sketches"))
-    quoted = dict(connection.execute("SELECT mail, quoted FROM sketches WHERE quoted IS NOT NULL"))
-    mails = [message.mails[0] for message in messages]
-    if not all(map(own.__contains__, mails)):
-        raise DamagedIndexError
-    quoted |= _sketch_quotes(connection, [mails[n] for n in loose if mails[n] not in quoted], workers)
-    facts = [message.facts for message in messages]
-    return quote_links(facts, [own[mail] for mail in mails], {n: quoted[mails[n]] for n in loose})
+def _apply(
+    connection: sqlite3.Connection, view: int, changes: Mapping[int, int | None], workers: WorkerPool
+) -> None:
+    around = Neighbourhood(connection, view, changes)
+    copies = _possible_copies(around)
+    merge_copies(copies, lambda mail: load_message(connection, mail).body)
+    touched = {*around.changed, *copies}
+    for member in copies:
+        member.links = []
+    shown = {around.members[mail].shown for mail in _affected(touched, around)}
+    affected = [around.members[mail] for mail in sorted(shown)]
+    for member, links in link(affected, around, QuoteFinder(connection, workers)).items():
+        if links != member.links:
+            member.links = links
+            touched.add(member)
+    write_conversations(connection, view, touched, around)
 
 
-def _sketch_quotes(
-    connection: sqlite3.Connection, mails: list[int], workers: DecoderPool
-) -> dict[int, bytes]:
-    groups = [mails[start : start + _SKETCHED_AT_ONCE] for start in range(0, len(mails), _SKETCHED_AT_ONCE)]
-    batches = ((group, [load_message(connection, mail) for mail in group]) for group in groups)
-    sketches = {
-        mail: sketch if isinstance(sketch, bytes) else b""
-        for group, results in workers.map(quoted_sketches, batches)
-        for mail, sketch in zip(group, results, strict=True)
-    }
-    connection.executemany("UPDATE sketches SET quoted = ?2 WHERE mail = ?1", sketches.items())
-    return sketches
+def _possible_copies(around: Neighbourhood) -> list[Member]:
+    """The changed mails that are still there, their copies, and the copies of those."""
+    found: set[int] = set()
+    fresh = [member.mail for member in around.changed]
+    while fresh:
+        reached = around.gather(clue for mail in fresh for clue in copy_clues(around.members[mail].facts))
+        fresh = [mail for mail in reached - found if around.members[mail].conversation is not None]
+        found |= reached
+    return [around.members[mail] for mail in found]
 
 
-def _members(conversations: list[list[Merged]], facts: dict[int, Facts]) -> Iterator[tuple[object, ...]]:
-    for number, members in enumerate(conversations):
-        for message in members:
-            for mail in message.mails:
-                own = facts[mail]
-                yield (
-                    mail,
-                    number,
-                    message.key,
-                    mail == message.mails[0],
-                    own.message_id,
-                    own.date,
-                    own.has_attachment,
-                )
-
-
-def _conversation(members: list[Merged], read: set[int]) -> tuple[object, ...]:
-    newest = max(members, key=lambda message: message.facts.date or 0).facts
-    labels: dict[str, str] = {}
-    for message in members:
-        labels.setdefault(message.facts.sender, message.facts.sender_label)
-    people = list(dict.fromkeys(filter(None, labels.values())))
-    row = [
-        next((message.facts.title for message in members if message.facts.title), ""),
-        people,
-        newest.iso_date,
-        [message.key for message in members],
-        [message.key for message in members if read.isdisjoint(message.mails)],
-        any(message.facts.has_attachment for message in members),
-    ]
-    revision = hashlib.sha256("".join(m.key + m.facts.digest for m in members).encode()).hexdigest()[:16]
-    return f"c{members[0].key}", revision, newest.date, len(members), len(people), json.dumps(row)
+def _affected(touched: Iterable[Member], around: Neighbourhood) -> set[int]:
+    """The mails whose links may be different now."""
+    clues: set[int] = set()
+    openings: set[int] = set()
+    for member in touched:
+        facts = member.facts
+        clues.update(
+            kinship_clues(facts), [facts.copy_clue], [citing(facts.id_clue)] if facts.id_clue else []
+        )
+        openings.update(facts.openings)
+    around.fetch(openings)
+    counts = ((clue, min(around.count_before(clue), len(around.mails_with(clue)))) for clue in openings)
+    return around.gather(clues.union(clue for clue, count in counts if count <= MOST_WITH_OPENING))

@@ -1,0 +1,32 @@
+"""Names the mail folders of a view. They are stored with their whole path, and shown from its roots on."""
+
+import sqlite3
+from pathlib import Path
+
+from fqgview.library.index.records import storable
+from fqgview.library.index.views import roots_of_views
+from fqgview.mail.stores.folders import folder_name
+
+
+def folder_labels(connection: sqlite3.Connection, view: int) -> dict[int, str]:
+    """By id, each folder that holds any of the view's mail: "Mail/Club" for a root "/home/ada/Mail"."""
+    labels = {}
+    for root in roots_of_views(connection).get(view, []):
+        # A lone message is in the folder that its file lies in.
+        own, beside = _stored_name(root), _stored_name(root.parent)
+        for id, name in connection.execute(
+            """SELECT id, name FROM folders WHERE (instr(name || '/', ?2 || '/') = 1 OR name = ?3 OR ?4)
+            AND EXISTS (
+                SELECT 1 FROM copies CROSS JOIN covered USING (file) WHERE folder = folders.id AND view = ?1
+            )""",
+            [view, own, beside, not own.startswith(f"{beside}/") or not root.is_dir()],
+        ).fetchall():
+            if name.startswith(f"{beside}/"):
+                labels[id] = name.removeprefix(f"{beside}/").removeprefix(".")
+            else:
+                labels.setdefault(id, name.rpartition("/")[2])
+    return labels
+
+
+def _stored_name(path: Path) -> str:
+    return storable(folder_name(str(path))).strip("/")

@@ -1,0 +1,86 @@
+"""Brings one view up to date: scan, read what changed, thread it, and erase what is gone."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from fqgview.library.index import fulltext
+from fqgview.library.index.pool import WorkerPool
+from fqgview.library.index.records import encode_problems
+from fqgview.library.index.scanning import Scan, remove_files, scan
+from fqgview.library.index.storage import state, transaction
+from fqgview.library.index.views import mark_changed, open_view
+from fqgview.library.model import Progress
+
+_LEAST_BYTES_FOR_WORKERS = 1_000_000
+_FIRST_LISTING = 200  # Messages. Each later one comes at four times as many, which bounds their total cost.
+_UNFINISHED = "SELECT 1 FROM pending WHERE view = ? UNION ALL SELECT 1 FROM orphans"
+
+
+def refresh(
+    connection: sqlite3.Connection,
+    roots: Sequence[Path],
+    places: Sequence[Path] | None,
+    progress: Callable[[Progress], None],
+    processes: int,
+    list_early: bool,
+) -> None:
+    """Call it with the lock held. Whatever an earlier run left unfinished is finished too."""
+    with transaction(connection):
+        fulltext.prepare(connection)
+        view = open_view(connection, roots)
+    found = scan(connection, roots, places)
+    problems_before = _problems(connection, view)
+    with transaction(connection):
+        remove_files(connection, [(path, path + b"\0") for path in found.gone])
+        if places is None or found.problems:
+            connection.execute(
+                "UPDATE views SET problems = ? WHERE id = ?", [encode_problems(found.problems), view]
+            )
+    if found.changed or found.gone or _is_unfinished(connection, view):
+        is_worth_it = processes > 1 and sum(file.size for file in found.changed) >= _LEAST_BYTES_FOR_WORKERS
+        with WorkerPool(processes if is_worth_it else 0) as workers:
+            _update(connection, view, found, progress, workers, list_early)
+    with transaction(connection):
+        fulltext.record_checksums(connection)
+        if _problems(connection, view) != problems_before:
+            mark_changed(connection, view)
+
+
+def _update(
+    connection: sqlite3.Connection,
+    view: int,
+    found: Scan,
+    progress: Callable[[Progress], None],
+    workers: WorkerPool,
+    list_early: bool,
+) -> None:
+    # Imported here because they load the decoder, which a run that finds no change does not need.
+    from fqgview.library.index.erasing import erase_orphans
+    from fqgview.library.index.indexing import Indexer
+    from fqgview.library.threading.rethread import rethread
+
+    next_listing = _FIRST_LISTING
+    for at in Indexer(connection, found.changed).run(workers):
+        if is_due := list_early and at.messages >= next_listing and at.done < at.total:
+            # Mail that has lost its file may only have moved to one that is still to be read.
+            rethread(connection, view, workers, removes=False)
+            next_listing = 4 * at.messages
+        progress(replace(at, listed=is_due))
+    found.changed.clear()  # Threading can use the memory.
+    if rethread(connection, view, workers):
+        progress(replace(at, listed=True))
+    erase_orphans(connection, workers)
+
+
+def _is_unfinished(connection: sqlite3.Connection, view: int) -> bool:
+    return bool(connection.execute(_UNFINISHED, [view]).fetchone() or state(connection, "log holds erased"))
+
+
+def _problems(connection: sqlite3.Connection, view: int) -> object:
+    return [
+        connection.execute("SELECT problems FROM views WHERE id = ?", [view]).fetchall(),
+        connection.execute("SELECT * FROM problems").fetchall(),
+        state(connection, "plugin problems", "[]"),
+    ]

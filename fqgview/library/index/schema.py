@@ -1,0 +1,79 @@
+"""The tables of the index. The search terms have their own, in fulltext.py."""
+
+from zlib import crc32
+
+from fqgview.mail.message import Attachment, BodySpan, Message
+
+# Raise it when the tables, the decoding, the threading or the analysis change: the index is then rebuilt.
+_REVISION = 4
+# Messages are stored as pickles, so a change of their fields is a new version too.
+VERSION = crc32(repr([_REVISION, Message.__slots__, Attachment.__slots__, BodySpan.__slots__]).encode()) >> 1
+
+SCHEMA = """
+CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+-- Where the mail lies. A file's stamp stays NULL until all of it has been read.
+CREATE TABLE files (id INTEGER PRIMARY KEY, path BLOB UNIQUE NOT NULL, stamp INT, size INT, device INT);
+CREATE TABLE problems (file INT, position INT, place TEXT, reason TEXT, PRIMARY KEY (file, position))
+    WITHOUT ROWID;
+CREATE TABLE folders (id INTEGER PRIMARY KEY, name TEXT UNIQUE);
+CREATE TABLE copies (
+    file INT, position INT, mail INT, start INT, read INT, starred INT, folder INT,
+    PRIMARY KEY (file, position)
+) WITHOUT ROWID;
+CREATE INDEX copies_by_mail ON copies (mail);
+CREATE INDEX copies_by_folder ON copies (folder);
+
+-- A mail is a distinct run of bytes, wherever it lies. One that cannot be read has a flaw and no facts.
+CREATE TABLE mails (id INTEGER PRIMARY KEY, checksum BLOB UNIQUE, facts BLOB, facts_crc INT, clues TEXT);
+CREATE TABLE messages (mail INTEGER PRIMARY KEY, crc INT, terms_crc INT, message BLOB);
+CREATE TABLE flaws (mail INT, reason TEXT, PRIMARY KEY (mail, reason)) WITHOUT ROWID;
+CREATE TABLE clues (clue INT, mail INT, PRIMARY KEY (clue, mail)) WITHOUT ROWID;
+CREATE TABLE quotes (mail INTEGER PRIMARY KEY, words BLOB);
+-- Mails that have lost a copy, and are erased if it was their last.
+CREATE TABLE orphans (mail INTEGER PRIMARY KEY);
+-- Mails whose rows have been overwritten, and how many bytes those still take.
+CREATE TABLE blanked (mail INTEGER PRIMARY KEY, size INT);
+
+-- A view is a set of paths that are open together, with its own conversations.
+CREATE TABLE views (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, paths BLOB UNIQUE, used INT, changed INT, problems TEXT
+);
+CREATE TABLE roots (view INT, low BLOB, high BLOB, PRIMARY KEY (view, low)) WITHOUT ROWID;
+CREATE VIEW covered AS
+    SELECT view, files.id AS file, path FROM roots JOIN files ON path >= low AND path < high;
+-- Mails whose copies have changed since the view was threaded.
+CREATE TABLE pending (view INT, mail INT, PRIMARY KEY (view, mail)) WITHOUT ROWID;
+-- `flags` are those of the mail's own copies. `key`, `read` and `starred` are those of the merged message.
+CREATE TABLE members (
+    view INT, mail INT, flags INT, shown INT, key TEXT, links TEXT, conversation INT,
+    read INT, starred INT, date REAL, bulk INT, has_attachment INT, PRIMARY KEY (view, mail)
+) WITHOUT ROWID;
+CREATE INDEX members_by_conversation ON members (conversation, view);
+CREATE TABLE conversations (
+    view INT, number INT, id TEXT, revision TEXT, date REAL, size INT, people INT, is_unanswered INT,
+    row TEXT, PRIMARY KEY (view, number)
+) WITHOUT ROWID;
+CREATE INDEX conversations_by_id ON conversations (id, view);
+CREATE INDEX conversations_by_date ON conversations (view, date, id);
+CREATE INDEX conversations_by_revision ON conversations (revision, view);
+
+-- What analysis has found out about a conversation in one revision, whichever views hold it.
+CREATE TABLE learned (revision TEXT PRIMARY KEY, recovered INT, headline TEXT, status TEXT) WITHOUT ROWID;
+CREATE TABLE recovered (id INTEGER PRIMARY KEY, revision TEXT, date REAL);
+CREATE INDEX recovered_by_revision ON recovered (revision);
+
+CREATE TRIGGER copy_added AFTER INSERT ON copies BEGIN
+    INSERT OR IGNORE INTO pending SELECT view, new.mail FROM covered WHERE file = new.file;
+END;
+CREATE TRIGGER copy_removed AFTER DELETE ON copies BEGIN
+    INSERT OR IGNORE INTO pending SELECT view, old.mail FROM covered WHERE file = old.file;
+    INSERT OR IGNORE INTO orphans VALUES (old.mail);
+END;
+CREATE TRIGGER view_removed AFTER DELETE ON views BEGIN
+    DELETE FROM roots WHERE view = old.id;
+    DELETE FROM pending WHERE view = old.id;
+    DELETE FROM members WHERE view = old.id;
+    DELETE FROM conversations WHERE view = old.id;
+END;
+"""

@@ -1,0 +1,91 @@
+"""Groups linked messages into conversations, and writes them as the list shows them."""
+
+import hashlib
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from fqgview.library.index.storage import listed
+from fqgview.library.threading.members import READ, STARRED, Member, Neighbourhood
+
+
+def write_conversations(
+    connection: sqlite3.Connection, view: int, touched: Collection[Member], around: Neighbourhood
+) -> None:
+    """Replace the conversations that these members were in, or now link to."""
+    present = [member for member in touched if member.mail not in around.gone]
+    linked = (around.members[mail] for member in present for mail in (member.shown, *member.links))
+    outdated = {m.conversation for m in (*touched, *linked) if m.conversation is not None}
+    members = {*present, *around.conversations(outdated)}
+    for table, column, values in ("conversations", "number", outdated), ("members", "mail", around.gone):
+        connection.execute(
+            f"DELETE FROM {table} WHERE view = ? AND {column} IN (SELECT value FROM json_each(?))",
+            [view, listed(values)],
+        )
+    member_rows, conversation_rows = [], []
+    for group in _connected(members):
+        flags: dict[int, int] = defaultdict(int)
+        for member in group:
+            flags[member.shown] |= member.flags
+        messages = sorted((m for m in group if m.shown == m.mail), key=lambda member: member.place)
+        number = messages[0].mail
+        conversation_rows.append((view, number, *_conversation(messages, flags)))
+        member_rows += [(view, *_member(member, number, flags[member.shown])) for member in group]
+    connection.executemany(f"INSERT OR REPLACE INTO members VALUES (?{', ?' * 11})", sorted(member_rows))
+    connection.executemany(f"INSERT INTO conversations VALUES (?{', ?' * 8})", sorted(conversation_rows))
+
+
+def _connected(members: Collection[Member]) -> Iterable[list[Member]]:
+    """By union-find. Importing networkx would take longer than all the rest of a delivery."""
+    above = {member.mail: member.mail for member in members}
+
+    def top(mail: int) -> int:
+        while above[mail] != mail:
+            above[mail] = above[above[mail]]
+            mail = above[mail]
+        return mail
+
+    for member in members:
+        for other in (member.shown, *member.links):
+            above[top(member.mail)] = top(other)
+    groups = defaultdict(list)
+    for member in members:
+        groups[top(member.mail)].append(member)
+    return groups.values()
+
+
+def _member(member: Member, conversation: int, flags: int) -> tuple[object, ...]:
+    own = member.mail, member.flags, member.shown, member.key, str(member.links), conversation
+    facts = member.facts
+    return *own, bool(flags & READ), bool(flags & STARRED), facts.date, facts.is_bulk, bool(facts.attachments)
+
+
+def _conversation(messages: list[Member], flags: dict[int, int]) -> tuple[object, ...]:
+    all_facts = [message.facts for message in messages]
+    newest, first = max(all_facts, key=lambda facts: facts.date or 0), all_facts[0]
+    labels: dict[str, str] = {}
+    for facts in all_facts:
+        labels.setdefault(facts.sender, facts.sender_label)
+    people = list(dict.fromkeys(filter(None, labels.values())))
+    row = [
+        next((facts.title for facts in all_facts if facts.title), ""),
+        people,
+        newest.iso_date,
+        [message.key for message in messages],
+        [message.key for message in messages if not flags[message.mail] & READ],
+        any(facts.attachments for facts in all_facts),
+    ]
+    contents = "".join(message.key + message.facts.content_hash + message.facts.title for message in messages)
+    revision = hashlib.sha256(contents.encode(errors="replace")).hexdigest()[:16]
+    is_answered = any(facts.sender != first.sender and not facts.is_automatic for facts in all_facts)
+    is_unanswered = not (is_answered or first.is_reply or first.is_bulk or first.is_automatic)
+    return (
+        f"c{messages[0].key}",
+        revision,
+        newest.date,
+        len(messages),
+        len(people),
+        is_unanswered,
+        json.dumps(row),
+    )

@@ -1,0 +1,197 @@
+"""The rules that join a message to others: by headers, then by quotation, then by subject.
+
+A rule may look only at messages that share a clue with the one in hand, and never at their links. That
+makes the result the same in whatever order the mail came.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
+from fqgview.library.index.records import Facts
+from fqgview.library.threading.clues import citing, kinship_clues
+from fqgview.library.threading.members import Member, Neighbourhood
+from fqgview.library.threading.quotes import QuoteFinder
+from fqgview.library.threading.subjects import are_related
+
+MOST_WITH_OPENING = 40  # A paragraph that more mails hold is boilerplate.
+_MOST_SUBJECTS_OF_OPENING = 3  # And so is one that turns up under more subjects.
+_EARLIER, _LATER = 12, 4  # How many of the nearest in time are tried.
+_SHINGLES_FOR_A_DAY = 5  # The longer a quote, the older its source may be.
+_UNMARKED_DAYS = 21  # Less than a month, after which a regular notice comes round again.
+_DAY = 24 * 3600
+_LIST_ADDRESS = re.compile(r"\b(?:lists?|listserv|\w*groups?|users|devel|discuss|all|team|members|staff)\b")
+
+
+def link(members: Sequence[Member], around: Neighbourhood, quotes: QuoteFinder) -> dict[Member, list[int]]:
+    """The links of each of these shown copies."""
+    around.gather(clue for m in members for clue in (*m.facts.references, *kinship_clues(m.facts)))
+    ancestors = {member: _present_ancestors(member, around) for member in members}
+    loose = [member for member in members if not ancestors[member] and member.facts.may_quote]
+    around.fetch(openings := {clue for member in loose for clue in member.facts.openings})
+    around.gather(clue for clue in openings if len(around.mails_with(clue)) <= MOST_WITH_OPENING)
+    sources = {member: found for member in loose if (found := _possibly_quoted(member, around))}
+    renamed = [m for m, found in ancestors.items() if found and _names_new_matter(m.facts, found[-1].facts)]
+    quotes.prepare([*sources, *renamed])
+    links = {}
+    for member, present in ancestors.items():
+        found = [*_by_ancestors(member, present, quotes), *_by_absent_ancestors(member, present, around)]
+        if not present:
+            quoted = list(_by_quotation(member, sources.get(member, []), quotes))
+            is_placed = any(other.place < member.place for other in quoted)
+            found += quoted if is_placed else quoted + _by_subject(member, around)
+        links[member] = sorted({other.mail for other in found})
+    return links
+
+
+def _present_ancestors(member: Member, around: Neighbourhood) -> list[Member]:
+    """The nearest last. Of several with one Message-ID, the likeliest."""
+    found = []
+    for reference in member.facts.references:
+        holders = around.messages_with(reference)
+        if len(holders) > 1:
+            earlier, later = _nearest(member, holders)
+            holders = sorted(
+                [*later[::-1], *earlier[::-1]], key=lambda m: m.facts.subject == member.facts.subject
+            )
+        if holders and holders[-1] is not member:
+            found.append(holders[-1])
+    return found
+
+
+def _by_ancestors(member: Member, ancestors: list[Member], quotes: QuoteFinder) -> Iterator[Member]:
+    """A reply with a new subject and no quote starts a new conversation, unless it plainly follows up."""
+    if not ancestors:
+        return
+    facts, nearest = member.facts, ancestors[-1].facts
+    if _names_new_matter(facts, nearest):
+        days, is_parent = _days_apart(facts, nearest), nearest.id_clue == facts.references[-1]
+        follows_up = (
+            facts.is_automatic
+            or (quotes.has_quote(member) and (is_parent or days <= 30))
+            or (facts.is_patch and (nearest.is_patch or days <= 30))
+            or (facts.is_reply and days <= 14)
+            or (facts.sender in (nearest.sender, *nearest.recipients) and days <= 2)
+        )
+        if not follows_up:
+            return
+    yield ancestors[-1]
+    yield from (other for other in ancestors[:-1] if other.facts.subject == facts.subject)
+
+
+def _by_absent_ancestors(member: Member, ancestors: list[Member], around: Neighbourhood) -> Iterator[Member]:
+    """Others that name the same absent message or thread. A made-up ID is shared by unrelated mail too."""
+    facts = member.facts
+    for thread in facts.gmail_threads:
+        yield from _nearest(member, around.messages_with(thread))[0][:1]
+    inherited = ancestors[-1].facts if ancestors else None
+    shared = [
+        (citing(reference), reference not in facts.malformed_references)
+        for reference in facts.references
+        if not around.messages_with(reference) and not (inherited and reference in inherited.references)
+    ]
+    for clue, is_well_formed in [*shared, *((thread, True) for thread in facts.outlook_threads)]:
+        for side in _nearest(member, around.messages_with(clue)):
+            yield from [other for other in side if _are_siblings(facts, other.facts, is_well_formed)][:1]
+
+
+def _are_siblings(one: Facts, other: Facts, is_well_formed: bool) -> bool:
+    days = _days_apart(one, other)
+    if one.subject == other.subject:
+        return is_well_formed or (bool(one.subject) and days <= 30)
+    if are_related(one.subject, other.subject):
+        return days <= (180 if is_well_formed else 2)
+    is_series = one.sender == other.sender and days <= 2
+    return is_well_formed and (is_series or (one.is_reply and other.is_reply and days <= 14))
+
+
+def _possibly_quoted(member: Member, around: Neighbourhood) -> list[Member]:
+    facts, found = member.facts, []
+    if facts.subject_clue:
+        earlier, later = _nearest(member, around.messages_with(facts.subject_clue))
+        # What replies to this one by its headers joins it anyway.
+        found += [*earlier, *(other for other in later if facts.id_clue not in other.facts.references)]
+    for opening in facts.openings:
+        if len(around.mails_with(opening)) <= MOST_WITH_OPENING:
+            holders = around.messages_with(opening)
+            if len({other.facts.subject for other in holders}) <= _MOST_SUBJECTS_OF_OPENING:
+                found += [m for m in holders if m is not member and facts.id_clue not in m.facts.references]
+    return list(dict.fromkeys(found))
+
+
+def _by_quotation(member: Member, candidates: list[Member], quotes: QuoteFinder) -> Iterator[Member]:
+    facts = member.facts
+    for other, count, share, is_writer in quotes.overlaps(member, candidates):
+        days = _days_apart(facts, other.facts)
+        if facts.subject and facts.subject == other.facts.subject:
+            is_close = days <= 30 and (share >= 0.25 or (count >= 4 and _has_received(facts, other.facts)))
+            is_enough = is_close or count >= 25 or (count >= 8 and share >= 0.25)
+        elif days <= 30 and are_related(facts.subject, other.facts.subject):
+            is_enough = count >= 8 and share >= 0.5
+        # Unrelated threads quote the same form letters and error messages, but seldom whole or on one day.
+        elif is_writer:
+            most_days = 365 if share >= 0.9 and count >= 25 else max(7, count / _SHINGLES_FOR_A_DAY)
+            is_enough = count >= 8 and share >= 0.5 and days <= most_days
+        else:
+            is_enough = count >= 8 and share >= 0.75 and days <= 3
+        if is_enough:
+            yield other
+
+
+def _by_subject(member: Member, around: Neighbourhood) -> list[Member]:
+    """The last resort, for a reply that names no ancestor and quotes nothing that is here."""
+    facts = member.facts
+    if (
+        facts.references
+        or not (facts.subject and facts.subject_clue)
+        or not (facts.is_reply or facts.list_name)
+    ):
+        return []
+    earlier, later = _nearest(member, around.messages_with(facts.subject_clue))
+    others = [other.facts for other in earlier + later]
+    if not (facts.is_reply or _may_be_unmarked_reply(facts, others)):
+        return []
+    near = [m for m in earlier if _days_apart(facts, m.facts) <= (30 if facts.is_reply else _UNMARKED_DAYS)]
+    if addressed := [m for m in near if facts.sender in m.facts.recipients]:
+        return addressed[:1]
+    starters = {other.sender for other in others if not (other.is_reply or other.may_quote)}
+    if facts.is_reply and len(starters) > 1:  # A common subject, such as "Question".
+        near = [m for m in near if m.facts.sender in (facts.sender, *facts.recipients)]
+    return [m for m in near if _has_received(facts, m.facts)][:1]
+
+
+def _may_be_unmarked_reply(facts: Facts, others: list[Facts]) -> bool:
+    """Some archives of lists strip "Re:". There, the same subject from somebody else may be a reply."""
+    if facts.is_bulk or facts.is_patch or any(other.is_reply for other in others):
+        return False
+    if any((other.references or other.may_quote) and _days_apart(facts, other) <= 3 for other in others):
+        return True
+    # With no sign of a discussion, a short subject may just be a common one.
+    most_days = {1: -1, 2: 1}.get(len(facts.subject.split()), _UNMARKED_DAYS)
+    return any(other.sender != facts.sender and _days_apart(facts, other) <= most_days for other in others)
+
+
+def _has_received(reply: Facts, earlier: Facts) -> bool:
+    """Whether the writer of the reply can have had the earlier message."""
+    if not earlier.recipients or reply.sender in earlier.recipients:
+        return True
+    if earlier.list_name and earlier.list_name == reply.list_name:
+        return True
+    shared = set(earlier.recipients).intersection(reply.recipients)
+    # One shared recipient may just be the reader, whom anybody can write to.
+    return len(shared) > (reply.sender != earlier.sender) or any(map(_LIST_ADDRESS.search, shared))
+
+
+def _names_new_matter(reply: Facts, parent: Facts) -> bool:
+    return bool(reply.subject and parent.subject) and not are_related(reply.subject, parent.subject)
+
+
+def _nearest(member: Member, others: list[Member]) -> tuple[list[Member], list[Member]]:
+    """Some from before it and some from after it, each nearest first."""
+    at = bisect_left(others, member.place, key=lambda other: other.place)
+    after = at + (others[at : at + 1] == [member])
+    return others[max(0, at - _EARLIER) : at][::-1], others[after : after + _LATER]
+
+
+def _days_apart(one: Facts, other: Facts) -> float:
+    return abs(one.date - other.date) / _DAY if one.date and other.date else 0

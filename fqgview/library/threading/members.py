@@ -1,0 +1,119 @@
+"""The part of a view that one change needs, loaded from the index as it is asked for."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from fqgview.library.index.records import Facts, load_facts, load_json
+from fqgview.library.index.storage import DamagedIndexError, listed
+from fqgview.library.threading.clues import all_clues
+
+READ, STARRED = 1, 2
+
+
+@dataclass(slots=True, eq=False)
+class Member:
+    """A mail in a view. Of the copies of one message the fullest is shown, and only that one has links."""
+
+    mail: int
+    checksum: bytes
+    facts: Facts
+    flags: int
+    shown: int = 0
+    key: str = ""
+    links: list[int] = field(default_factory=list)  # The mails that it joins its conversation with.
+    conversation: int | None = None
+
+    @property
+    def place(self) -> tuple[bool, float, str]:
+        """Sorts oldest first, and the same in any index."""
+        return self.facts.date is None, self.facts.date or 0, self.key
+
+
+class Neighbourhood:
+    """A view as it will be once some mails have come, gone or changed their flags."""
+
+    def __init__(self, connection: sqlite3.Connection, view: int, changes: Mapping[int, int | None]) -> None:
+        """`changes` holds the new flags of each mail, or None for one that has gone."""
+        self._connection, self._view = connection, view
+        self._is_empty = not connection.execute("SELECT 1 FROM members WHERE view = ?", [view]).fetchone()
+        self.members: dict[int, Member] = {}
+        self.gone = {mail for mail, flags in changes.items() if flags is None}
+        self._stored: dict[int, list[int]] = {}
+        self._arrived: dict[int, list[int]] = defaultdict(list)
+        self._sorted: dict[int, list[Member]] = {}
+        self.load(changes)
+        self.changed = [self.members[mail] for mail in changes]
+        for member in self.changed:
+            member.flags = changes[member.mail] or 0
+            if member.conversation is None:
+                for clue in all_clues(member.facts):
+                    self._arrived[clue].append(member.mail)
+
+    def fetch(self, clues: Iterable[int]) -> None:
+        """Look up which mails have these clues, all at once."""
+        if not self._is_empty and (wanted := sorted(set(clues) - self._stored.keys())):
+            self._stored |= {clue: [] for clue in wanted}
+            for clue, mail in self._connection.execute(
+                """SELECT clue, clues.mail FROM json_each(?) CROSS JOIN clues ON clue = value
+                CROSS JOIN members ON view = ? AND members.mail = clues.mail""",
+                [listed(wanted), self._view],
+            ):
+                self._stored[clue].append(mail)
+
+    def mails_with(self, clue: int) -> list[int]:
+        """For a clue that has been fetched."""
+        if self._is_empty:
+            return self._arrived.get(clue, [])
+        return [mail for mail in self._stored[clue] if mail not in self.gone] + self._arrived.get(clue, [])
+
+    def count_before(self, clue: int) -> int:
+        return len(self._stored.get(clue, ()))
+
+    def gather(self, clues: Iterable[int]) -> set[int]:
+        """The mails with any of these clues. They are loaded, and so is the shown copy of each."""
+        self.fetch(wanted := set(clues))
+        found = {mail for clue in wanted for mail in self.mails_with(clue)}
+        self.load(found)
+        self.load(self.members[mail].shown for mail in found)
+        return found
+
+    def messages_with(self, clue: int) -> list[Member]:
+        """The shown copies, oldest first. For a clue that has been gathered, once copies are merged."""
+        if (found := self._sorted.get(clue)) is None:
+            members = self.members
+            found = self._sorted[clue] = list(
+                {members[members[mail].shown] for mail in self.mails_with(clue)}
+            )
+            if len(found) > 1:
+                found.sort(key=lambda member: member.place)
+        return found
+
+    def conversations(self, numbers: Iterable[int]) -> list[Member]:
+        """Those that are left of the stored members of these conversations."""
+        rows = self._connection.execute(
+            "SELECT mail FROM json_each(?) CROSS JOIN members ON conversation = value AND view = ?",
+            [listed(numbers), self._view],
+        )
+        mails = [mail for (mail,) in rows if mail not in self.gone]
+        self.load(mails)
+        return [self.members[mail] for mail in mails]
+
+    def load(self, mails: Iterable[int]) -> None:
+        if not (wanted := sorted(set(mails) - self.members.keys())):
+            return
+        for mail, mark, facts, crc, flags, shown, key, links, conversation in self._connection.execute(
+            """SELECT mails.id, checksum, facts, facts_crc, flags, shown, members.key, links, conversation
+            FROM json_each(?) CROSS JOIN mails ON mails.id = value
+            LEFT JOIN members ON view = ? AND mail = value""",
+            [json.dumps(wanted), self._view],
+        ):
+            member = self.members[mail] = Member(
+                mail, mark, load_facts(facts, crc), flags or 0, shown or mail
+            )
+            if conversation is not None:
+                member.key, member.links, member.conversation = key, load_json(links), conversation
+        if not self.members.keys() >= set(wanted):
+            raise DamagedIndexError
