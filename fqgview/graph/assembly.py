@@ -4,6 +4,7 @@ import hashlib
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from fqgview.graph.drafts import Draft, QuoteDraft, Unit
@@ -77,7 +78,7 @@ class _Assembler:
     def post(self, draft: Draft) -> Post:
         index = self._index[draft]
         parent = self._index[draft.parent] if draft.parent else index
-        return Post(
+        post = Post(
             index=index,
             key=self._key(draft),
             message=draft.message,
@@ -87,6 +88,16 @@ class _Assembler:
             blocks=self._blocks_of[draft],
             fragments=self._fragments_of[draft],
             quoted_by=tuple(self._quoted_by[index]),
+        )
+        if draft.is_present:
+            return post
+        return replace(
+            post,
+            subject=draft.headers.subject,
+            to=draft.headers.to,
+            cc=draft.headers.cc,
+            forwarded_by=tuple(self._index[other] for other in draft.forwarded_by),
+            may_hold_answers_of=tuple(self._index[other] for other in draft.may_hold_answers_of),
         )
 
     def _cut(self, draft: Draft) -> range:
@@ -157,7 +168,7 @@ class _Assembler:
         if draft.author and draft.dates:
             identity = [*sorted(name_words(draft.author)), f"{draft.dates[0]:%Y%m%d%H%M}"]
         else:
-            identity = words(next(unit.text for unit in draft.units() if unit.is_said))
+            identity = words(next((unit.text for unit in draft.units() if unit.is_said), ""))
         key = "r" + hashlib.sha256(" ".join(identity).encode()).hexdigest()[:19]
         self._key_uses[key] += 1
         return key if self._key_uses[key] == 1 else f"{key}-{self._key_uses[key]}"

@@ -1,6 +1,8 @@
 """Builds the fragment quotation graph of a conversation (Carenini, Ng and Zhou 2007, section 3)."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 
 from fqgview import limits
@@ -15,6 +17,7 @@ from fqgview.graph.model import Graph
 from fqgview.graph.ordering import by_date, cited_ids, header_ancestors, tracing_order
 from fqgview.graph.parents import attach_by_references, infer_parent, name_recovered_ancestors
 from fqgview.graph.passages import lay_out, mark_cuts
+from fqgview.graph.relations import relate_speakers
 from fqgview.graph.repeats import label_repeated_closings
 from fqgview.mail.message import Message
 from fqgview.mail.subjects import title
@@ -28,6 +31,19 @@ from fqgview.text.words import words
 _LANGUAGE_SAMPLE_LINES = 300
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nearly all that a build allocates lives to its end, so looking for garbage only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def build_graph(messages: Sequence[Message], id: str = "") -> Graph:
     """The graph of one conversation's messages, which may come in any order.
 
@@ -53,6 +69,7 @@ def build_graph(messages: Sequence[Message], id: str = "") -> Graph:
         tracer = Tracer(draft, body, ancestors, missing_parent, index, speakers, language)
         tracer.trace()
         lay_out(draft, body, tracer, language)
+        relate_speakers(draft, body, tracer)
         if draft.parent is None:
             draft.parent = speakers.by_missing_id.get(missing_parent or "")
             draft.parent = draft.parent or infer_parent(draft, body, present, speakers)
@@ -91,7 +108,7 @@ def _zoned_bodies(messages: Sequence[Message]) -> Iterator[TracedBody]:
 
 
 def _zoned(message: Message, words_of: Callable[[str], list[str]]) -> TracedBody:
-    body = split_voices(message.body, message.sender)
+    body = split_voices(message.body, message.sender, message.to)
     label_zones(stretches(body).get(OWN, []), body.voices[OWN])
     return traced_copy(body, words_of)
 

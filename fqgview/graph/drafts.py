@@ -7,6 +7,7 @@ from datetime import datetime
 from fqgview.graph.model import Alteration, Basis, StruckText
 from fqgview.graph.spans import struck_ranges
 from fqgview.mail.message import Message, Person
+from fqgview.quoting.lines import Origin
 from fqgview.quoting.pieces import Piece
 from fqgview.quoting.zones.model import SAID, Zone
 from fqgview.text.words import words
@@ -64,6 +65,7 @@ class Passage:
     depth: int
     speaker: "Draft | None"
     units: list[Unit]
+    enclosure: int = 0  # Passages of different posts in a digest are no neighbours.
 
 
 @dataclass(slots=True, eq=False)
@@ -96,6 +98,9 @@ class Draft:
     parent: "Draft | None" = None
     first_quoter: "Draft | None" = None  # The present message that it was first recovered from.
     links: list[DraftEdge] = field(default_factory=list)  # Shown by its body, recovered messages' too.
+    headers: Origin = field(default_factory=Origin)  # The recipients and subject of a recovered one.
+    forwarded_by: "dict[Draft, None]" = field(default_factory=dict)  # These two are ordered sets.
+    may_hold_answers_of: "dict[Draft, None]" = field(default_factory=dict)
 
     @property
     def is_present(self) -> bool:

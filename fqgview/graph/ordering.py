@@ -71,13 +71,17 @@ def tracing_order(bodies: Sequence[TracedBody], ancestors: Sequence[Sequence[int
         lines = [line.words for line in body.lines if line.voice in voices and line.zone in SAID]
         return list(chain.from_iterable(lines))
 
+    needs = {number: [n for n in cited if n is not None][:1] for number, cited in enumerate(ancestors)}
+    # A message whose parent is present and older is in place. The others' quotes must show where they go.
+    doubtful = [
+        number for number, cited in enumerate(ancestors) if not cited or cited[0] is None or cited[0] > number
+    ]
     first_writer: dict[int, int] = {}
     for number in reversed(range(len(bodies))):
         first_writer.update(dict.fromkeys(shingles(stream(bodies[number], [0])), number))
     sizes = Counter(first_writer.values())
-    needs = {}
-    for number, body in enumerate(bodies):
-        needs[number] = [ancestor for ancestor in ancestors[number] if ancestor is not None][:1]
+    for number in doubtful:
+        body = bodies[number]
         quoted = set(shingles(stream(body, _ORDERING_DEPTHS)))
         for writer, shared in Counter(map(first_writer.get, quoted)).items():
             if writer is not None and writer > number and 2 * shared > min(sizes[writer], len(quoted)):

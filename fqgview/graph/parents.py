@@ -19,6 +19,8 @@ def infer_parent(
     draft: Draft, body: TracedBody, earlier: Sequence[Draft], speakers: Speakers
 ) -> Draft | None:
     """For a message whose headers name no present parent."""
+    if not draft.has_said_anything() and any(voice.is_enclosed for voice in body.voices[2:]):
+        return None  # A digest answers none of its posts.
     return _quoted(draft, earlier) or _attributed(body, speakers) or _addressed(draft, earlier)
 
 

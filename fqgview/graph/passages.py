@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from fqgview.graph.drafts import Draft, DraftEdge, Passage, QuoteDraft, Unit
+from fqgview.graph.matching.claims import enclosure_of
 from fqgview.graph.matching.traced import Run, TracedBody, TracedLine
 from fqgview.graph.matching.tracing import Tracer
 from fqgview.quoting.lines import OWN
@@ -43,7 +44,6 @@ def lay_out(draft: Draft, body: TracedBody, tracer: Tracer, language: str) -> No
         written.append(unseen)
     tracer.matcher.index.add(written)
     draft.links = list(_links(passages))
-    _set_recovered_parents(body, tracer)
 
 
 def _has_prose(lines: Run) -> bool:
@@ -69,7 +69,7 @@ def _introductions(draft: Draft, lines: Run) -> Iterator[Unit]:
 
 
 def _quote(lines: Run, body: TracedBody, tracer: Tracer) -> QuoteDraft:
-    text = "".join((" " if line.continues else "\n") + line.raw.rstrip() for line in lines).lstrip("\n ")
+    text = "".join([(" " if line.continues else "\n") + line.raw.rstrip() for line in lines]).lstrip("\n ")
     quote = QuoteDraft(text.rstrip(), [], [])
     quoted = (line for line in lines if line.words and line.voice != OWN and line.zone not in INTRODUCTIONS)
     for voice, run in groupby(quoted, key=lambda line: line.voice):
@@ -81,12 +81,18 @@ def _quote(lines: Run, body: TracedBody, tracer: Tracer) -> QuoteDraft:
             for unit, count in counts.items()
             if unit.is_said and (count >= min(3, unit.size) or (len(counts) == 1 and unit.draft is speaker))
         ]
-        quote.passages.append(Passage(body.voices[voice].depth, speaker, units))
+        quote.passages.append(
+            Passage(body.voices[voice].depth, speaker, units, enclosure_of(body.voices, voice))
+        )
         squeezed = "".join(text.split()).replace(">", "") if tracer.alterations.get(voice) else ""
         for alteration in list(tracer.alterations.get(voice, ())):
             if "".join(alteration.quoted.split()).replace(">", "")[:20] in squeezed:
                 quote.alterations.append(alteration)
                 tracer.alterations[voice].remove(alteration)
+    for voice in sorted({line.voice for line in lines}):
+        hop = tracer.speaker_of.get(voice)
+        if voice != OWN and hop and all(passage.speaker is not hop for passage in quote.passages):
+            quote.passages.append(Passage(body.voices[voice].depth, hop, []))
     return quote
 
 
@@ -109,22 +115,11 @@ def _neighbours(passage: Passage, outward: list[Passage]) -> list[Unit]:
     """What the quote next to a passage holds. Its deeper levels are reached through the shallowest."""
     block = []
     for other in outward:
-        if other.depth <= passage.depth:
+        if other.depth <= passage.depth or (passage.depth and other.enclosure != passage.enclosure):
             break
         block.append(other)
     top = min((other.depth for other in block), default=0)
     return [unit for other in block if other.depth == top or other is block[0] for unit in other.units]
-
-
-def _set_recovered_parents(body: TracedBody, tracer: Tracer) -> None:
-    """A recovered message replies to the one that it quotes."""
-    for voice, speaker in sorted(tracer.speaker_of.items())[1:]:
-        above = body.voices[voice].above
-        while above not in tracer.speaker_of:
-            above = body.voices[above].above
-        quoter = tracer.speaker_of[above]
-        if not quoter.is_present and quoter.parent is None and quoter is not speaker:
-            quoter.parent = speaker
 
 
 def mark_cuts(drafts: Sequence[Draft]) -> None:

@@ -7,7 +7,8 @@ from fqgview.graph.matching.traced import Run, TracedBody
 from fqgview.mail.message import Message
 from fqgview.quoting.lines import OWN, label, paragraphs
 from fqgview.quoting.zones.model import SAID, Zone
-from fqgview.quoting.zones.shapes import is_rule, reads_as_prose
+from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule, reads_as_prose
+from fqgview.quoting.zones.zoning import unfold_trailers
 
 _CLOSING_PARAGRAPHS = 4
 _LONGEST_WORDS = 120
@@ -38,7 +39,8 @@ def label_repeated_closings(messages: Sequence[Message], bodies: Sequence[Traced
             is_plain = not any(line.zone is Zone.CODE or reads_as_prose(line.text) for line in paragraph)
             by_sender = sum(message.sender in senders for senders in uses)
             is_code = any(line.zone is Zone.CODE for line in paragraph)
-            if above.text.endswith(":") or (is_code and not is_set_off):
+            speaks = len(paragraph) > 2 and any(FIRST_PERSON.search(line.text) for line in paragraph)
+            if above.text.endswith(":") or ((is_code or speaks) and not is_set_off):
                 break
             if by_sender >= 2 and (is_set_off or is_plain or len(_words(paragraph)) >= 6):
                 label([line for line in paragraph if line.zone in SAID], Zone.SIGNATURE)
@@ -46,6 +48,7 @@ def label_repeated_closings(messages: Sequence[Message], bodies: Sequence[Traced
                 label([line for line in paragraph if line.zone in SAID], Zone.FOOTER)
             else:
                 break
+            unfold_trailers(paragraph)
 
 
 def _label_below_signatures(messages: Sequence[Message], own: Sequence[list[Run]]) -> None:
@@ -59,6 +62,7 @@ def _label_below_signatures(messages: Sequence[Message], own: Sequence[list[Run]
     for uses in tails.values():
         for tail in uses.values() if len(uses) > 1 else ():
             label(tail, Zone.SIGNATURE)
+            unfold_trailers(tail)
 
 
 def _words(paragraph: Run) -> _Words:

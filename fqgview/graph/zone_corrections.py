@@ -23,6 +23,7 @@ def correct_zones(body: TracedBody, draft: Draft, matcher: Matcher) -> None:
     """Move lines between the writer's voice and the quotes, where their traced words show a mistake."""
     _return_false_orphans(body, matcher)
     _adopt_orphans(body.lines)
+    _rejoin_displayed(body)
     _fold_copies(body, draft, matcher)
     _fold_quoted_code(body, draft, matcher)
 
@@ -48,6 +49,28 @@ def _adopt_orphans(lines: Run) -> None:
                 if last and second.places[0] == last + 1 and line.zone not in INTRODUCTIONS:
                     line.move_to(quoted.voice)
                     line.wrapped, line.zone = step == 1, Zone.PROSE
+
+
+def _rejoin_displayed(body: TracedBody) -> None:
+    """In a quote, lines with one mark more are no deeper quote if their message has them just there.
+
+    They are its writer's own console, list or citation.
+    """
+    worded = [line for line in body.lines if line.words]
+    runs = [list(run) for _, run in groupby(worded, key=lambda line: line.voice)]
+    for step, ordered in (1, runs), (-1, runs[::-1]):
+        for outer, run in pairwise(ordered):
+            voice = body.voices[run[0].voice]
+            if (
+                voice.origin is None
+                and outer[0].voice != OWN
+                and voice.depth > body.voices[outer[0].voice].depth
+            ):
+                first, second = (outer, run)[::step]
+                last = first[-1].places[-1]
+                if last and second[0].places[0] == last + 1 and all(all(line.places) for line in run):
+                    for line in run:
+                        line.move_to(outer[0].voice)
 
 
 def _fold_copies(body: TracedBody, draft: Draft, matcher: Matcher) -> None:

@@ -6,23 +6,26 @@ from email.utils import parsedate_tz
 
 from fqgview.mail.phrases import languages
 
-MONTHS = {
-    spelling: number
-    for language in languages()
-    for number, spellings in enumerate(language.get("months", ()), 1)
-    for spelling in spellings.split()
-}
+MONTHS: dict[str, set[int]] = {}  # "listopada" is November in Polish, and October in Croatian.
+for _language in languages():
+    for _number, _spellings in enumerate(_language.get("months", ()), 1):
+        for _spelling in _spellings.split():
+            MONTHS.setdefault(_spelling, set()).add(_number)
 _PLAUSIBLE_YEARS = range(1971, 2100)
 _LONGEST_DATE = 200
 
+# "15.42" is a time only after a year or a word for "o'clock". The pattern looks back from after the dot.
+_BEFORE_DOTTED_TIME = (r"kl\.", " kl", "klo", "kello", "kell", "pukul", r"(?:19|20)\d\d", r"(?:19|20)\d\d,")
+_DOTTED_TIME = "|".join(rf"(?<={word} {hour}\.)" for word in _BEFORE_DOTTED_TIME for hour in (r"\d", r"\d\d"))
 TIME = re.compile(
-    r"(?<![\d:./+-])(?P<hour>\d\d?)(?::|h|(?<=kl\. \d\d)\.|時)(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?(?!\d)"
+    r"(?<![\d:./+])(?<![\x00-\x7f]-)(?P<hour>\d\d?)(?::|h|時|\.(?:" + _DOTTED_TIME + "))"
+    r"(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?(?!\d)"
     r"(?:\s?(?P<half>[ap])\.?\s?m\b)?",
     re.IGNORECASE,
 )
 _HALF_OF_DAY = re.compile(r":\d\d\s?[AaPp]\.?[Mm]\b")
 _OFFSET = re.compile(r"(?:(?<=[\s\dMm])|(?<=GMT)|(?<=UTC))([+-])([01]\d):?([0-5]\d)(?!\d)")
-_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})\s?[-/.年]\s?(\d\d?)\s?[-/.月]\s?(\d\d?)(?!\d)")
+_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})\s?[-/.年년]\s?(\d\d?)\s?[-/.月월]\s?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.])\s?(\d\d?)\2\s?(\d{4}|\d\d)(?!\d)")
 _PIECE = re.compile(r"\d+|[^\W\d_]+")
 
@@ -47,7 +50,7 @@ def written_dates(text: str) -> list[datetime]:
     offset = None
     if time := TIME.search(text):
         hour, minute, second = int(time["hour"]), int(time["minute"]), int(time["second"] or 0)
-        if re.search("下午|晚上|午後", text) or (time["half"] or "").lower() == "p":
+        if re.search(r"下午|晚上|午後|오후|\d م\b", text) or (time["half"] or "").lower() == "p":
             hour = hour % 12 + 12
         elif time["half"]:
             hour %= 12
@@ -79,7 +82,10 @@ def _days(text: str) -> list[tuple[int, int, int]]:
     )
     if abs(month - days[0]) > 3:
         return []
-    return [(_full_year(pieces[years[0]]), MONTHS[pieces[month]], int(pieces[days[0]]))]
+    return [
+        (_full_year(pieces[years[0]]), number, int(pieces[days[0]]))
+        for number in sorted(MONTHS[pieces[month]])
+    ]
 
 
 def _full_year(digits: str) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from enum import Enum, auto
 from typing import TypeVar
 
 from fqgview.mail.message import Person
@@ -44,6 +45,16 @@ class Origin:
     to: tuple[Person, ...] = ()
     cc: tuple[Person, ...] = ()
     subject: str = ""
+    is_forward: bool = False  # Its title says so, as in "Begin forwarded message".
+    is_by_recipient: bool = False  # "You wrote:"
+
+
+class Relation(Enum):
+    """How introduced text stands to the text around it."""
+
+    QUOTED = auto()  # It is older, and has quote marks. Without them, only position can tell.
+    BELOW = auto()  # It is older, and needs no marks: all that follows is quoted.
+    ENCLOSED = auto()  # It is one of several messages side by side: in a digest, a history, or attached.
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +64,7 @@ class Introduction:
     start: int
     end: int
     origin: Origin
+    relation: Relation = Relation.QUOTED
 
 
 @dataclass(slots=True)
@@ -63,6 +75,7 @@ class Voice:
     depth: int
     marked: bool  # False below a header block, where nothing but position says that it is quoted.
     origin: Origin | None = None
+    is_enclosed: bool = False  # See `Relation.ENCLOSED`.
 
 
 def paragraphs(lines: Sequence[AnyLine]) -> Iterator[list[AnyLine]]:

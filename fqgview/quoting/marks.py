@@ -4,7 +4,9 @@ import re
 from itertools import takewhile
 
 from fqgview import limits
-from fqgview.quoting.lines import Line, next_with_text
+from fqgview.quoting.lines import Line, next_with_text, paragraphs
+from fqgview.quoting.zones.code_lines import looks_like_code
+from fqgview.quoting.zones.shapes import ends_in_joining_word, reads_as_prose
 from fqgview.text.archive_quirks import LOST_BLANK_LINE, LOST_SPACE
 
 _INITIALS = r"[A-ZÀ-ÞА-Я][A-Za-zÀ-ÿА-я]{1,14}(?=>+(?:\s|$))"
@@ -14,11 +16,15 @@ _MARKS_OR_BARS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>| ?\|(?=[ |>]|$))++ 
 _BAR_QUOTE = re.compile(r"(?:wrote|writes|\d|>):[ \t]*\n(?:[> |]{0,40}\n){0,2}[> |]{0,40}\| [^|\n]{0,200}\n")
 _TOO_DEEP = re.compile(rf"\n(?:[ \t]{{0,12}}>){{{limits.QUOTE_DEPTH + 1}}}")
 _FIRST_INITIALS = re.compile(r"[^\W\d_]+")
+_RARE_MARK = re.compile(r"\s{0,8}([^\W\d_]|[a-z]{2,3})>(?: |$)")
+_OPEN_ADDRESS = re.compile(r"<[^<>]{1,200}(?:@| at )[^<>\s]{1,200}(?: ?<mailto:[^<>\s]{1,200}>?)?$")
 _COMPARISON = re.compile(r"\d|= ?\d|From ")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s")
 _SUPERCITE_MARKS = 5
 _LONGEST_SIGNATURE = 12
 _NARROWEST_WRAP = 64
+_WIDE_LINE = 70
+_INDENTS = ("    ", "\t")
 _ENDINGS = tuple(".?!:。？！")
 
 
@@ -29,22 +35,27 @@ def check_depth(body: str) -> None:
 
 
 def split_marks(body: str) -> list[Line]:
+    """The lines of a body, each with its quote marks counted and taken off."""
     pattern = _MARKS_OR_BARS if "| " in body and _BAR_QUOTE.search(body) else _MARKS
-    lines = []
+    lines: list[Line] = []
     prefixes: dict[str, int] = {}  # A body has few, and the pattern is slow.
     has_bars = pattern is _MARKS_OR_BARS
+    unusual: list[Line] = []
     start = 0
     for raw in body.split("\n"):
         before, mark, text = raw.rpartition(">")
         marks = prefixes.get(before) if mark else 0
         if marks is None or has_bars:
             lines.append(line := _with_any_marks(raw, pattern))
+            line.start = start
             if line.text == text.removeprefix(" ").rstrip() and not line.initials:
                 prefixes[before] = line.marks
+            else:
+                unusual.append(line)
         else:
-            lines.append(Line(raw, (text.removeprefix(" ") if mark else raw).rstrip(), marks))
-        lines[-1].start = start
+            lines.append(Line(raw, (text.removeprefix(" ") if mark else raw).rstrip(), marks, start))
         start += len(raw) + 1
+    _take_rare_initials(unusual)
     _restore_literal_marks(lines)
     damaged_blanks = [
         line for line in lines if line.text[-1:] == "?" and LOST_BLANK_LINE.fullmatch(line.text)
@@ -67,6 +78,19 @@ def _with_any_marks(raw: str, pattern: re.Pattern[str]) -> Line:
     return line
 
 
+def _take_rare_initials(lines: list[Line]) -> None:
+    """A prefix such as "C> " or "cp> " marks a quote if prose follows it. "R> " before code is a prompt."""
+    marked: dict[str, list[tuple[Line, int]]] = {}
+    for line in lines:
+        if match := _RARE_MARK.match(line.text):
+            marked.setdefault(match[1], []).append((line, match.end()))
+    for initials, found in marked.items():
+        texts = [line.text[end:] for line, end in found if line.text[end:]]
+        if 2 * sum(reads_as_prose(text) and not looks_like_code(text) for text in texts) > len(texts):
+            for line, end in found:
+                line.text, line.marks, line.initials = line.text[end:], line.marks + 1, initials
+
+
 def _restore_literal_marks(lines: list[Line]) -> None:
     """A lone ">30 kg" is a comparison, and a lone ">From" was escaped by an mbox."""
     for number, line in enumerate(lines):
@@ -74,6 +98,12 @@ def _restore_literal_marks(lines: list[Line]) -> None:
             continue
         if line.marks >= 3 and line.text.endswith(" >>>"):  # GroupWise's attribution.
             line.marks -= 3
+        elif (
+            number
+            and 0 < (extra := line.marks - lines[number - 1].marks) <= 2
+            and _closes_address(lines[number - 1], line)
+        ):
+            line.marks, line.text = line.marks - extra, f"{'>' * extra} {line.text}".rstrip()
         elif line.initials and not line.text:
             if not any(other.marks and other.text for other in lines[max(0, number - 1) : number + 2]):
                 line.marks, line.text = 0, line.raw.rstrip()
@@ -82,6 +112,12 @@ def _restore_literal_marks(lines: list[Line]) -> None:
             if not any(other.marks >= line.marks or other.text.endswith("wrote:") for other in near):
                 line.marks -= 1
                 line.text = line.text if line.text.startswith("From ") else f">{line.text}"
+
+
+def _closes_address(above: Line, line: Line) -> bool:
+    """Gmail may wrap an attribution just before the ">" of its address."""
+    is_tail = not line.text or (line.text.endswith((":", "：")) and len(line.text.split()) <= 4)
+    return is_tail and "<" in above.text and bool(_OPEN_ADDRESS.search(above.text[-400:]))
 
 
 def _restore_signature_marks(lines: list[Line]) -> None:
@@ -112,6 +148,24 @@ def _lift_supercite_attributions(lines: list[Line]) -> None:
                     part.marks -= _SUPERCITE_MARKS
 
 
+def mark_indented(lines: list[Line], start: int) -> None:
+    """Outlook for Mac indents a quote under its attribution. If this text is so, give it a mark."""
+    attribution = lines[start - 1]
+    rest = list(takewhile(lambda line: line.marks >= attribution.marks or not line.text, lines[start:]))
+    found = list(paragraphs(rest))
+    indented = [paragraph for paragraph in found if paragraph[0].text.startswith(_INDENTS)]
+    if not found or found[0][0].marks != attribution.marks or attribution.text.startswith(_INDENTS):
+        return
+    if (
+        found[0] in indented[:1]
+        and all(line.text.startswith(_INDENTS) for line in found[0])
+        and 3 * len(indented) > 2 * len(found)
+    ):
+        for line in (line for paragraph in indented for line in paragraph):
+            line.marks += 1
+            line.text = line.text[1:] if line.text[0] == "\t" else line.text.removeprefix(_INDENTS[0])
+
+
 def rejoin_orphans(lines: list[Line]) -> None:
     """Give the marks of a full quoted line to the words that a client pushed off its end."""
     for number in range(1, len(lines)):
@@ -131,6 +185,7 @@ def _is_ragged(before: Line, line: Line) -> bool:
 
 
 def _is_orphan(before: Line, line: Line, after: Line | None) -> bool:
+    """Whether a line with fewer marks is the end of the full line before it, and not an answer."""
     tokens = line.text.split(None, 12)
     was_full = before.wrapped or len(before.raw) + len(tokens[0]) >= _NARROWEST_WRAP
     if not was_full or len(before.raw) > 100 or _BULLET.match(line.text) or line.text.startswith("["):
@@ -143,6 +198,10 @@ def _is_orphan(before: Line, line: Line, after: Line | None) -> bool:
         # After a full stop it is an answer, unless it runs on into the next quoted line.
         return len(tokens) <= 4 and line.text[-1].isalnum() and after.text[0].islower()
     ends_here = after is None or not after.text
+    if unfinished and ends_here and after and after.marks > line.marks and len(before.raw) >= _WIDE_LINE:
+        return True  # Even the blank line below it is quoted.
+    if unfinished and lower_case and len(before.raw) >= _WIDE_LINE and ends_in_joining_word(before.text):
+        return True
     return ends_here and unfinished and (len(tokens) <= 6 if lower_case else _ends_quote(line, after))
 
 

@@ -12,12 +12,14 @@ from fqgview.quoting.lines import Line, paragraphs
 from fqgview.quoting.zones.greetings import is_name_of, is_sign_off
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.run_ins import run_in_signature
-from fqgview.quoting.zones.shapes import BULLET, is_rule
+from fqgview.quoting.zones.shapes import BULLET, ends_in_joining_word, is_rule, reads_as_prose
 from fqgview.text.sentences import sentence_ranges
 from fqgview.text.words import CJK
 
 _CJK_EDGE = re.compile(f"[{CJK}。、，？！]")
 _WIDEST_WRAP = 100
+_LONGEST_ITEM = 50
+_FILLERS = frozenset([".", "*", "/", "\\", "|", "#", "-", "•", "·", "--"])  # Lines that say nothing.
 
 
 @dataclass(slots=True)
@@ -106,9 +108,10 @@ def _typed_lines(lines: list[Line]) -> Iterator[list[Line]]:
     """Group the lines that a client wrapped, and keep apart those that the writer broke. Rules go."""
     width = min(max(len(line.text) for line in lines), 72)
     group: list[Line] = []
+    items = _list_items(lines)
     for line in lines:
-        is_divider = is_rule(line.text)
-        if group and (is_divider or not _runs_on(group[-1], line, width)):
+        is_divider = is_rule(line.text) or line.text.strip() in _FILLERS
+        if group and (is_divider or line in items or not _runs_on(group, line, width)):
             yield group
             group = []
         if not is_divider:
@@ -117,8 +120,36 @@ def _typed_lines(lines: list[Line]) -> Iterator[list[Line]]:
         yield group
 
 
-def _runs_on(above: Line, line: Line, width: int) -> bool:
-    text = line.text.lstrip()
+def _list_items(lines: list[Line]) -> set[Line]:
+    """Short lines with no punctuation, one item on each: three or more, or two after a colon."""
+    items: set[Line] = set()
+    end = 0
+    for is_item, group in groupby(lines, key=_may_be_item):
+        run = list(group)
+        start, end = end, end + len(run)
+        is_announced = start > 0 and lines[start - 1].text.endswith(":")
+        is_finished_below = end < len(lines) and lines[end].text.lstrip()[0].islower()
+        is_begun_above = start > 0 and not lines[start - 1].text.endswith((":", ".", "?", "!"))
+        if is_item and len(run) >= 3 - is_announced and not (is_finished_below or is_begun_above):
+            items.update(run)
+    return items
+
+
+def _may_be_item(line: Line) -> bool:
+    text = line.text
+    return not (
+        len(text) > _LONGEST_ITEM
+        or line.wrapped
+        or text[-1] in ".,:?!"
+        or ". " in text
+        or ends_in_joining_word(text)
+        or _CJK_EDGE.match(text[-1])
+    )
+
+
+def _runs_on(group: list[Line], line: Line, width: int) -> bool:
+    """Whether the line goes on from those in the group, as their client ran out of room."""
+    above, text = group[-1], line.text.lstrip()
     if line.wrapped:
         return True
     if BULLET.match(text) and not (
@@ -129,6 +160,12 @@ def _runs_on(above: Line, line: Line, width: int) -> bool:
     ):
         return False
     if text[0].islower() or above.text.endswith((",", "、", "，")) or _CJK_EDGE.match(above.text[-1]):
+        return True
+    if ends_in_joining_word(above.text) and reads_as_prose(above.text):
+        return True
+    # Text that was wrapped twice has long and short lines in turn.
+    is_tail = len(group) > 1 and above.text[-1].isalpha() and above.text.lstrip()[0].islower()
+    if is_tail and len(text) >= 0.8 * width > len(above.text) and text[-1].isalpha():
         return True
     if above.wrapped:
         return not above.text.endswith(":")

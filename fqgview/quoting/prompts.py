@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from fqgview.quoting.lines import Line
-from fqgview.quoting.zones.code import looks_like_code
+from fqgview.quoting.zones.code_lines import is_log_line, looks_like_code
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import reads_as_prose
 
@@ -21,6 +21,11 @@ _LONGEST_SESSION = 200
 
 
 def restore_prompts(lines: list[Line]) -> None:
+    """Give commands their ">" back as text, and label them as code.
+
+    > sum(seats)
+    [1] 120
+    """
     runs = [list(run) for _, run in groupby(lines, key=lambda line: line.marks)]
     above: Line | None = None
     introduced: set[int] = set()
@@ -38,7 +43,10 @@ def restore_prompts(lines: list[Line]) -> None:
             and 0 < len(typed) < _LONGEST_SESSION
         ):
             has_output = below is not None and below.marks == outer and _is_output(below.text)
-            if (has_output or run[0].marks not in introduced) and _are_commands(typed, has_output):
+            is_answered = has_output and below is not None and run[-1].text != "" and is_log_line(below.text)
+            if (has_output or run[0].marks not in introduced) and _are_commands(
+                typed, has_output, is_answered
+            ):
                 for line in run:
                     line.marks, line.zone, line.maybe_quoted = outer, Zone.CODE, not has_output
                     line.text = f"{line.initials if not outer else ''}{'>' * width} {line.text}".rstrip()
@@ -56,9 +64,16 @@ def _is_output(text: str) -> bool:
     )
 
 
-def _are_commands(lines: list[Line], has_output: bool) -> bool:
+def _are_commands(lines: list[Line], has_output: bool, is_answered: bool) -> bool:
+    """`has_output` if the next line could be a program's, and `is_answered` if it certainly is."""
     if any(line.wrapped or line.zone is not Zone.PROSE for line in lines):
         return False
+    if (
+        is_answered
+        and len(lines) <= 3
+        and not any(_is_sentence(x.text) or is_log_line(x.text) for x in lines)
+    ):
+        return True
     commands = [bool(_COMMAND.match(line.text)) and not _is_sentence(line.text) for line in lines]
     others = [line.text for line, is_command in zip(lines, commands, strict=True) if not is_command]
     # A comment, a continuation or the bare name of a variable.

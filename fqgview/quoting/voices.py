@@ -1,16 +1,33 @@
 """Sorts the lines of a body into voices: the writer's, and one for each quoted message."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Generic
 
 from fqgview import limits
 from fqgview.mail.message import Person
+from fqgview.mail.people import name_words
 from fqgview.quoting.headers.attributions import find_attributions
+from fqgview.quoting.headers.digests import find_digest_posts
 from fqgview.quoting.headers.header_blocks import find_header_blocks
-from fqgview.quoting.lines import OWN, AnyLine, Introduction, Line, Origin, Voice, label, next_with_text
-from fqgview.quoting.marks import rejoin_orphans, split_marks
+from fqgview.quoting.headers.histories import find_history_entries
+from fqgview.quoting.lines import (
+    OWN,
+    AnyLine,
+    Introduction,
+    Line,
+    Origin,
+    Relation,
+    Voice,
+    label,
+    next_with_text,
+)
+from fqgview.quoting.marks import mark_indented, rejoin_orphans, split_marks
 from fqgview.quoting.prompts import restore_prompts
 from fqgview.quoting.zones.model import Zone
+
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\u061c]")
 
 
 @dataclass(slots=True)
@@ -27,25 +44,58 @@ class Body(Generic[AnyLine]):
         return len(self.voices) - 1
 
 
-def split_voices(text: str, sender: Person | None) -> Body[Line]:
+def split_voices(text: str, sender: Person | None, recipients: Sequence[Person] = ()) -> Body[Line]:
+    """The lines of a body with their voices. Attributions and header blocks have their zones already."""
     lines = split_marks(text)
-    introductions: dict[int, Introduction] = {}
-    for find, zone in (find_header_blocks, Zone.HEADERS), (find_attributions, Zone.ATTRIBUTION):
-        for found in find(lines):
-            label(lines[found.start : found.end], zone)
-            introductions[found.start] = found
+    own = Origin(sender, to=tuple(recipients))
+    introductions = _find_introductions(
+        lines, own, has_direction_marks=not text.isascii() and bool(_DIRECTION_MARKS.search(text))
+    )
+    for found in sorted(introductions.values(), key=lambda found: found.start):
+        if lines[found.start].zone is Zone.ATTRIBUTION and _is_indented(next_with_text(lines, found.end)):
+            mark_indented(lines, found.end)
     restore_prompts(lines)
     rejoin_orphans(lines)
-    body = Body(lines, [Voice(OWN, 0, marked=False, origin=Origin(sender))])
+    body = Body(lines, [Voice(OWN, 0, marked=False, origin=own)])
     _VoiceAssigner(body).walk(introductions)
     return body
 
 
+def _find_introductions(lines: list[Line], own: Origin, has_direction_marks: bool) -> dict[int, Introduction]:
+    """By their first lines. Each finder passes over what those before it have labelled."""
+    plain = (
+        [replace(x, text=_DIRECTION_MARKS.sub("", x.text).rstrip()) for x in lines]
+        if has_direction_marks
+        else lines
+    )
+    people = [*filter(None, [own.author]), *own.to]
+    introductions = {}
+    for finder, zone in (
+        (find_digest_posts(plain), Zone.HEADERS),
+        (find_header_blocks(plain), Zone.HEADERS),
+        (find_attributions(plain), Zone.ATTRIBUTION),
+        (find_history_entries(plain, people), Zone.HEADERS),
+    ):
+        for found in finder:
+            label(plain[found.start : found.end], zone)
+            introductions[found.start] = found
+    for line, labelled in zip(lines, plain, strict=True) if has_direction_marks else ():
+        line.zone = labelled.zone
+    return introductions
+
+
+def _is_indented(line: Line | None) -> bool:
+    return line is not None and line.text.startswith(("    ", "\t"))
+
+
 class _VoiceAssigner:
+    """Walks down a body, keeping the current voice for each number of quote marks."""
+
     def __init__(self, body: Body[Line]) -> None:
         self._body = body
         self._by_marks = {0: OWN}
         self._has_spoken: set[int] = set()
+        self._enclosing: dict[int, int] = {}  # By marks, the voice that holds a digest or a history.
 
     def walk(self, introductions: dict[int, Introduction]) -> None:
         lines = self._body.lines
@@ -72,6 +122,7 @@ class _VoiceAssigner:
         return self._by_marks[marks]
 
     def _introduce(self, introduction: Introduction, voice: int) -> None:
+        """Open the voice that an attribution or a header block introduces, or name the current one."""
         body, origin = self._body, introduction.origin
         first = body.lines[introduction.start]
         following = next_with_text(body.lines, introduction.end)
@@ -79,19 +130,44 @@ class _VoiceAssigner:
             return
         current = body.voices[voice]
         is_unclaimed = voice != OWN and voice not in self._has_spoken and not _names_author(current)
-        if following.marks > first.marks and not (is_unclaimed and first.zone is Zone.HEADERS):
+        if introduction.relation is Relation.ENCLOSED:
+            self._enclose(first, voice, origin, is_unclaimed)
+        elif following.marks > first.marks and not (is_unclaimed and first.zone is Zone.HEADERS):
             self._open(first.marks + 1, voice, origin, marked=True)
         elif is_unclaimed:  # Apple Mail and others put the introduction inside the quote.
             current.origin = origin
         elif following.marks < first.marks and first.zone is Zone.ATTRIBUTION:
             self._open(first.marks + 1, voice, origin, marked=True)
         # With nothing said above it, what follows a bare attribution may well be the answer.
-        elif first.zone is Zone.HEADERS or voice in self._has_spoken:
+        elif (
+            first.zone is Zone.HEADERS or introduction.relation is Relation.BELOW or voice in self._has_spoken
+        ):
             self._open(first.marks, voice, origin, marked=False)
+
+    def _enclose(self, first: Line, voice: int, origin: Origin, is_unclaimed: bool) -> None:
+        """Open a voice beside the other enclosed ones, where a quote's would be below the current one."""
+        voices = self._body.voices
+        if origin.is_forward:  # Attached, so that its marks are its own.
+            holder = self._voice_at(first.marks - 1)
+        else:
+            is_first = first.marks not in self._enclosing
+            holder = self._enclosing.setdefault(first.marks, voice)
+            writer = voices[holder].origin
+            if is_first and not origin.subject and writer and _is_by(origin, writer.author):
+                return  # A helpdesk heads even the newest comment, which is the message itself.
+        if is_unclaimed and origin.is_forward:
+            voices[voice].origin = origin
+        else:
+            self._open(first.marks, holder, origin, marked=origin.is_forward)
+        voices[self._by_marks[first.marks]].is_enclosed = True
 
     def _open(self, marks: int, above: int, origin: Origin, marked: bool) -> None:
         self._by_marks = {level: voice for level, voice in self._by_marks.items() if level < marks}
         self._by_marks[marks] = self._body.add_voice(above, marked, origin)
+
+
+def _is_by(origin: Origin, person: Person | None) -> bool:
+    return bool(origin.author and person and name_words(origin.author) <= name_words(person))
 
 
 def _names_author(voice: Voice) -> bool:

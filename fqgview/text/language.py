@@ -7,7 +7,10 @@ from functools import cache
 from fqgview.paths import resource
 from fqgview.text.words import words
 
-LATIN_LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "sv", "da", "pl")
+LATIN_LANGUAGES = (
+    "en", "de", "fr", "es", "pt", "it", "nl", "sv", "da", "pl", "cs", "et", "fi", "hr",
+    "hu", "no", "ro", "sk", "tr",
+)  # fmt: skip
 SAMPLE_CHARACTERS = 6_000
 MIN_HITS = 2
 LEAD_OVER_ENGLISH = 1.5
@@ -16,7 +19,28 @@ LETTERS_PER_CHARACTER = 3
 
 _KANA = re.compile("[\u3040-\u30ff\uff66-\uff9f]")
 _HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff]")
-_CYRILLIC = re.compile("[\u0400-\u04ff]")
+# Each script is taken for the commonest language that is written in it.
+_SCRIPTS = {
+    language: re.compile(f"[{letters}]")
+    for language, letters in {
+        "ru": "\u0400-\u04ff",
+        "el": "\u0370-\u03ff",
+        "he": "\u05d0-\u05ea",
+        "ar": "\u0620-\u06d3",
+        "hi": "\u0900-\u097f",
+        "bn": "\u0980-\u09ff",
+        "ta": "\u0b80-\u0bff",
+        "te": "\u0c00-\u0c7f",
+        "th": "\u0e00-\u0e7f",
+        "ko": "\uac00-\ud7a3",
+    }.items()
+}
+_ONLY_UKRAINIAN, _ONLY_RUSSIAN = re.compile("[іїєґ]"), re.compile("[ыэъё]")
+# Letters that tell neighbours apart where their stop words do not.
+_OWN_LETTERS = {
+    "cs": "řěů", "sk": "ľôĺŕ", "pl": "łąęńśźż", "hr": "đć", "hu": "őű", "ro": "ășț", "tr": "ğış", "de": "ß",
+    "es": "ñ¿¡", "pt": "ã",
+}  # fmt: skip
 _LATIN = re.compile("[A-Za-z]")
 
 
@@ -34,11 +58,16 @@ def detect_language(text: str) -> str:
 
 
 def _by_script(sample: str) -> str | None:
-    kana, han, cyrillic, latin = (len(s.findall(sample)) for s in (_KANA, _HAN, _CYRILLIC, _LATIN))
+    kana, han, latin = (len(script.findall(sample)) for script in (_KANA, _HAN, _LATIN))
+    letters, language = max((len(script.findall(sample)), name) for name, script in _SCRIPTS.items())
+    letters *= LETTERS_PER_CHARACTER if language == "ko" else 1
     # Mail in any script is full of Latin addresses and terms, so a third is enough.
-    if (kana + han) * LETTERS_PER_CHARACTER > max(latin / 2, cyrillic):
+    if (kana + han) * LETTERS_PER_CHARACTER > max(latin / 2, letters):
         return "ja" if kana * 10 > han else "zh"
-    return "ru" if cyrillic > latin / 2 else None
+    if letters <= latin / 2:
+        return None
+    is_ukrainian = len(_ONLY_UKRAINIAN.findall(sample)) > len(_ONLY_RUSSIAN.findall(sample))
+    return "uk" if language == "ru" and is_ukrainian else language
 
 
 def _by_stop_words(sample: str) -> str:
@@ -47,5 +76,7 @@ def _by_stop_words(sample: str) -> str:
     found = {language: stop_words(language) & counts.keys() for language in LATIN_LANGUAGES}
     # The root keeps one word that a log repeats from deciding.
     hits = {language: sum(counts[word] ** 0.5 for word in sorted(found[language])) for language in found}
+    for language, letters in _OWN_LETTERS.items():
+        hits[language] += 0.5 * sum(letter in sample for letter in letters)
     best = max(hits, key=hits.__getitem__)
     return best if len(found[best]) >= MIN_HITS and hits[best] >= LEAD_OVER_ENGLISH * hits["en"] else "en"

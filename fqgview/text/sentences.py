@@ -11,7 +11,7 @@ from fqgview.text.language import stop_words
 _LONGEST_RUN = 4000  # The splitter slows down on longer text.
 _LONG_SENTENCE = 300
 _LONGEST_TOKEN = 30
-_ORDINALS_HAVE_A_STOP = ("da", "de", "pl")
+_ORDINALS_HAVE_A_STOP = ("cs", "da", "de", "et", "fi", "hr", "hu", "no", "pl", "sk", "tr")
 
 _LINK = re.compile(r"(?:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)\"']")
 _PLAIN_END = re.compile(
@@ -56,9 +56,10 @@ def sentence_ranges(text: str, language: str) -> list[tuple[int, int]]:
 
 
 def _belong_together(first: str, second: str) -> bool:
-    """A list number goes with what follows it, and a lone smiley with what it follows."""
-    return first.strip().lower() not in ("no.", "ok.") and bool(
-        _LIST_NUMBER.fullmatch(first) or not any(map(str.isalnum, second))
+    """A list number or a lost bullet goes with what follows it, and a lone smiley with what it follows."""
+    return first.strip() == "?" or (
+        first.strip().lower() not in ("no.", "ok.")
+        and bool(_LIST_NUMBER.fullmatch(first) or not any(map(str.isalnum, second)))
     )
 
 
@@ -111,6 +112,8 @@ def _may_end(text: str, start: int, language: str) -> bool:
         return False
     last, following = _token_before(text, start), text[start : start + _LONGEST_TOKEN].partition(" ")[0]
     if following[:1].islower() and _NO_END_BEFORE_LOWER_CASE.fullmatch(last):
+        return False
+    if following[:1].islower() and len(last) <= 3 and last[:-1].isdigit() and last[-1] == ".":  # "1. and 2."
         return False
     if following[:1].isdigit() and _SHORT_WORD.fullmatch(last) and language != "en":  # "kl. 10"
         return last[:-1].lower() in stop_words(language)

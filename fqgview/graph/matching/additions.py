@@ -1,44 +1,45 @@
-"""Explains marked, quoted-looking text that no original has: a console, an answer, or a stray quote."""
+"""Explains the text in a quote that its present original lacks: a banner, an answer, or a stray quote."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
-from fqgview.graph.matching.traced import Run, TracedLine
+from fqgview.graph.drafts import Draft
+from fqgview.graph.matching.citations import says_something
+from fqgview.graph.matching.matcher import Matcher
+from fqgview.graph.matching.traced import Run
 from fqgview.graph.model import Alteration
 from fqgview.graph.recovery import new_stretches
-from fqgview.mail.phrases import any_phrase
-from fqgview.quoting.lines import OWN
-from fqgview.quoting.prompts import may_be_typed
 from fqgview.quoting.zones.model import SAID, Zone
+from fqgview.quoting.zones.shapes import FIRST_PERSON
 
-_INLineCUE = re.compile(any_phrase("inline_cues"), re.IGNORECASE)
 _ANSWER_TAG = re.compile(r"\s*(?:\[[A-Z][\w ,.]{0,30}\]\s*\w|[A-Z]{2,3}:\s|=+>\s|-+>\s)")
 _SHORTEST_STRAY = 5  # Words. Anything shorter is more often damage than a message.
+_LONGEST_BANNER = 80  # Words.
 
 
 @dataclass
 class Additions:
-    """The text in a quote that its present original lacks: the quoter's answers, and quotes of other text."""
+    """The quoter's answers, quotes of some other text, and what the reader is told was changed."""
 
     answers: list[Run] = field(default_factory=list)
     strays: list[Run] = field(default_factory=list)
     alterations: list[Alteration] = field(default_factory=list)
 
 
-def is_console(run: Sequence[TracedLine]) -> bool:
-    worded = [line for line in run if line.words]
-    return (
-        bool(worded)
-        and all(line.is_new and (line.zone is Zone.CODE or may_be_typed(line.text)) for line in worded)
-        and not any(line.wrapped for line in worded)
+def added_banner(first_run: Run, matcher: Matcher, original: Draft) -> Run:
+    """What stands above the very first words of the original. In any wording, a mail system put it there."""
+    opening = list(
+        takewhile(lambda line: line.is_new or not line.words or line.zone is Zone.NOTICE, first_run)
     )
-
-
-def announces_answers(lines: Sequence[TracedLine]) -> bool:
-    """Whether the writer says that the answers are in the quote, or says nothing outside it."""
-    said = [line.text for line in lines if line.voice == OWN and line.zone in SAID and line.words]
-    return not said or bool(_INLineCUE.search(" ".join(said[:3])))
+    quoted = matcher.units(first_run[len(opening) : len(opening) + 1])
+    first_units = takewhile(lambda unit: not unit.is_said, original.units())
+    may_come_first = [*first_units, *[unit for unit in original.units() if unit.is_said][:1]]
+    is_personal = any(FIRST_PERSON.search(line.text) or line.zone is Zone.GREETING for line in opening)
+    if is_personal or sum(len(line.words) for line in opening) > _LONGEST_BANNER:
+        return []
+    return opening if any(unit in quoted for unit in may_come_first) else []
 
 
 def sort_additions(runs: Sequence[Run], is_direct: bool, expects_answers: bool) -> Additions:
@@ -52,8 +53,14 @@ def sort_additions(runs: Sequence[Run], is_direct: bool, expects_answers: bool) 
             if is_direct and (_ANSWER_TAG.match(said[0].text) or (expects_answers and is_inside_quote)):
                 additions.answers.append(stretch)
                 continue
+            if not says_something(stretch):
+                if is_inside_quote and all(
+                    token.strip(".,!?").isalpha() for x in said for token in x.text.split()
+                ):
+                    additions.alterations.append(Alteration("", " ".join(line.text.strip() for line in said)))
+                continue
             if sum(len(line.words) for line in said) >= _SHORTEST_STRAY or not is_inside_quote:
                 additions.strays.append(stretch)
-            if is_inside_quote and any(line.zone is Zone.PROSE for line in said):
+            if is_inside_quote:
                 additions.alterations.append(Alteration("", " ".join(line.text.strip() for line in said)))
     return additions

@@ -31,11 +31,12 @@ class Speakers:
         self._file(draft)
 
     def learn(self, draft: Draft, origin: Origin) -> None:
-        """One quote of a recovered message may name the author or date that another left out."""
+        """One quote of a recovered message may give the author, date or headers that another left out."""
         if origin.author and not (draft.author and draft.author.name):
             draft.author = origin.author if origin.author.name or not draft.author else draft.author
             self._file(draft)
         draft.dates = draft.dates or origin.dates
+        draft.headers = draft.headers if draft.headers.subject or draft.headers.to else origin
 
     def _file(self, draft: Draft) -> None:
         for word in _filing_keys(draft.author):

@@ -6,18 +6,22 @@ from functools import cached_property
 from itertools import groupby
 
 from fqgview.graph.drafts import Draft, Unit
-from fqgview.graph.matching.additions import announces_answers, is_console, sort_additions
+from fqgview.graph.matching.additions import added_banner, sort_additions
+from fqgview.graph.matching.citations import MarkUse, says_something, use_of_marks
+from fqgview.graph.matching.claims import claim_of, is_reply, tracing_order_of_voices
 from fqgview.graph.matching.classify_quotes import QuoteClassifier
+from fqgview.graph.matching.inline_answers import find_answers
 from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
 from fqgview.graph.matching.speakers import Speakers, fits, identify
 from fqgview.graph.matching.traced import Run, TracedBody
+from fqgview.graph.matching.voice_runs import VoiceRuns
 from fqgview.graph.matching.word_index import WordIndex
 from fqgview.graph.model import Alteration
 from fqgview.graph.recovery import new_stretches, recover
 from fqgview.graph.zone_corrections import correct_zones
 from fqgview.quoting.lines import OWN, Origin, label
 from fqgview.quoting.zones.model import BOILERPLATE, SAID, Zone
-from fqgview.quoting.zones.zoning import label_zones, stretches
+from fqgview.quoting.zones.zoning import label_zones
 
 _ADDED_IN_TRANSIT = (*BOILERPLATE, Zone.NOTICE, Zone.ARMOUR, Zone.HEADERS)
 
@@ -40,23 +44,32 @@ class Tracer:
         speakers: Speakers,
         language: str,
     ) -> None:
+        assert draft.message is not None
         self.matcher = Matcher(index, ancestors)
         self.speaker_of: dict[int, Draft] = {OWN: draft}
         self.alterations: dict[int, list[Alteration]] = {}
-        self._draft, self._body, self._ancestors = draft, body, ancestors
+        self.unanswered: set[int] = set()  # Voices whose quoter announces answers in them that are not found.
+        self._draft, self._message, self._body, self._ancestors = draft, draft.message, body, ancestors
         self._missing_parent, self._speakers, self._language = missing_parent, speakers, language
 
     def trace(self) -> None:
         body = self._body
         self.matcher.match(body.lines)
         correct_zones(body, self._draft, self.matcher)
-        self._runs = stretches(body)
+        self._runs = VoiceRuns(body)
         self._known_words = len(self.matcher.index.words)
-        self._direct = min((voice for voice in self._runs if body.voices[voice].depth == 1), default=None)
-        # Deepest first: those were written first, and answers found in them pass upward.
-        for voice in sorted(range(1, len(body.voices)), key=lambda voice: -body.voices[voice].depth):
-            if voice in self._runs:
+        voices = tracing_order_of_voices(body.voices)
+        direct = [
+            v
+            for v in voices
+            if self._runs[v] and body.voices[v].depth == 1 and not body.voices[v].is_enclosed
+        ]
+        self._direct = min(direct, key=lambda voice: (body.voices[voice].origin is None, voice), default=None)
+        for voice in voices:
+            if self._runs[voice]:
                 self._trace_voice(voice)
+            if voice not in self.speaker_of:
+                self._keep_hop(voice)
 
     @cached_property
     def _quoted(self) -> Counter[Unit]:
@@ -64,9 +77,8 @@ class Tracer:
 
     def _trace_voice(self, voice: int) -> None:
         """Identify the voice. Zoning and classifying are spared where it is a verbatim quote."""
-        runs, matcher = self._runs[voice], self.matcher
-        lines = [line for run in runs for line in run]
-        claim = self._body.voices[voice].origin or Origin()
+        runs, lines, matcher = self._runs[voice], self._runs.lines(voice), self.matcher
+        claim = claim_of(self._body, voice, self._message)
         expected = self._expected(voice)
         if not (is_verbatim := matcher.is_verbatim(lines)):
             if len(matcher.index.words) > self._known_words:
@@ -74,28 +86,46 @@ class Tracer:
             label_zones(runs, self._body.voices[voice])
         votes = matcher.votes(lines)
         size = votes.total() if is_verbatim else sum(len(line.words) for line in lines if line.zone in SAID)
-        named = self._speakers.named_by(claim)
-        origin = identify(claim, self._eligible(votes, voice, lines), size, expected, named)
+        stated = self._body.voices[voice].origin or Origin()
+        # Most voices are all one message's words, and then nobody need be looked up by name.
+        is_plain = is_verbatim and len(votes) == 1 and fits(next(iter(votes)), stated)
+        named = [] if is_plain else self._speakers.named_by(stated)
+        origin = identify(stated, self._eligible(votes, voice, lines), size, expected, named)
         if not is_verbatim:
-            near = [d for d in (origin, *named[:3], *self._nearby(claim)) if d and fits(d, claim)]
+            near = [d for d in (origin, *named[:3], *self._nearby(stated)) if d and fits(d, stated)]
             for run in runs:
                 matcher.match_short(run, near, origin)
             votes = matcher.votes(lines)
-            origin = origin or identify(claim, self._eligible(votes, voice, lines), size, expected, named)
+            origin = origin or identify(stated, self._eligible(votes, voice, lines), size, expected, named)
             is_verbatim = matcher.is_verbatim(lines)
         origin = origin and self._speakers.recovered_for_stub.get(origin, origin)
         if not is_verbatim or (origin is None and not votes):
-            runs = self._classify(voice, origin)
-            origin = self._explain_new_text(voice, runs, origin, claim)
-            lines = [line for run in runs for line in run]
+            self._classify(voice, origin)
+            if any(line.is_new for line in self._runs.lines(voice)):
+                origin = self._explain_new_text(voice, origin, claim)
+            elif origin and origin.is_present and not self._is_that_message(voice, origin):
+                origin = None
+            lines = self._runs.lines(voice)
             self._learn_boilerplate(lines)
         origin = origin or self._most_quoted(lines)
         if origin:
             self.speaker_of[voice] = origin
-        if origin and not origin.is_present and fits(origin, claim):
+        if origin and not origin.is_present and fits(origin, stated):
             self._speakers.learn(origin, claim)
             if voice == self._direct and self._missing_parent:
                 self._speakers.by_missing_id.setdefault(self._missing_parent, origin)
+
+    def _keep_hop(self, voice: int) -> None:
+        """Somebody who passed a message on without a word still had a part in the conversation."""
+        voices, claim = self._body.voices, self._body.voices[voice].origin
+        passed_on = [voices[deeper] for deeper in self.speaker_of if deeper and voices[deeper].above == voice]
+        if not (passed_on and claim and claim.author and claim.dates):
+            return
+        # Under an attribution with marks, the quoter has more likely trimmed the words away.
+        if claim.subject or not voices[voice].marked:
+            named = self._speakers.named_by(claim)
+            known = identify(claim, Counter(), 0, self._expected(voice), named)
+            self.speaker_of[voice] = known or self._start_recovery(claim)
 
     def _learn_boilerplate(self, lines: Run) -> None:
         """Index a footer that no original has, so that the later quotes that carry it trace whole."""
@@ -108,15 +138,15 @@ class Tracer:
         """The message that the reply headers say this voice is."""
         if voice != self._direct:
             return None
-        return (
-            self._speakers.by_missing_id.get(self._missing_parent)
-            if self._missing_parent
-            else self._draft.parent
-        )
+        if self._missing_parent:
+            return self._speakers.by_missing_id.get(self._missing_parent)
+        return self._draft.parent
 
     def _nearby(self, claim: Origin) -> list[Draft]:
         """Where an unattributed quote of a word or two may be from."""
-        return [] if claim.author or self._missing_parent else [*self._ancestors[:5], *self._speakers.latest]
+        if claim.author or self._missing_parent:
+            return []
+        return [*self._ancestors[:5], *self._speakers.latest, *self._speakers.recovered[-5:]]
 
     def _match_again(self, runs: list[Run]) -> None:
         """Look the runs up once more: a deeper voice of this body may have brought their text in."""
@@ -137,45 +167,69 @@ class Tracer:
         votes = self.matcher.votes(lines)
         return votes.most_common(1)[0][0] if votes else None
 
-    def _classify(self, voice: int, origin: Draft | None) -> list[Run]:
-        """Put the classifier's records in the place of the voice's lines."""
+    def _classify(self, voice: int, origin: Draft | None) -> None:
         marked = self._body.voices[voice].marked
         classifier = QuoteClassifier(self.matcher, origin, self._quoted, not marked, self._language)
-        runs, lines, start = self._runs[voice], self._body.lines, 0
-        for number, run in enumerate(runs):
-            start = lines.index(run[0], start)
-            lines[start : start + len(run)] = runs[number] = classifier.classify(run)
+        self._runs.substitute(voice, list(map(classifier.classify, self._runs[voice])))
         self.alterations[voice] = classifier.alterations
-        return runs
 
-    def _explain_new_text(
-        self, voice: int, runs: list[Run], origin: Draft | None, claim: Origin
-    ) -> Draft | None:
-        """Give the voice's new lines to its quoter or to a recovered message, and return its origin."""
-        marked = self._body.voices[voice].marked
+    def _explain_new_text(self, voice: int, origin: Draft | None, claim: Origin) -> Draft | None:
+        """Give the voice's new lines to a quoter or to a recovered message, and return its origin."""
         is_complete = origin is not None and origin.is_present
-        if marked and (is_complete or (claim == Origin() and not self._missing_parent)):
-            self._give_to_quoter(voice, list(filter(is_console, runs[bool(claim.author) :])), with_marks=True)
-            runs = [run for run in runs if run[0].voice == voice]
+        has_answers = self._return_answers(voice, claim)
+        if self._body.voices[voice].marked and (is_complete or self._body.voices[voice].origin is None):
+            self._return_citations(voice, is_complete)
         stub = origin if origin and origin.is_stub else None
         if origin and is_complete:
-            if self._is_that_message(voice, origin, runs):
-                self._place_additions(voice, runs)
+            if self._is_that_message(voice, origin):
+                self._place_additions(voice, origin)
                 return origin
             origin = None
             self.alterations[voice].clear()
-        if any(line.zone in SAID and line.is_new for run in runs for line in run):
+        lines = self._runs.lines(voice)
+        is_vouched_for = (
+            origin or stub or claim != Origin() or (voice == self._direct and not self._draft.parent)
+        )
+        if any(line.zone in SAID and line.is_new for line in lines) and (
+            is_vouched_for or says_something(lines)
+        ):
             origin = origin or self._start_recovery(claim, stub)
-            recover(origin, self._draft, runs, self.matcher, self._language)
+            recover(origin, self._draft, self._runs[voice], self.matcher, self._language)
+            quoter = next(self._runs.quoters(voice))
+            if not has_answers and quoter.announces_answers and quoter.said[-1].start < lines[0].start:
+                self.unanswered.add(voice)
         return origin
 
-    def _is_that_message(self, voice: int, origin: Draft, runs: list[Run]) -> bool:
+    def _return_answers(self, voice: int, claim: Origin) -> bool:
+        """Give tagged and coloured answers to those who typed them, and say whether there were any."""
+        if self._body.voices[voice].is_enclosed:
+            return False
+        quoters = list(self._runs.quoters(voice))
+        if owners := find_answers(self._runs[voice], claim.author, quoters, self._message.spans):
+            self._runs.move_words(voice, owners)
+        return bool(owners)
+
+    def _return_citations(self, voice: int, is_complete: bool) -> None:
+        """Give the quoter the marked lines that quote no message."""
+        voices = self._body.voices
+        above = voices[voice].above
+        replies = is_reply(self._body, above, self._message)
+        quotes_elsewhere = any(other.above == above and other.origin for other in voices[1:])
+        has_parent = above == OWN and self._draft.parent is not None
+        may_be_mail = replies and not (is_complete or quotes_elsewhere or has_parent)
+        found: dict[MarkUse, Run] = {use: [] for use in MarkUse}
+        for run in self._runs[voice][voices[voice].origin is not None :]:
+            found[use_of_marks(run, *self._runs.neighbours(run, above), may_be_mail, replies)] += run
+        self._runs.move(found[MarkUse.DISPLAY], above)
+        self._runs.move(found[MarkUse.LITERAL], above, with_marks=True)
+
+    def _is_that_message(self, voice: int, origin: Draft) -> bool:
         """Whether the voice is that present message with additions, and not an absent one that echoes it.
 
         It is if enough of its words trace to the message: any, where the reply headers name it as the
         parent, and two thirds, where they name an absent one.
         """
-        lines = [line for run in runs for line in run]
+        lines = self._runs.lines(voice)
         traced = self.matcher.votes(lines)[origin]
         if origin is self._draft.parent:
             # With nothing traced, the writer deleted the quote and typed under what introduced it.
@@ -185,40 +239,29 @@ class Tracer:
             return traced >= 2 * new
         return traced >= (new if self._body.voices[voice].marked else min(new, LONG_RUN_WORDS))
 
-    def _place_additions(self, voice: int, runs: list[Run]) -> None:
-        """Text that the present original lacks is an answer typed into the quote, or from elsewhere."""
+    def _place_additions(self, voice: int, origin: Draft) -> None:
+        """Text that the present original lacks is a banner, an answer, or from elsewhere."""
+        runs, quoter = self._runs[voice], next(self._runs.quoters(voice))
+        if not runs or self._body.voices[voice].is_enclosed:
+            return
+        if quoter.said:
+            label(added_banner(runs[0], self.matcher, origin), Zone.NOTICE)
         if not self._body.voices[voice].marked:
-            new = (stretch for run in runs for stretch in new_stretches(run))
-            self._give_to_quoter(
-                voice, [[x for x in stretch if x.zone not in _ADDED_IN_TRANSIT] for stretch in new]
-            )
+            new = (line for run in runs for stretch in new_stretches(run) for line in stretch)
+            self._runs.move((line for line in new if line.zone not in _ADDED_IN_TRANSIT), quoter.voice)
             return
         is_direct = voice == self._direct
-        additions = sort_additions(runs, is_direct, is_direct and announces_answers(self._body.lines))
+        additions = sort_additions(runs, is_direct, is_direct and quoter.hints_at_answers)
         self.alterations[voice] += additions.alterations
         if additions.strays:
             recover(
                 self._start_recovery(Origin()), self._draft, additions.strays, self.matcher, self._language
             )
-        self._give_to_quoter(voice, additions.answers)
-
-    def _give_to_quoter(self, voice: int, new: list[Run], with_marks: bool = False) -> None:
-        """Move lines to the voice that quotes this one. `with_marks` gives a console its prompts back."""
-        above = self._body.voices[voice].above
-        new = [stretch for stretch in new if any(line.words for line in stretch)]
-        for stretch in new:
-            label(stretch, Zone.CODE if with_marks else Zone.PROSE)
-            for line in stretch:
-                line.move_to(above)
-                line.places = [None] * len(line.words)
-                line.text = f"> {line.text}" if with_marks and line.text else line.text
-        if new:
-            self._runs = stretches(self._body)
-            label_zones(self._runs[above], self._body.voices[above])
+        self._runs.move((line for answer in additions.answers for line in answer), quoter.voice)
 
     def _start_recovery(self, claim: Origin, stub: Draft | None = None) -> Draft:
         """A new recovered message. With a stub, it holds the text that the stub has lost."""
-        draft = Draft(None, claim.author, claim.dates, first_quoter=self._draft)
+        draft = Draft(None, claim.author, claim.dates, first_quoter=self._draft, headers=claim)
         if stub:
             draft.author, draft.dates, draft.parent = stub.author, stub.dates, stub
             self._speakers.recovered_for_stub[stub] = draft

@@ -10,11 +10,12 @@ from fqgview.mail.message import Person
 from fqgview.mail.people import parse_person
 from fqgview.mail.phrases import phrases
 from fqgview.quoting.headers.fields import field
-from fqgview.quoting.headers.origins import OPENER, VERB, read_origin
-from fqgview.quoting.lines import Introduction, Line, Origin
+from fqgview.quoting.headers.origins import OPENER, VERB, read_origin, without_small_words
+from fqgview.quoting.lines import Introduction, Line, Origin, Relation
 from fqgview.quoting.zones.greetings import is_name
 from fqgview.quoting.zones.model import Zone
-from fqgview.quoting.zones.shapes import reads_as_prose
+from fqgview.quoting.zones.notices import is_notice
+from fqgview.quoting.zones.shapes import FIRST_PERSON, reads_as_prose
 
 _LONGEST = 330
 _MOST_LINES = 4
@@ -25,6 +26,8 @@ _HAS_DATE = re.compile(r"\d(?:(?:(?<=\b1)9|(?<=\b2)0)\d\d(?!\d)|[./-]\d\d?[./-]\
 _HAS_ADDRESS = re.compile(
     r"@(?<=\w@)\w|<[^<>]{1,80} (?:at|using) [^<>]{1,80}>| at (?<=\w at )\w[\w-]{0,60}\.\w"
 )
+_BETWEEN_DASHES = re.compile(r"-{2,10} ?([^-].{5,300}?):? ?-{2,10}")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d")
 _SENTENCE_END = re.compile(r"[a-z]{5}[.?!](?:\s+[A-Z]|$)|[?!。]$")
 
 
@@ -32,11 +35,31 @@ def find_attributions(lines: list[Line]) -> Iterator[Introduction]:
     worded = [(number, line) for number, line in enumerate(lines) if line.text]
     for (number, line), (_, following) in zip(worded, worded[1:] + worded[-1:], strict=True):
         before_quote = following.marks > line.marks
-        if (before_quote or line.text[-1] in _COLONS) and (found := _ending_at(lines, number, before_quote)):
+        if (
+            (before_quote or line.text[-1] in _COLONS) and (found := _ending_at(lines, number, before_quote))
+        ) or (line.text.endswith("--") and (found := _between_dashes(lines, number))):
             yield found
 
 
+def _between_dashes(lines: list[Line], last: int) -> Introduction | None:
+    """Zoho, some phones and webmail write "---- On …, Ada wrote ----", and leave the quote unmarked."""
+    first = last - (last > 0 and not lines[last].text.lstrip().startswith("--"))
+    match = _BETWEEN_DASHES.fullmatch(" ".join(line.text.strip() for line in lines[first : last + 1]))
+    if not match or any(line.zone is not Zone.PROSE for line in lines[first : last + 1]):
+        return None
+    if is_notice(match[0]):  # Bugzilla heads the writer's own comment so.
+        return None
+    origin = read_origin(text := match[1])
+    is_dated = bool(_HAS_DATE.search(text) and TIME.search(text))
+    if origin.author and bool(origin.author.address) + is_dated + _ends_in_verb(text) >= 2:
+        return Introduction(
+            first, last + 1, replace(origin, author=without_small_words(origin.author)), Relation.BELOW
+        )
+    return None
+
+
 def _ending_at(lines: list[Line], last: int, before_quote: bool) -> Introduction | None:
+    """The attribution that ends on this line. A client may have wrapped it over several."""
     found = None
     text = ""
     # "Ada wrote:" above no quote marks is prose, except at the top or inside a quote.
@@ -46,7 +69,7 @@ def _ending_at(lines: list[Line], last: int, before_quote: bool) -> Introduction
         if not line.text or line.zone is not Zone.PROSE or len(text) + len(line.text) > _LONGEST:
             break
         # Wrapping can leave the tail with fewer marks than the head, but never with more.
-        if first < last and (line.marks < lines[last].marks or _SENTENCE_END.search(line.text)):
+        if first < last and (line.marks < lines[last].marks or _ends_sentence(line.text)):
             break
         if line.marks > lines[last].marks and not _begins_like_one(line.text):
             break
@@ -61,16 +84,27 @@ def _ending_at(lines: list[Line], last: int, before_quote: bool) -> Introduction
     return found
 
 
+@lru_cache(maxsize=1024)
+def _ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text))
+
+
 def _lacks_author(found: Introduction) -> bool:
     return found.origin.author is None
 
 
+@lru_cache(maxsize=1024)
 def _begins_like_one(text: str) -> bool:
     return bool(_HAS_DATE.search(text) and (OPENER.match(text) or _HAS_DATE.search(text[:30])))
 
 
 @lru_cache(maxsize=1024)  # Each reply repeats the attributions of those before it.
 def _read(text: str, before_quote: bool, stands_apart: bool) -> Origin | None:
+    """What the text says, if it is an attribution.
+
+    Its evidence is a verb, a date, an address, an opening word and a colon, with only a name left over.
+    Less is needed directly above quote marks than where none follow.
+    """
     has_colon = text.endswith(_COLONS)
     ends_in_verb = _ends_in_verb(text)
     if before_quote and (found := field(text)) and found[0] == "from" and not reads_as_prose(found[1]):
@@ -83,8 +117,18 @@ def _read(text: str, before_quote: bool, stands_apart: bool) -> Origin | None:
     if not (has_verb or has_address or (before_quote and (_HAS_DATE.search(text) or OPENER.match(text)))):
         return None
     origin = read_origin(text)
-    named = _is_only_a_name(origin)
     has_date = bool(origin.dates or TIME.search(text))
+    # Whatever the language, a date, a time and an address before a colon are hardly anything else.
+    is_stamped = (
+        has_colon and bool(TIME.search(text) and _YEAR.search(text)) and not FIRST_PERSON.search(text)
+    )
+    if origin.author and is_stamped and (has_address or not has_verb):
+        origin = replace(origin, author=without_small_words(origin.author))
+    named = _is_only_a_name(origin) or bool(
+        is_stamped and origin.author and len(origin.author.name.split()) <= 4
+    )
+    if named and not (has_date or has_address) and origin.author and _is_a_thing(origin.author.name):
+        return None
     if before_quote:
         if has_verb:
             # With no colon, "Well said" is an answer.
@@ -95,7 +139,7 @@ def _read(text: str, before_quote: bool, stands_apart: bool) -> Origin | None:
                 if named or not origin.author
                 else replace(origin, author=Person("", origin.author.address))
             )
-        elif has_colon and origin.dates and TIME.search(text) and origin.author and _begins_like_one(text):
+        elif is_stamped and origin.author and (has_address or _begins_like_one(text)):
             plausible = len(origin.author.name.split()) <= 5  # With a verb of some other language.
         else:
             plausible = (
@@ -103,9 +147,15 @@ def _read(text: str, before_quote: bool, stands_apart: bool) -> Origin | None:
             )
     else:
         plausible = named and has_date and (has_verb or has_address) and _begins_like_one(text)
+        plausible = plausible or (named and is_stamped and has_verb and has_address)
         is_bare = origin.author is not None and is_name(origin.author.name, 4) and stands_apart
         plausible = plausible or (named and ends_in_verb and (has_address or is_bare))
     return origin if plausible else None
+
+
+def _is_a_thing(name: str) -> bool:
+    """As in "The manual said:"."""
+    return name.lower().startswith(("the ", "this ", "it ", "?")) or name.lower() in ("it", "which")
 
 
 def _has_verb(text: str) -> bool:

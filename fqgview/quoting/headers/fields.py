@@ -1,26 +1,64 @@
 """Reads the "Label: value" lines of a quoted header."""
 
 import re
+from dataclasses import replace
+from functools import lru_cache
 
+from fqgview.mail.dates import TIME, written_dates
+from fqgview.mail.message import Person
+from fqgview.mail.people import parse_people, parse_person
 from fqgview.mail.phrases import phrases
-from fqgview.quoting.lines import Line
+from fqgview.quoting.headers.origins import read_origin
+from fqgview.quoting.lines import Line, Origin
 from fqgview.quoting.zones.shapes import reads_as_prose
 
 OTHER = "other_labels"
-_KINDS = {label: kind for kind in (OTHER, "subject", "to", "date", "from") for label in phrases(kind)}
+_KINDS = {label: kind for kind in (OTHER, "cc", "subject", "to", "date", "from") for label in phrases(kind)}
+_LISTS = ("to", "cc", OTHER)
 _FIELD = re.compile(r"[\s*]{0,80}([^\W\d_][^:：*]{0,24}?)[\s*]{0,3}[:：]")
+_CAPITALISED = sorted(
+    {form for x in _KINDS for form in (x.capitalize(), x.title())} | {"cc", "bcc", "CC"}, key=len
+)
+_RUN_ON_LABEL = re.compile(f"({'|'.join(map(re.escape, reversed(_CAPITALISED)))}) ?[:：]")
 _ADDRESS_LIKE = re.compile(r"[@;<>\[\]]|\w at \w")
 _LONGEST_RECIPIENT_LINES = 150
 _LONGEST_GAP = 8
 
 
 def field(text: str) -> tuple[str, str] | None:
-    """The kind and the value."""
+    """The kind and the value of a line such as "Sent: Monday", or None if its label is unknown."""
     if not (match := _FIELD.match(text)):
         return None
     name = match[1].lower()
     kind = _KINDS.get(name) or (OTHER if name.startswith("x-") else None)
     return (kind, text[match.end() :].strip(" \t*")) if kind else None
+
+
+def origin_of(fields: dict[str, str]) -> Origin:
+    sender = fields.get("from", "")
+    if "date" not in fields and TIME.search(sender):  # Notes: "From: Ada Renner on 03/03/2025 09:00".
+        return addressed(read_origin(sender[:400]), fields)
+    return addressed(Origin(parse_person(sender), tuple(written_dates(fields.get("date", "")))), fields)
+
+
+def addressed(origin: Origin, fields: dict[str, str]) -> Origin:
+    """The origin with the recipients and the subject that the fields give."""
+    to, cc = (_recipients(fields.get(kind, "")) for kind in ("to", "cc"))
+    return replace(origin, to=to, cc=cc, subject=" ".join(fields.get("subject", "").split()))
+
+
+@lru_cache(maxsize=256)  # Each reply repeats the header blocks of those before it.
+def _recipients(text: str) -> tuple[Person, ...]:
+    return parse_people(text)
+
+
+def run_on_fields(text: str) -> dict[str, str]:
+    """The fields of a header whose line breaks are lost: "From: Bo <bo@example.org>To: AdaSubject: Plans"."""
+    labels = list(_RUN_ON_LABEL.finditer(text))
+    fields: dict[str, str] = {}
+    for found, end in zip(labels, [*(found.start() for found in labels[1:]), len(text)], strict=False):
+        fields.setdefault(_KINDS.get(found[1].lower(), OTHER), text[found.end() : end].strip())
+    return fields
 
 
 def read_fields(lines: list[Line], start: int) -> tuple[dict[str, str], int]:
@@ -46,7 +84,7 @@ def read_fields(lines: list[Line], start: int) -> tuple[dict[str, str], int]:
 
 def _next_field(lines: list[Line], start: int, kind: str, is_closed: bool) -> int | None:
     """Look past the rest of a wrapped value. Until the subject, which comes last, also past blank lines."""
-    is_list = kind in ("to", OTHER)
+    is_list = kind in _LISTS
     blanks = 0
     for number in range(
         start, min(len(lines), start + (_LONGEST_RECIPIENT_LINES if is_list else _LONGEST_GAP))
@@ -75,7 +113,7 @@ def _last_value_lines(lines: list[Line], number: int, kind: str) -> int:
         if not line.text or field(line.text):
             break
         rest.append(line.text)
-    if kind in ("to", OTHER):
+    if kind in _LISTS:
         return len(rest) if all(map(_ADDRESS_LIKE.search, rest)) else 0
     width = len(lines[number].raw)
     is_wrapped = len(rest) == 1 and width <= 82 and width + len(rest[0].split()[0]) >= 66

@@ -3,39 +3,47 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 
-from fqgview.mail.dates import TIME, written_dates
-from fqgview.mail.people import parse_person
+from fqgview.mail.dates import TIME
 from fqgview.mail.phrases import phrases
 from fqgview.quoting.headers import notes_blocks
-from fqgview.quoting.headers.fields import OTHER, field, read_fields
+from fqgview.quoting.headers.fields import OTHER, addressed, field, origin_of, read_fields, run_on_fields
 from fqgview.quoting.headers.origins import read_origin
-from fqgview.quoting.lines import Introduction, Line, Origin
+from fqgview.quoting.headers.unknown_labels import block_with_unknown_labels
+from fqgview.quoting.lines import Introduction, Line, Origin, Relation
+from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import is_rule, reads_as_prose
 
 _RULE_MARKS = tuple("-_=*")
-_TITLES = tuple(phrases("rules"))
+_TITLES = tuple(phrases("rules", "forward_rules"))
+_FORWARD_TITLES = tuple(phrases("forward_rules"))
 _BARE_TITLES = frozenset(_TITLES)
 _TITLED_SENDER = re.compile(r"(?i)message from (.{1,200}?) ?-{2,}")
-_ANY_FIELD = re.compile(r"\*?[^\s:\d][^:\d]{1,18}:\*? (.{1,400})")
-_BRACKETED_ADDRESS = re.compile(r"[<\[][^<>]{1,80}(?:@| at | using )[^<>]{1,200}[>\]]$")
-_ON_ONE_LINE = re.compile(
-    r"(.{5,250}?\d:\d\d(?: [AP]M)?)\s{1,80}To:\s.{0,5000}?\sSubject:"
-)  # Notes, via HTML.
+_NOTES_HEAD = re.compile(r"(.{5,250}?\d:\d\d(?: [AP]M)?)\s{1,80}(?:Please respond to .{1,80}?\s)?To:\s")
+_ATTACHED_TITLE = "---------- Forwarded message ----------"  # As the decoder heads an attached message.
+_LONGEST_RUN_ON_SUBJECT = 200
 _LONGEST_LINE = 20_000
 _LONGEST_BARE_TITLE = 45
 
 
 def find_header_blocks(lines: list[Line]) -> Iterator[Introduction]:
+    """Each block, in order, with the title or rule above it."""
     floor = resume = 0
     for number, line in enumerate(lines):
         text = line.text
-        if not text or number < resume or len(text) > _LONGEST_LINE:
+        if not text or not _may_begin_block(text) or number < resume or line.zone is not Zone.PROSE:
             continue
         block = None
-        if _is_title(text):
+        if text.count(":") > 3 and (run_on := _on_one_line(text)):
+            block = Introduction(_ruled(lines, number, floor), number + 1, run_on)
+        elif _is_title(text):
             block = _titled(lines, number)
+            is_forward = text.lstrip("-_=* \t").lower().startswith(_FORWARD_TITLES)
+            block = replace(block, origin=replace(block.origin, is_forward=is_forward))
+            if text == _ATTACHED_TITLE and line.marks > (lines[number - 1].marks if number else 0):
+                block = replace(block, relation=Relation.ENCLOSED)
         elif "To" in text and (block := notes_blocks.two_columns(lines, number, floor)):
             pass
         elif text[-3:] == ">>>" and TIME.search(text):  # GroupWise.
@@ -45,8 +53,6 @@ def find_header_blocks(lines: list[Line]) -> Iterator[Introduction]:
         elif field(text):
             block, resume = _untitled(lines, number, floor)
             block = block or _in_other_language(lines, number, floor)
-        elif "Subject:" in text and (inline := _ON_ONE_LINE.match(text)):
-            block = Introduction(number, number + 1, read_origin(inline[1]))
         else:
             block = _in_other_language(lines, number, floor)
         if block:
@@ -54,21 +60,37 @@ def find_header_blocks(lines: list[Line]) -> Iterator[Introduction]:
             floor = resume = block.end
 
 
+@lru_cache(maxsize=8192)  # Each reply repeats the lines of those before it.
+def _may_begin_block(text: str) -> bool:
+    if len(text) > _LONGEST_LINE:
+        return False
+    has_label = ":" in text[:120] or "：" in text[:120] or text.count(":") > 3
+    return has_label or text.endswith(">>>") or _is_title(text) or notes_blocks.starts_right_column(text)
+
+
 def _is_title(text: str) -> bool:
     text = text.lstrip()
     if text[0] in _RULE_MARKS:
-        return text[1:2] in _RULE_MARKS and text.lstrip("-_=*").removeprefix(" ").lower().startswith(_TITLES)
+        title = text.lstrip("-_=*").removeprefix(" ").lower()
+        return text[1:2] in _RULE_MARKS and (title.startswith(_TITLES) or title.rstrip("- ") == "original")
     return len(text) < _LONGEST_BARE_TITLE and text.rstrip(" :：").lower() in _BARE_TITLES
 
 
-def _origin(fields: dict[str, str]) -> Origin:
-    sender = fields.get("from", "")
-    if "date" not in fields and TIME.search(sender):  # Notes: "From: Ada Renner on 03/03/2025 09:00".
-        return read_origin(sender[:400])
-    return Origin(parse_person(sender), tuple(written_dates(fields.get("date", ""))))
+def _on_one_line(text: str) -> Origin | None:
+    """Yahoo's plain text runs the fields together, and so does Notes by way of HTML."""
+    if not TIME.search(text):
+        return None
+    fields = run_on_fields(text)
+    if len(fields.get("subject", "")) > _LONGEST_RUN_ON_SUBJECT or "subject" not in fields:
+        return None
+    if {"from", "date"} <= fields.keys() and (field(text) or _is_title(text)):
+        is_forward = text.lstrip("-_=* \t").lower().startswith(_FORWARD_TITLES)
+        return replace(origin_of(fields), is_forward=is_forward)
+    return addressed(read_origin(head[1]), fields) if (head := _NOTES_HEAD.match(text)) else None
 
 
 def _titled(lines: list[Line], start: int) -> Introduction:
+    """The block under a title such as "-----Original Message-----", or the title alone."""
     end = start + 1
     title = lines[start].text
     if title.lstrip().startswith("-") and not title.endswith("-"):  # Wrapped, as Notes does.
@@ -81,14 +103,20 @@ def _titled(lines: list[Line], start: int) -> Introduction:
         text = lines[number].text
         if _is_title(text) or notes_blocks.starts_right_column(text):
             break
+        if text.count(":") > 3 and (run_on := _on_one_line(text)):
+            return Introduction(start, number + 1, run_on)
+        if not place and (unknown := block_with_unknown_labels(lines, number)) and not field(text):
+            return replace(unknown, start=start)
         if field(text):
             fields, stop = read_fields(lines, number)
             if "from" in fields and place > 2:
                 break
-            origin = _origin(fields)
+            origin = origin_of(fields)
             if "from" not in fields and place:
-                origin = notes_blocks.head_origin([lines[i] for i in shown[:place]])
-            return Introduction(start, stop, origin if origin.author or not named else by_title)
+                origin = addressed(notes_blocks.head_origin([lines[i] for i in shown[:place]]), fields)
+            return Introduction(
+                start, stop, origin if origin.author or not named else addressed(by_title, fields)
+            )
         if not place and (bare := _without_colons(lines, number)):
             return replace(bare, start=start)
         if reads_as_prose(text) and not TIME.search(text):
@@ -104,12 +132,13 @@ def _without_colons(lines: list[Line], start: int) -> Introduction | None:
     )
     if not {"from", "date", "subject"} <= fields.keys():
         return None
-    return Introduction(start, start + len(paragraph), _origin(fields))
+    return Introduction(start, start + len(paragraph), origin_of(fields))
 
 
 def _untitled(lines: list[Line], start: int, floor: int) -> tuple[Introduction | None, int]:
+    """The block that these fields make, if they are enough for one, and where they end."""
     fields, end = read_fields(lines, start)
-    origin = _origin(fields)
+    origin = origin_of(fields)
     first: int | None = None
     if "from" in fields and len(fields) > 1:
         is_timed = bool(origin.dates and TIME.search(fields.get("date") or fields["from"]))
@@ -119,25 +148,15 @@ def _untitled(lines: list[Line], start: int, floor: int) -> tuple[Introduction |
             first = start
     elif "to" in fields and len(fields) > 1:
         if (first := notes_blocks.head_start(lines, start, floor)) is not None:
-            origin = notes_blocks.head_origin(lines[first:start])
-        elif {"subject", OTHER} <= fields.keys() or {"subject", "date"} <= fields.keys():
+            origin = addressed(notes_blocks.head_origin(lines[first:start]), fields)
+        elif "subject" in fields and fields.keys() & {"date", "cc", OTHER}:
             first = start
     return (None if first is None else Introduction(_ruled(lines, first, floor), end, origin)), end
 
 
 def _in_other_language(lines: list[Line], start: int, floor: int) -> Introduction | None:
-    """With unknown labels, the values tell: a sender, a date and time, recipients and a subject."""
-    if lines[start].text[-1] not in ">]" or not _BRACKETED_ADDRESS.search(lines[start].text[-300:]):
-        return None
-    values = []
-    for line in lines[start : start + 6]:
-        if not (match := _ANY_FIELD.match(line.text)):
-            break
-        values.append(match[1])
-    if len(values) < 4 or not (TIME.search(values[1]) and re.search(r"\b(?:19|20)\d\d", values[1])):
-        return None
-    origin = Origin(parse_person(values[0]), tuple(written_dates(values[1])))
-    return Introduction(_ruled(lines, start, floor), start + len(values), origin)
+    block = block_with_unknown_labels(lines, start)
+    return block and replace(block, start=_ruled(lines, max(block.start, floor), floor))
 
 
 def _ruled(lines: list[Line], start: int, floor: int) -> int:

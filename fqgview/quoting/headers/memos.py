@@ -16,6 +16,7 @@ _LONGEST_FIELD = 200
 
 
 def label_memo_header(lines: list[Line], is_quoted: bool) -> None:
+    """Label the "To:", "From:" and "Re:" lines that open a text."""
     said = [line for line in lines if line.text and line.zone in SAID]
     start = next((i for i, line in enumerate(said[:_LATEST_START]) if _kind(line)), None)
     if start is None or any(reads_as_prose(line.text) for line in said[:start]):
@@ -24,8 +25,8 @@ def label_memo_header(lines: list[Line], is_quoted: bool) -> None:
     kinds = set(filter(None, map(_kind, header)))
     is_whole = "subject" in kinds and (bool(kinds & {"from", "to"}) or (len(kinds) > 1 and not start))
     # Alone, "To: All staff" is a greeting; with a date it may be an itinerary.
-    is_address = kinds - {OTHER} in ({"from", "to"}, {"to"})
-    is_remnant = is_quoted and bool(kinds - {"date", OTHER})
+    is_address = kinds - {OTHER, "cc"} in ({"from", "to"}, {"to"})
+    is_remnant = is_quoted and bool(kinds - {"date", "cc", OTHER})
     if len(said) > start + len(header) and (is_whole or (not start and (is_address or is_remnant))):
         label(header, Zone.HEADERS)
 

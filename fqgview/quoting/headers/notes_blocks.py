@@ -3,6 +3,7 @@
 import re
 
 from fqgview.mail.dates import TIME, written_dates
+from fqgview.quoting.headers.fields import addressed, run_on_fields
 from fqgview.quoting.headers.origins import read_origin
 from fqgview.quoting.lines import Introduction, Line, Origin
 from fqgview.quoting.zones.shapes import is_rule, reads_as_prose
@@ -75,9 +76,9 @@ def two_columns(lines: list[Line], start: int, floor: int) -> Introduction | Non
     sender = "".join(
         cell if re.search(r"[@<]\S*$", cell) else f"{cell} " for cell in cells[: min(dated, extra)]
     )
-    return Introduction(
-        first, end, read_origin(f"{sender} {' '.join(cells[dated : dated + 2])}"[:_LONGEST_ORIGIN])
-    )
+    origin = read_origin(f"{sender} {' '.join(cells[dated : dated + 2])}"[:_LONGEST_ORIGIN])
+    right_column = " ".join(line.text[column:].strip(" |") for line in lines[start:end])
+    return Introduction(first, end, addressed(origin, run_on_fields(right_column)))
 
 
 def _is_indented(line: Line) -> bool:

@@ -16,16 +16,18 @@ _DATE_WORDS = frozenset(phrases("date_words")) | MONTHS.keys()
 _LINKING_WORDS = frozenset(
     ["am", "pm", "a.m", "p.m", "at", "uhr", "uur", "г", "года", "r", "от", "пользователь", "użytkownik"]
 )
-_NUMBER = re.compile(r"[(\[]?(?:[于於在]|[上下]午|午[前後]|GMT|UTC)?[-+]?\d[^@]*$|[A-Za-z]{3,9}-\d\d?-\d")
+_NUMBER = re.compile(r"[(\[]?(?:[于於在]|ב-|[上下]午|午[前後]|GMT|UTC)?[-+]?\d[^@]*$|[A-Za-z]{3,9}-\d\d?-\d")
 _ZONE = re.compile(r"\(?(?:[A-Z]{1,3}[SD]?T|UTC|MSK)\)?,?$")
 _TOKEN = re.compile(r"<[^<>]{0,200}>|[^\s，、<]+|<")
 _SUPERCITE_LABEL = re.compile(r'"[^"]{0,30}" == ')
 _MESSAGE_ID = re.compile(r"(?i)in (?:message|article) <[^<>]{0,200}>|\(from [^()]{0,80}\)")
 _JAPANESE_PARTICLE = re.compile(r"^に|(?:さん|様)?(?:から|より)?$")
+_YOU = frozenset(phrases("you"))
 _MOST_WORDS_BETWEEN_NUMBERS = 4
 
 
 def read_origin(text: str) -> Origin:
+    """What is left beside the date, the verb and the opening word is the author."""
     text = _SUPERCITE_LABEL.sub("", _MESSAGE_ID.sub("", text))
     if opener := OPENER.match(text):
         text = text[opener.end() :]
@@ -38,6 +40,8 @@ def read_origin(text: str) -> Origin:
     author = next((person for person in authors if person.address), authors[0] if authors else None)
     if author and not author.name and (named := next((person for person in authors if person.name), None)):
         author = Person(named.name, author.address)
+    if author and author.name.lower() in _YOU:
+        return Origin(None, tuple(dates), is_by_recipient=True)
     return Origin(author, tuple(dates))
 
 
@@ -54,16 +58,21 @@ def _around_date(tokens: list[str]) -> tuple[str, str, str]:
     # A weekday, a month and a small word or two; any more and a Jan or a May is a person.
     while start > max(0, numbers[0] - 4) and _bare(tokens[start - 1]) in _DATE_WORDS:
         start -= 1
-    while end < len(tokens) and _trails_date(tokens[end], tokens[end:]):
+    while end < len(tokens) and _trails_date(tokens[end - 1], tokens[end:]):
         end += 1
     return " ".join(tokens[:start]), " ".join(tokens[start:end]), " ".join(tokens[end:])
 
 
-def _trails_date(token: str, rest: list[str]) -> bool:
-    if _bare(token) in _LINKING_WORDS or (_ZONE.match(token) and len(rest) > 1):
+def _trails_date(before: str, rest: list[str]) -> bool:
+    """Whether the first of the remaining tokens is still part of the date."""
+    token = rest[0]
+    if _bare(token) in _LINKING_WORDS or (_ZONE.match(token) and (len(rest) > 1 or ":" in before)):
         return True
+    if len(rest) == 1 and token.istitle() and not before.rstrip(".").isdigit():  # "…, 14:05, Jan wrote".
+        return False
+    is_date_word = _bare(token) in _DATE_WORDS
     return all(_bare(word) in _DATE_WORDS for word in rest) or (
-        token.endswith(",") and _bare(token) in _DATE_WORDS
+        is_date_word and (token.endswith(",") or not token.istitle())
     )
 
 
@@ -73,6 +82,13 @@ def _bare(token: str) -> str:
 
 def _author(text: str) -> Person | None:
     person = parse_person(_JAPANESE_PARTICLE.sub("", text.strip(" ,:：-–*")))
-    if person is None or person.name.lower() in ("you", "i", "du", "sie", "vous", "вы", "вы писали"):
-        return None
-    return person
+    return None if person is None or person.name == "I" else person
+
+
+def without_small_words(person: Person) -> Person:
+    """The name less the lower-case words around it, which are a verb or "at" in some unknown language."""
+    tokens = person.name.split()
+    capitals = [place for place, token in enumerate(tokens) if token[0].isupper()]
+    if len(capitals) < 2:
+        return person
+    return Person(" ".join(tokens[capitals[0] : capitals[-1] + 1]).strip(","), person.address)

@@ -16,9 +16,11 @@ from fqgview.quoting.zones.model import SAID, Zone
 from fqgview.quoting.zones.shapes import BULLET, is_rule, reads_as_prose
 
 _DELIMITER = re.compile(r"\s{0,3}(?:- )?--[?]?$")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")  # Foxmail dates a signature.
 _POSTSCRIPT = re.compile(r"\W{0,3}(?:p\.? ?p?\.?s\b|n\.?b\b|btw\b|\[\d\]|\(\d\))", re.IGNORECASE)
 _SPEAKS = re.compile(r"(?i)\b(?:I|we|you|please)\b")
 _CITES = re.compile(r'["“”]|(?:--|—|~) ?[A-Z]')
+_CITED_AUTHOR = re.compile(r"\s*(?:--|—|~) ?[A-Z]")
 _LONGEST_SIGNATURE = 25  # Lines.
 _FULL_LINE = 55
 
@@ -50,6 +52,7 @@ def label_closing(lines: list[Line], author: Person | None, has_spoken: bool) ->
 def _closing_start(
     paragraph: list[Line], following: list[Line], author: Person | None, has_spoken: bool, above: str
 ) -> int | None:
+    """The line of a paragraph at which a sign-off or a signature begins, if any does."""
     for number in range(max(0, len(paragraph) - _LONGEST_SIGNATURE), len(paragraph)):
         line = paragraph[number]
         before = paragraph[number - 1].text if number else above
@@ -110,10 +113,15 @@ def _label_from(lines: list[Line], delimited: bool) -> bool:
 def _continues_closing(
     paragraph: list[Line], author: Person | None, delimited: bool, may_be_motto: bool
 ) -> bool:
+    """Whether a paragraph below a closing is more of it: a card, a rule or a motto."""
     lines = _before_postscript(paragraph)
     if len(lines) > _LONGEST_SIGNATURE or lines[0].text.endswith(":"):
         return False
-    if all(is_rule(line.text) for line in lines) or _DELIMITER.match(lines[0].text):
+    if all(is_rule(line.text) or _DATE.fullmatch(line.text) for line in lines) or _DELIMITER.match(
+        lines[0].text
+    ):
+        return True
+    if len(lines) <= 6 and lines[0].text.startswith(('"', "“")) and _CITED_AUTHOR.match(lines[-1].text):
         return True
     if is_card(lines):
         if any(is_name_of(line.text.strip(), author) or is_sign_off(line.text, author) for line in lines[:3]):

@@ -1,6 +1,7 @@
 """Recognises greetings, sign-offs and a writer's name."""
 
 import re
+from functools import lru_cache
 
 from fqgview.mail.message import Person
 from fqgview.mail.people import name_words
@@ -26,6 +27,7 @@ _LONGEST = 70
 
 
 def is_name(text: str, most_words: int = 3) -> bool:
+    """Whether the text has the shape of a name: a few capitalised words."""
     tokens = text.strip(" \t-–~/*_,").split()
     return (
         0 < len(tokens) <= most_words
@@ -36,6 +38,7 @@ def is_name(text: str, most_words: int = 3) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def is_name_of(text: str, person: Person | None) -> bool:
     """Whether the text is just this person's name, part of it, a short form or initials."""
     if person is None or len(text) > _LONGEST or text.endswith((":", "?")):
@@ -64,7 +67,12 @@ def is_name_of(text: str, person: Person | None) -> bool:
     )
 
 
+def begins_with_greeting(text: str) -> bool:
+    return bool(_GREETING.match(text))
+
+
 def is_greeting(text: str, is_followed_by_gap: bool = True) -> bool:
+    """Whether the line is only a greeting: "Dear all," or "Bo,", but not "Hello, is it open?"."""
     if len(text) > _LONGEST:
         return False
     if match := _GREETING.match(text):
@@ -87,6 +95,7 @@ def is_greeting(text: str, is_followed_by_gap: bool = True) -> bool:
 
 
 def is_sign_off(text: str, author: Person | None) -> bool:
+    """Whether the line is only a closing phrase, with at most a name: "Thanks, Ada"."""
     if len(text) > _LONGEST or not text.lstrip(" \t-").lower().startswith(_SIGN_OFFS):
         return False
     if not (match := _SIGN_OFF.match(text)):
@@ -95,5 +104,8 @@ def is_sign_off(text: str, author: Person | None) -> bool:
     return (
         not any(map(str.isalnum, rest))
         or is_name_of(rest, author)
+        or (
+            rest.startswith("for ") and rest.endswith(",") and len(rest.split()) <= 4
+        )  # "Thanks for your help,"
         or (is_name(rest, 2) and not rest.endswith("."))
     )

@@ -16,10 +16,11 @@ class Zone(StrEnum):
     DISCLAIMER = "disclaimer"
     FOOTER = "footer"
     NOTICE = "notice"  # Left by software or by trimming: "[snip]", "attachment scrubbed".
+    MEETING = "joining instructions"
     ARMOUR = "PGP armour"
     UNSEEN = "invisible text"
     STRUCK = "struck-out text"  # Whole sentences. Struck words inside a sentence are in `Sentence.struck`.
 
 
 SAID = frozenset({Zone.PROSE, Zone.CODE})
-BOILERPLATE = frozenset({Zone.DISCLAIMER, Zone.FOOTER})
+BOILERPLATE = frozenset({Zone.DISCLAIMER, Zone.FOOTER, Zone.MEETING})

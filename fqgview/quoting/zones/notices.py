@@ -3,10 +3,11 @@
 import re
 
 from fqgview.mail.phrases import any_pattern
-from fqgview.quoting.lines import Line
+from fqgview.quoting.lines import Line, label
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import reads_as_prose
 from fqgview.text.archive_quirks import SCRUBBED_FIELD, SCRUBBED_START, without_lost_indent
+from fqgview.text.words import words
 
 # These two are for text in lower case, which is much faster than ignoring case.
 _NOTICE = re.compile(any_pattern("notices"))
@@ -14,6 +15,8 @@ _DEVICE = re.compile(rf"[\s*_(-]{{0,8}}{any_pattern('device_lines')}")
 _RUNS_ON = re.compile(r"(?i) (?:but|because|(?:and|so) (?:it|they)|they|it|this|that|which|yesterday|last)\b")
 _ARMOUR = re.compile(r"(?:- ){0,9}-----(BEGIN|END) PGP ([A-Z ]{1,20})-----")
 _ARMOUR_LINE = re.compile(r"[A-Za-z0-9+/=]*$|(?:Version|Comment|Hash|Charset|MessageID): ")
+_OUTLOOK_REACTION = re.compile(r"\[[a-z]{3,12}\]\s+[^\W\d_a-z].{5,120}:")
+_LINK_LINE = re.compile(r"<https?://\S+>\.?")
 _LONGEST_NOTICE = 1000
 _LONGEST_DEVICE_LINE = 200
 
@@ -36,7 +39,13 @@ def label_armour(lines: list[Line]) -> None:
             state = ""
 
 
+def is_notice(text: str) -> bool:
+    return bool(_NOTICE.fullmatch(text.lower()))
+
+
 def label_notices(lines: list[Line]) -> None:
+    """Label the lines that match a `notices` or `device_lines` pattern, and the stubs of attachments."""
+    _label_reaction([line for line in lines[:6] if line.text])
     in_stub = False
     for number, line in enumerate(lines):
         text = without_lost_indent(line.text)
@@ -44,7 +53,7 @@ def label_notices(lines: list[Line]) -> None:
             in_stub = False
             continue
         in_stub = bool(SCRUBBED_START.match(text) or (in_stub and SCRUBBED_FIELD.match(text)))
-        if in_stub or _NOTICE.fullmatch(text.lower()):
+        if in_stub or is_notice(text):
             line.zone = Zone.NOTICE
         elif (
             len(text) < _LONGEST_DEVICE_LINE and _DEVICE.fullmatch(text.lower()) and not _RUNS_ON.search(text)
@@ -52,3 +61,13 @@ def label_notices(lines: list[Line]) -> None:
             below = lines[number + 1].text if number + 1 < len(lines) else ""
             if not (len(text) > 55 and below[:1].islower() and reads_as_prose(below)):
                 line.zone = Zone.SIGNATURE
+
+
+def _label_reaction(opening: list[Line]) -> None:
+    """In any language, Outlook writes "[like] Bo Ek …:", and Gmail names itself below the emoji."""
+    if len(opening) <= 2 and opening and _OUTLOOK_REACTION.fullmatch(opening[0].text):
+        opening[0].zone = Zone.NOTICE
+    elif len(opening) > 1 and "Gmail" in opening[1].text:
+        emoji, _, *rest = (line.text for line in opening)
+        if not (words(emoji) or emoji.isascii()) and all(map(_LINK_LINE.fullmatch, rest)):
+            label(opening[1:], Zone.NOTICE)

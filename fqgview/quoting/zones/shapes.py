@@ -1,17 +1,22 @@
 """What a single line looks like, whatever its language."""
 
 import re
+from functools import lru_cache
 
+from fqgview.mail.phrases import phrases
 from fqgview.text.words import CJK
 
 _RULE = re.compile(r"\s*[-_=*~#+.—–─━/\\|^<> ]{3,}$")
 _CJK_SENTENCE = re.compile(rf"[。？！，、]|[\u3040-\u309f][{CJK}]{{0,3}}[\u3040-\u309f]{{2}}")
 _LOWER_CASE_WORD = re.compile(r"[(\"'“]?[^\W\d_]+(?:['’?-][^\W\d_]+)*[,.;:!?)\"'”]{0,3}")
 FIRST_PERSON = re.compile(r"\b(?:I|my|me|[Ii]ch|[Jj]e|[Ii]k|[Jj]ag|[Jj]eg|[Яя])\b(?![./@-]\w)")
-BULLET = re.compile(r"\s*(?:[-*•·o+–]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,2}\])\s+\S")
+TRAILER = re.compile(r"\s*(?:\[[^\]]{1,30}\]:? ?)?[A-Z][a-z]+(?:-[a-z]+){0,2}-[Bb]y: \S")  # "Acked-by: Ada".
+_JOINING_WORDS = frozenset(phrases("joining_words"))
+BULLET = re.compile(r"\s*(?:[-*•·o+–▪●◦§\uf0a7\uf0b7]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,2}\])\s+\S")
 
 
 def is_rule(text: str) -> bool:
+    """Whether the line is only dashes, stars or the like."""
     return len(text.strip()) >= 3 and text.strip() != "..." and bool(_RULE.match(text))
 
 
@@ -19,12 +24,18 @@ def is_plain_word(token: str) -> bool:
     return token.isalpha() or bool(_LOWER_CASE_WORD.fullmatch(token))
 
 
+def ends_in_joining_word(text: str) -> bool:
+    """Whether the line ends in a word such as "the" or "and", so that its sentence must go on."""
+    return text.rpartition(" ")[2] in _JOINING_WORDS
+
+
+@lru_cache(maxsize=4096)  # Most rules ask it of the same lines.
 def reads_as_prose(text: str) -> bool:
     """Whether the line is part of a sentence, and not a name, a title or an address."""
     if not text.isascii() and _CJK_SENTENCE.search(text):
         return True
     tokens = text[:400].split()
-    small = sum(token.islower() and is_plain_word(token) for token in tokens)
+    small = len([token for token in tokens if token.islower() and (token.isalpha() or is_plain_word(token))])
     if text.endswith((".", "?", "!")) and small and 2 * small >= len(tokens) - 1:
         return True
     return small >= 4 and 5 * small >= 2 * len(tokens)

@@ -1,0 +1,82 @@
+"""Finds the comments in a helpdesk's history of a ticket, each under a name and a time.
+
+----------------------------------------------
+Bo Ek, Apr 2, 2024, 10:30 UTC
+
+I have passed this to our workshop.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from fqgview.mail.dates import TIME
+from fqgview.mail.message import Person
+from fqgview.mail.people import name_words
+from fqgview.quoting.headers.origins import read_origin
+from fqgview.quoting.lines import Introduction, Line, Relation, label
+from fqgview.quoting.zones.greetings import is_name
+from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule
+
+_YEAR = re.compile(r"20\d\d")
+_ORGANISATION = re.compile(r" ?\([^()\d@]{1,60}\)")
+_REPLY_MARKER = re.compile(r"\s*##- .{5,100} -##")
+_LONGEST_HEAD = 110
+_LONGEST_TRAILER = 6  # Lines.
+
+
+def find_history_entries(lines: list[Line], people: Sequence[Person]) -> Iterator[Introduction]:
+    """`people` are the sender and recipients. One must have an entry, or this could be any timetable.
+
+    Also labels what the helpdesk puts above and below the entries.
+    """
+    worded = [number for number, line in enumerate(lines) if line.text]
+    entries = [
+        entry
+        for place, number in enumerate(worded[:-1])
+        if "20" in lines[number].text and (entry := _entry(lines, worded, place))
+    ]
+    if not entries:
+        return
+    entries = [entry for entry in entries if lines[entry.start].marks == lines[entries[0].start].marks]
+    above = lines[: entries[0].start]
+    marker = next((i for i, line in enumerate(above) if _REPLY_MARKER.fullmatch(line.text)), None)
+    names = [name_words(entry.origin.author) for entry in entries if entry.origin.author]
+    is_among_people = any(len(name) > 1 and name <= name_words(person) for name in names for person in people)
+    if marker is None and not (len(entries) > 1 and is_among_people):
+        return
+    if marker is not None:
+        label(above[marker:], Zone.NOTICE)
+    if is_rule(lines[entries[-1].start].text):
+        _label_trailer([lines[number] for number in worded if number >= entries[-1].end])
+    yield from entries
+
+
+def _entry(lines: list[Line], worded: list[int], place: int) -> Introduction | None:
+    """The entry whose date is on the line at `place`. The name is on that line, or on the one above."""
+    last = first = worded[place]
+    text = lines[last].text
+    if lines[last].zone is not Zone.PROSE or len(text) > _LONGEST_HEAD or text.endswith((".", "?")):
+        return None
+    if not (_YEAR.search(text) and TIME.search(text)):
+        return None
+    text = _ORGANISATION.sub("", text)
+    origin = read_origin(text.replace(" | ", ", ").replace(" · ", ", "))
+    if origin.author is None and place:
+        first = worded[place := place - 1]
+        origin = read_origin(f"{_ORGANISATION.sub('', lines[first].text[:_LONGEST_HEAD])}, {text}")
+    if not (origin.author and is_name(origin.author.name, 4)) or lines[first].zone is not Zone.PROSE:
+        return None
+    if place and is_rule(lines[worded[place - 1]].text):
+        first = worded[place - 1]
+    elif first and lines[first - 1].text:
+        return None
+    return Introduction(first, last + 1, origin, Relation.ENCLOSED)
+
+
+def _label_trailer(lines: list[Line]) -> None:
+    start = next((i for i, line in enumerate(lines) if i and is_rule(line.text)), len(lines))
+    if len(trailer := lines[start:]) <= _LONGEST_TRAILER and not any(
+        FIRST_PERSON.search(x.text) for x in trailer
+    ):
+        label(trailer, Zone.FOOTER)

@@ -1,0 +1,67 @@
+"""Finds the warnings that mail gateways put above a message from outside."""
+
+import re
+
+from fqgview.mail.phrases import any_pattern, any_phrase, phrases
+from fqgview.quoting.lines import Line, label, paragraphs
+from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule
+from fqgview.text.words import words
+
+_OUTSIDE = re.compile(any_pattern("banner_outside"))
+_SUBJECT = re.compile(any_phrase("banner_subjects"))
+_CUES = [re.compile(cue) for cue in phrases("banner_cues")]
+_TAG = re.compile(r"\W*\[[^\]]{3,30}\]|\W*[A-Z]{5,12}[A-Z -]{0,20}[:!]|\*{3}|«")
+_CONVERSATIONAL = re.compile(r"\b(?:we|us|he|she|they)\b|\?")
+_FIRST_CONTACT = re.compile(r"aka\.ms/LearnAboutSenderIdentification")
+_FENCE = re.compile(r"\w{8,30}Banner(Start|End)")  # Proofpoint.
+_OPENING_PARAGRAPHS = 3
+_LONGEST_BANNER = 600  # Characters.
+_LONGEST_FENCED = 20  # Lines.
+_LONGEST_BARE_BANNER = 8  # Words.
+
+
+def label_banners(lines: list[Line]) -> None:
+    """A banner opens a message, says that it is from outside, and warns. Its wording is each site's own."""
+    _label_fenced(lines[: 2 * _LONGEST_FENCED])
+    for paragraph in list(paragraphs(lines[: 2 * _LONGEST_FENCED]))[:_OPENING_PARAGRAPHS]:
+        texts = [line.text.strip() for line in paragraph]
+        if end := next((i for i, text in enumerate(texts[:3], 1) if _FIRST_CONTACT.search(text)), 0):
+            label(paragraph[:end], Zone.NOTICE)
+        elif _OUTSIDE.search(" ".join(texts[:2])[:_LONGEST_BANNER].lower()):
+            label(paragraph[: _banner_length(texts)], Zone.NOTICE)
+
+
+def _banner_length(texts: list[str]) -> int:
+    """How many of a paragraph's lines are a banner. The message may follow with no blank line between."""
+    length = 1
+    while length < len(texts) and (
+        is_rule(texts[length - 1]) or _cues(texts[length]) or texts[length][0].islower()
+    ):
+        length += 1
+    text = " ".join(texts[:length])
+    lower = text.lower()
+    if len(text) > _LONGEST_BANNER or FIRST_PERSON.search(text) or _CONVERSATIONAL.search(lower):
+        return 0
+    evidence = _cues(text) + bool(_TAG.match(text)) + (len(words(text)) <= _LONGEST_BARE_BANNER)
+    return length if _OUTSIDE.search(lower) and _SUBJECT.search(lower) and evidence >= 2 else 0
+
+
+def _cues(text: str) -> int:
+    return sum(bool(cue.search(text[:_LONGEST_BANNER].lower())) for cue in _CUES)
+
+
+def _label_fenced(lines: list[Line]) -> None:
+    """Above its opening fence the gateway repeats the first words of the message, as a preview."""
+    fences = [
+        (i, match[1])
+        for i, line in enumerate(lines)
+        if "Banner" in line.text and (match := _FENCE.search(line.text))
+    ]
+    if not fences or fences[0][1] != "Start":
+        return
+    start = fences[0][0]
+    end = next((i for i, kind in fences if kind == "End"), start) + 1
+    preview = words(" ".join(line.text for line in lines[:start]))[:4]
+    is_previewed = preview == words(" ".join(line.text for line in lines[end:]))[: len(preview)]
+    label(lines[0 if is_previewed else start : end], Zone.NOTICE)
