@@ -10,6 +10,17 @@ from fqgview.text.words import words
 FOLDERS = [paths.resource("demo"), *(FOLDER / name / "mail" for name in CASES if name not in WAITING)]
 
 
+def with_struck_words(graph, fragment):
+    parts = []
+    for sentence in map(graph.sentences.__getitem__, fragment.sentences):
+        position = 0
+        for struck in sentence.struck:
+            parts += [sentence.text[position : struck.offset], struck.text]
+            position = struck.offset
+        parts.append(sentence.text[position:])
+    return " ".join(parts)
+
+
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.parent.name)
 def test_the_blocks_of_a_post_hold_each_word_of_its_body_once_and_in_order(folder):
     with Library([folder]) as library:
@@ -19,7 +30,13 @@ def test_the_blocks_of_a_post_hold_each_word_of_its_body_once_and_in_order(folde
         for post in graph.posts:
             if post.message:
                 shown = (
-                    graph.text_of(graph.fragments[b.fragment]) if isinstance(b, Said) else b.text
+                    with_struck_words(graph, graph.fragments[b.fragment]) if isinstance(b, Said) else b.text
                     for b in post.blocks
                 )
                 assert words(" ".join(shown)) == words(f"{post.message.body} {post.message.unseen}")
+        for sentence in graph.sentences:
+            source = sentence.source
+            written = graph.posts[source.post].message.body[source.start : source.end]
+            remaining = iter(words(written))
+            assert all(word in remaining for word in words(sentence.text)), (sentence.text, written)
+            assert written[-1] == sentence.text[-1] or sentence.struck

@@ -1,7 +1,7 @@
 """Finds code, logs, diffs and tables, which keep their layout."""
 
 import re
-from itertools import pairwise
+from itertools import islice, pairwise, takewhile
 
 from fqgview.quoting.lines import Line, label
 from fqgview.quoting.zones.code_lines import SHELL_PROMPT, Look, look_of
@@ -14,6 +14,7 @@ _DIFF_LINE = re.compile(
     r"[-+ \t!\\]|@@|diff -|index \w+\.\.|Index: |={20}|\*\*\*"
     r"|(?:new|old|deleted) (?:file )?mode |rename |similarity "
 )
+_SHORTLOG_HEAD = re.compile(r"\S.{0,80} \(\d{1,4}\):")
 _FULL_LINE = 55
 # What it costs to change between prose and code, in the units of `Look`.
 _BETWEEN_PARAGRAPHS, _BETWEEN_LINES, _INSIDE_SENTENCE = 1.0, 1.4, 5.0
@@ -24,6 +25,7 @@ def label_code(lines: list[Line]) -> None:
     """Fences and diffs are certain. Other lines are judged by their looks and by their neighbours'."""
     _label_fenced(lines)
     _label_diffs(lines)
+    _label_shortlogs(lines)
     numbers = [number for number, line in enumerate(lines) if line.text and line.zone in SAID]
     said = [lines[number] for number in numbers]
     _label_complaints(said)
@@ -57,6 +59,16 @@ def _label_diffs(lines: list[Line]) -> None:
             if inside and line.zone is Zone.PROSE:
                 line.zone = Zone.CODE
         follows_gap = not line.text
+
+
+def _label_shortlogs(lines: list[Line]) -> None:
+    """The cover letter of a patch series lists the subjects, indented, under "Ada Renner (3):"."""
+    for number, line in enumerate(lines):
+        if line.text.endswith("):") and _SHORTLOG_HEAD.fullmatch(line.text):
+            subjects = list(
+                takewhile(lambda below: below.text.startswith("  "), islice(lines, number + 1, None))
+            )
+            label([line, *subjects] if subjects else [], Zone.CODE)
 
 
 def _label_complaints(lines: list[Line]) -> None:
