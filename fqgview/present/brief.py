@@ -1,7 +1,9 @@
 """The brief as it is laid out and worded, for the window, the list and the exports alike."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 
 from fqgview.analysis.brief import Excerpt, make_brief, needs_brief
@@ -13,6 +15,10 @@ from fqgview.text.counts import counted
 from fqgview.text.display import printable
 
 _LONGEST_SENTENCE = 500  # Characters.
+# What fits the first view of a laptop's screen.
+_MOST_LINES = 30
+_LINE_CHARACTERS = 66
+_LEAST_POSITIONS = 2
 _CODE_LINES = 3
 _LONGEST_CODE_LINE = 100
 _MOST_TITLED_PATCHES = 4  # In a longer series there is room only for their numbers.
@@ -51,6 +57,16 @@ class BriefPart:
     patches: tuple[PatchGroup, ...] = ()
     remark: str = ""  # The program's own words, where nobody's can be given.
 
+    @property
+    def lines(self) -> float:
+        """About how much room it takes. The gap above a paragraph counts as a quarter of a line."""
+        texts = [self.remark, *(f"{group.heading}: {group.text}" for group in self.patches)]
+        for statement in self.statements:
+            first, *rest = map(joined, statement.paragraphs)
+            texts += [f"{statement.name}: {first}", *rest]
+        lines = (line for text in texts if text for line in text.split("\n"))
+        return sum(math.ceil(len(line) / _LINE_CHARACTERS) for line in lines) + sum(map(bool, texts)) / 4
+
 
 @dataclass(frozen=True, slots=True)
 class BriefOutline:
@@ -69,26 +85,29 @@ def outline(analysis: Analysis, focus: Focus | None = None) -> BriefOutline | No
     if not needs_brief(analysis) or not (focus.sentences if focus else analysis.ranking):
         return None
     graph, brief = analysis.graph, make_brief(analysis, focus.sentences if focus else None)
-    asked = _sentences(brief.asked)
-    outcome, latest, still_open = (
-        _sentences(excerpts, shown=asked) for excerpts in (brief.outcome, brief.latest, brief.open_questions)
+    asked, outcome, latest, still_open = (
+        sorted(excerpts, key=lambda excerpt: excerpt.sentence)
+        for excerpts in (brief.asked, brief.outcome, brief.latest, brief.open_questions)
     )
-    ending = {*outcome, *latest}
-    positions = _by_person(graph, [each for each in brief.positions if each.sentence not in ending])
+    shown = {sentence for excerpt in asked for sentence in excerpt.sentences}
     patches = [patch for patch in brief.patches if not focus or patch.post in focus.posts]
-    settled_elsewhere = focus and analysis.status is Status.SETTLED
-    no_outcome = "Not in this part of the thread." if settled_elsewhere else "No clear outcome."
-    parts = (
-        BriefPart("Asked", _statements(graph, asked)),
-        BriefPart("Said", _statements(graph, _sentences(positions, shown=asked))),
+    opening = BriefPart("Asked", _statements(graph, asked))
+    closing = (
         BriefPart("Patches", patches=_patch_groups(patches)),
-        BriefPart("Ended", _statements(graph, outcome), remark="" if outcome else no_outcome),
-        BriefPart("Latest", _statements(graph, latest)),
-        BriefPart("Open", _statements(graph, still_open)),
+        BriefPart(
+            "Ended",
+            _statements(graph, outcome, shown),
+            remark="" if outcome else _no_outcome(analysis, focus, patches),
+        ),
+        BriefPart("Latest", _statements(graph, latest, shown)),
+        BriefPart("Open", _statements(graph, still_open, shown)),
     )
+    ending = {sentence for excerpt in (*outcome, *latest) for sentence in excerpt.sentences}
+    positions = [excerpt for excerpt in brief.positions if excerpt.sentence not in ending]
+    room = _MOST_LINES - sum(part.lines for part in (opening, *closing))
+    parts = (opening, _said(graph, positions, shown, room), *closing)
     return BriefOutline(
-        f"In brief: {focus.label}" if focus else "In brief",
-        tuple(part for part in parts if part.statements or part.patches or part.remark),
+        f"In brief: {focus.label}" if focus else "In brief", tuple(p for p in parts if p.lines)
     )
 
 
@@ -96,8 +115,8 @@ def preview(analysis: Analysis) -> str:
     """What the list shows of a conversation: how it ended or its latest word, or else its best sentence."""
     graph = analysis.graph
     if needs_brief(analysis) and (headline := make_brief(analysis).headline):
-        prose = [index for index in headline.sentences if graph.sentences[index].kind == "prose"]
-        statements = _statements(graph, prose or headline.sentences)
+        prose = tuple(index for index in headline.sentences if graph.sentences[index].kind == "prose")
+        statements = _statements(graph, [replace(headline, sentences=prose or headline.sentences)])
         return one_line(" ".join(f"{said.name}: {joined(said.sentences)}" for said in statements), 400)
     if not analysis.ranking:
         return ""
@@ -129,10 +148,24 @@ def joined(sentences: Sequence[Sentence]) -> str:
     return "".join(gap + shortened(sentence) for gap, sentence in with_gaps(sentences))
 
 
-def _sentences(excerpts: Iterable[Excerpt], shown: Sequence[int] = ()) -> list[int]:
-    """Each once, and without the context that the reader has just been shown."""
-    wanted = (i for each in excerpts for i in each.sentences if i == each.sentence or i not in shown)
-    return list(dict.fromkeys(wanted))
+def _no_outcome(analysis: Analysis, focus: Focus | None, patches: Sequence[Patch]) -> str:
+    if any(patch.verdict is Verdict.APPLIED for patch in patches):
+        return ""  # The verdicts say how it ended.
+    if focus and analysis.status is Status.SETTLED:
+        return "Not in this part of the thread."
+    return "No clear outcome."
+
+
+def _said(graph: Graph, positions: list[Excerpt], shown: Container[int], room: float) -> BriefPart:
+    """The positions, less the tallest of them while they would push the ending out of the first view."""
+
+    def part(excerpts: Iterable[Excerpt]) -> BriefPart:
+        return BriefPart("Said", _statements(graph, _by_person(graph, excerpts), shown))
+
+    while (said := part(positions)).lines > room and len(positions) > _LEAST_POSITIONS:
+        tallest = max(positions, key=lambda excerpt: part([excerpt]).lines)
+        positions = [excerpt for excerpt in positions if excerpt is not tallest]
+    return said
 
 
 def _by_person(graph: Graph, excerpts: Iterable[Excerpt]) -> list[Excerpt]:
@@ -143,11 +176,25 @@ def _by_person(graph: Graph, excerpts: Iterable[Excerpt]) -> list[Excerpt]:
     return [excerpt for own in of_person.values() for excerpt in own]
 
 
-def _statements(graph: Graph, sentences: Iterable[int]) -> tuple[Statement, ...]:
-    return tuple(
-        Statement(name, _paragraphs(graph, run))
-        for (name, _), run in groupby(sentences, lambda index: _speaker(graph, index))
-    )
+def _statements(
+    graph: Graph, excerpts: Iterable[Excerpt], shown: Container[int] = ()
+) -> tuple[Statement, ...]:
+    """Each sentence once, and without the context that the reader has just been `shown`."""
+    runs: list[tuple[str, list[int]]] = []
+    said: set[int] = set()
+    lone_speaker = None  # Of the excerpt before, unless that was an exchange between two people.
+    for excerpt in excerpts:
+        own = [i for i in excerpt.sentences if i not in said and (i == excerpt.sentence or i not in shown)]
+        said.update(own)
+        turns = [(speaker, list(run)) for speaker, run in groupby(own, partial(_speaker, graph))]
+        if len(turns) == 1 and turns[0][0] == lone_speaker:
+            runs[-1][1].extend(own)
+        elif turns:
+            runs += [
+                (f"{name}, in reply" if turn else name, run) for turn, ((name, _), run) in enumerate(turns)
+            ]
+            lone_speaker = turns[0][0] if len(turns) == 1 else None
+    return tuple(Statement(name, _paragraphs(graph, run)) for name, run in runs)
 
 
 def _paragraphs(graph: Graph, sentences: Iterable[int]) -> tuple[tuple[Sentence, ...], ...]:

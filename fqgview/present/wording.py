@@ -89,7 +89,7 @@ def time_text(date: datetime | None) -> str:
 
 def reading_time(words: int) -> str:
     minutes = words / WORDS_A_MINUTE
-    return f"{round(minutes):,} min" if minutes >= 1 else f"{max(5, 5 * round(minutes * 12))} s"
+    return f"{round(minutes):,} min" if minutes >= 0.9 else f"{max(5, 5 * round(minutes * 12))} s"
 
 
 def file_size(size: int) -> str:

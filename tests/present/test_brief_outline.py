@@ -63,13 +63,13 @@ def test_context_from_an_earlier_post_keeps_its_own_writer_and_is_not_said_twice
     analysis = given(positions=alone(RESET), outcome=(Excerpt(FIXED, (ASK, RESET, FIXED)),))
     assert lines(analysis)[1:] == [
         ("Ended", "Ben Okafor: Reset the timer."),
-        ("", "Ada Renner: That fixed it."),
+        ("", "Ada Renner, in reply: That fixed it."),
     ]
 
 
 def test_the_preview_names_each_writer(given):
     analysis = given(outcome=(Excerpt(FIXED, (RESET, FIXED)),))
-    assert wording.preview(analysis) == "Ben Okafor: Reset the timer. Ada Renner: That fixed it."
+    assert wording.preview(analysis) == "Ben Okafor: Reset the timer. Ada Renner, in reply: That fixed it."
 
 
 def test_with_no_outcome_it_says_so_and_gives_the_latest_word(given):
@@ -157,3 +157,19 @@ def test_words_of_two_messages_are_not_run_together(given):
         ("Said", "Ada Renner: It is new."),
         ("", "That fixed it."),
     ]
+
+
+def test_the_tallest_position_gives_way_so_that_the_ending_stays_in_view(given, monkeypatch):
+    analysis = given(positions=(*alone(TIMER, NEW), Excerpt(FOUND, (FOUND, CODE))), outcome=alone(FIXED))
+    assert {TIMER, NEW, FOUND, CODE} < wording.outline(analysis).sentences
+    monkeypatch.setattr(wording, "_MOST_LINES", 8)
+    assert wording.outline(analysis).sentences == {ASK, TIMER, NEW, FIXED}
+
+
+def test_two_sentences_of_an_outcome_stand_in_the_order_in_which_they_were_written(given):
+    assert lines(given(outcome=alone(RESET, MINE)))[1] == ("Ended", "Ben Okafor: Mine was. Reset the timer.")
+
+
+def test_an_applied_patch_is_not_called_no_outcome(given):
+    patches = (Patch(1, "1/1", "oil the pump", Verdict.APPLIED),)
+    assert [label for label, _ in lines(given(patches=patches))] == ["Asked", "Patches"]

@@ -50,8 +50,9 @@ class PageMetrics:
         self.card_left = (width - self.card_width) // 2
         self.small = font(0.84)
         self.tiny = font(0.72)
-        self.label = font(0.88, bold=True)
-        self.label_width = QFontMetricsF(self.label).horizontalAdvance("Patches") + 10
+        self.brief = font(0.94)
+        self.label = font(0.84, bold=True)
+        self.label_width = QFontMetricsF(self.label).horizontalAdvance("Patches") + 8
         self.small_metrics = QFontMetricsF(self.small)
         self.avatar = round(self.small_metrics.height() * 1.45)
         self.styles = {
@@ -106,6 +107,8 @@ class RowLayout:
         self.links = [] if row.style in _ONE_LINE else find_links(row.text)
         self.marks = [*row.marks, *_clue_marks(row)]
         font = _fitted(style, row.text, self.width) if row.style is Style.CODE and row.in_card else style.font
+        if row.label is not None and row.style is Style.PROSE:
+            font = page.brief
         self._text = self._one_line(page, font) if row.style in _ONE_LINE else row.text
         self._wide = [match.start() for match in _BEYOND_16_BITS.finditer(self._text)]
         self._rectangles: dict[tuple[int, int], list[QRectF]] = {}
@@ -144,6 +147,11 @@ class RowLayout:
         row = self.row
         room = self.width - sum(page.pill_width(text) for text in (row.date, row.warning, self.badge)) - 14
         text, metrics = "  ".join(filter(None, (row.text, row.note))), QFontMetricsF(font)
+        bold = QFont(font)
+        bold.setWeight(QFont.Weight.DemiBold)
+        # The row's own text is drawn bold, and so wider than it is measured below.
+        wide, usual = (each.horizontalAdvance(row.text) for each in (QFontMetricsF(bold), metrics))
+        room = room - (wide - usual) if wide <= max(room, 0) else room * usual / wide
         if row.text and metrics.horizontalAdvance(text[: len(row.text) + _SHORTEST_NOTE]) > room:
             text = row.text
         return metrics.elidedText(text, Qt.TextElideMode.ElideRight, max(room, 40))
