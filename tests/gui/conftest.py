@@ -47,7 +47,7 @@ class Driver:
             self.window.deleteLater()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.window = None
-            self.until(lambda: self.workers.database.idle)
+            self.until(lambda: self.workers.database.idle and self.workers.analysis.idle)
 
     def deliver(self, *mails, into="Inbox"):
         folder = self.folder / into

@@ -86,5 +86,6 @@ def test_the_details_take_room_only_while_something_is_selected(trip):
     assert not trip.pane.details.isVisible()
     trip.click(trip.pane.text.full, "A train")
     assert "How shall we" in trip.words(trip.pane.details.selection)
+    trip.until(lambda: trip.pane.details.selection.height() > 150)
     trip.push(trip.pane.details.close_button)
     assert not trip.pane.details.isVisible()
