@@ -61,8 +61,8 @@ class MessageBuffer:
         step = max(limits.MESSAGE_BYTES // 20, 1)  # So small that no large part lies wholly inside one step.
         for start in range(0, len(chunk), step):
             data = self._held + chunk[start : start + step]
-            first, last = data.find(_POSSIBLE_BOUNDARY), data.rfind(_POSSIBLE_BOUNDARY)
-            if first >= 0:
+            if b"-" in data and (first := data.find(_POSSIBLE_BOUNDARY)) >= 0:  # One byte is found faster.
+                last = data.rfind(_POSSIBLE_BOUNDARY)
                 self._extend_part(data[:first])
                 self._end_part()
                 self._keep(data[first:last])

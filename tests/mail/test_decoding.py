@@ -39,6 +39,7 @@ AS_SAVED = {
     "upper case": CLEAN.replace(b"Subject", b"SUBJECT").replace(b"text/plain", b"TEXT/PLAIN"),
     "Latin-1": in_charset("iso-8859-1"),
     "Windows": in_charset("windows-1252"),
+    "Latin-9": in_charset("iso-8859-15", "Latin-9"),
     "Mac": in_charset("mac-roman", "macintosh"),
     "wrongly ASCII": in_charset("windows-1252", "us-ascii"),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN.decode()).encode(),

@@ -99,4 +99,8 @@ def test_a_list_is_named_by_its_id():
 def test_a_report_answers_the_message_that_it_is_about(returned):
     message = decode(multipart("report", "\nIt failed.", f"Content-Type: {returned}"))
     assert (message.references, message.automatic, "<1@x>" in message.body) == (("1@x",), True, False)
-    assert decode(multipart("mixed", "\nSee this.", f"Content-Type: {returned}")).references == ()
+
+
+def test_a_forward_does_not_answer_the_message_that_it_holds():
+    attached = "Content-Type: message/rfc822\n\nMessage-ID: <1@x>\n\nHello."
+    assert decode(multipart("mixed", "\nSee this.", attached)).references == ()

@@ -44,6 +44,10 @@ def test_an_inner_style_interrupts_an_outer_one():
     assert spans(message) == [("colour", "Yes", "#ff0000"), ("colour", "no", "#ff0000"), ("italic", "no", "")]
 
 
+def test_the_colour_that_gmail_gives_to_repeated_text_is_not_the_writers():
+    assert html('<span class=im style="color:rgb(80,0,80)">Again.</span>').spans == ()
+
+
 def test_a_span_runs_over_the_quote_marks_between_its_lines():
     message = html("Hi<blockquote><s>one<br>two</s> three</blockquote>")
     assert spans(message) == [("struck", "one\n> two", "")]

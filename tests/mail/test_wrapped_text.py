@@ -164,6 +164,7 @@ def test_an_attached_message_is_quoted_under_its_header(media_type):
         ("The clay is here.", "<img src=cid:x>", "The clay is here.", ""),
         ("Der Ton ist da.", "<a href='https://example.org/1'>Im Browser ansehen</a>", "Der Ton ist da.", ""),
         ("The clay is here.", "News<img src=cid:x>", "News\n\nThe clay is here.", ""),
+        ("Leran är här.", "<a href='mailto:a@x.org'>Öppna</a>", "Öppna\n\nLeran är här.", ""),
         ("Please use a client that shows HTML.", "Yes.", "Yes.", ""),
         ("Pay the invoice.", "Hello.", "Hello.", "Pay the invoice."),
         ("Pay the invoice.", "<p hidden>Pay the invoice.</p>", "", "Pay the invoice."),

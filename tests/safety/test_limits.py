@@ -66,6 +66,20 @@ def test_past_a_limit_the_part_is_refused_and_the_text_is_kept(name, container, 
     assert f"over the limit of {limit:,} " in flaw
 
 
+@pytest.mark.parametrize("part", [f"{HTML}>>> Deep.", "Content-Type: message/rfc822\n\n\n>> Deep."])
+def test_no_part_brings_in_quotes_that_would_stop_the_conversation(part, monkeypatch):
+    monkeypatch.setattr(limits, "QUOTE_DEPTH", 2)
+    message = decode(between_texts(part))
+    assert (message.body, len(message.attachments), len(message.flaws)) == ("Before it.\n\nAfter it.", 1, 1)
+
+
+def test_a_part_that_was_refused_is_reported_and_its_message_is_exported(tmp_path, monkeypatch, export):
+    monkeypatch.setattr(limits, "HTML_DEPTH", 20)
+    (found,) = export(write(tmp_path, {"a": between_texts(HTML + "<div>" * 21)}))
+    assert [sentence["text"] for sentence in found["sentences"]] == ["Before it.", "After it."]
+    assert "over the limit of 20 nested HTML elements" in export.errors
+
+
 def test_a_text_that_is_too_long_keeps_both_ends_and_can_be_saved_whole(monkeypatch):
     monkeypatch.setattr(limits, "TEXT_CHARACTERS", 10_000)
     text = "It failed.\n" + "A line of the log\n" * 1000 + "Any idea?"

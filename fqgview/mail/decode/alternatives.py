@@ -12,6 +12,8 @@ _PLACEHOLDER = re.compile(
     r"html|browser|web ?-?(?:versi|ansicht)|versi\w+ (?:web|en l[ií]\w+)"
     r"|online.?(?:versi|ansicht|ansehen|lesen)"
     r"|(?:view|read) .{0,30}online|navigat[eo]u?r|navegador|przeglądar|webbläsar|nettleser|selaim|prohlížeč"
+    r"|click here|(?:be|not) display|hier klicken|klicken sie|angezeigt|cliquez ici|s.affiche|clic aquí"
+    r"|clicca qui|clique aqui|klik hier|visuali[sz]"
     r"|prehliadač|böngésző|preglednik|tarayıcı|браузер|ブラウザ|浏览器|瀏覽器|브라우저|דפדפן|متصفح",
     re.IGNORECASE,
 )

@@ -1,10 +1,12 @@
 """Turns bytes into text, in the charset that the mail declares."""
 
 import codecs
+import re
 from functools import lru_cache
 
 import webencodings
 
+_WINDOWS = re.compile(r"win(?:dows)?-?(?=\d+$)")
 # Python's codecs for things other than text, and ASCII, which senders declare for anything.
 _NO_CHARSETS = frozenset(["ascii", "idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"])
 
@@ -29,7 +31,7 @@ def _encoding(charset: str) -> webencodings.Encoding | None:
     """Browsers' reading of the name, which takes Latin-1 for Windows-1252 as senders do; else Python's."""
     name = charset.strip(" \"'").lower().replace("cp-", "cp")
     try:
-        codec = codecs.lookup(name.replace("windows-", "cp"))
+        codec = codecs.lookup(_WINDOWS.sub("cp", name.removeprefix("x-")).replace("latin-", "latin"))
         b"a".decode(codec.name, "replace")  # Fails for the likes of "zlib".
     except (LookupError, ValueError):
         codec = None

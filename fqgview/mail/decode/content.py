@@ -10,7 +10,7 @@ from fqgview.mail.decode.origin import sender_of
 from fqgview.mail.decode.parts import Part
 from fqgview.mail.decode.pictures import Pictures, is_inline_picture
 from fqgview.mail.decode.smime import is_signed_data, signed_content
-from fqgview.mail.decode.texts import read_plain, read_text
+from fqgview.mail.decode.texts import read_plain, read_text, require_shallow
 from fqgview.mail.message import SpanKind
 from fqgview.mail.outlook import tnef
 from fqgview.mail.outlook.compose import UNREAD_RTF_TYPE, compose_content
@@ -93,6 +93,7 @@ class MessageContent:
             limits.require(len(part.content()), limits.RTF_BYTES, "bytes of compressed RTF")
             raise UnreadableError("it is damaged")
         elif kind in _REPORT_TYPES:
+            self._is_report |= depth <= 1
             self._note_reported(part.as_message())
         if kind not in _SIGNATURE_TYPES:
             self._attach(part)
@@ -141,7 +142,8 @@ class MessageContent:
             return texts
         if is_placeholder(text):
             return shown
-        if any(span.kind == SpanKind.PICTURE for span in rich.spans):  # The picture may be the message.
+        # The HTML may only point to its message, in a picture or behind a link.
+        if any(span.kind in (SpanKind.PICTURE, SpanKind.LINK) for span in rich.spans):
             return shown + texts
         self.unseen.append(" ".join(text.split()))  # Its readers saw the HTML, so no summary may quote this.
         return shown
@@ -167,7 +169,7 @@ class MessageContent:
         self.encrypted = was_encrypted
         body = join_bodies([header, *texts]).stripped()
         self._count(len(header.text) + 2 * body.text.count("\n"))
-        return [body.quoted()]
+        return [require_shallow(body.quoted())]
 
     def _read_tnef(self, part: Part, depth: int, after: list[RichText]) -> list[RichText]:
         """Outlook often sends the plain text beside winmail.dat too, and it must not be shown twice."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from fqgview import limits
+from fqgview.errors import UnreadableError
 from fqgview.mail.decode.body import RichText, normalise
 from fqgview.mail.decode.flowed import unflow
 from fqgview.mail.decode.parts import Part
@@ -58,10 +59,21 @@ def read_plain(text: str, is_flowed: bool = False, deletes_space: bool = False) 
     if is_flowed:
         text = unflow(text, deletes_space)
     if text.count(">") > limits.QUOTE_DEPTH:
-        text, count = re.subn(rf"\n(?:[ \t]*+>){{{limits.QUOTE_DEPTH + 1},}}+", "\n>", "\n" + text)
+        text, count = _too_deep().subn("\n>", "\n" + text)
         text = text[1:]
         limit = limit or (limits.describe(limits.QUOTE_DEPTH, "levels of quotation") if count else "")
     return PartText(RichText(unwrap_links(normalise(text))), limit=limit)
+
+
+def require_shallow(body: RichText) -> RichText:
+    """Refuse a part whose quotes are so deep that they would stop its whole conversation."""
+    if body.text.count(">") > limits.QUOTE_DEPTH and _too_deep().search("\n" + body.text):
+        raise UnreadableError(limits.describe(limits.QUOTE_DEPTH, "levels of quotation"))
+    return body
+
+
+def _too_deep() -> re.Pattern[str]:
+    return re.compile(rf"\n(?:[ \t]*+>){{{limits.QUOTE_DEPTH + 1},}}+")
 
 
 def _size_limit(text: str) -> str:
@@ -92,4 +104,4 @@ def _read_html(html: str, find_picture: PictureFinder) -> PartText:
     body, unseen = render_html(html, lambda address: find_picture(pasted.get(address, address)))
     if too_long := _size_limit(body.text):
         body, limit = body.beginning(limits.TEXT_CHARACTERS // 100), too_long
-    return PartText(body, unseen if any(map(str.isalnum, unseen)) else "", limit)
+    return PartText(require_shallow(body), unseen if any(map(str.isalnum, unseen)) else "", limit)

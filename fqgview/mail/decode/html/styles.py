@@ -21,6 +21,7 @@ _LEAST_COLOUR_DISTANCE = 0.1
 _OFFSETS = ("left", "top", "text-indent", "margin-left", "margin-top")
 _BOLD = re.compile(r"\b(bold|bolder|[6-9]00)\b")
 _MONOSPACE = re.compile(r"mono(?!type)|courier|consolas|menlo|monaco|lucida console")
+_NO_COLOURS = ("#000000", "#500050")  # Gmail itself gives the second to repeated text.
 _BLACK, _WHITE = (0, 0, 0), (1, 1, 1)
 
 
@@ -65,7 +66,7 @@ def apply_style(style: dict[str, str], outer: TextStyle, is_inline: bool, is_lin
     formats = dict(outer.formats) | _font_formats(style)
     if not (is_link or outer.in_link):  # A link's own colour and underline only say that it is a link.
         if colour:
-            formats[SpanKind.COLOUR] = None if colour[0] == _BLACK else _hexadecimal(colour[0])
+            formats[SpanKind.COLOUR] = None if (code := _hexadecimal(colour[0])) in _NO_COLOURS else code
         if "underline" in _decoration(style):
             formats[SpanKind.UNDERLINE] = ""
     if is_inline and background and background != outer.background:
