@@ -125,7 +125,7 @@ class PagePainter:
         if laid.row.label:
             self._painter.setFont(self._metrics.label)
             self._painter.setPen(QColor(self._colours.accent))
-            baseline = laid.origin.y() + laid.layout.lineAt(0).ascent()
+            baseline = laid.origin.y() + laid.layout.lineAt(0).ascent() - self._metrics.label_height
             self._painter.drawText(QPointF(laid.card_left + CARD_PADDING, baseline), laid.row.label)
 
     def _backdrop(self, laid: RowLayout, hovered: bool) -> None:

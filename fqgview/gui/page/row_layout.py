@@ -18,6 +18,7 @@ CARD_GAP = 10
 CARD_PADDING = 26
 LEVEL_INDENT = 13
 _MARGIN = 10
+_LEAST_LABEL_WIDTHS = 6
 _WIDEST_CARD = 860
 _ONE_LINE = {Style.AUTHOR, Style.FOLD, Style.BUTTON, Style.BRIEF, Style.BRANCH}
 _SHORTEST_NOTE = 20  # Cut any shorter, "replying to Ada" says nothing.
@@ -53,6 +54,9 @@ class PageMetrics:
         self.brief = font(0.94)
         self.label = font(0.84, bold=True)
         self.label_width = QFontMetricsF(self.label).horizontalAdvance("Patches") + 8
+        self.label_height = 0  # On a narrow page a brief's labels stand above their text, not beside it.
+        if self.card_width < _LEAST_LABEL_WIDTHS * self.label_width:
+            self.label_width, self.label_height = 0, _line_height(self.label)
         self.small_metrics = QFontMetricsF(self.small)
         self.avatar = round(self.small_metrics.height() * 1.45)
         self.styles = {
@@ -103,7 +107,7 @@ class RowLayout:
         self.row, self.badge, self.level = row, badge, level
         self.card_left = page.card_left + level * LEVEL_INDENT
         left, self.width = page.text_area(row, level)
-        self.origin = QPointF(left, 0 if row.continues else _space_above(row, style))
+        self.origin = QPointF(left, 0 if row.continues else _space_above(row, page))
         self.links = [] if row.style in _ONE_LINE else find_links(row.text)
         self.marks = [*row.marks, *_clue_marks(row)]
         font = _fitted(style, row.text, self.width) if row.style is Style.CODE and row.in_card else style.font
@@ -203,9 +207,11 @@ def _line_height(font: QFont) -> int:
     return round(max(QFontMetricsF(font).height() * _LEADING, QFontInfo(font).pixelSize() * _LEAST_LINE))
 
 
-def _space_above(row: Row, style: StyleMetrics) -> float:
+def _space_above(row: Row, page: PageMetrics) -> float:
     """A brief is set tightly, with more room before each label than between its lines."""
-    return style.above if row.label is None else 9 if row.label else 5
+    if row.label is None:
+        return page.styles[row.style].above
+    return 9 + page.label_height if row.label else 5
 
 
 def _clue_marks(row: Row) -> list[Mark]:
