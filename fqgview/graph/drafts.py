@@ -1,12 +1,12 @@
 """The mutable state of a graph while it is built."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from fqgview.graph.model import Alteration, Basis, StruckText
 from fqgview.graph.spans import struck_ranges
-from fqgview.mail.message import Message, Person
+from fqgview.mail.message import BodySpan, Message, Person, SpanKind
 from fqgview.quoting.lines import Origin
 from fqgview.quoting.pieces import Piece
 from fqgview.quoting.zones.model import SAID, Zone
@@ -38,8 +38,10 @@ class Unit:
         return unit
 
     def struck_ranges(self) -> list[tuple[int, int]]:
-        message = self.found_in.message if self.found_in else None
-        return struck_ranges(self.text, message, *self.body_range) if message and message.spans else []
+        source = self.found_in
+        if source is None or source.message is None or not source.struck:
+            return []
+        return struck_ranges(self.text, source.message.body, source.struck, *self.body_range)
 
     def standing_text(self) -> tuple[str, tuple[StruckText, ...]]:
         """The text without its struck words, and those. `text` keeps them, as a plain-text quote does."""
@@ -101,6 +103,12 @@ class Draft:
     headers: Origin = field(default_factory=Origin)  # The recipients and subject of a recovered one.
     forwarded_by: "dict[Draft, None]" = field(default_factory=dict)  # These two are ordered sets.
     may_hold_answers_of: "dict[Draft, None]" = field(default_factory=dict)
+    struck: list[BodySpan] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.struck = (
+            [span for span in self.message.spans if span.kind is SpanKind.STRUCK] if self.message else []
+        )
 
     @property
     def is_present(self) -> bool:
@@ -116,3 +124,16 @@ class Draft:
 
     def has_said_anything(self) -> bool:
         return any(unit.is_said for unit in self.units())
+
+
+def joined_across_struck(pieces: list[Piece], struck: list[BodySpan]) -> list[Piece]:
+    """The pieces, where a full stop that is struck out ends no sentence: "Meet on ~~Monday.~~ Friday."."""
+    joined = pieces[:1]
+    for piece in pieces[1:]:
+        last = joined[-1]
+        is_open = any(last.start < span.start < last.end <= span.end for span in struck)
+        if is_open and piece.gap == " " and piece.zone is last.zone:
+            joined[-1] = replace(last, text=f"{last.text} {piece.text}", end=piece.end)
+        else:
+            joined.append(piece)
+    return joined

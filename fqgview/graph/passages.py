@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from fqgview.graph.drafts import Draft, DraftEdge, Passage, QuoteDraft, Unit
+from fqgview.graph.drafts import Draft, DraftEdge, Passage, QuoteDraft, Unit, joined_across_struck
 from fqgview.graph.matching.claims import enclosure_of
 from fqgview.graph.matching.traced import Run, TracedBody, TracedLine
 from fqgview.graph.matching.tracing import Tracer
@@ -34,7 +34,7 @@ def lay_out(draft: Draft, body: TracedBody, tracer: Tracer, language: str) -> No
                 if line.initials:  # It was no quote mark after all.
                     line.text = line.raw.strip()
             pieces = cut_pieces(lines, language, draft.author if number == last_own else None)
-            units = [Unit.of(piece, draft, draft) for piece in pieces]
+            units = [Unit.of(piece, draft, draft) for piece in joined_across_struck(pieces, draft.struck)]
             draft.items += units
             written += units
             if said := [unit for unit in units if unit.is_said]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
-from fqgview.graph.drafts import Draft, Unit
+from fqgview.graph.drafts import Draft, Unit, joined_across_struck
 from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
 from fqgview.graph.matching.traced import LineState, Run, TracedLine, assign_places
 from fqgview.quoting.pieces import cut_pieces
@@ -43,6 +43,7 @@ def recover(draft: Draft, quoter: Draft, runs: Sequence[Run], matcher: Matcher, 
         pieces = cut_pieces(stretch, language, draft.author)
         if not any(piece.zone in SAID for piece in pieces):  # A recovered message must say something.
             pieces = cut_pieces(stretch, language)
+        pieces = joined_across_struck(pieces, quoter.struck)
         units, fresh = [], []
         for piece in pieces:
             if (unit := known.find(piece.text)) is None:

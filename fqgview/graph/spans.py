@@ -1,14 +1,14 @@
 """Carries the formatting of a body over to the sentences that were cut from it."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from fqgview.mail.message import BodySpan, Message, SpanKind
 
 
 def spans_over(text: str, message: Message, start: int, end: int) -> tuple[BodySpan, ...]:
     """The spans of `message.body[start:end]` as ranges of `text`, which lacks its struck words."""
-    near = _overlapping(message, start, end)
+    near = _overlapping(message.spans, start, end)
     if not near:
         return ()
     body = list(message.body[start:end])
@@ -21,11 +21,13 @@ def spans_over(text: str, message: Message, start: int, end: int) -> tuple[BodyS
     )
 
 
-def struck_ranges(text: str, message: Message, start: int, end: int) -> list[tuple[int, int]]:
-    """The struck parts of `text`, which is all of `message.body[start:end]`: in order, and none touching."""
-    struck = [span for span in _overlapping(message, start, end) if span.kind is SpanKind.STRUCK]
+def struck_ranges(
+    text: str, body: str, spans: Sequence[BodySpan], start: int, end: int
+) -> list[tuple[int, int]]:
+    """The struck parts of `text`, which is all of `body[start:end]`: in order, and none touching."""
+    struck = _overlapping(spans, start, end)
     ranges: list[tuple[int, int]] = []
-    for span in _moved(struck, text, message.body[start:end], start) if struck else ():
+    for span in _moved(struck, text, body[start:end], start) if struck else ():
         if ranges and not text[ranges[-1][1] : span.start].strip():
             ranges[-1] = ranges[-1][0], max(ranges[-1][1], span.end)
         else:
@@ -33,8 +35,8 @@ def struck_ranges(text: str, message: Message, start: int, end: int) -> list[tup
     return ranges
 
 
-def _overlapping(message: Message, start: int, end: int) -> list[BodySpan]:
-    return [span for span in message.spans if span.start < end and span.end > start]
+def _overlapping(spans: Sequence[BodySpan], start: int, end: int) -> list[BodySpan]:
+    return [span for span in spans if span.start < end and span.end > start]
 
 
 def _moved(spans: list[BodySpan], text: str, source: str, start: int) -> Iterator[BodySpan]:

@@ -3,7 +3,6 @@
 import re
 from itertools import takewhile
 
-from fqgview import limits
 from fqgview.quoting.lines import Line, next_with_text, paragraphs
 from fqgview.quoting.zones.code_lines import looks_like_code
 from fqgview.quoting.zones.shapes import ends_in_joining_word, reads_as_prose
@@ -14,7 +13,6 @@ _INDENT = rf"(?:[ \t]|{LOST_SPACE}){{0,12}}"
 _MARKS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>)++ ?")
 _MARKS_OR_BARS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>| ?\|(?=[ |>]|$))++ ?")
 _BAR_QUOTE = re.compile(r"(?:wrote|writes|\d|>):[ \t]*\n(?:[> |]{0,40}\n){0,2}[> |]{0,40}\| [^|\n]{0,200}\n")
-_TOO_DEEP = re.compile(rf"\n(?:[ \t]{{0,12}}>){{{limits.QUOTE_DEPTH + 1}}}")
 _FIRST_INITIALS = re.compile(r"[^\W\d_]+")
 _RARE_MARK = re.compile(r"\s{0,8}([^\W\d_]|[a-z]{2,3})>(?: |$)")
 _OPEN_ADDRESS = re.compile(r"<[^<>]{1,200}(?:@| at )[^<>\s]{1,200}(?: ?<mailto:[^<>\s]{1,200}>?)?$")
@@ -26,12 +24,6 @@ _NARROWEST_WRAP = 64
 _WIDE_LINE = 70
 _INDENTS = ("    ", "\t")
 _ENDINGS = tuple(".?!:。？！")
-
-
-def check_depth(body: str) -> None:
-    """Refuse at once what would later stop its whole conversation."""
-    if body.count(">") > limits.QUOTE_DEPTH and _TOO_DEEP.search("\n" + body):
-        limits.require(limits.QUOTE_DEPTH + 1, limits.QUOTE_DEPTH, "levels of quotation")
 
 
 def split_marks(body: str) -> list[Line]:

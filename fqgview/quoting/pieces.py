@@ -19,7 +19,7 @@ from fqgview.text.words import CJK
 _CJK_EDGE = re.compile(f"[{CJK}。、，？！]")
 _WIDEST_WRAP = 100
 _LONGEST_ITEM = 50
-_FILLERS = frozenset([".", "*", "/", "\\", "|", "#", "-", "•", "·", "--"])  # Lines that say nothing.
+_FILLERS = frozenset([".", "*", "/", "\\", "|", "#", "-", "•", "·", "--", "_", '"""'])  # They say nothing.
 
 
 @dataclass(slots=True)
@@ -65,12 +65,17 @@ def cut_pieces(lines: Sequence[Line], language: str, author: Person | None = Non
     """The pieces hold the words of the lines, all and in order. With an author, "Thanks, Ada" ends apart."""
     pieces: list[Piece] = []
     last_prose = next((line for line in reversed(lines) if line.text and line.zone is Zone.PROSE), None)
+    above: Line | None = None
     for paragraph in paragraphs(lines):
         gap = "\n\n"
         for zone, group in groupby(paragraph, key=lambda line: line.zone):
             run = list(group)
             if zone is Zone.PROSE:
-                pieces += _sentences(run, gap, language, author if run[-1] is last_prose else None)
+                found = list(_sentences(run, gap, language, author if run[-1] is last_prose else None))
+                if found and pieces and above and run[0] is paragraph[0] and _is_double_spaced(above, run[0]):
+                    first = found.pop(0)
+                    pieces[-1].text, pieces[-1].end = f"{pieces[-1].text} {first.text}", first.end
+                pieces += found
             else:
                 text = "\n".join(line.text for line in run)
                 text = text if zone is Zone.CODE else textwrap.dedent(text)
@@ -78,6 +83,7 @@ def cut_pieces(lines: Sequence[Line], language: str, author: Person | None = Non
                     Piece(zone, text, gap, run[0].text_start, run[-1].text_start + len(run[-1].text))
                 )
             gap = "\n"
+        above = paragraph[-1]
     if author:
         _part_sign_off(pieces, author)
     return pieces
@@ -94,6 +100,20 @@ def _sentences(lines: list[Line], gap: str, language: str, author: Person | None
         gap = "\n" if card else gap
         if card < len(line.text):
             yield line.piece(Zone.SIGNATURE, card, len(line.text), gap)
+
+
+def _is_double_spaced(above: Line, line: Line) -> bool:
+    """Whether a sentence goes on below a blank line, as some clients put one after every line."""
+    first = line.text.split(None, 1)[0].rstrip(",.")
+    is_open = above.zone is Zone.PROSE and len(above.text) > 55 and above.text[-1].isalpha()
+    goes_on = first.isalpha() and (first.islower() or ends_in_joining_word(above.text))
+    return (
+        is_open
+        and goes_on
+        and reads_as_prose(above.text)
+        and reads_as_prose(line.text)
+        and "://" not in above.text
+    )
 
 
 def _part_sign_off(pieces: list[Piece], author: Person) -> None:

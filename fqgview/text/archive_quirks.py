@@ -9,9 +9,10 @@ import re
 
 # Pipermail. A no-break space becomes "?", so "? ? > text" is an indented quote and "? ?" a blank line.
 LOST_SPACE = r"\? "
+LOST_SPACE_AFTER_ARTICLE = frozenset(["a?", "an?", "the?"])
 LOST_BLANK_LINE = re.compile(r"[ \t?]{1,80}")
 # Pipermail. Curly quotation marks become "?", as in "the ?stats? package".
-LOST_QUOTATION = re.compile(r"(?<![^\s(\[])\?(?=[^\s?])[^?]{0,80}?(?<=\S)\?(?!\w)")
+LOST_QUOTATION = re.compile(r"(?<![^\s(\[])\?(?=[^\s?])(?:(?!\. [A-Z])[^?]){0,80}?(?<=\S)\?(?!\w)")
 # Pipermail, and text that was decoded in the wrong charset: "na?ve", "naÃ¯ve".
 LOST_LETTER = re.compile(r"\w\?\w|\?\?|\ufffd|[ÃÂâ][^\x00-\x7f]")
 # Pipermail writes "ada at example.org". The R lists write "using" in bodies, and garble headers.

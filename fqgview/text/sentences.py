@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import sentencex
 
-from fqgview.text.archive_quirks import LOST_QUOTATION
+from fqgview.text.archive_quirks import LOST_QUOTATION, LOST_SPACE_AFTER_ARTICLE
 from fqgview.text.language import stop_words
 
 _LONGEST_RUN = 4000  # The splitter slows down on longer text.
@@ -26,7 +26,7 @@ _WORD_AFTER_LINK = re.compile(rf">?\s+{_NEXT_WORD}")
 _NEVER_LAST = re.compile(
     r"\(?(?:(?i:e\.g|i\.e|cf|vs|viz|z\.B|d\.h|t\.ex|f\.eks|p\.ex|т\.е|p\.s)|Mrs?|Ms|Dr|Prof)\."
 )
-_LIST_NUMBER = re.compile(r"\W*\w{1,2}[.)]\s*")
+_LIST_NUMBER = re.compile(r"\W*(?:\w|\w\d|\d\w|[ivx]{2}|[A-Z]{2}(?<!OK))[.)]\s*")
 _TITLE = re.compile(r"\W*[A-ZÀ-ÞА-Я][^\W\d_A-Z]{0,3}\.")
 _SHORT_WORD = re.compile(r"[^\W\d_]{1,4}\.")
 # A dotted abbreviation, an ellipsis, a mark that is talked about, or a word whose quotation marks became "?".
@@ -57,10 +57,7 @@ def sentence_ranges(text: str, language: str) -> list[tuple[int, int]]:
 
 def _belong_together(first: str, second: str) -> bool:
     """A list number or a lost bullet goes with what follows it, and a lone smiley with what it follows."""
-    return first.strip() == "?" or (
-        first.strip().lower() not in ("no.", "ok.")
-        and bool(_LIST_NUMBER.fullmatch(first) or not any(map(str.isalnum, second)))
-    )
+    return first.strip() == "?" or bool(_LIST_NUMBER.fullmatch(first)) or not any(map(str.isalnum, second))
 
 
 def _runs(text: str) -> Iterator[str]:
@@ -111,6 +108,10 @@ def _may_end(text: str, start: int, language: str) -> bool:
     if not _CLOSED.match(text[start - 1]):
         return False
     last, following = _token_before(text, start), text[start : start + _LONGEST_TOKEN].partition(" ")[0]
+    if last == "." and following.startswith("-"):  # "cmake -S . -B build"
+        return False
+    if following[:1].islower() and last in LOST_SPACE_AFTER_ARTICLE:
+        return False
     if following[:1].islower() and _NO_END_BEFORE_LOWER_CASE.fullmatch(last):
         return False
     if following[:1].islower() and len(last) <= 3 and last[:-1].isdigit() and last[-1] == ".":  # "1. and 2."

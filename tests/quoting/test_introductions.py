@@ -23,6 +23,25 @@ ATTRIBUTIONS = {
     "da": f"Den 13. mar. 2025 kl. 14.05 skrev {BO}:",
     "pl": f"W dniu 13.03.2025 o 14:05, {BO} pisze:",
     "ru": f"чт, 13 мар. 2025 г. в 14:05, {BO}:",
+    "cs": f"čt 13. 3. 2025 v 14:05 odesílatel {BO} napsal:",
+    "sk": f"št 13. 3. 2025 o 14:05 {BO} napísal(a):",
+    "et": "Kontakt Bo Ek (<bo@example.org>) kirjutas kuupäeval N, 13. märts 2025 kell 14:05:",
+    "fi": "to 13. maalisk. 2025 klo 14.05 Bo Ek (bo@example.org)\nkirjoitti:",
+    "fi Apple": f"{BO} kirjoitti 13.3.2025 kello 14.05:",
+    "hr": f"čet, 13. ožu 2025. u 14:05 {BO} napisao\nje:",
+    "hu": f"{BO} ezt írta (időpont: 2025. márc. 13., Cs,\n14:05):",
+    "no": f"tor. 13. mar. 2025 kl. 14:05 skrev {BO}:",
+    "ro": f"În joi, 13 mar. 2025 la 14:05, {BO} a scris:",
+    "tr": f"{BO}, 13 Mar 2025 Per, 14:05 tarihinde şunu\nyazdı:",
+    "uk": f"чт, 13 бер. 2025 р. о 14:05 {BO} пише:",
+    "ko": f"2025년 3월 13일 (목) 오후 2:05, {BO}님이 작성:",
+    "he": "\u202bבתאריך יום ה׳, 13 במרץ 2025 ב-14:05 מאת "
+    "\u202aBo Ek\u202c\u200f <\u202abo@example.org\u202c\u200f>:\u202c",
+    "ar": "\u202bفي الخميس، 13 مارس 2025 في 2:05 م تمت كتابة ما يلي بواسطة "
+    "\u202aBo Ek\u202c\u200f <bo@example.org>:\u202c",
+    "ar digits": "في الخميس، ١٣ مارس ٢٠٢٥ في ٢:٠٥ م تمت كتابة ما يلي بواسطة Bo Ek <bo@example.org>:",
+    "split bracket": "On Thu, Mar 13, 2025 at 2:05 PM Bo Ek <bo@example.org\n> wrote:\n",
+    "split bracket de": "Am Do., 13. März 2025 um 14:05 Uhr schrieb Bo Ek <bo@example.org\n>:\n",
     "zh": f"{BO} 于2025年3月13日周四 14:05写道：",
     "ja": f"2025年3月13日(木) 14:05 {BO}:",
 }
@@ -40,7 +59,14 @@ LABELS = {
     "ru": "От Отправлено Кому Тема",
     "zh": "发件人 发送时间 收件人 主题",
     "ja": "差出人 送信日時 宛先 件名",
-    "unknown": "Lähettäjä Lähetetty Vastaanottaja Aihe",
+    "cs": "Od Odesláno Komu Předmět",
+    "hu": "Feladó Elküldve Címzett Tárgy",
+    "tr": "Kimden Gönderildi Kime Konu",
+    "he": "מאת נשלח אל נושא",
+    "unknown": "Pengirim Dikirim Kepada Perihal",
+    "partly known": "Nuo Išsiųsta Kam Tema",
+    "unknown script": "Από Στάλθηκε Προς Θέμα",
+    "fi": "Lähettäjä Lähetetty Vastaanottaja Aihe",
 }
 VALUES = (BO, "13.03.2025 14:05", "Ada Renner", "Plans")
 BLOCKS = {
@@ -52,6 +78,17 @@ BLOCKS = {
     "Notes": "Bo Ek\n03/13/2025 02:05 PM\n\nTo: Ada Renner/HQ/Club@Club\ncc:\nSubject: Plans",
     "Notes forward": "---------- Forwarded by Ada Renner/HQ/Club on 03/14/2025 09:00 AM ----------\n\n"
     "Bo Ek on 03/13/2025 02:05 PM\nTo: Ada Renner\ncc:\nSubject: Plans",
+    "Yahoo": f"  ----- Forwarded Message ----- From: {BO}To: Ada Renner"
+    "Sent: March 13, 2025, 02:05 PMSubject: Plans",
+    "Yahoo de": f"----- Weitergeleitete Nachricht ----- Von: {BO}An: Ada"
+    "Gesendet: 13. März 2025 um 14:05Betreff: Plan",
+    "Yahoo untitled": f"      From: {BO} To: Ada Renner "
+    "Sent: Thursday, March 13, 2025 2:05 PM Subject: Plans",
+    "Zoho": f"---- On Thu, 13 Mar 2025 14:05:00 {BO} wrote ---",
+    "Zoho fr": f"---- Le jeu., 13 mars 2025 14:05:00 {BO} a écrit ----",
+    "Zoho wrapped": "---- Am Do., 13. März 2025 14:05:00 schrieb Bo Ek\n<bo@example.org> ----",
+    "unknown title": "-----Pesan Asli-----\nDari: Bo Ek\nDikirim: 13/03/2025 14.05\nPerihal: Plans",
+    "QQ": f"---------- Original ----------\nFrom: {BO}\nDate: 13 March 2025 14:05\nSubject: Plans",
     "GroupWise": f">>> {BO} 03/13/25 02:05PM >>>",
 }
 BODIES = {f"attribution {name}": f"{ANSWER}\n\n{text}\n> {QUESTION}" for name, text in ATTRIBUTIONS.items()}
@@ -85,3 +122,74 @@ def test_prose_above_a_quote_stays_the_writers(text):
 def test_a_console_needs_no_closer_look():
     assert not may_quote("It fails:\n\n> library(tide)\n> x <- gauge(3)\nError in gauge(3)")
     assert may_quote(f"> {QUESTION}\n\n{ANSWER}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Pada Kam, 13 Mar 2025 pukul 14.05 {BO} menulis:",
+        f"Στις Πέμ 13 Μαρ 2025 στις 2:05 μ.μ., ο/η {BO}\nέγραψε:",
+        f"Vào Th 5, 13 thg 3, 2025 vào lúc 14:05 {BO} đã viết:",
+        f"2025-03-13, kt, 14:05 {BO} rašė:",
+        f"गुरु, 13 मार्च 2025, 2:05 pm को {BO} ने लिखा:",
+        "V čet., 13. mar. 2025 ob 14:05 je oseba Bo Ek <\nbo@example.org> napisala:",
+        "El dj., 13 de març 2025 a les 14:05, Bo Ek (<bo@example.org>) va\nescriure:",
+    ],
+)
+def test_an_attribution_in_a_language_with_no_phrases_is_known_by_its_shape(text):
+    graph = graph_of(mail(f"{ANSWER}\n\n{text}\n\n> {QUESTION}"))
+    assert (said(graph, hidden=True), said(graph), str(graph.posts[0].author)) == ([QUESTION], [ANSWER], BO)
+
+
+@pytest.mark.parametrize("labels", ["From Sent To Cc Subject", "Pengirim Dikirim Kepada Tembusan Perihal"])
+def test_a_recovered_message_has_its_recipients_and_subject(labels):
+    values = (
+        BO,
+        "13.03.2025 14:05",
+        "Ada Renner <ada@example.org>; Cy Ward",
+        "Di <di@example.org>",
+        "RE: Plans",
+    )
+    block = "\n".join(map(": ".join, zip(labels.split(), values, strict=True)))
+    post = graph_of(mail(f"{ANSWER}\n\n{block}\n\n{QUESTION}")).posts[0]
+    names = [[person.name for person in people] for people in (post.to, post.cc)]
+    assert (names, post.subject) == ([["Ada Renner", "Cy Ward"], ["Di"]], "RE: Plans")
+
+
+@pytest.mark.parametrize(
+    ("body", "to", "author"),
+    [
+        (f"At 02:05 PM 3/13/2025, you wrote:\n> {QUESTION}", BO, "Bo Ek"),
+        (f"Am 13.03.2025 um 14:05 schrieben Sie:\n> {QUESTION}", BO, "Bo Ek"),
+        (f"Le 13 mars 2025 à 14:05, vous avez écrit :\n> {QUESTION}", BO, "Bo Ek"),
+        (f"You wrote:\n> {QUESTION}", BO, "Bo Ek"),
+        (f"You wrote:\n> {QUESTION}", f"{BO}, Cy <cy@example.org>", None),
+        (f"You wrote:\n> {QUESTION}", "choir@lists.example.org", None),
+        (f"B> {QUESTION}", BO, "Bo Ek"),
+        (f"  be> {QUESTION}", f"{BO}, Cy <cy@example.org>", "Bo Ek"),
+    ],
+)
+def test_you_and_initials_name_a_recipient(body, to, author):
+    graph = graph_of(mail(f"{body}\n\n{ANSWER}", subject="Re: Plans", headers={"To": to}))
+    assert (said(graph, hidden=True), said(graph)) == ([QUESTION], [ANSWER])
+    assert (graph.posts[0].author and graph.posts[0].author.name) == author
+
+
+def test_an_indented_quote_with_an_answer_that_is_not():
+    quote = f"    {QUESTION}\n\n{ANSWER}\n\n    The small one is full.\n\n    It is cold there, too."
+    graph = graph_of(mail(f'On 13/03/2025, 14:05, "Bo Ek" <bo@example.org> wrote:\n\n{quote}'))
+    assert (len(said(graph, hidden=True)), said(graph)) == (3, [ANSWER])
+
+
+@pytest.mark.parametrize(
+    "spill",
+    [
+        "into the cupboard where the music is kept.\n>",
+        "Schrank mit den Noten und den Gewändern.\n>",
+        "the\nhall.",
+    ],
+)
+def test_the_unmarked_end_of_a_long_quoted_line_is_quoted(spill):
+    line = "The gutter over the vestry overflows in every storm, and the water gets in"
+    graph = graph_of(mail(f"{ANSWER}\n\n{ATTRIBUTIONS['en']}\n> {line}\n{spill}"))
+    assert said(graph) == [ANSWER]

@@ -92,3 +92,28 @@ def test_chinese_is_split_and_quoted_without_spaces():
     graph = graph_of(first, reply)
     assert said(graph) == ["我们星期六在礼堂排练。", "请大家带上乐谱。", "我的乐谱丢了。"]
     assert [(edge.source, edge.target) for edge in graph.edges] == [(2, 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("Bring these:\nmusic stands\nblack folders", ["Bring these:", "music stands", "black folders"]),
+        ("flour\neggs\nmilk", ["flour", "eggs", "milk"]),
+        (
+            "the hall is free\non most days\nbut not in May.",
+            ["the hall is free on most days but not in May."],
+        ),
+        ("We are sorry that we missed you on\nThursday.", ["We are sorry that we missed you on Thursday."]),
+        (
+            f"{POINT[:-1]} and then again in\n\nthe week after that.",
+            [f"{POINT[:-1]} and then again in the week after that."],
+        ),
+    ],
+)
+def test_lists_keep_their_lines_and_wrapped_sentences_do_not(text, sentences):
+    assert said(graph_of(mail(text))) == sentences
+
+
+def test_a_recipients_bare_name_is_a_greeting():
+    graph = graph_of(mail(f"Bo\n\n{POINT}", headers={"To": "Bo Ek <bo@example.org>"}))
+    assert (said(graph), asides(graph)) == ([POINT], [("greeting", "Bo")])

@@ -90,7 +90,7 @@ def _by_tag(lines: Run, author: Person | None, quoters: Sequence[Quoter]) -> Own
         if not line.words or line.zone is Zone.HEADERS:
             owner = None
             continue
-        if not (owner is not None and above and _goes_on(above, line)):
+        if not (owner is not None and above and _goes_on(above, line, found[above][0] is None)):
             owner = None
         owners = [owner] * len(line.words)
         named = _named(line.initials, author, quoters) if _is_marked_by_initials(line) else None
@@ -119,11 +119,14 @@ def _is_marked_by_initials(line: TracedLine) -> bool:
     return bool(line.initials) and marks.rstrip().rstrip(">").endswith(line.initials)
 
 
-def _goes_on(above: TracedLine, line: TracedLine) -> bool:
+def _goes_on(above: TracedLine, line: TracedLine, began_inside_line: bool) -> bool:
+    """Whether the answer that ends the line above goes on in this one."""
     if line.text.lstrip()[0].islower() or line.wrapped or above.text.endswith((",", ":")):
         return True
     is_full = len(above.text) + len(line.text.split()[0]) in _FULL_LINE
-    return is_full and not (_ENDS_SENTENCE.search(above.text) and line.text.endswith(_QUESTION_MARKS))
+    return is_full and not (
+        _ENDS_SENTENCE.search(above.text) and (began_inside_line or line.text.endswith(_QUESTION_MARKS))
+    )
 
 
 def _tagged_by(

@@ -81,7 +81,9 @@ def fits(draft: Draft, origin: Origin) -> bool:
 
 
 def agrees_in_time(draft: Draft, origin: Origin) -> bool:
-    """Clients write local time with no zone, so only the minutes past the half hour compare."""
+    """Most clients write local time with no zone, and then only the minutes past the half hour compare."""
+    if draft.dates and origin.dates and draft.dates[0].tzinfo and origin.dates[0].tzinfo:
+        return any(abs(one - other).total_seconds() < 120 for one in draft.dates for other in origin.dates)
     return any(gap <= _ANY_TIME_ZONE and (gap + 1) % 30 <= 2 for gap in _gaps(draft, origin))
 
 

@@ -89,7 +89,7 @@ class Tracer:
         stated = self._body.voices[voice].origin or Origin()
         # Most voices are all one message's words, and then nobody need be looked up by name.
         is_plain = is_verbatim and len(votes) == 1 and fits(next(iter(votes)), stated)
-        named = [] if is_plain else self._speakers.named_by(stated)
+        named = [] if is_plain else self._named_by(stated)
         origin = identify(stated, self._eligible(votes, voice, lines), size, expected, named)
         if not is_verbatim:
             near = [d for d in (origin, *named[:3], *self._nearby(stated)) if d and fits(d, stated)]
@@ -115,6 +115,14 @@ class Tracer:
             if voice == self._direct and self._missing_parent:
                 self._speakers.by_missing_id.setdefault(self._missing_parent, origin)
 
+    def _named_by(self, claim: Origin) -> list[Draft]:
+        """The drafts that fit a claim, less those that this body quotes under another date."""
+        origins = ((self._body.voices[voice].origin, draft) for voice, draft in self.speaker_of.items())
+        others = {
+            draft for origin, draft in origins if origin and origin.dates and origin.dates != claim.dates
+        }
+        return [draft for draft in self._speakers.named_by(claim) if not (claim.dates and draft in others)]
+
     def _keep_hop(self, voice: int) -> None:
         """Somebody who passed a message on without a word still had a part in the conversation."""
         voices, claim = self._body.voices, self._body.voices[voice].origin
@@ -123,7 +131,7 @@ class Tracer:
             return
         # Under an attribution with marks, the quoter has more likely trimmed the words away.
         if claim.subject or not voices[voice].marked:
-            named = self._speakers.named_by(claim)
+            named = self._named_by(claim)
             known = identify(claim, Counter(), 0, self._expected(voice), named)
             self.speaker_of[voice] = known or self._start_recovery(claim)
 
@@ -190,6 +198,8 @@ class Tracer:
         is_vouched_for = (
             origin or stub or claim != Origin() or (voice == self._direct and not self._draft.parent)
         )
+        if origin is None and self.matcher.votes(lines):  # Scraps among another message's words are damage.
+            is_vouched_for = False
         if any(line.zone in SAID and line.is_new for line in lines) and (
             is_vouched_for or says_something(lines)
         ):

@@ -15,7 +15,7 @@ from fqgview.quoting.lines import Introduction, Line, Origin, Relation
 from fqgview.quoting.zones.greetings import is_name
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.notices import is_notice
-from fqgview.quoting.zones.shapes import FIRST_PERSON, reads_as_prose
+from fqgview.quoting.zones.shapes import reads_as_prose
 
 _LONGEST = 330
 _MOST_LINES = 4
@@ -119,9 +119,7 @@ def _read(text: str, before_quote: bool, stands_apart: bool) -> Origin | None:
     origin = read_origin(text)
     has_date = bool(origin.dates or TIME.search(text))
     # Whatever the language, a date, a time and an address before a colon are hardly anything else.
-    is_stamped = (
-        has_colon and bool(TIME.search(text) and _YEAR.search(text)) and not FIRST_PERSON.search(text)
-    )
+    is_stamped = has_colon and bool(TIME.search(text) and _YEAR.search(text)) and " I " not in f" {text}"
     if origin.author and is_stamped and (has_address or not has_verb):
         origin = replace(origin, author=without_small_words(origin.author))
     named = _is_only_a_name(origin) or bool(

@@ -17,10 +17,11 @@ _LINKING_WORDS = frozenset(
     ["am", "pm", "a.m", "p.m", "at", "uhr", "uur", "г", "года", "r", "от", "пользователь", "użytkownik"]
 )
 _NUMBER = re.compile(r"[(\[]?(?:[于於在]|ב-|[上下]午|午[前後]|GMT|UTC)?[-+]?\d[^@]*$|[A-Za-z]{3,9}-\d\d?-\d")
-_ZONE = re.compile(r"\(?(?:[A-Z]{1,3}[SD]?T|UTC|MSK)\)?,?$")
+_ZONE = re.compile(r"\(?(?:[A-Z]{1,3}[SD]?T|UTC|MSK|MES?Z)\)?,?$")
 _TOKEN = re.compile(r"<[^<>]{0,200}>|[^\s，、<]+|<")
 _SUPERCITE_LABEL = re.compile(r'"[^"]{0,30}" == ')
 _MESSAGE_ID = re.compile(r"(?i)in (?:message|article) <[^<>]{0,200}>|\(from [^()]{0,80}\)")
+_HE_OR_SHE = re.compile(r"(?<!\S)[^\W\dA-Z]{1,2}/[^\W\dA-Z]{1,2} ")  # Greek "ο/η" is no Notes path.
 _JAPANESE_PARTICLE = re.compile(r"^に|(?:さん|様)?(?:から|より)?$")
 _YOU = frozenset(phrases("you"))
 _MOST_WORDS_BETWEEN_NUMBERS = 4
@@ -81,7 +82,7 @@ def _bare(token: str) -> str:
 
 
 def _author(text: str) -> Person | None:
-    person = parse_person(_JAPANESE_PARTICLE.sub("", text.strip(" ,:：-–*")))
+    person = parse_person(_JAPANESE_PARTICLE.sub("", _HE_OR_SHE.sub("", text).strip(" ,:：-–*")))
     return None if person is None or person.name == "I" else person
 
 

@@ -18,7 +18,7 @@ _SHORTLOG_HEAD = re.compile(r"\S.{0,80} \(\d{1,4}\):")
 _FULL_LINE = 55
 # What it costs to change between prose and code, in the units of `Look`.
 _BETWEEN_PARAGRAPHS, _BETWEEN_LINES, _INSIDE_SENTENCE = 1.0, 1.4, 5.0
-_FOR_LIKENESS, _FOR_INDENT, _FOR_OUTPUT = 0.8, 0.4, 1.0
+_FOR_LIKENESS, _FOR_INDENT, _FOR_OUTPUT = 0.8, 0.4, 2.8
 
 
 def label_code(lines: list[Line]) -> None:

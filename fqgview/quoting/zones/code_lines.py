@@ -65,6 +65,9 @@ _STATEMENT = re.compile(
 )
 _REFERENCE = re.compile(r"\s*\[[^\]]{1,30}\][-: ]{1,3}<?https?://")
 _COMMENT = re.compile(r"\s*(?:#+ ?[^\W\d]|\|\s|\*\* [a-z])")
+_DECLARATION = re.compile(r"\s*(?:[a-z]+ \**){1,3}\w+\(")
+_COMMENTED = re.compile(r"([^#]*[^#\s])\s*#+ ")
+_TWO_COLUMNS = re.compile(r"\s*[a-z][\w.]*\s{3,}\S+(?: \S+){0,3}")
 _COLUMN_GAP = re.compile(r"[^\s.?!:,](?:\t| {2,80}| \| )(?=\S)")
 _LINK = re.compile(r"[<(\[]?(?:https?://|www\.|ftp://)")
 _NUMBER = re.compile(r"[($€£]?\d[\d,.:/%-]*\w{0,2}[),.;]?")
@@ -123,6 +126,12 @@ def _by_symbols(text: str, tokens: list[str], plain: int, is_item: bool) -> Look
     is_spaced = "\t" in text.strip() or "   " in text.strip()
     if plain <= 4 and _COMMAND.match(text) and not text.endswith((".", "?", ":")):
         return Look.CODE if text.lstrip().startswith(("sudo ", "./", "#")) or plain <= 2 else Look.CODE_LIKE
+    if text.endswith(");") and _DECLARATION.match(text):
+        return Look.CODE
+    if "#" in text and (code := _COMMENTED.match(text)) and look_of(code[1]) is Look.CODE:
+        return Look.CODE
+    if is_spaced and _TWO_COLUMNS.fullmatch(text):
+        return Look.CODE_LIKE
     if (plain >= 5 and 3 * plain >= 2 * len(tokens) and not is_spaced) or (
         not text.isascii() and _CJK_TEXT.search(text) and "\t" not in text
     ):

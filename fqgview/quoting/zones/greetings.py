@@ -14,6 +14,9 @@ _SIGN_OFF = re.compile(
     rf"[\s-]*(?:{any_phrase('sign_offs')}{_END_OF_PHRASE}[\s,.!;/&。、，！-]*(?:and )?){{1,3}}(.*)",
     re.IGNORECASE,
 )
+_LOOSE_SIGN_OFF = re.compile(
+    r"(?i)\s*(?:thanking you|(?:i )?hop\w+ (?:\w+ ){1,3}help\w*|(?:\w+ ){1,2}regu?ards?),"
+)
 _SIGN_OFFS = tuple(phrases("sign_offs"))
 _ADDRESSEES = frozenset(word for entry in phrases("addressees") for word in entry.split())
 _PARTICLES = frozenset(["van", "von", "de", "der", "den", "da", "del", "di", "du", "la", "le"])
@@ -96,6 +99,8 @@ def is_greeting(text: str, is_followed_by_gap: bool = True) -> bool:
 
 def is_sign_off(text: str, author: Person | None) -> bool:
     """Whether the line is only a closing phrase, with at most a name: "Thanks, Ada"."""
+    if text.endswith(",") and _LOOSE_SIGN_OFF.fullmatch(text):
+        return True
     if len(text) > _LONGEST or not text.lstrip(" \t-").lower().startswith(_SIGN_OFFS):
         return False
     if not (match := _SIGN_OFF.match(text)):
