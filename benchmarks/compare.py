@@ -1,6 +1,7 @@
 """Runs fqgview beside mu, notmuch and sumy, and prints each ratio with its target.
 
-The data folder holds r-package-devel/ and r-devel/, the R project's list archives as .txt.gz files.
+The data folder holds r-package-devel/ and r-devel/, the R project's list archives as .txt.gz files, and
+modern-list.tar.xz, a folder of today's HTML mail.
 Needs Linux, mu and notmuch on PATH, and `pip install sumy`.
 """
 
@@ -9,14 +10,19 @@ import os
 import tempfile
 from pathlib import Path
 
+import changes
 import indexing
+import scale
 import searching
 import threads
 from workspace import Workspace
 
 PARTS = {
-    "index": indexing.maildir,
-    "scale": indexing.whole_archive,
+    "index": indexing.plain_list,
+    "modern": indexing.modern_list,
+    "export": indexing.export,
+    "changes": changes.one_delivery,
+    "scale": scale.tenfold,
     "thread": threads.analysis,
     "search": searching.first_page,
 }
@@ -33,8 +39,9 @@ def main():
         default=Path(tempfile.gettempdir(), "fqgview-benchmarks"),
         help="keeps the Maildirs and notmuch's index of r-devel between runs",
     )
+    parser.add_argument("--baseline", type=Path, metavar="PROGRAM", help="an earlier fqgview to compare with")
     args = parser.parse_args()
-    workspace = Workspace(args.data.resolve(), args.work.resolve(), args.rounds)
+    workspace = Workspace(args.data.resolve(), args.work.resolve(), args.rounds, args.baseline)
     os.environ["FQGVIEW_HOME"] = str(workspace.empty("home"))
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}, median of {args.rounds}")
     for part in args.part or PARTS:

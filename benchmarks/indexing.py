@@ -1,17 +1,19 @@
 """Building and refreshing an index, from the command line and so with start-up included."""
 
+import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
-from measure import megabytes, run, show, typical, verdict
+from measure import compare, megabytes, run, show, typical
 from workspace import notmuch
 
 FQGVIEW = Path(sys.executable).with_name("fqgview")
 
 
-def fqgview_index(mail, home):
-    return run([FQGVIEW, "index", mail], home, {"FQGVIEW_HOME": str(home)})
+def fqgview(home, *arguments, program=FQGVIEW):
+    return run([program, *arguments], home, {"FQGVIEW_HOME": str(home)})
 
 
 def mu_index(mail, home):
@@ -23,50 +25,48 @@ def notmuch_index(mail, home):
     return run([*notmuch(mail, home), "new", "--quiet"], home)
 
 
-def maildir(workspace):
-    mail = workspace.maildir("r-package-devel")
-    print(
-        f"r-package-devel as a Maildir: {len(list(mail.glob('cur/*'))):,} messages, {megabytes(mail):.0f} MB"
-    )
-    rounds = []
-    for _ in range(workspace.rounds):
-        home = workspace.empty("index")
-        rounds.append(
-            (
-                fqgview_index(mail, home),
-                fqgview_index(mail, home),
-                mu_index(mail, workspace.empty("mu")),
-                notmuch_index(mail, workspace.empty("notmuch")),
-            )
+def medians(workspace, jobs):
+    """The typical cost of each job. They take turns, so that a busy machine slows them alike."""
+    rounds = [[job() for job in jobs.values()] for _ in range(workspace.rounds)]
+    costs = dict(zip(jobs, map(typical, zip(*rounds, strict=True)), strict=True))
+    for name, cost in costs.items():
+        show(name, cost)
+    return costs
+
+
+def cold(workspace, mail, peers):
+    print(f"{mail.name}: {len(list(mail.glob('cur/*'))):,} messages, {megabytes(mail):.0f} MB")
+    jobs = {"fqgview": lambda: fqgview(workspace.empty("index"), "index", mail)}
+    if workspace.baseline:
+        jobs["baseline"] = lambda: fqgview(
+            workspace.empty("index"), "index", mail, program=workspace.baseline
         )
-    cold, again, mu, other = costs = [typical(runs) for runs in zip(*rounds, strict=True)]
-    for name, cost in zip(
-        ("fqgview index", "fqgview index, again", "mu index", "notmuch new"), costs, strict=True
-    ):
-        show(name, cost)
-    verdict("time, mu / fqgview", mu.seconds / cold.seconds, at_least=4)
-    verdict("time, notmuch / fqgview", other.seconds / cold.seconds, at_least=4)
-    verdict("memory, fqgview / mu", cold.memory / mu.memory, at_most=1)
-    verdict("disk, fqgview / mu", cold.disk / mu.disk, at_most=1)
-    verdict("time, again / cold", again.seconds / cold.seconds, at_most=0.2)
+    for name, index in peers.items():
+        if shutil.which(name):
+            jobs[name] = lambda name=name, index=index: index(mail, workspace.empty(name))
+    return medians(workspace, jobs)
 
 
-def whole_archive(workspace):
-    small, large = workspace.maildir("r-package-devel"), workspace.maildir("r-devel")
-    print(f"r-devel: {len(list(large.glob('cur/*'))):,} entries, {megabytes(large):.0f} MB")
-    inputs = {
-        "r-package-devel, Maildir": small,
-        "r-devel, Maildir": large,
-        "r-devel, archives": workspace.data / "r-devel",
-    }
-    rounds = [
-        [fqgview_index(mail, workspace.empty("index")) for mail in inputs.values()]
-        for _ in range(workspace.rounds)
-    ]
-    base, *wholes = (typical(runs) for runs in zip(*rounds, strict=True))
-    for name, cost in zip(inputs, (base, *wholes), strict=True):
-        show(name, cost)
-    for form, cost in zip(("Maildir", "archives"), wholes, strict=True):
-        growth = cost.seconds / megabytes(large) / (base.seconds / megabytes(small))
-        verdict(f"time per MB, {form} / first", growth, at_most=1.3)
-        verdict(f"MB of memory, {form}", cost.memory, at_most=600)
+def plain_list(workspace):
+    costs = cold(workspace, workspace.maildir("r-package-devel"), {"mu": mu_index, "notmuch": notmuch_index})
+    ours = costs.pop("fqgview")
+    for name, theirs in costs.items():
+        compare(f"{name} / fqgview", theirs, ours, at_least=1 if name == "baseline" else 4)
+
+
+def modern_list(workspace):
+    costs = cold(workspace, workspace.modern_maildir(), {"mu": mu_index})
+    compare("mu / fqgview", costs["mu"], costs["fqgview"], at_least=3)
+
+
+def export(workspace):
+    mail, programs = workspace.modern_maildir(), {"fqgview": FQGVIEW, "baseline": workspace.baseline}
+    print("Export of the modern list, already indexed")
+    jobs = {}
+    for name, program in programs.items():
+        if program:
+            fqgview(home := workspace.empty(name), "index", mail, program=program)
+            jobs[name] = partial(fqgview, home, "export", mail, program=program)
+    costs = medians(workspace, jobs)
+    if workspace.baseline:
+        compare("fqgview / baseline", costs["fqgview"], costs["baseline"], at_most=0.5)

@@ -3,6 +3,7 @@
 import gzip
 import re
 import shutil
+import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,7 @@ class Workspace:
     data: Path
     work: Path
     rounds: int
+    baseline: Path | None = None  # The `fqgview` program of an earlier version.
 
     def empty(self, name):
         folder = self.work / name
@@ -27,19 +29,49 @@ class Workspace:
         return folder
 
     def maildir(self, mailing_list):
-        maildir = self.work / f"{mailing_list}.maildir"
+        return self._maildir(mailing_list, self._messages(mailing_list))
+
+    def modern_maildir(self):
+        def messages():
+            with tarfile.open(self.data / "modern-list.tar.xz") as archive:
+                yield from (archive.extractfile(item).read() for item in archive if item.isfile())
+
+        return self._maildir("modern-list", messages())
+
+    def altered_copies(self, messages, copies):
+        """So many of r-devel's distinct messages, and copies of them with other IDs, subjects and words."""
+
+        def altered():
+            distinct = list(dict.fromkeys(self._messages("r-devel")))[-messages:]
+            yield from distinct
+            for letter in b"bcdfghjklmnpqrstvwxz"[: copies - 1]:
+                yield from (_altered(message, b"q%c" % letter) for message in distinct)
+
+        return self._maildir(f"r-devel-{messages}-{copies}", altered())
+
+    def _messages(self, mailing_list):
+        archives = sorted((self.data / mailing_list).glob("*.txt.gz"))
+        if not archives:
+            raise SystemExit(f"no archives in {self.data / mailing_list}")
+        for archive in archives:
+            yield from archived_messages(archive)
+
+    def _maildir(self, name, messages):
+        maildir = self.work / f"{name}.maildir"
         if not maildir.exists():
-            archives = sorted((self.data / mailing_list).glob("*.txt.gz"))
-            if not archives:
-                raise SystemExit(f"no archives in {self.data / mailing_list}")
             unfinished = self.empty("unfinished")
-            for name in "cur", "new", "tmp":
-                (unfinished / name).mkdir()
-            messages = (message for archive in archives for message in archived_messages(archive))
+            for part in "cur", "new", "tmp":
+                (unfinished / part).mkdir()
             for number, message in enumerate(messages):
                 (unfinished / "cur" / f"{number:06}.example:2,S").write_bytes(message)
             unfinished.rename(maildir)
         return maildir
+
+
+def _altered(message, mark):
+    head, gap, body = message.partition(b"\n\n")
+    head = re.sub(rb"(?m)^Subject: .*", rb"\g<0> " + mark, head.replace(b"<", b"<" + mark))
+    return head + gap + re.sub(rb"(?<![A-Za-z])(?=[a-z]{6})", mark, body)
 
 
 def notmuch(maildir, database):

@@ -178,3 +178,8 @@ def test_a_new_subject_with_no_quote_starts_a_new_conversation(sizes, day, subje
     renamed = on(day, body, subject=subject, sender=BO, id="2@x", parent="1@x")
     answer = on(day + 1, "Good.", subject=f"Re: {subject}", headers={"References": "<1@x> <2@x>"})
     assert sizes(on(0, TEXT, id="1@x"), renamed, answer) == expected
+
+
+def test_a_patch_series_holds_together_under_a_made_up_parent(sizes):
+    subjects = ["[PATCH 1/2] Sort the rota", "[PATCH 2/2] Check timers"]
+    assert sizes(*(mail("A fix.", subject=subject, parent="yes", date=9) for subject in subjects)) == [2]

@@ -30,12 +30,12 @@ _FLAGGED_IN_PLACE = re.compile(rb"(?im)^X-(?:Mozilla-Status|UID|Keywords|Evoluti
 class _Batch:
     started: list[tuple[int, bytes]] = field(default_factory=list)
     new: list[tuple[int, bytes]] = field(default_factory=list)
+    found: list[tuple[int, int, RawMail]] = field(default_factory=list)  # With file and position.
     copies: list[tuple[int, int, int, int | None, bool, bool, str]] = field(default_factory=list)
     problems: list[tuple[int, int, str, str]] = field(default_factory=list)
     # For a file that has been read before: the first and last position that this batch replaces.
     replaced: dict[int, list[int]] = field(default_factory=dict)
     finished: list[tuple[int, int, int, int]] = field(default_factory=list)
-    mails: list[bytes] = field(default_factory=list)
     size: int = 0
     done: int = 0
 
@@ -51,7 +51,7 @@ class Indexer:
 
     def run(self, workers: WorkerPool) -> Iterator[Progress]:
         total, messages = sum(file.size for file in self._files), 0
-        for batch, records in workers.map(extract_all, ((batch, batch.mails) for batch in self._batches())):
+        for batch, records in workers.map(extract_all, map(self._identify, self._batches())):
             with transaction(self._connection):
                 self._store_mails(batch, records)
                 self._store_copies(batch)
@@ -62,9 +62,8 @@ class Indexer:
     def _batches(self) -> Iterator[_Batch]:
         batch, done = _Batch(), 0
         for file in self._files:
-            known = self._connection.execute(
-                "SELECT id, size FROM files WHERE path = ?", [file.path]
-            ).fetchone()
+            lookup = "SELECT id, size FROM files WHERE path = ?"
+            known = self._connection.execute(lookup, [file.path]).fetchone() if file.is_known else None
             self._last_file += not known
             number, read = known[0] if known else self._last_file, 0
             batch.started.append((number, file.path))
@@ -73,8 +72,12 @@ class Indexer:
             for end, item in enumerate(items, first + 1):
                 if known:
                     batch.replaced.setdefault(number, [end - 1, 0])[1] = end - 1
-                read += self._add(batch, number, end - 1, item)
-                if batch.size >= _BATCH_BYTES or len(batch.copies) >= _BATCH_ITEMS:
+                if isinstance(item, Problem):
+                    batch.problems.append((number, end - 1, storable(item.where), storable(item.reason)))
+                    continue
+                batch.found.append((number, end - 1, item))
+                batch.size, read = batch.size + len(item.data), read + len(item.data)
+                if batch.size >= _BATCH_BYTES or len(batch.found) >= _BATCH_ITEMS:
                     batch.done = done + min(read, file.size)
                     yield batch
                     batch = _Batch()
@@ -106,22 +109,19 @@ class Indexer:
                     return position, chain([last], tail)
         return 0, self._reader.read(Path(path), path)
 
-    def _add(self, batch: _Batch, file: int, position: int, item: RawMail | Problem) -> int:
-        """Returns how many bytes of the file that was."""
-        if isinstance(item, Problem):
-            batch.problems.append((file, position, storable(item.where), storable(item.reason)))
-            return 0
-        mark = checksum(item.data)
-        stored = self._connection.execute("SELECT id FROM mails WHERE checksum = ?", [mark]).fetchone()
-        if not (mail := stored[0] if stored else self._unwritten.get(mark)):
-            self._unwritten[mark] = mail = self._last_mail = self._last_mail + 1
-            batch.new.append((mail, mark))
-            batch.mails.append(item.data)
-        batch.copies.append(
-            (file, position, mail, item.start, item.read, item.starred, storable(item.folder))
-        )
-        batch.size += len(item.data)
-        return len(item.data)
+    def _identify(self, batch: _Batch) -> tuple[_Batch, list[bytes]]:
+        """Give each mail of the batch its id, and return the bytes of those that are new."""
+        marks, mails = [checksum(item.data) for *_, item in batch.found], []
+        lookup = f"SELECT checksum, id FROM mails WHERE checksum IN ({', '.join('?' * len(marks))})"
+        stored = dict(self._connection.execute(lookup, marks))
+        for mark, (file, position, item) in zip(marks, batch.found, strict=True):
+            if not (mail := stored.get(mark) or self._unwritten.get(mark)):
+                self._unwritten[mark] = mail = self._last_mail = self._last_mail + 1
+                batch.new.append((mail, mark))
+                mails.append(item.data)
+            batch.copies.append((file, position, mail, item.start, item.read, item.starred, item.folder))
+        batch.found.clear()
+        return batch, mails
 
     def _store_mails(self, batch: _Batch, results: Sequence[Record | str]) -> None:
         run, records = self._connection.executemany, []
@@ -156,10 +156,17 @@ class Indexer:
         for table in "copies", "problems":
             spans = ((file, *span) for file, span in batch.replaced.items())
             run(f"DELETE FROM {table} WHERE file = ? AND position BETWEEN ? AND ?", spans)
-        run("INSERT OR IGNORE INTO folders (name) VALUES (?)", dict.fromkeys(c[-1:] for c in batch.copies))
-        run("INSERT INTO copies SELECT ?, ?, ?, ?, ?, ?, id FROM folders WHERE name = ?", batch.copies)
+        folders = {name: self._folder_id(storable(name)) for name in {copy[-1] for copy in batch.copies}}
+        run(
+            "INSERT INTO copies VALUES (?, ?, ?, ?, ?, ?, ?)",
+            ((*c[:-1], folders[c[-1]]) for c in batch.copies),
+        )
         run("INSERT INTO problems VALUES (?, ?, ?, ?)", batch.problems)
         run("UPDATE files SET stamp = ?2, size = ?3, device = ?4 WHERE id = ?1", batch.finished)
+
+    def _folder_id(self, name: str) -> int:
+        self._connection.execute("INSERT OR IGNORE INTO folders (name) VALUES (?)", [name])
+        return int(self._connection.execute("SELECT id FROM folders WHERE name = ?", [name]).fetchone()[0])
 
 
 def _proves_append(last: RawMail, expected: bytes) -> bool:

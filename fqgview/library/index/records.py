@@ -1,16 +1,19 @@
 """How a message is kept in the index. Conversations open from there, so changing mail cannot mix them up."""
 
 import hashlib
+import io
 import json
 import pickle
 import re
 import sqlite3
+from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from fqgview.errors import Problem
 from fqgview.library.index.storage import DamagedIndexError
-from fqgview.mail.message import Message
+from fqgview.mail.message import Attachment, BodySpan, Message, Person
 
 _HEADER_END = re.compile(rb"\n\r?\n")
 # What clients write into a message as it is read, starred or filed.
@@ -56,10 +59,21 @@ def checksum(data: bytes) -> bytes:
     return hashed.digest()[:16]
 
 
+def _by_fields(kind: Any) -> Callable[[Any], Any]:
+    """Pickles a dataclass as a call of its constructor, several times as fast as it would pickle itself."""
+    fields = attrgetter(*kind.__slots__)
+    return lambda value: (kind, fields(value))
+
+
+_REDUCERS = {kind: _by_fields(kind) for kind in (Message, Person, Attachment, BodySpan)}
+
+
 def packed(value: object) -> tuple[bytes, int]:
     """The value as bytes, and their CRC."""
-    data = pickle.dumps(value, 5)
-    return data, crc32(data)
+    pickler = pickle.Pickler(stream := io.BytesIO(), 5)
+    pickler.dispatch_table = _REDUCERS
+    pickler.dump(value)
+    return (data := stream.getvalue()), crc32(data)
 
 
 def _unpacked(data: object, crc: int) -> Any:

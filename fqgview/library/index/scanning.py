@@ -26,6 +26,7 @@ class ChangedFile(NamedTuple):
     stamp: int
     size: int
     device: int
+    is_known: bool
 
 
 @dataclass
@@ -48,9 +49,10 @@ def scan(connection: sqlite3.Connection, roots: Sequence[Path], places: Iterable
             elif not item[0].startswith(own):
                 path, status = os.fsencode(item[0]), item[1]
                 stamp = hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, readers))
+                is_known = path in stamps
                 if stamps.pop(path, None) != stamp:
-                    file = ChangedFile(status.st_mtime_ns, path, stamp, status.st_size, _device(status))
-                    found.changed.append(file)
+                    facts = stamp, status.st_size, _device(status), is_known
+                    found.changed.append(ChangedFile(status.st_mtime_ns, path, *facts))
         found.gone += stamps
     found.problems += [
         Problem(str(root), UNAVAILABLE)

@@ -5,7 +5,7 @@ from zlib import crc32
 from fqgview.mail.message import Attachment, BodySpan, Message
 
 # Raise it when the tables, the decoding, the threading or the analysis change: the index is then rebuilt.
-_REVISION = 4
+_REVISION = 5
 # Messages are stored as pickles, so a change of their fields is a new version too.
 VERSION = crc32(repr([_REVISION, Message.__slots__, Attachment.__slots__, BodySpan.__slots__]).encode()) >> 1
 

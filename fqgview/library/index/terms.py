@@ -18,6 +18,7 @@ _END_OF_OWN_TEXT = re.compile(
 _QUOTED_LINES = re.compile(r"(\n>.*(?:\n>.*)*)")
 _IN_PROSE = (ascii_letters + " \n.,'?!").encode() + bytes(range(128, 256))
 _MOST_SYMBOLS_IN_PROSE = 0.15
+_ENGLISH = re.compile(r" (?:the|and|you|this|that|with|have|should|would) ")
 _SHORTEST_LOG = 80
 _SAMPLE_CHARACTERS = 1_500
 
@@ -59,8 +60,7 @@ def make_terms(
 ) -> tuple[Terms, str]:
     sample = prose[:_SAMPLE_CHARACTERS]
     # Most mail is English, and this is far quicker than finding out properly.
-    is_english = " the " in sample or " and " in sample or " you" in sample
-    language = "en" if is_english else detect_language(f"{subject}\n{sample}")
+    language = "en" if _ENGLISH.search(sample) else detect_language(f"{subject}\n{sample}")
     rest += "" if language == "en" else f" {language_word(language)}"
     columns = subject, str(sender or ""), " ".join(map(str, recipients)), " ".join(files), prose, rest
     return Terms._make(map(_spaced, columns)), language

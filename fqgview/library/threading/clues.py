@@ -3,6 +3,7 @@
 The index lists the mails of each clue. So a change rethreads the mails that share a clue with it.
 """
 
+from functools import lru_cache
 from hashlib import blake2b
 
 from fqgview.library.index.records import Facts
@@ -14,6 +15,7 @@ def clue(kind: str, text: str) -> int:
     return int.from_bytes(data) >> 2 << 1
 
 
+@lru_cache(maxsize=4096)
 def id_clue(message_id: str) -> int:
     """That of the mails which have this Message-ID."""
     return clue("id", message_id.lower())

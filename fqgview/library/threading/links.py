@@ -25,7 +25,8 @@ _LIST_ADDRESS = re.compile(r"\b(?:lists?|listserv|\w*groups?|users|devel|discuss
 
 def link(members: Sequence[Member], around: Neighbourhood, quotes: QuoteFinder) -> dict[Member, list[int]]:
     """The links of each of these shown copies."""
-    around.gather(clue for m in members for clue in (*m.facts.references, *kinship_clues(m.facts)))
+    if not around.was_empty:  # Otherwise everything is at hand.
+        around.gather(clue for m in members for clue in (*m.facts.references, *kinship_clues(m.facts)))
     ancestors = {member: _present_ancestors(member, around) for member in members}
     loose = [member for member in members if not ancestors[member] and member.facts.may_quote]
     around.fetch(openings := {clue for member in loose for clue in member.facts.openings})
@@ -102,7 +103,9 @@ def _are_siblings(one: Facts, other: Facts, is_well_formed: bool) -> bool:
     if are_related(one.subject, other.subject):
         return days <= (180 if is_well_formed else 2)
     is_series = one.sender == other.sender and days <= 2
-    return is_well_formed and (is_series or (one.is_reply and other.is_reply and days <= 14))
+    if not is_well_formed:  # Somebody answered "yes" when git asked what the series replies to.
+        return is_series and one.is_patch and other.is_patch and days * 24 <= 1
+    return is_series or (one.is_reply and other.is_reply and days <= 14)
 
 
 def _possibly_quoted(member: Member, around: Neighbourhood) -> list[Member]:

@@ -38,7 +38,7 @@ class Neighbourhood:
     def __init__(self, connection: sqlite3.Connection, view: int, changes: Mapping[int, int | None]) -> None:
         """`changes` holds the new flags of each mail, or None for one that has gone."""
         self._connection, self._view = connection, view
-        self._is_empty = not connection.execute("SELECT 1 FROM members WHERE view = ?", [view]).fetchone()
+        self.was_empty = not connection.execute("SELECT 1 FROM members WHERE view = ?", [view]).fetchone()
         self.members: dict[int, Member] = {}
         self.gone = {mail for mail, flags in changes.items() if flags is None}
         self._stored: dict[int, list[int]] = {}
@@ -54,7 +54,7 @@ class Neighbourhood:
 
     def fetch(self, clues: Iterable[int]) -> None:
         """Look up which mails have these clues, all at once."""
-        if not self._is_empty and (wanted := sorted(set(clues) - self._stored.keys())):
+        if not self.was_empty and (wanted := sorted(set(clues) - self._stored.keys())):
             self._stored |= {clue: [] for clue in wanted}
             for clue, mail in self._connection.execute(
                 """SELECT clue, clues.mail FROM json_each(?) CROSS JOIN clues ON clue = value
@@ -65,7 +65,7 @@ class Neighbourhood:
 
     def mails_with(self, clue: int) -> list[int]:
         """For a clue that has been fetched."""
-        if self._is_empty:
+        if self.was_empty:
             return self._arrived.get(clue, [])
         return [mail for mail in self._stored[clue] if mail not in self.gone] + self._arrived.get(clue, [])
 

@@ -64,7 +64,8 @@ def _apply(
     touched = {*around.changed, *copies}
     for member in copies:
         member.links = []
-    shown = {around.members[mail].shown for mail in _affected(touched, around)}
+    mails = around.members if around.was_empty else _affected(touched, around)
+    shown = {around.members[mail].shown for mail in mails}
     affected = [around.members[mail] for mail in sorted(shown)]
     for member, links in link(affected, around, QuoteFinder(connection, workers)).items():
         if links != member.links:
@@ -75,6 +76,8 @@ def _apply(
 
 def _possible_copies(around: Neighbourhood) -> list[Member]:
     """The changed mails that are still there, their copies, and the copies of those."""
+    if around.was_empty:
+        return around.changed
     found: set[int] = set()
     fresh = [member.mail for member in around.changed]
     while fresh:
