@@ -1,4 +1,5 @@
 from email.message import EmailMessage
+from itertools import pairwise
 
 from mailbuilder import mail
 from PySide6.QtCore import QPoint, Qt
@@ -164,3 +165,17 @@ def test_a_long_message_is_laid_out_only_where_it_is_seen(user):
     text.setFocus()
     user.press("End")
     assert "the last words." in user.words(text, on_screen=True)
+
+
+def test_a_note_stands_under_its_sentence_in_both_pages(fair):
+    text = fair.pane.text
+    venue = next(sentence.index for sentence in fair.reading.graph.sentences if sentence.text == VENUE)
+    text.show_pins({venue: "Ask about parking."})
+    fair.lengthen_fully()
+    for view in (text.full, text.summary):
+        above, note = next(pair for pair in pairwise(view.rows) if pair[1].style is Style.OWN_NOTE)
+        assert VENUE in above.text
+        assert (note.text, note.command.target) == ("Ask about parking.", venue)
+        fair.press("S")
+    text.show_pins({})
+    assert "parking" not in fair.words(text.full)

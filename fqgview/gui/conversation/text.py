@@ -1,6 +1,6 @@
 """The thread's text under its brief: in full or as the summary alone, by time or by reply."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
@@ -12,6 +12,7 @@ from fqgview.gui.conversation.state import Reading
 from fqgview.gui.page.view import PageView, Target
 from fqgview.present.brief import BriefOutline
 from fqgview.present.pages.brief import brief_card
+from fqgview.present.pages.notes import NoteRows
 from fqgview.present.pages.rows import Row, Style
 from fqgview.userdata.positions import ScrollPosition
 
@@ -77,6 +78,11 @@ class ThreadText(QStackedWidget):
         settings().setValue("order", "reply" if wanted else "time")
         self._arrange()
 
+    def show_pins(self, pins: Mapping[int, str], dropped: Container[int] = ()) -> None:
+        """Mark pinned sentences, each with its note or "", until the conversation is next loaded."""
+        self._set_pins(pins, dropped)
+        self._arrange()
+
     def brief_in_view(self) -> bool:
         return any(laid.row.label is not None for _, _, laid in self.current.in_view)
 
@@ -120,8 +126,9 @@ class ThreadText(QStackedWidget):
             return None
         fold = next((fold for fold, inner in view.opened.items() if top[0] in inner), None)
         row, pixels = (fold, 0) if fold else top
-        own = [each for each in view.page if each.post == row.post]
-        return self._position_of(view, row, pixels)._replace(row=own.index(row))
+        above = view.page[: view.page.index(row)]
+        number = sum(each.post == row.post and each.style is not Style.OWN_NOTE for each in above)
+        return self._position_of(view, row, pixels)._replace(row=number)
 
     def return_to(self, position: ScrollPosition | None) -> None:
         if position and (row := self._row_at(self.current, position)):
@@ -139,6 +146,8 @@ class ThreadText(QStackedWidget):
 
     def _position_of(self, view: PageView, row: Row, into: float = 0) -> ScrollPosition:
         key = "" if row.post is None else self._reading.graph.posts[row.post].key
+        if row.style is Style.OWN_NOTE:  # Notes come and go, so positions do not count them.
+            return self._position_of(view, view.rows[view.rows.index(row) + 1])
         return ScrollPosition(key, _rows_of(view, row.post).index(row), into)
 
     def _row_at(self, view: PageView, position: ScrollPosition) -> Row | None:
@@ -156,6 +165,11 @@ class ThreadText(QStackedWidget):
         onward = set(self.order[self.order.index(post) :])
         return next((row for row in view.rows if row.post in onward), view.rows[-1] if view.rows else None)
 
+    def _set_pins(self, pins: Mapping[int, str], dropped: Container[int] = ()) -> None:
+        self._notes = NoteRows(self._reading.graph, pins)
+        self.full.emphasis.pinned = self.summary.emphasis.pinned = frozenset(pins)
+        self.full.emphasis.dropped = dropped
+
     def _keep_place(self) -> None:
         self._kept = self.position(), [self._position_of(self.full, row) for row in self.full.opened]
 
@@ -165,6 +179,7 @@ class ThreadText(QStackedWidget):
         for view in (self.full, self.summary):
             view.show_page([])
         self.mark_search_terms()
+        self._set_pins({})
         self._arrange()
         if same:
             position, folds = self._kept
@@ -195,7 +210,7 @@ class ThreadText(QStackedWidget):
         self._posts = branches.shown(self.by_reply, reading.folded)
         rows, marked = list(self._brief_rows), reading.marked
         for post in self._posts:
-            rows += reading.prepared.cards[post]
+            rows += self._notes.added_to(reading.prepared.cards[post])
             if self.by_reply or post in reading.folded:
                 rows += branches.fold_row(post, post in reading.folded, marked)
         self.full.indent(branches if self.by_reply else None)
@@ -210,7 +225,7 @@ class ThreadText(QStackedWidget):
             return
         cards, rows = thread.summary_page.cards(reading.summary, reading.focus), list(self._brief_rows)
         for post in self._posts:
-            rows += cards.get(post, ())
+            rows += self._notes.added_to(cards.get(post, []))
             if post in reading.folded:
                 rows += thread.branches.fold_row(post, True, reading.marked)
         self.summary.revise_page(rows or [Row(Style.NOTE, "There is nothing to summarise here.")])
@@ -234,4 +249,4 @@ class ThreadText(QStackedWidget):
 
 
 def _rows_of(view: PageView, post: int | None) -> list[Row]:
-    return [row for row in view.rows if row.post == post]
+    return [row for row in view.rows if row.post == post and row.style is not Style.OWN_NOTE]

@@ -27,6 +27,8 @@ class Emphasis:
     highlighted: Container[int] = ()
     in_focus: Container[int] | None = None
     fragment: Container[int] = ()  # The sentences of the selected fragment.
+    pinned: Container[int] = ()
+    dropped: Container[int] = ()  # From the summary, by the reader.
     sentence: int | None = None
     sought: re.Pattern[str] | None = None
 
@@ -59,6 +61,7 @@ class PagePainter:
         if hovered:
             self._fill(laid.rectangles(*hovered), colours.chosen)
         self._sentences(laid)
+        self._pins(laid)
         inks = {
             Ink.CLUE: colours.clue,
             Ink.REMOVED: colours.removed,
@@ -78,7 +81,7 @@ class PagePainter:
         self._ornaments(laid)
         self._painter.translate(0, -y)
 
-    def pin(self, laid: RowLayout, cover: float) -> None:
+    def sticky_author(self, laid: RowLayout, cover: float) -> None:
         colours = self._colours
         area = self._card_area(laid, 0, cover).adjusted(1, 0, -1, 0)
         self._painter.fillRect(area, QColor(colours.window if laid.row.recovered else colours.shared.surface))
@@ -136,6 +139,9 @@ class PagePainter:
             self._painter.fillRect(area.adjusted(-5, -above, 5, 0), QColor(colours.chosen))
         elif hovered or (row.style is Style.CODE and row.in_card):
             self._painter.fillRect(area.adjusted(-5, 0, 5, 0), QColor(colours.inset))
+        if row.style is Style.OWN_NOTE:
+            self._painter.fillRect(area.adjusted(-11, -2, 5, 2), QColor(colours.chosen))
+            self._painter.fillRect(QRectF(area.x() - 11, area.y() - 2, 2, area.height() + 4), colours.accent)
         if row.style is Style.QUOTED:
             self._painter.fillRect(QRectF(area.x() - 11, area.y(), 2, area.height()), QColor(colours.border))
 
@@ -145,9 +151,10 @@ class PagePainter:
             if chosen and (spans := list(run)):
                 self._fill(laid.rectangles(spans[0].start, spans[-1].end), shared.highlight)
         for span in laid.row.spans:
-            if span.sentence == emphasis.sentence and laid.row.style is Style.PROSE:
-                # Dotted, or it would pass for a link.
-                self._painter.setPen(QPen(QColor(self._colours.accent), 1, Qt.PenStyle.DotLine))
+            is_selected = span.sentence == emphasis.sentence and laid.row.style is not Style.CODE
+            if is_selected or span.sentence in emphasis.dropped:
+                colour = QColor(self._colours.accent if is_selected else shared.line)
+                self._painter.setPen(QPen(colour, 1, Qt.PenStyle.DotLine))  # Or it would pass for a link.
                 for line in laid.rectangles(span.start, span.end):
                     y = int(line.bottom()) - 1.5
                     self._painter.drawLine(QPointF(line.left(), y), QPointF(line.right(), y))
@@ -158,6 +165,18 @@ class PagePainter:
             spans = list(run)
             if topic is not None and (lines := laid.rectangles(spans[0].start, spans[-1].end)):
                 self._topic_bar(topic, lines, laid.card_left)
+
+    def _pins(self, laid: RowLayout) -> None:
+        """A line under each pinned sentence, and a pin in the right margin where it begins."""
+        accent = self._colours.accent
+        for span in laid.row.spans:
+            if span.sentence in self._emphasis.pinned and (lines := laid.rectangles(span.start, span.end)):
+                self._fill((QRectF(line.x(), line.bottom() - 2, line.width(), 2) for line in lines), accent)
+                head = QPointF(text_area(laid).right() + 7, lines[0].center().y() - 3)
+                self._painter.setPen(QPen(QColor(accent), 1.2))
+                self._painter.setBrush(QColor(accent))
+                self._painter.drawEllipse(head, 3, 3)
+                self._painter.drawLine(head, head + QPointF(0, 9))
 
     def _topic_bar(self, topic: int, lines: list[QRectF], left: float) -> None:
         shared = self._colours.shared

@@ -110,7 +110,7 @@ class RowScroller(QAbstractScrollArea):
                 self._tops.clear()
         return self._layouts[row]
 
-    def pinned(self) -> tuple[RowLayout, float] | None:
+    def sticky_author(self) -> tuple[RowLayout, float] | None:
         """The author of a card whose top has scrolled away, and the height that the line covers."""
         if not self.rows or not self.rows[self._top].in_card:
             return None
@@ -120,6 +120,9 @@ class RowScroller(QAbstractScrollArea):
         ends_soon = any(it.row.style is Style.END and y < cover for _, y, it in self.in_view)
         in_place = laid.row is self.rows[self._top] and self._into <= laid.height - cover
         return None if ends_soon or in_place or laid.row.style is not Style.AUTHOR else (laid, cover)
+
+    def posts_in_view(self) -> set[int]:
+        return {laid.row.post for _, _, laid in self.in_view if laid.row.post is not None}
 
     def position(self) -> tuple[Row, float] | None:
         """The row at the top, and how much of it is above the view."""
@@ -134,7 +137,7 @@ class RowScroller(QAbstractScrollArea):
         laid, height = self.typeset(row), self.viewport().height()
         lines = laid.rectangles(start, end)
         top, bottom = (lines[0].top(), lines[-1].bottom()) if lines else (0, laid.height)
-        covered = pinned[1] if (pinned := self.pinned()) else 0
+        covered = sticky[1] if (sticky := self.sticky_author()) else 0
         if not any(it is laid and y + top >= covered and y + bottom <= height for _, y, it in self.in_view):
             self.scroll_to(row, top - height / 3)
 

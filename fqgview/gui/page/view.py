@@ -48,6 +48,7 @@ class PageView(RowScroller):
     commanded = Signal(object)
     sentence_chosen = Signal(int)
     menu_opening = Signal(QMenu, object)  # With the row that it is for.
+    target_menu_opening = Signal(QMenu, object)  # With the `Target` under the pointer or keyboard cursor.
 
     def __init__(self, name: str, text_scale: float = 1) -> None:
         super().__init__(text_scale)
@@ -79,8 +80,11 @@ class PageView(RowScroller):
         self.reveal(row, start, end)
         self.viewport().update()
 
+    def selected_text(self) -> str:
+        return self.selection.text(self.rows)
+
     def copy(self) -> None:
-        if text := self.selection.text(self.rows):
+        if text := self.selected_text():
             QGuiApplication.clipboard().setText(text)
 
     def targets(self, row: Row) -> list[Target]:
@@ -109,8 +113,8 @@ class PageView(RowScroller):
             for number, y, laid in self.in_view:
                 stretch = (hovered.start, hovered.end) if hovered and hovered.row is laid.row else None
                 page.row(laid, y, self.selection.within(number, laid.row), stretch)
-            if pinned := self.pinned():
-                page.pin(*pinned)
+            if sticky := self.sticky_author():
+                page.sticky_author(*sticky)
             if self._target and self._by_keyboard and self.hasFocus():
                 page.outline(self.area_of(self._target))
 
@@ -173,6 +177,8 @@ class PageView(RowScroller):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         pointed = event.reason() == QContextMenuEvent.Reason.Mouse
         target = self._target_at(QPointF(event.pos())) if pointed else self._target
+        if pointed and not target and self.in_view:  # In the margin of a card.
+            target = Target(self._row_at(QPointF(event.pos()))[2].row)
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Copy", self.copy).setEnabled(bool(self.selection))
@@ -184,6 +190,7 @@ class PageView(RowScroller):
             if target.sentence is not None:
                 self.sentence_chosen.emit(target.sentence)
             self.menu_opening.emit(menu, target.row)
+            self.target_menu_opening.emit(menu, target)
         menu.popup(event.globalPos())
 
     def _activate(self, target: Target) -> None:
@@ -246,7 +253,7 @@ class PageView(RowScroller):
         return Point(number, laid.offset_at(inside))
 
     def _target_at(self, at: QPointF) -> Target | None:
-        if not self.in_view or ((pinned := self.pinned()) and at.y() < pinned[1]):
+        if not self.in_view or ((sticky := self.sticky_author()) and at.y() < sticky[1]):
             return None
         _, inside, laid = self._row_at(at)
         if laid.row.style is Style.END or not text_area(laid).adjusted(-30, -4, 8, 4).contains(inside):

@@ -27,6 +27,7 @@ class Style(IntEnum):  # Unlike a plain Enum, it hashes in C, and every row is m
     CODE = auto()
     QUOTED = auto()
     NOTE = auto()
+    OWN_NOTE = auto()  # The reader's, on a pinned sentence.
     FOLD = auto()
     BUTTON = auto()
     BRANCH = auto()  # Between cards: folds the replies to the one above.
@@ -44,6 +45,7 @@ class CommandKind(Enum):
     UNFOLD = auto()
     SHOW_MESSAGE = auto()
     SAVE_ATTACHMENT = auto()
+    EDIT_NOTE = auto()  # Of a sentence.
 
 
 class Command(NamedTuple):
