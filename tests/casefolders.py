@@ -6,7 +6,6 @@ from pathlib import Path
 
 FOLDER = Path(__file__).with_name("cases")
 CASES = sorted(path.parent.name for path in FOLDER.glob("*/expected.json"))
-WAITING = (FOLDER / "waiting.txt").read_text("utf-8").split()
 
 
 def mail_of(name, destination):

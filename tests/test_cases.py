@@ -4,7 +4,7 @@ import json
 
 import networkx as nx
 import pytest
-from casefolders import CASES, FOLDER, WAITING, mail_of
+from casefolders import CASES, FOLDER, mail_of
 
 
 class Export:
@@ -53,10 +53,7 @@ def check_headers(wanted, messages):
     assert set(wanted.pop("attachments", ())) <= {a["name"] for m in messages for a in m["attachments"]}
 
 
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(name, marks=pytest.mark.xfail(name in WAITING, reason="", strict=True)) for name in CASES],
-)
+@pytest.mark.parametrize("name", CASES)
 def test_case(name, export, tmp_path):
     wanted = json.loads((FOLDER / name / "expected.json").read_text("utf-8"))
     mail = mail_of(name, tmp_path)

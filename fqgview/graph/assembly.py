@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from typing import Literal
 
 from fqgview.graph.drafts import Draft, QuoteDraft, Unit
 from fqgview.graph.edges import connect
@@ -125,11 +126,12 @@ class _Assembler:
         return range(first, len(self.fragments))
 
     def _sentence(self, unit: Unit, index: int, fragment: int, gap: str) -> Sentence:
-        source = BodyRange(self._index[unit.found_in], *unit.body_range) if unit.found_in else None
         text, struck = unit.standing_text()
-        return Sentence(
-            index, fragment, text, "code" if unit.zone is Zone.CODE else "prose", gap, source, struck
-        )
+        kind: Literal["prose", "code"] = "code" if unit.zone is Zone.CODE else "prose"
+        return Sentence(index, fragment, text, kind, gap, self._source(unit), struck)
+
+    def _source(self, unit: Unit) -> BodyRange | None:
+        return BodyRange(self._index[unit.found_in], *unit.body_range) if unit.found_in else None
 
     def _blocks(self, draft: Draft) -> Iterator[Block]:
         last: Block | None = None
@@ -140,9 +142,10 @@ class _Assembler:
             elif item.is_said:
                 block = Said(self.fragment_of[item])
             else:
-                block = Aside(item.zone, item.text)
+                block = Aside(item.zone, item.text, self._source(item))
                 if isinstance(last, Aside) and (zone := _common_zone(last.zone, item.zone)):
-                    block, last = Aside(zone, last.text + item.gap + item.text), None
+                    text = last.text + item.gap + item.text
+                    block, last = Aside(zone, text, _joined(last.source, block.source)), None
             if last is not None and (last != block or not isinstance(block, Said)):
                 yield last
             last = block
@@ -159,7 +162,8 @@ class _Assembler:
         for post in posts:
             self._quoted_by[post][self._index[draft]] = None
         fragments = {self.fragment_of[unit] for passage in quote.passages for unit in passage.units}
-        return Quote(quote.text, posts, tuple(sorted(fragments)), tuple(quote.alterations))
+        source = BodyRange(self._index[draft], *quote.body_range)
+        return Quote(quote.text, posts, tuple(sorted(fragments)), tuple(quote.alterations), source)
 
     def _key(self, draft: Draft) -> str:
         if draft.message:
@@ -172,6 +176,12 @@ class _Assembler:
         key = "r" + hashlib.sha256(" ".join(identity).encode()).hexdigest()[:19]
         self._key_uses[key] += 1
         return key if self._key_uses[key] == 1 else f"{key}-{self._key_uses[key]}"
+
+
+def _joined(first: BodyRange | None, second: BodyRange | None) -> BodyRange | None:
+    if first and second and first.post == second.post and first.end <= second.start:
+        return replace(first, end=second.end)
+    return first
 
 
 def _common_zone(first: Zone, second: Zone) -> Zone | None:

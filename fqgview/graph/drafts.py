@@ -77,6 +77,7 @@ class QuoteDraft:
     text: str
     passages: list[Passage]
     alterations: list[Alteration]
+    body_range: tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)

@@ -95,6 +95,7 @@ class Quote:
     posts: tuple[int, ...]  # Who is quoted, the one quoted most directly first. May be empty.
     fragments: tuple[int, ...]
     alterations: tuple[Alteration, ...] = ()
+    source: BodyRange | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +104,7 @@ class Aside:
 
     zone: Zone
     text: str
+    source: BodyRange | None = None  # None for invisible text, which is not in the body.
 
 
 Block = Said | Quote | Aside

@@ -70,7 +70,8 @@ def _introductions(draft: Draft, lines: Run) -> Iterator[Unit]:
 
 def _quote(lines: Run, body: TracedBody, tracer: Tracer) -> QuoteDraft:
     text = "".join([(" " if line.continues else "\n") + line.raw.rstrip() for line in lines]).lstrip("\n ")
-    quote = QuoteDraft(text.rstrip(), [], [])
+    shown = [line for line in lines if line.raw.strip()] or lines
+    quote = QuoteDraft(text.rstrip(), [], [], (shown[0].start, shown[-1].start + len(shown[-1].raw.rstrip())))
     quoted = (line for line in lines if line.words and line.voice != OWN and line.zone not in INTRODUCTIONS)
     for voice, run in groupby(quoted, key=lambda line: line.voice):
         speaker = tracer.speaker_of.get(voice)

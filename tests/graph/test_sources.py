@@ -7,7 +7,7 @@ import pytest
 from mailbuilder import asides, graph_of, mail, said
 
 from fqgview.graph import build
-from fqgview.graph.model import StruckText
+from fqgview.graph.model import Said, StruckText
 from fqgview.graph.ordering import dependency_order
 
 HTML = {"Content-Type": "text/html; charset=utf-8"}
@@ -99,3 +99,10 @@ def test_to_networkx():
 
 def test_a_cycle_keeps_the_given_order_and_the_rest_follows_its_needs():
     assert dependency_order("abcd", {"a": "d", "b": "c", "c": "b"}) == list("bcda")
+
+
+def test_quotes_and_asides_point_into_their_message():
+    quote, closing = "Bo Ek wrote:\n> It is free.", "Regards,\n\n--\nAda Renner\nada@example.org"
+    post = graph_of(mail(f"Hi Bo,\n\n{quote}\n\nBook it.\n\n{closing}")).posts[1]
+    ranges = [block.source for block in post.blocks if not isinstance(block, Said)]
+    assert [post.message.body[found.start : found.end] for found in ranges] == ["Hi Bo,", quote, closing]
