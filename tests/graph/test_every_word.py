@@ -1,5 +1,5 @@
 import pytest
-from casefolders import CASES, FOLDER, WAITING
+from casefolders import CASES, FOLDER
 
 from fqgview import paths
 from fqgview.graph.build import build_graph
@@ -7,7 +7,7 @@ from fqgview.graph.model import Said
 from fqgview.library.library import Library
 from fqgview.text.words import words
 
-FOLDERS = [paths.resource("demo"), *(FOLDER / name / "mail" for name in CASES if name not in WAITING)]
+FOLDERS = [paths.resource("demo"), *(FOLDER / name / "mail" for name in CASES)]
 
 
 def with_struck_words(graph, fragment):
