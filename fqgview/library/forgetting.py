@@ -32,7 +32,7 @@ def forget(path: Path) -> list[Path]:
         try:
             with closing(connect(file)) as connection:
                 damage.check(connection)
-                places = [path] * holds(connection, path) + _earlier_names(connection, path)
+                places = [path] * holds(connection, path) + earlier_names(connection, path)
                 is_empty = _erase(connection, path, places)
         except (DamagedIndexError, sqlite3.Error) as error:
             if not damage.is_damage(error, None):
@@ -57,7 +57,7 @@ def _erase(connection: sqlite3.Connection, path: Path, places: list[Path]) -> bo
     return not connection.execute("SELECT 1 FROM files").fetchone()
 
 
-def _earlier_names(connection: sqlite3.Connection, path: Path) -> list[Path]:
+def earlier_names(connection: sqlite3.Connection, path: Path) -> list[Path]:
     """Indexed files and folders that no longer exist, and most of whose mail is now at the path."""
     missing: dict[int, Path] = {}
     found: dict[Path, Path] = {}

@@ -1,4 +1,4 @@
-"""Any order of arrivals, flag changes and removals ends in what a fresh index gives."""
+"""Any order of arrivals, flag changes, removals, joins and splits ends in what a fresh index gives."""
 
 import os
 import random
@@ -15,6 +15,7 @@ from mailbuilder import mail, quoted, write
 from fqgview.library.index import fulltext
 from fqgview.library.library import Library
 from fqgview.library.threading import links, rethread
+from fqgview.library.threading.regrouping import Regrouping
 
 SUBJECTS = ["Hall", "Coach trip in May", "[choir] New songs for spring", "(no subject)", "[PATCH] Rota"]
 PEOPLE = ["ada@example.org", "bo@example.org", "cy@example.org"]
@@ -44,8 +45,9 @@ def tangled_mail(chance, count):
             yield mail(f"{body}\n\n____________\nchoir mailing list", **fields)
 
 
-def contents(paths):
+def contents(paths, regroupings=()):
     with Library(paths) as library:
+        rethread.regroup(library._db, regroupings)
         library.refresh()
         ids = library.search()
         searches = [library.search(query) for query in ("word1a", "is:unread", "choir -from:bo")]
@@ -66,6 +68,7 @@ def test_any_history_ends_in_the_fresh_result(seed):
     ):
         folder = write(Path(scratch, "mail"), {f"{name}/cur/0": mail(name) for name in "AB"})
         views = [[folder], [folder / "A"], [folder / "A", folder / "B"]]
+        regroupings = []
         for _ in range(8):
             for number in chance.sample(range(len(mails)), chance.choice([1, 1, 3, 15])):
                 file = folder / chance.choice("AB") / "cur" / f"{number + 1}{chance.choice(['', '!2,S'])}"
@@ -73,8 +76,13 @@ def test_any_history_ends_in_the_fresh_result(seed):
             for file in filter(lambda _: chance.random() < 0.1, sorted(folder.glob("*/cur/[1-9]*"))):
                 file.unlink()
             with patch.object(rethread, "MAILS_AT_ONCE", chance.choice([2, 1000])):
-                contents(chance.choice(views))
-        refreshed = list(map(contents, views))
+                conversations, *_ = contents(chance.choice(views), regroupings)
+            names = [m.key.partition("-")[0] for c in conversations for m in c.messages]
+            if seed % 2 and chance.random() < 0.6:
+                regroupings.append(Regrouping(chance.random() < 0.4, tuple(chance.choices(names, k=2))))
+            elif regroupings and chance.random() < 0.3:
+                regroupings.pop(chance.randrange(len(regroupings)))
+        refreshed = [contents(paths, regroupings) for paths in views]
         for number, paths in enumerate(views):
             os.environ["FQGVIEW_HOME"] = f"{scratch}/fresh{number}"
-            assert contents(paths) == refreshed[number]
+            assert contents(paths, regroupings) == refreshed[number]

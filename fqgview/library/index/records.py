@@ -46,7 +46,7 @@ class Facts(NamedTuple):
     subject_clue: int | None
     references: list[int]  # The id clues of its ancestors, the parent last.
     malformed_references: list[int]
-    gmail_threads: list[int]
+    sure_threads: list[int]  # Gmail's thread, and the event of an invitation.
     outlook_threads: list[int]
     openings: list[int]  # Of its paragraphs.
 

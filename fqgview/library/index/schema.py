@@ -4,10 +4,8 @@ from zlib import crc32
 
 from fqgview.mail.message import Attachment, BodySpan, Message
 
-# Raise it when the tables, the decoding, the threading or the analysis change: the index is then rebuilt.
+# Raise it when the decoding, the threading or the analysis change: the index is then rebuilt.
 _REVISION = 5
-# Messages are stored as pickles, so a change of their fields is a new version too.
-VERSION = crc32(repr([_REVISION, Message.__slots__, Attachment.__slots__, BodySpan.__slots__]).encode()) >> 1
 
 SCHEMA = """
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -50,10 +48,12 @@ CREATE TABLE members (
     read INT, starred INT, date REAL, bulk INT, has_attachment INT, PRIMARY KEY (view, mail)
 ) WITHOUT ROWID;
 CREATE INDEX members_by_conversation ON members (conversation, view);
+-- Those that the user has split from each other share a `family`.
 CREATE TABLE conversations (
-    view INT, number INT, id TEXT, revision TEXT, date REAL, size INT, people INT, is_unanswered INT,
-    row TEXT, PRIMARY KEY (view, number)
+    view INT, number INT, family INT, id TEXT, revision TEXT, date REAL, size INT, people INT,
+    is_unanswered INT, row TEXT, PRIMARY KEY (view, number)
 ) WITHOUT ROWID;
+CREATE INDEX conversations_by_family ON conversations (view, family) WHERE family IS NOT NULL;
 CREATE INDEX conversations_by_id ON conversations (id, view);
 CREATE INDEX conversations_by_date ON conversations (view, date, id);
 CREATE INDEX conversations_by_revision ON conversations (revision, view);
@@ -77,3 +77,9 @@ CREATE TRIGGER view_removed AFTER DELETE ON views BEGIN
     DELETE FROM conversations WHERE view = old.id;
 END;
 """
+
+# Messages are stored as pickles, so a change of their fields is a new version too.
+VERSION = (
+    crc32(repr([_REVISION, SCHEMA, Message.__slots__, Attachment.__slots__, BodySpan.__slots__]).encode())
+    >> 1
+)

@@ -33,7 +33,7 @@ def copy_clues(facts: Facts) -> list[int]:
 
 def kinship_clues(facts: Facts) -> list[int]:
     """A mail shares one of these with the others of its thread, as far as the headers say."""
-    found = [*map(citing, facts.references), *facts.gmail_threads, *facts.outlook_threads]
+    found = [*map(citing, facts.references), *facts.sure_threads, *facts.outlook_threads]
     return [*found, facts.subject_clue] if facts.subject_clue else found
 
 

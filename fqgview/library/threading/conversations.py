@@ -4,10 +4,11 @@ import hashlib
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from fqgview.library.index.storage import listed
 from fqgview.library.threading.members import READ, STARRED, Member, Neighbourhood
+from fqgview.library.threading.regrouping import families, named_mails, naming, stored_regroupings
 
 
 def write_conversations(
@@ -16,7 +17,11 @@ def write_conversations(
     """Replace the conversations that these members were in, or now link to."""
     present = [member for member in touched if member.mail not in around.gone]
     linked = (around.members[mail] for member in present for mail in (member.shown, *member.links))
-    outdated = {m.conversation for m in (*touched, *linked) if m.conversation is not None}
+    regroupings = stored_regroupings(connection)
+    named = named_mails(connection, view, naming(regroupings, present))
+    around.load(named)
+    concerned = (*touched, *linked, *(around.members[mail] for mail in named))
+    outdated = _with_families(connection, view, {m.conversation for m in concerned if m.conversation})
     members = {*present, *around.conversations(outdated)}
     for table, column, values in ("conversations", "number", outdated), ("members", "mail", around.gone):
         connection.execute(
@@ -24,35 +29,29 @@ def write_conversations(
             [view, listed(values)],
         )
     member_rows, conversation_rows = [], []
-    for group in _connected(members):
-        flags: dict[int, int] = defaultdict(int)
-        for member in group:
-            flags[member.shown] |= member.flags
-        messages = sorted((m for m in group if m.shown == m.mail), key=lambda member: member.place)
-        number = messages[0].mail
-        conversation_rows.append((view, number, *_conversation(messages, flags)))
-        member_rows += [(view, *_member(member, number, flags[member.shown])) for member in group]
+    for family in families(members, regroupings):
+        name = family[0][0].mail if len(family) > 1 else None
+        for group in family:
+            flags: dict[int, int] = defaultdict(int)
+            for member in group:
+                flags[member.shown] |= member.flags
+            messages = sorted((m for m in group if m.shown == m.mail), key=lambda member: member.place)
+            number = messages[0].mail
+            conversation_rows.append((view, number, name, *_conversation(messages, flags)))
+            member_rows += [(view, *_member(member, number, flags[member.shown])) for member in group]
     connection.executemany(f"INSERT OR REPLACE INTO members VALUES (?{', ?' * 11})", sorted(member_rows))
-    connection.executemany(f"INSERT INTO conversations VALUES (?{', ?' * 8})", sorted(conversation_rows))
+    connection.executemany(f"INSERT INTO conversations VALUES (?{', ?' * 9})", sorted(conversation_rows))
 
 
-def _connected(members: Collection[Member]) -> Iterable[list[Member]]:
-    """By union-find. Importing networkx would take longer than all the rest of a delivery."""
-    above = {member.mail: member.mail for member in members}
-
-    def top(mail: int) -> int:
-        while above[mail] != mail:
-            above[mail] = above[above[mail]]
-            mail = above[mail]
-        return mail
-
-    for member in members:
-        for other in (member.shown, *member.links):
-            above[top(member.mail)] = top(other)
-    groups = defaultdict(list)
-    for member in members:
-        groups[top(member.mail)].append(member)
-    return groups.values()
+def _with_families(connection: sqlite3.Connection, view: int, numbers: set[int]) -> set[int]:
+    """The conversations, and those that the user has split from them."""
+    rows = connection.execute(
+        """SELECT number FROM conversations INDEXED BY conversations_by_family WHERE view = ?1 AND family IN (
+            SELECT family FROM json_each(?2) CROSS JOIN conversations ON view = ?1 AND number = value
+        ) AND family IS NOT NULL""",
+        [view, listed(numbers)],
+    )
+    return numbers.union(number for (number,) in rows)
 
 
 def _member(member: Member, conversation: int, flags: int) -> tuple[object, ...]:

@@ -14,6 +14,7 @@ from fqgview.mail.message import Message, Person
 from fqgview.quoting.precheck import may_quote
 from fqgview.text.words import words
 
+_SURE_THREADS = ("gmail", "event")
 _MOST_RECIPIENTS = 200
 _OLDEST_REFERENCES, _NEWEST_REFERENCES = 2, 8
 _OWN_OPENINGS, _OPENINGS_WITHOUT_HEADERS = 2, 10
@@ -60,8 +61,8 @@ def facts_of(message: Message, paragraphs: Paragraphs) -> Facts:
         subject_clue=_subject_clue(subject.words, date),
         references=list(map(id_clue, cited)),
         malformed_references=[id_clue(id) for id in cited if not _WELL_FORMED_ID.match(id)],
-        gmail_threads=[clue("thread", key) for key in message.thread_keys if key.startswith("gmail")],
-        outlook_threads=[clue("thread", key) for key in message.thread_keys if not key.startswith("gmail")],
+        sure_threads=[clue("thread", key) for key in message.thread_keys if key.startswith(_SURE_THREADS)],
+        outlook_threads=[clue("thread", key) for key in message.thread_keys if key.startswith("outlook")],
         openings=_openings(paragraphs, with_quotes=quotes and not cited),
     )
 

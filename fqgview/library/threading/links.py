@@ -83,7 +83,7 @@ def _by_ancestors(member: Member, ancestors: list[Member], quotes: QuoteFinder) 
 def _by_absent_ancestors(member: Member, ancestors: list[Member], around: Neighbourhood) -> Iterator[Member]:
     """Others that name the same absent message or thread. A made-up ID is shared by unrelated mail too."""
     facts = member.facts
-    for thread in facts.gmail_threads:
+    for thread in facts.sure_threads:
         yield from _nearest(member, around.messages_with(thread))[0][:1]
     inherited = ancestors[-1].facts if ancestors else None
     shared = [

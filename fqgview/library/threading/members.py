@@ -27,6 +27,11 @@ class Member:
     conversation: int | None = None
 
     @property
+    def name(self) -> str:
+        """What the user's marks know the message by."""
+        return self.key.partition("-")[0]
+
+    @property
     def place(self) -> tuple[bool, float, str]:
         """Sorts oldest first, and the same in any index."""
         return self.facts.date is None, self.facts.date or 0, self.key

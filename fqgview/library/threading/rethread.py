@@ -1,7 +1,8 @@
 """Threads what has changed in a view. The result is what threading all of it afresh would give."""
 
+import json
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from fqgview.library.index.pool import WorkerPool
 from fqgview.library.index.records import load_message
@@ -13,6 +14,7 @@ from fqgview.library.threading.copies import merge_copies
 from fqgview.library.threading.links import MOST_WITH_OPENING, link
 from fqgview.library.threading.members import READ, STARRED, Member, Neighbourhood
 from fqgview.library.threading.quotes import QuoteFinder
+from fqgview.library.threading.regrouping import STATE_NAME, Regrouping, named_mails, stored_regroupings
 
 MAILS_AT_ONCE = 20_000  # Bounds the memory, and how long others wait to write.
 
@@ -43,6 +45,24 @@ def rethread(connection: sqlite3.Connection, view: int, workers: WorkerPool, rem
                 [view, listed(row[0] for row in rows)],
             )
             mark_changed(connection, view)
+
+
+def regroup(connection: sqlite3.Connection, regroupings: Sequence[Regrouping]) -> bool:
+    """Make all views obey these joins and splits, oldest first, and say whether they are new to the index."""
+    if stored_regroupings(connection) == list(regroupings):
+        return False
+    with transaction(connection):
+        concerned = [*stored_regroupings(connection), *regroupings]
+        set_state(connection, STATE_NAME, json.dumps(regroupings))
+        for (view,) in connection.execute("SELECT id FROM views").fetchall():
+            if mails := named_mails(connection, view, concerned):
+                around = Neighbourhood(connection, view, {})
+                around.load(mails)
+                named = [around.members[mail] for mail in mails]
+                around.load(mail for member in named for mail in (member.shown, *member.links))
+                write_conversations(connection, view, named, around)
+                mark_changed(connection, view)
+    return True
 
 
 def _list_new_clues(connection: sqlite3.Connection) -> None:
