@@ -151,7 +151,9 @@ def test_a_subject_that_several_people_start_on_a_list_joins_nothing(sizes):
     ]
 
 
-@pytest.mark.parametrize("subject", ["RE: EXTERNAL: Plans", "Externe : RE : Plans", "AW: ***SPAM*** Plans"])
+@pytest.mark.parametrize(
+    "subject", ["RE: EXTERNAL: Plans", "Externe : RE : Plans", "AW: ***SPAM*** Plans", "RE: External - Plans"]
+)
 def test_a_gateways_tag_does_not_split_a_conversation(sizes, subject):
     assert sizes(on(0, "One."), on(1, "Two.", subject=subject, sender=BO)) == [2]
 

@@ -198,7 +198,7 @@ def test_an_mbox_can_be_read_from_any_message_on(tmp_path, line_end):
     assert [raw.start for raw in read(tmp_path, "box", b"\n" + data)] == [None] * 3
 
 
-@pytest.mark.parametrize("escape", [b">", b""])
+@pytest.mark.parametrize("escape", [b">", b">>", b""])
 def test_a_separator_that_is_repeated(tmp_path, escape):
     separator = b"From - Mon Mar  3 09:00:00 2025\n"
     data = b"".join(separator + escape + separator + note(name) + b"\n" for name in "ab")

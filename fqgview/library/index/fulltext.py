@@ -16,7 +16,9 @@ from fqgview.library.index.storage import move_to_fresh_pages, record_schema, se
 
 SHARD_MAILS = 65_536
 RECOVERED = "recovered_terms"
-_OPTIONS = "subject, sender, recipients, files, prose, rest, tokenize = 'unicode61 remove_diacritics 2'"
+# Vowel signs are inside words, as in "किताब". Accents have been taken off before.
+_TOKENIZER = "unicode61 remove_diacritics 0 categories 'L* N* Co Mn Mc' separators '\ufe0e\ufe0f'"
+_OPTIONS = f'subject, sender, recipients, files, prose, rest, tokenize = "{_TOKENIZER}"'
 WEIGHTS = "4, 1, 0.3, 1, 1, 0.05"  # Of those columns, for relevance.
 
 

@@ -65,7 +65,7 @@ def _by_fields(kind: Any) -> Callable[[Any], Any]:
     return lambda value: (kind, fields(value))
 
 
-_REDUCERS = {kind: _by_fields(kind) for kind in (Message, Person, Attachment, BodySpan)}
+_REDUCERS: dict[type, Any] = {kind: _by_fields(kind) for kind in (Message, Person, Attachment, BodySpan)}
 
 
 def packed(value: object) -> tuple[bytes, int]:

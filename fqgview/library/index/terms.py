@@ -7,11 +7,10 @@ from typing import NamedTuple
 from zlib import crc32
 
 from fqgview.library.index.fulltext import Terms, language_word
+from fqgview.library.index.spelling import as_indexed
 from fqgview.mail.message import Message, Person
 from fqgview.text.language import detect_language
-from fqgview.text.words import CJK
 
-_CJK_CHARACTER = re.compile(f"[{CJK}]")
 _END_OF_OWN_TEXT = re.compile(
     r"\n(?:-- ?\n|\*?(?:From|Von|De|Da|Van|Från|Fra|Od|От) ?:\*? |-----Original|_{20})"
 )
@@ -63,13 +62,8 @@ def make_terms(
     language = "en" if _ENGLISH.search(sample) else detect_language(f"{subject}\n{sample}")
     rest += "" if language == "en" else f" {language_word(language)}"
     columns = subject, str(sender or ""), " ".join(map(str, recipients)), " ".join(files), prose, rest
-    return Terms._make(map(_spaced, columns)), language
+    return Terms._make(map(as_indexed, columns)), language
 
 
 def terms_crc(terms: Terms) -> int:
     return crc32("".join(terms).encode())
-
-
-def _spaced(text: str) -> str:
-    """Chinese and Japanese have no spaces, so each character is made a word."""
-    return text if text.isascii() else _CJK_CHARACTER.sub(r" \g<0> ", text)

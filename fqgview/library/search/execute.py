@@ -7,9 +7,11 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
 from fqgview.library.index import fulltext
+from fqgview.library.index.spelling import as_indexed
 from fqgview.library.model import Sort
 from fqgview.library.search.inflections import inflections
 from fqgview.library.search.own_addresses import own_addresses
+from fqgview.library.search.patterns import ends_open
 from fqgview.library.search.query import (
     AllOf,
     AnyOf,
@@ -165,7 +167,7 @@ class Search:
     def _term(self, term: Term, in_field: bool) -> str:
         # Words hold only letters and digits, so nothing typed can act as FTS5 syntax.
         column = f"{_COLUMNS[term.field]} : " if term.field and in_field else ""
-        typed = f'"{" ".join(term.words)}"{"*" * term.is_prefix}'
+        typed = f'"{as_indexed(" ".join(term.words))}"{"*" * ends_open(term)}'
         if not term.is_stemmed:
             return column + typed
         (word,) = term.words
@@ -203,4 +205,4 @@ class Search:
 
 
 def _quoted(forms: frozenset[str]) -> list[str]:
-    return [f'"{form}"' for form in sorted(forms)]
+    return [f'"{as_indexed(form)}"' for form in sorted(forms)]

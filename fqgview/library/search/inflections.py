@@ -4,10 +4,11 @@ The index holds words as they were written, so that a quoted word can match exac
 therefore widened in the query: endings are put on its stem, and Snowball says which results belong.
 """
 
-import unicodedata
 from functools import cache, lru_cache
 
 import Stemmer
+
+from fqgview.library.index.spelling import without_accents
 
 _SHORTEST_WORD = 3
 _ENDINGS = {
@@ -49,16 +50,6 @@ def inflections(word: str, language: str) -> frozenset[str]:
     forms = {base + ending for base in bases for ending in ["", *_ENDINGS[language].split()]}
     wanted = without_accents(stem)
     return frozenset([word, *(form for form in forms if without_accents(stemmer.stemWord(form)) == wanted)])
-
-
-def without_accents(text: str) -> str:
-    """As the index reads it: only Latin letters lose their accents."""
-    return text if text.isascii() else "".join(map(_base_letter, text))
-
-
-def _base_letter(letter: str) -> str:
-    base = unicodedata.normalize("NFD", letter)[0]
-    return base if base.isascii() else letter
 
 
 @cache

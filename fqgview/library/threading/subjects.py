@@ -11,9 +11,10 @@ _GATEWAY_WORDS = (
     r"(?i:ext|extern\w*(?: (?:e-?mail|mail|sender|message))?|esterno|eksternt?|zewnętrzn\w+|ulkoinen|внешн\w+"
     r"|(?:possible |suspected )?spam|caution|外部\w*|외부\w*)"
 )
-# "EXTERNAL:", "Externe :", "***SPAM***" and "(extern)". Those in square brackets go with the lists' tags.
+# "EXTERNAL:", "Externe - ", "***SPAM***" and "(extern)". Those in square brackets go with the lists' tags.
 _GATEWAY_TAG = re.compile(
-    rf"(?:(?:{_GATEWAY_WORDS}|[A-Z]{{3,}}) ?[:：]|[*({{<【]+ ?{_GATEWAY_WORDS} ?[*)}}>】]+:?)\s*(?=\S)"
+    rf"(?:(?:{_GATEWAY_WORDS}|[A-Z]{{3,}}) ?[:：]|{_GATEWAY_WORDS} [-–—|] "
+    rf"|[*({{<【]+ ?{_GATEWAY_WORDS} ?[*)}}>】]+:?)\s*(?=\S)"
 )
 _LEADING_TAGS = re.compile(r"^(?:\[[^\[\]]{1,40}\]\s*)*")
 # Mail programs put their word for a missing subject in brackets, whatever the language.

@@ -14,7 +14,7 @@ from fqgview.mail.stores.recognise import starts_with_field, starts_with_headers
 from fqgview.mail.stores.streams import file_chunks, is_transcoded, regular_chunks, regular_head
 
 # Some exports repeat the separator on the next line, escaped or not.
-_FROM_LINE = re.compile(rb"\n(From(?: [^\n]{0,1000})?)\r?(?=\n)(?:\n(?:>From [^\n]{0,200}|\1\r?)(?=\n))?")
+_FROM_LINE = re.compile(rb"\n(From(?: [^\n]{0,1000})?)\r?(?=\n)(?:\n(?:>++From [^\n]{0,200}|\1\r?)(?=\n))?")
 _STAMPED = re.compile(rb" \d\d?:\d\d(?::\d\d)? (?:\S{1,8} )?\d{4}(?: \S{1,8})?\s*$")
 _GIT_PATCH = b" Mon Sep 17 00:00:00 2001"
 _ESCAPED = re.compile(rb"\n(>+)From ")
