@@ -69,7 +69,7 @@ def test_a_flaw_in_a_message_is_reported_each_time_and_stops_nothing(folder, exp
     write(folder, {"Deep": mbox(mail(">" * 600 + " Deep."), OTHER)})
     for _ in range(2):
         assert len(export(folder)) == 3
-        assert "Deep, message 1: over the limit" in export.errors
+        assert "Deep, message 1: a text/plain part is shown only in part: over the limit" in export.errors
 
 
 def test_the_same_input_gives_the_same_bytes_in_any_process():
