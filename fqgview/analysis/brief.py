@@ -20,10 +20,11 @@ MOST_POSITIONS = 5
 LEAST_POSITIONS = 2
 MOST_OPEN_QUESTIONS = 2
 # A second sentence joins the ask or the outcome only while that part stays within so many words.
-PART_WORDS = 50
+ASK_WORDS, OUTCOME_WORDS = 70, 50
+BEST_OF_THE_OPENING = 2
 # A position that needs more words than this, with its context, gives way to the next.
 EXCERPT_WORDS = 60
-LEAST_POSITION_WORDS = 6
+LEAST_TELLING_WORDS = 7
 WORDS_OF_CODE = 12  # Only the first lines of a block are shown.
 CONTEXT_DEPTH = 2
 LAST_POSTS = 3
@@ -44,7 +45,7 @@ class Brief:
     status: Status
     asked: tuple[Excerpt, ...]
     positions: tuple[Excerpt, ...]  # In reading order.
-    outcome: tuple[Excerpt, ...]  # Empty unless the thread is settled.
+    outcome: tuple[Excerpt, ...]  # Empty unless the thread is clearly settled.
     latest: tuple[Excerpt, ...]  # The latest word, which stands in where there is no outcome.
     open_questions: tuple[Excerpt, ...]
     patches: tuple[Patch, ...] = ()
@@ -69,7 +70,7 @@ def make_brief(analysis: Analysis, among: Container[int] | None = None) -> Brief
     """The brief of a conversation, or of the part of it that `among` gives the sentences of."""
     writer = _BriefWriter(analysis, among)
     asked = writer.asked()
-    outcome = writer.outcome() if analysis.status == Status.SETTLED else ()
+    outcome = writer.outcome() if analysis.discourse.has_clear_outcome else ()
     still_open = writer.open_questions()
     latest = () if outcome else writer.latest()
     positions = writer.positions()
@@ -92,39 +93,46 @@ class _BriefWriter:
         self._words = 0
 
     def asked(self) -> tuple[Excerpt, ...]:
-        """The likeliest ask and, if that only states the matter, the question that its writer put."""
-        asks = self._available(self._discourse.asks)
+        """The likeliest ask, and from its message the problem behind a question, or the reverse."""
+        asks = self._available(self._discourse.asks[: 1 if self._is_whole else None])
         if not asks:
             return ()
-        post = self._post(asks[0])
-        own = [sentence for sentence in asks[1:] if self._post(sentence) is post]
-        is_request = self._is_request(asks[0])
-        # A bare question needs the statement of the problem, and a statement needs the question.
-        requests = (s for s in self._ranking if self._post(s) is post and self._is_request(s))
-        second = [s for s in own if self._is_request(s) != is_request] or (
-            own if is_request else [*requests, *own]
-        )
-        return self._part(asks[0], second[:1])
+        ask, post = asks[0], self._post(asks[0])
+        best = [s for s in self._ranking if self._post(s) is post and s != ask][:BEST_OF_THE_OPENING]
+        others = [s for s in (*self._discourse.asks[1:], *best) if self._post(s) is post]
+        if self._is_request(ask):
+            others.sort(key=self._is_request)
+        else:
+            requests = [s for s in self._discourse.requests if self._post(s) is post]
+            others = sorted([*others, *requests[:1]], key=lambda sentence: sentence not in requests)
+        telling = (s for s in others if self._cost(self._excerpt(s)) >= LEAST_TELLING_WORDS)
+        return self._part(ask, telling, ASK_WORDS)
 
     def outcome(self) -> tuple[Excerpt, ...]:
+        """The likeliest outcome, with another of the same message or of the one that it answers."""
         outcomes = self._available(self._discourse.outcomes)
-        return self._part(outcomes[0], outcomes[1:]) if outcomes else ()
+        if not outcomes:
+            return ()
+        post = self._post(outcomes[0])
+        near = [s for s in outcomes[1:] if self._post(s).index in (post.index, post.parent)]
+        return self._part(outcomes[0], (s for s in near if not self._is_question(s)), OUTCOME_WORDS)
 
     def latest(self) -> tuple[Excerpt, ...]:
-        """A conclusion or next step in the last messages, or else the best sentence of the very last."""
+        """The best that the last message says. If that is only "Thanks!", one of those before it."""
         posts = sorted({self._post(sentence).index for sentence in self._ranking})
         late = posts[max(1, len(posts) - LAST_POSTS) :] or ([] if self._is_whole else posts)
-        concluding = (s for s in self._available(self._discourse.outcomes) if self._post(s).index in late)
-        telling = [s for s in self._available(self._ranking) if self._post(s).index in late]
-        # "Thanks!" is not the latest word, if one of the messages before it says something.
-        telling.sort(key=lambda s: (self._rank[s] > len(self._ranking) / 2, -self._post(s).index))
-        return tuple(self._take(self._excerpt(sentence)) for sentence in [*concluding, *telling][:1])
+        stating = set(self._discourse.positions)
+        concluding = [s for s in self._discourse.outcomes if s in stating]
+        candidates = self._available([*concluding, *self._discourse.positions, *self._ranking])
+        candidates = [sentence for sentence in candidates if self._post(sentence).index in late]
+        candidates.sort(key=lambda sentence: (sentence not in stating, -self._post(sentence).index))
+        return tuple(self._take(self._excerpt(sentence)) for sentence in candidates[:1])
 
     def open_questions(self) -> tuple[Excerpt, ...]:
         taken: list[Excerpt] = []
         for sentence in self._discourse.open_questions:
             excerpt = self._excerpt(sentence)
-            if self._available([sentence]) and self._cost(excerpt) <= EXCERPT_WORDS:
+            if self._available([sentence]) and self._fits(excerpt, EXCERPT_WORDS):
                 taken.append(self._take(excerpt))
             if len(taken) == MOST_OPEN_QUESTIONS:
                 break
@@ -132,30 +140,33 @@ class _BriefWriter:
 
     def positions(self) -> tuple[Excerpt, ...]:
         """The best statements of the replies, from as many people as possible, until the minute is full."""
-        opening = {self._post(sentence).index for sentence in self._discourse.asks[:1]}
-        good = self._ranking[: max(2 * MOST_POSITIONS, len(self._ranking) // 3)]
-        statements = [s for s in good if self._post(s).index not in opening and not self._is_question(s)]
+        statements = self._available(self._discourse.positions)
         heard: Counter[object] = Counter()
+        posts: set[int] = set()
         taken: list[Excerpt] = []
         # First one of each writer among the very best; only then a second, or one from further down.
-        for allowed, candidates in (1, statements[: 3 * MOST_POSITIONS]), (2, statements):
-            for sentence in candidates:
+        for allowed, reach in (1, 2 * MOST_POSITIONS), (2, 4 * MOST_POSITIONS):
+            for sentence in self._available(statements[:reach]):
                 post = self._post(sentence)
                 writer = post.author or post.index
-                if len(taken) < MOST_POSITIONS and heard[writer] < allowed and sentence not in self._shown:
-                    cost = self._cost(excerpt := self._excerpt(sentence))
-                    has_room = len(taken) < LEAST_POSITIONS or self._words + cost <= WORDS_A_MINUTE
-                    if has_room and LEAST_POSITION_WORDS <= cost <= EXCERPT_WORDS:
+                if len(taken) < MOST_POSITIONS and heard[writer] < allowed and post.index not in posts:
+                    excerpt = self._excerpt(sentence)
+                    has_room = len(taken) < LEAST_POSITIONS or self._fits(
+                        excerpt, WORDS_A_MINUTE - self._words
+                    )
+                    is_own = all(self._post(other) is post for other in excerpt.sentences)
+                    if has_room and is_own and self._fits(excerpt, EXCERPT_WORDS):
                         taken.append(self._take(excerpt))
                         heard[writer] += 1
+                        posts.add(post.index)
         return _in_reading_order(taken)
 
-    def _part(self, first: int, others: Iterable[int]) -> tuple[Excerpt, ...]:
+    def _part(self, first: int, others: Iterable[int], most_words: int) -> tuple[Excerpt, ...]:
         """The first sentence, and one of the others if it fits."""
         before = self._words
         taken = [self._take(self._excerpt(first))]
         for excerpt in map(self._excerpt, self._available(others)):
-            if self._words - before + self._cost(excerpt) <= PART_WORDS:
+            if self._fits(excerpt, most_words - (self._words - before)):
                 taken.append(self._take(excerpt))
                 break
         return tuple(taken)
@@ -173,6 +184,9 @@ class _BriefWriter:
         self._words += self._cost(excerpt)
         self._shown.update(excerpt.sentences)
         return excerpt
+
+    def _fits(self, excerpt: Excerpt, words: int) -> bool:
+        return self._cost(excerpt) <= words
 
     def _cost(self, excerpt: Excerpt) -> int:
         """The words that it adds to the brief."""

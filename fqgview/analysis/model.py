@@ -73,8 +73,10 @@ class Discourse:
     """What the sentences do in the conversation, whichever summarizer ranks them."""
 
     status: Status = Status.UNSETTLED
+    has_clear_outcome: bool = False  # Settled, and surely enough that the brief may say how.
     # Sentences, the likeliest first:
     asks: tuple[int, ...] = ()
+    positions: tuple[int, ...] = ()  # Statements in replies that can stand alone.
     outcomes: tuple[int, ...] = ()
     requests: tuple[int, ...] = ()
     open_questions: tuple[int, ...] = ()

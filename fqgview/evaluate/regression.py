@@ -18,7 +18,7 @@ LEAST_THREADS = 12
 LEAST_LISTS = 3
 # Keeps a feature that is rarely present from getting a large weight on a few examples.
 LEAST_SCALE = 0.15
-LEAST_NGRAM_WEIGHT = 0.02
+LEAST_NGRAM_WEIGHT = 0.04
 MOST_STEPS = 150
 DIGITS = 3
 

@@ -19,15 +19,16 @@ from fqgview.summarize.redundancy import SamePointEvidence
 
 # The models that each file of weights holds.
 FILES = {
-    "discourse": ("ask", "outcome", "request", "open question", "status"),
+    "discourse": ("ask", "position", "outcome", "request", "open question", "status"),
     "key-points": ("key point", "same point"),
 }
 # For each model, the penalties on features and on n-grams.
 PENALTIES = {
-    "ask": (60, 3),
-    "outcome": (60, 3),
-    "key point": (60, 3),
-    "request": (10, 0.3),
+    "ask": (60, 1.5),
+    "position": (60, 1),
+    "outcome": (60, 1.5),
+    "key point": (60, 1),
+    "request": (10, 0.2),
     "open question": (10, 1),
     "status": (30, 0.2),
     "same point": (1, 1),
@@ -73,6 +74,7 @@ def train_roles(threads: Sequence[LongThread], *, wording: bool, without: Collec
         return Examples(thread.mailing_list, kept(features), is_settled, np.ones(1), ngrams)
 
     fit("ask", lambda thread: sentences(thread, _role_targets(thread, "ask")))
+    fit("position", lambda thread: sentences(thread, _role_targets(thread, "position", AS_A_KEY_POINT)))
     fit("outcome", lambda thread: sentences(thread, _role_targets(thread, "outcome")))
     fit("key point", lambda thread: sentences(thread, _key_point_targets(thread)))
     fit("request", lambda thread: sentences(thread, _holding(thread, thread.requests)))
@@ -87,9 +89,9 @@ def _holding(thread: LongThread, labelled: frozenset[int]) -> Bools:
     return np.array([not labelled.isdisjoint(own) for own in thread.matches], bool)
 
 
-def _role_targets(thread: LongThread, role: str) -> Floats:
+def _role_targets(thread: LongThread, role: str, worth: Sequence[float] = AS_A_ROLE) -> Floats:
     points = (point for point in thread.points if point.role == role)
-    each = [_holding(thread, point.sentences) * AS_A_ROLE[point.weight - 1] for point in points]
+    each = [_holding(thread, point.sentences) * worth[point.weight - 1] for point in points]
     targets: Floats = np.max([np.zeros(len(thread.prose)), *each], axis=0)
     return targets
 

@@ -5,7 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from fqgview.analysis.arrays import DECIMALS, Floats, Ints, best_first
-from fqgview.analysis.discourse.chances import Chances, predict, shipped_chances, written_by_people
+from fqgview.analysis.discourse.chances import (
+    Chances,
+    likeliest_ask,
+    predict,
+    shipped_chances,
+    written_by_people,
+)
+from fqgview.analysis.discourse.context import stands_alone
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import LinearModel, sentence_ngrams
 from fqgview.analysis.prose import Prose
@@ -16,13 +23,14 @@ from fqgview.summarize.redundancy import SamePointEvidence
 from fqgview.summarize.repeats import overlap_with_better
 
 # A thread of up to SHORT words is summarized as readers would vote; from LONG words on, by its key points.
-SHORT, LONG = 600, 1_200
-KEY_POINT_SHARE = 0.8
+SHORT, LONG = 900, 1_300
+KEY_POINT_SHARE = 0.9
 OUTCOME_WEIGHT = 0.4
 # Reading a sentence costs its words and this many more.
-SENTENCE_COST = 3
+SENTENCE_COST = 6
 # Choosing one by one takes time for each choice. The rest follow by their value at that point.
 MOST_CHOSEN = 40
+DEPENDENT_SHARE = 0.6  # Of its value, for a sentence that says little by itself.
 HARMLESS_OVERLAP = 0.6
 TYPICAL_VOTES = 0.3
 LEAST_VOTES = 0.01
@@ -67,10 +75,11 @@ class CwsPlus:
         value /= (words + SENTENCE_COST) ** scarcity
         overlap = overlap_with_better(prose, best_first(value))
         value *= np.minimum(1, (1 - overlap) / (1 - HARMLESS_OVERLAP))
-        first = [int(best_first(chances.ask)[0])]
+        first = [likeliest_ask(prose, chances)]
         if not scarcity:
             return _led_by(first, value)
         first.append(int(best_first(chances.outcome)[0]))
+        value *= np.where(prose.once(stands_alone), 1, DEPENDENT_SHARE)
         return _without_repeats(
             first, value, SamePointEvidence(prose, chances), models["same point"], scarcity
         )

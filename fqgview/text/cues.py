@@ -25,7 +25,9 @@ class Cue(StrEnum):
     AGREEMENT = auto()
     DISAGREEMENT = auto()
     COMMITMENT = auto()  # "I will"
-    OUTCOME = auto()  # "we decided"
+    OUTCOME = auto()  # "has been changed"
+    DECISION = auto()  # The plainest of outcomes: "we decided", "fixed in".
+    VERDICT = auto()  # Announces a decision or a result from the start of a sentence: "Agreed: …".
     SUCCESS = auto()  # "that did the trick"
     FAILURE = auto()  # "no luck"
     DOUBT = auto()  # Makes an outcome or a success that follows it a wish or a guess.
@@ -38,8 +40,8 @@ class Cue(StrEnum):
 
 
 SENTENCE_CUES = tuple(cue for cue in Cue if cue != Cue.DOUBT)
-_ONLY_AT_THE_START = (Cue.SHIFT, Cue.CONNECTIVE, Cue.REFERENCE, Cue.INTERROGATIVE)
-_UNDONE_BY_DOUBT = (Cue.OUTCOME, Cue.SUCCESS)
+_ONLY_AT_THE_START = (Cue.SHIFT, Cue.VERDICT, Cue.CONNECTIVE, Cue.REFERENCE, Cue.INTERROGATIVE)
+_UNDONE_BY_DOUBT = (Cue.OUTCOME, Cue.DECISION, Cue.SUCCESS)
 
 
 @cache

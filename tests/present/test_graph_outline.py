@@ -103,7 +103,9 @@ def test_a_node_shows_its_best_sentence_and_counts_the_rest_of_its_post():
 
 
 def test_the_ask_the_outcome_and_open_questions_are_tagged_at_any_length():
-    discourse = Discourse(Status.SETTLED, asks=(0,), outcomes=(6,), open_questions=(12,))
+    discourse = Discourse(
+        Status.SETTLED, has_clear_outcome=True, asks=(0,), outcomes=(6,), open_questions=(12,)
+    )
     drawn = outline(replace(analysed(thread(FORKED), best=[4]), discourse=discourse), 1)
     tags = {f: labels.landmark(drawn, drawn.rows[row].content) for f, row in drawn.nodes.items()}
     assert tags == {0: "Asked", 4: None, 6: "Ended", 12: "Open"}

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from fqgview.analysis.arrays import Floats
+import numpy as np
+
+from fqgview.analysis.arrays import Floats, best_first
 from fqgview.analysis.discourse.open_questions import open_question_features
 from fqgview.analysis.discourse.status import status_features, status_wording
 from fqgview.analysis.evidence.table import evidence
@@ -12,6 +14,9 @@ from fqgview.analysis.turns import Turns
 from fqgview.analysis.weights import Models, linear_models
 
 LEAST_FOR_A_REQUEST = 0.35
+LATER_ASK_SHARE = 0.4
+# Anything longer is a list or a log that has lost its lines, and too long to show as one point.
+MOST_WORDS = 80
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,7 @@ class Chances:
     """Each array has one item for each sentence of the prose."""
 
     ask: Floats
+    position: Floats  # An answer, a diagnosis, an argument or an objection that is worth knowing.
     outcome: Floats
     request: Floats
     open_question: Floats  # 0 for what is no request.
@@ -28,15 +34,29 @@ class Chances:
 def predict(prose: Prose, models: Models) -> Chances:
     """Apply the models of discourse.json to prose that has at least one sentence."""
     features, wording = prose.once(evidence), prose.once(sentence_ngrams)
-    ask, outcome, request = (
-        models[name].chances(features, wording) for name in ("ask", "outcome", "request")
+    ask, position, outcome, request = (
+        models[name].chances(features, wording) for name in ("ask", "position", "outcome", "request")
     )
     stays_open = models["open question"].chances(open_question_features(prose, outcome, request))
     # Nothing has been settled where nothing followed the opening.
     turns, settled = prose.once(Turns), 0.0
     if turns.count > turns.opening + 1:
         settled = models["status"].chances(status_features(prose, outcome, request), status_wording(prose))[0]
-    return Chances(ask, outcome, request, stays_open * (request >= LEAST_FOR_A_REQUEST), settled)
+    is_short = np.array([len(words) <= MOST_WORDS for words in prose.words])
+    return Chances(
+        ask * is_short,
+        position * is_short,
+        outcome * is_short,
+        request,
+        stays_open * (request >= LEAST_FOR_A_REQUEST),
+        settled,
+    )
+
+
+def likeliest_ask(prose: Prose, chances: Chances) -> int:
+    """Its place in the prose. A reply must be far likelier than the opening message to take its part."""
+    turns = prose.once(Turns)
+    return int(best_first(chances.ask * np.where(turns.of_sentence <= turns.opening, 1, LATER_ASK_SHARE))[0])
 
 
 def shipped_chances(prose: Prose) -> Chances:

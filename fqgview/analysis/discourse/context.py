@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from fqgview.analysis.arrays import Floats, Ints
+from fqgview.analysis.arrays import Bools, Floats, Ints
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
 from fqgview.graph.model import Graph
@@ -19,6 +19,17 @@ ADVICE_FACTOR = 2
 _FINISHED = re.compile(r"[.?!…。？！؟]\W*$|[:;]-?[()]$")
 _LIST_ITEM = re.compile(r"[-*•]\s|\(?\w[.)]\s")
 _LOWER_CASE_WORD = re.compile(r"[a-z]+,? ")
+
+
+def stands_alone(prose: Prose) -> Bools:
+    """Whether each sentence is whole, says something, and does not open by pointing back."""
+    is_lower = np.array([bool(_LOWER_CASE_WORD.match(text)) for text in prose.texts])
+    # Some people write without capitals. With the others, lower case goes on after code or a quote.
+    is_unusual = 2 * np.bincount(prose.post, is_lower)[prose.post] <= np.bincount(prose.post)[prose.post]
+    is_aside = np.array([text.startswith(("(", "[")) for text in prose.texts])
+    is_telling = np.diff(prose.counts.indptr) > ENOUGH_STEMS
+    alone: Bools = is_telling & ~(prose.cues[Cue.REFERENCE] | is_lower & is_unusual | is_aside)
+    return alone
 
 
 def needed_context(prose: Prose, outcome: Floats) -> dict[int, tuple[int, ...]]:

@@ -1,15 +1,18 @@
 """Turns the chances of roles into the discourse of a conversation."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from fqgview.analysis.arrays import Floats, Ints, best_first
 from fqgview.analysis.discourse.chances import (
     LEAST_FOR_A_REQUEST,
     Chances,
+    likeliest_ask,
     shipped_chances,
     written_by_people,
 )
-from fqgview.analysis.discourse.context import needed_context
+from fqgview.analysis.discourse.context import needed_context, stands_alone
 from fqgview.analysis.discourse.patches import find_patches
 from fqgview.analysis.model import Discourse, Patch, Status, Verdict
 from fqgview.analysis.prose import Prose
@@ -19,6 +22,10 @@ MOST_WITH_A_ROLE = 3  # Of asks, and of outcomes.
 LEAST_SHARE_OF_THE_BEST = 0.3
 LEAST_OUTCOME_IF_UNSETTLED = 0.1
 LEAST_FOR_AN_OPEN_QUESTION = 0.25
+# An outcome is clear from these chances on: that the thread is settled, and that the sentence says how.
+CLEARLY_SETTLED, CLEAR_OUTCOME = 0.6, 0.25
+LEAST_POSITION = 0.05
+LEAST_POSITION_WORDS = 8
 
 
 def find_discourse(prose: Prose) -> Discourse:
@@ -32,26 +39,31 @@ def find_discourse(prose: Prose) -> Discourse:
 def assign_roles(prose: Prose, chances: Chances) -> Discourse:
     """Mark the likeliest asks and outcomes, and all that is likely a request or an open question."""
     turns, patches = prose.once(Turns), find_patches(prose.graph)
-    is_settled = _are_accepted(patches) if patches else chances.settled >= 0.5
-    outcome = chances.outcome * (turns.of_sentence > turns.opening)
+    context = needed_context(prose, chances.outcome)
+
+    def numbers(places: Iterable[int]) -> tuple[int, ...]:
+        return tuple(prose.sentences[place].index for place in places)
+
+    if patches:
+        is_settled = is_clear = _are_accepted(patches)
+        outcomes = _acceptance(patches) if is_settled else ()
+    else:
+        outcome = chances.outcome * (turns.of_sentence > turns.opening)
+        is_settled = chances.settled >= 0.5
+        is_clear = chances.settled >= CLEARLY_SETTLED and outcome.max() >= CLEAR_OUTCOME
+        outcomes = numbers(_likeliest(outcome, 0 if is_settled else LEAST_OUTCOME_IF_UNSETTLED))
+        # "That fixed it" is only half of the outcome.
+        fixes = (needed for best in outcomes[:1] for needed in context.get(best, ()))
+        outcomes = _first_few([*outcomes, *(s for s in fixes if prose.graph.sentences[s].kind == "prose")])
     is_request = chances.request >= LEAST_FOR_A_REQUEST
     is_open = chances.open_question >= LEAST_FOR_AN_OPEN_QUESTION
     if turns.by_asker.all() and not is_settled:  # Nobody has answered anything.
         is_open |= is_request & prose.is_question
-
-    def numbers(places: Ints) -> tuple[int, ...]:
-        return tuple(prose.sentences[place].index for place in places)
-
-    outcomes = numbers(_likeliest(outcome, 0 if is_settled else LEAST_OUTCOME_IF_UNSETTLED))
-    context = needed_context(prose, chances.outcome)
-    if outcomes:  # "That fixed it" is only half of the outcome.
-        fixes = (s for s in context.get(outcomes[0], ()) if prose.graph.sentences[s].kind == "prose")
-        outcomes = tuple(dict.fromkeys([*outcomes, *fixes]))[:MOST_WITH_A_ROLE]
-    if patches:
-        outcomes = _acceptance(patches) if is_settled else ()
     return Discourse(
         Status.SETTLED if is_settled else Status.UNSETTLED,
-        asks=numbers(_likeliest(chances.ask, 0)),
+        bool(is_clear),
+        asks=_first_few(numbers([likeliest_ask(prose, chances), *_likeliest(chances.ask, 0)])),
+        positions=numbers(_positions(prose, chances)),
         outcomes=outcomes,
         requests=numbers(best_first(chances.request)[: is_request.sum()]),
         open_questions=numbers(best_first(is_open + chances.open_question)[: is_open.sum()]),
@@ -63,6 +75,22 @@ def assign_roles(prose: Prose, chances: Chances) -> Discourse:
 def _likeliest(chances: Floats, above: float) -> Ints:
     best = best_first(chances)[:MOST_WITH_A_ROLE]
     return best[(chances[best] > above) & (chances[best] >= LEAST_SHARE_OF_THE_BEST * np.max(chances))]
+
+
+def _first_few(sentences: Iterable[int]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(sentences))[:MOST_WITH_A_ROLE]
+
+
+def _positions(prose: Prose, chances: Chances) -> Ints:
+    """An answer that may be the outcome is a position too, for when the brief gives no outcome."""
+    turns, posts = prose.once(Turns), prose.graph.posts
+    is_somebodys = np.array([post.author is not None or not post.recovered for post in posts])[prose.post]
+    is_statement = (
+        np.array([len(words) >= LEAST_POSITION_WORDS for words in prose.words]) & ~prose.is_question
+    )
+    eligible = prose.once(stands_alone) & is_somebodys & is_statement & (turns.of_sentence > turns.opening)
+    worth = (chances.position + chances.outcome / 2) * eligible
+    return best_first(worth)[: np.count_nonzero(worth >= LEAST_POSITION)]
 
 
 def _are_accepted(patches: tuple[Patch, ...]) -> bool:

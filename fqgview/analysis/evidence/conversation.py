@@ -12,6 +12,7 @@ from fqgview.text.cues import Cue
 # Past these amounts, more makes no difference.
 FAR_INTO_MESSAGE = 300
 LONG_THREAD = 40
+MANY_SENTENCES = 300
 TYPICAL_LENGTH = 20
 EARLY_IN_MESSAGE = 3
 
@@ -39,6 +40,8 @@ def place_features(prose: Prose) -> dict[str, ArrayLike]:
         "lateness": turn / max(1, count - 1),
         "last message": (turn == count - 1) & (count > 1),
         "near the end": (turn != turns.opening) / (1 + (count - 1 - turn) / 3),
+        "thread length": np.full(len(prose), np.log(min(len(prose), MANY_SENTENCES))),
+        "unknown writer": np.array([post.author is None for post in prose.graph.posts])[prose.post],
         "recovered": np.array([post.recovered for post in prose.graph.posts])[prose.post],
     }
 

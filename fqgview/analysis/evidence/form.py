@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from fqgview.analysis.arrays import place_in_run
 from fqgview.analysis.prose import Prose
+from fqgview.analysis.turns import Turns
 from fqgview.text.cues import Cue
 from fqgview.text.language import stop_words
 
@@ -21,6 +22,7 @@ _MARKS: dict[str, Callable[[str], object]] = {
     "unfinished": lambda text: text[-1].isalnum() or text[-1] in ",;",
     "starts in lower case": lambda text: text[0].islower(),
     "aside": lambda text: text.startswith(("(", "（")) or text.endswith((")", ").")),
+    "starts with a sign": lambda text: not text[0].isalnum(),
     "list item": re.compile(r"[-*•]\s|\(?\w[.)]\s").match,
     "exclaims": re.compile(r"[!！](?:(?<=！)|(?![=\w(]))").search,
     "contact details": re.compile(r"[@0-9](?:(?<=\w@)\w|(?<!@)\d\d[ .-]\d{3})").search,
@@ -40,8 +42,10 @@ def form_features(prose: Prose) -> dict[str, ArrayLike]:
     code = [sentence.index for sentence in prose.graph.sentences if sentence.kind == "code"]
     return {
         "length": np.log1p(np.minimum(length, FULL_LENGTH)),
-        "overlong": np.log(np.clip(length / FULL_LENGTH, 1, 4)),
+        "overlong": np.log(np.clip(length / FULL_LENGTH, 1, 8)),
         "few stems": np.maximum(0, ENOUGH_STEMS - np.diff(prose.counts.indptr)) / ENOUGH_STEMS,
+        "hardly a stem": np.diff(prose.counts.indptr) < 2,
+        "very short": length < 6,
         "running text": np.minimum(stop_count / (length + 1), ENOUGH_STOP_WORDS) / ENOUGH_STOP_WORDS,
         "question": prose.is_question,
         "before code": np.isin(index + 1, code),
@@ -55,9 +59,18 @@ def cue_features(prose: Prose) -> dict[str, ArrayLike]:
     has_previous = place_in_run(prose.post) > 0
     has_next = np.roll(has_previous, -1)
     reports = (prose.cues[Cue.SUCCESS] | prose.cues[Cue.OUTCOME]) & ~prose.is_question
+    turns = prose.once(Turns)
+    is_reply = turns.of_sentence > turns.opening
+    is_telling = np.diff(prose.counts.indptr) >= ENOUGH_STEMS - 1
+    decides = (
+        (prose.cues[Cue.DECISION] | prose.cues[Cue.VERDICT]) & is_reply & is_telling & ~prose.is_question
+    )
     return {
         **{f"cue: {cue}": marked for cue, marked in prose.cues.items()},
         "reports an outcome": reports,
+        "states a decision": decides,
+        "states a decision late": decides * turns.of_sentence / turns.count,
+        "asker states a result": (decides | reports) & is_reply & turns.by_asker[turns.of_sentence],
         "after a report": np.roll(reports, 1) & has_previous,
         "before a report": np.roll(reports, -1) & has_next,
         "after thanks": np.roll(prose.cues[Cue.THANKS], 1) & has_previous,

@@ -1,4 +1,4 @@
-"""All features of all sentences in one table. None of them grows with the size of the thread."""
+"""All features of all sentences in one table. None grows without bound with the size of the thread."""
 
 import numpy as np
 
