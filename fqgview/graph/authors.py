@@ -5,7 +5,16 @@ from collections.abc import Sequence
 
 from fqgview.graph.drafts import Draft
 from fqgview.mail.message import Person
-from fqgview.mail.people import name_words, same_person
+from fqgview.mail.people import is_disguise_of, name_words, same_person
+from fqgview.quoting.lines import Origin
+from fqgview.text.archive_quirks import GARBLED_AT
+
+
+def undisguise(draft: Draft, stated: Origin) -> None:
+    """Where an archive has garbled a sender who has no name, take the name from an attribution."""
+    author, clear = draft.author, stated.author
+    if author and clear and author.address.startswith(author.name) and is_disguise_of(author, clear):
+        draft.author = Person(clear.name or clear.address.partition("@")[0], author.address)
 
 
 def unify_authors(drafts: Sequence[Draft]) -> None:
@@ -14,9 +23,10 @@ def unify_authors(drafts: Sequence[Draft]) -> None:
     by_word: dict[str, list[Person]] = defaultdict(list)
     chosen: dict[Person, Person] = {}
 
-    def trust(draft: Draft) -> tuple[bool, bool, bool]:
+    def trust(draft: Draft) -> tuple[bool, ...]:
         assert draft.author is not None
-        return not draft.is_present, not draft.author.name, not draft.author.address
+        name, address = draft.author.name, draft.author.address
+        return not draft.is_present, not name, not address, address.startswith(f"{name}{GARBLED_AT}")
 
     for draft in sorted((draft for draft in drafts if draft.author), key=trust):
         person = draft.author

@@ -81,7 +81,9 @@ def _addressed(draft: Draft, earlier: Sequence[Draft]) -> Draft | None:
     candidates = earlier[-_MOST_CANDIDATES:]
     if not (has_reply_prefix(message.subject) or message.thread_keys):
         subject = subject_key(message.subject)
-        candidates = [d for d in candidates if d.message and subject_key(d.message.subject) == subject]
+        candidates = [
+            d for d in candidates if d.message and _same_matter(subject_key(d.message.subject), subject)
+        ]
     opening = set(words(message.body[:200])[:8])
 
     def likelihood(other: Draft) -> tuple[bool, bool, bool]:
@@ -95,3 +97,8 @@ def _addressed(draft: Draft, earlier: Sequence[Draft]) -> Draft | None:
         )
 
     return max(reversed(candidates), key=likelihood, default=None)
+
+
+def _same_matter(earlier: str, key: str) -> bool:
+    """Of two subject keys. A gateway's tag, as in "EXTERNAL: RE: Plans", can hide a reply's prefix."""
+    return earlier == key or bool(earlier and key.endswith(earlier))

@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 from fqgview.graph.drafts import Draft, Unit, joined_across_struck
 from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
 from fqgview.graph.matching.traced import LineState, Run, TracedLine, assign_places
-from fqgview.quoting.pieces import cut_pieces
+from fqgview.quoting.pieces import Piece, cut_pieces
 from fqgview.quoting.zones.model import SAID, Zone
 from fqgview.text.words import WORD, words
 
@@ -46,7 +46,7 @@ def recover(draft: Draft, quoter: Draft, runs: Sequence[Run], matcher: Matcher, 
         pieces = joined_across_struck(pieces, quoter.struck)
         units, fresh = [], []
         for piece in pieces:
-            if (unit := known.find(piece.text)) is None:
+            if (unit := known.find(piece)) is None:
                 fresh.append(unit := Unit.of(piece, draft, quoter))
                 known.add(unit)
             units.append(unit)
@@ -104,9 +104,11 @@ class _KnownText:
     def add(self, unit: Unit) -> None:
         self._units.update(dict.fromkeys(_long_runs(unit.text), unit))
 
-    def find(self, text: str) -> Unit | None:
-        holders = list(map(self._units.get, _long_runs(text)))
-        return holders[0] if holders and all(holders) else None
+    def find(self, piece: Piece) -> Unit | None:
+        """Folded text, such as a gateway's preview of the message, never stands in for a sentence."""
+        holders = list(map(self._units.get, _long_runs(piece.text)))
+        holder = holders[0] if holders and all(holders) else None
+        return holder if holder and (holder.is_said or piece.zone not in SAID) else None
 
 
 def _long_runs(text: str) -> Iterator[tuple[str, ...]]:

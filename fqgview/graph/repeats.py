@@ -34,12 +34,15 @@ def label_repeated_closings(messages: Sequence[Message], bodies: Sequence[Traced
             uses = openings[_words(paragraph)].values()
             if len(uses) < 2 or len(_words(paragraph)) > _LONGEST_WORDS:
                 break
-            above = everything[everything.index(paragraph) - 1][-1]
+            place = everything.index(paragraph)
+            above = everything[place - 1][-1]
             is_set_off = above.zone in _CLOSINGS or is_rule(above.text) or is_rule(paragraph[0].text)
             is_plain = not any(line.zone is Zone.CODE or reads_as_prose(line.text) for line in paragraph)
             by_sender = sum(message.sender in senders for senders in uses)
             is_code = any(line.zone is Zone.CODE for line in paragraph)
             speaks = len(paragraph) > 2 and any(FIRST_PERSON.search(line.text) for line in paragraph)
+            is_signed_below = any(x.zone in _CLOSINGS for p in everything[place + 1 : place + 2] for x in p)
+            speaks |= is_signed_below and any(reads_as_prose(line.text) for line in paragraph)
             if above.text.endswith(":") or ((is_code or speaks) and not is_set_off):
                 break
             if by_sender >= 2 and (is_set_off or is_plain or len(_words(paragraph)) >= 6):

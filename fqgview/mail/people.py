@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from fqgview.mail.message import Person
 from fqgview.mail.phrases import any_phrase
+from fqgview.text.archive_quirks import GARBLED_AT, garbled
 from fqgview.text.words import words
 
 _LONGEST_PERSON = 400
@@ -43,6 +44,8 @@ def parse_person(text: str) -> Person | None:
     address = _SPELLED_ADDRESS.sub(r"\1@\2", address.strip(_PUNCTUATION)).removeprefix("mailto:")
     if "@" not in address:  # Such as an Exchange directory path.
         name, address = name or address, ""
+    if GARBLED_AT in address:
+        return Person(address.partition(GARBLED_AT)[0] if name == address else name, address)
     name = _plain_name(name)
     if _SPELLED_ADDRESS.sub(r"\1@\2", name).lower() == address.lower():
         name = ""
@@ -55,7 +58,8 @@ def _plain_name(name: str) -> str:
         name = notes[1]
     elif " " in (before_domain := name.partition("@")[0].strip()):
         name = before_domain
-    return name.partition(" via ")[0].strip(_PUNCTUATION)
+    # Mailman writes "ada--- via Choir" for somebody who has no name.
+    return name.partition(" via ")[0].strip(_PUNCTUATION).removesuffix("---")
 
 
 def written_for(name: str) -> bool:
@@ -103,9 +107,19 @@ def same_person(one: Person, other: Person) -> bool:
     return fewer <= more and (len(fewer) > 1 or (bool(one.name) and one.name == other.name))
 
 
+def is_disguise_of(one: Person, other: Person) -> bool:
+    """Whether `one` is how an archive garbles the mailbox of `other`, which Mailman may give as a name."""
+    mailbox, is_garbled, _ = one.address.partition(GARBLED_AT)
+    if not is_garbled or one.address == other.address:
+        return bool(is_garbled)
+    return mailbox in (garbled(other.address.partition("@")[0]), garbled(other.name))
+
+
 def may_be_same_person(one: Person | None, other: Person | None) -> bool:
     """False only where both are known and have nothing in common."""
     if one is None or other is None or name_words(one) & name_words(other):
+        return True
+    if is_disguise_of(one, other) or is_disguise_of(other, one):
         return True
     if one.name and other.name:
         return not _spellings(one.name).isdisjoint(_spellings(other.name))

@@ -1,11 +1,12 @@
-"""Takes the quote marks off lines, and repairs lines that lost theirs to wrapping."""
+"""Takes the quote marks off lines."""
 
 import re
-from itertools import takewhile
+from itertools import groupby, takewhile
 
+from fqgview.mail.phrases import any_phrase
 from fqgview.quoting.lines import Line, next_with_text, paragraphs
 from fqgview.quoting.zones.code_lines import looks_like_code
-from fqgview.quoting.zones.shapes import ends_in_joining_word, reads_as_prose
+from fqgview.quoting.zones.shapes import reads_as_prose
 from fqgview.text.archive_quirks import LOST_BLANK_LINE, LOST_SPACE
 
 _INITIALS = r"[A-ZÀ-ÞА-Я][A-Za-zÀ-ÿА-я]{1,14}(?=>+(?:\s|$))"
@@ -14,16 +15,15 @@ _MARKS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>)++ ?")
 _MARKS_OR_BARS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>| ?\|(?=[ |>]|$))++ ?")
 _BAR_QUOTE = re.compile(r"(?:wrote|writes|\d|>):[ \t]*\n(?:[> |]{0,40}\n){0,2}[> |]{0,40}\| [^|\n]{0,200}\n")
 _FIRST_INITIALS = re.compile(r"[^\W\d_]+")
-_RARE_MARK = re.compile(r"\s{0,8}([^\W\d_]|[a-z]{2,3})>(?: |$)")
+_RARE_MARK = re.compile(r"\s{0,8}([^\W\d_]|[a-z]{2,3}|(?:[A-Z]\.){1,3})>(?: |$|(?=[^\W\d_]))")
+_SYMBOL_MARK = re.compile(r"\n[|:}│＞»%#] ?[^\W\d_]")
+_AMBIGUOUS_SYMBOLS = "»%#"  # Also bullets and comments.
+_ENDS_ATTRIBUTION = re.compile(rf"(?:{any_phrase('verbs')}|\d\d|>) ?:$")
 _OPEN_ADDRESS = re.compile(r"<[^<>]{1,200}(?:@| at )[^<>\s]{1,200}(?: ?<mailto:[^<>\s]{1,200}>?)?$")
 _COMPARISON = re.compile(r"\d|= ?\d|From ")
-_BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s")
 _SUPERCITE_MARKS = 5
 _LONGEST_SIGNATURE = 12
-_NARROWEST_WRAP = 64
-_WIDE_LINE = 70
 _INDENTS = ("    ", "\t")
-_ENDINGS = tuple(".?!:。？！")
 
 
 def split_marks(body: str) -> list[Line]:
@@ -48,6 +48,8 @@ def split_marks(body: str) -> list[Line]:
             lines.append(Line(raw, (text.removeprefix(" ") if mark else raw).rstrip(), marks, start))
         start += len(raw) + 1
     _take_rare_initials(unusual)
+    if symbols := {found[1] for found in _SYMBOL_MARK.findall(f"\n{body}")}:
+        _take_symbols(lines, symbols)
     _restore_literal_marks(lines)
     damaged_blanks = [
         line for line in lines if line.text[-1:] == "?" and LOST_BLANK_LINE.fullmatch(line.text)
@@ -78,9 +80,30 @@ def _take_rare_initials(lines: list[Line]) -> None:
             marked.setdefault(match[1], []).append((line, match.end()))
     for initials, found in marked.items():
         texts = [line.text[end:] for line, end in found if line.text[end:]]
-        if 2 * sum(reads_as_prose(text) and not looks_like_code(text) for text in texts) > len(texts):
+        if _are_mostly_prose(texts):
             for line, end in found:
                 line.text, line.marks, line.initials = line.text[end:], line.marks + 1, initials
+
+
+def _take_symbols(lines: list[Line], symbols: set[str]) -> None:
+    """Some people quote with ":", "|" or "}". That takes two lines of prose, or an attribution above."""
+    above = ""
+    for symbol, group in groupby(lines, key=lambda line: "" if line.marks else line.text[:1]):
+        run = list(group)
+        if symbol in symbols:
+            texts = [line.text[1:].removeprefix(" ") for line in run]
+            worded = list(filter(None, texts))
+            is_introduced = bool(_ENDS_ATTRIBUTION.search(above[-40:]))
+            is_clear = symbol not in _AMBIGUOUS_SYMBOLS and (len(worded) > 1 or symbol == "＞")
+            is_boxed = any(text.endswith(symbol) for text in worded if symbol != ":")
+            if (is_introduced or is_clear) and not is_boxed and _are_mostly_prose(worded):
+                for line, text in zip(run, texts, strict=True):
+                    line.text, line.marks = text, 1
+        above = run[-1].text or above
+
+
+def _are_mostly_prose(texts: list[str]) -> bool:
+    return 2 * sum(reads_as_prose(text) and not looks_like_code(text) for text in texts) > len(texts)
 
 
 def _restore_literal_marks(lines: list[Line]) -> None:
@@ -93,23 +116,29 @@ def _restore_literal_marks(lines: list[Line]) -> None:
         elif (
             number
             and 0 < (extra := line.marks - lines[number - 1].marks) <= 2
-            and _closes_address(lines[number - 1], line)
+            and _closes_address(lines[max(0, number - 2) : number], line)
         ):
             line.marks, line.text = line.marks - extra, f"{'>' * extra} {line.text}".rstrip()
         elif line.initials and not line.text:
             if not any(other.marks and other.text for other in lines[max(0, number - 1) : number + 2]):
                 line.marks, line.text = 0, line.raw.rstrip()
-        elif _COMPARISON.match(line.text) and line.raw.rstrip().endswith(f">{line.text}"):
+        elif _COMPARISON.match(line.text) and _is_tight(line):
             near = [other for other in lines[max(0, number - 2) : number + 2] if other is not line]
             if not any(other.marks >= line.marks or other.text.endswith("wrote:") for other in near):
                 line.marks -= 1
                 line.text = line.text if line.text.startswith("From ") else f">{line.text}"
 
 
-def _closes_address(above: Line, line: Line) -> bool:
+def _is_tight(line: Line) -> bool:
+    """Whether no space follows the last mark. A client that quotes ">From" may add one."""
+    return line.raw.rstrip().endswith(f">{line.text}") or (line.marks > 1 and line.text.startswith("From "))
+
+
+def _closes_address(above: list[Line], line: Line) -> bool:
     """Gmail may wrap an attribution just before the ">" of its address."""
     is_tail = not line.text or (line.text.endswith((":", "：")) and len(line.text.split()) <= 4)
-    return is_tail and "<" in above.text and bool(_OPEN_ADDRESS.search(above.text[-400:]))
+    text = "".join(earlier.text[-400:] for earlier in above) if is_tail and above[-1].text else ""
+    return "<" in text and bool(_OPEN_ADDRESS.search(text))
 
 
 def _restore_signature_marks(lines: list[Line]) -> None:
@@ -156,46 +185,3 @@ def mark_indented(lines: list[Line], start: int) -> None:
         for line in (line for paragraph in indented for line in paragraph):
             line.marks += 1
             line.text = line.text[1:] if line.text[0] == "\t" else line.text.removeprefix(_INDENTS[0])
-
-
-def rejoin_orphans(lines: list[Line]) -> None:
-    """Give the marks of a full quoted line to the words that a client pushed off its end."""
-    for number in range(1, len(lines)):
-        before, line = lines[number - 1], lines[number]
-        if line.marks != before.marks and line.text and before.text and before.zone == line.zone:
-            after = lines[number + 1] if number + 1 < len(lines) else None
-            if _is_ragged(before, line) or (line.marks < before.marks and _is_orphan(before, line, after)):
-                line.marks, line.wrapped = before.marks, True
-
-
-def _is_ragged(before: Line, line: Line) -> bool:
-    """After several rounds of wrapping, the depth jumps about in the middle of a sentence."""
-    runs_on = before.marks and line.marks and line.text[0].islower() and before.text[-1] not in ".?!:)\"'"
-    if line.marks > before.marks:
-        return bool(runs_on) and before.marks > 1 and len(before.raw) > _NARROWEST_WRAP - 10
-    return bool(runs_on) and len(line.text.split()) <= 3 and len(before.raw) > _NARROWEST_WRAP - 20
-
-
-def _is_orphan(before: Line, line: Line, after: Line | None) -> bool:
-    """Whether a line with fewer marks is the end of the full line before it, and not an answer."""
-    tokens = line.text.split(None, 12)
-    was_full = before.wrapped or len(before.raw) + len(tokens[0]) >= _NARROWEST_WRAP
-    if not was_full or len(before.raw) > 100 or _BULLET.match(line.text) or line.text.startswith("["):
-        return False
-    unfinished = not before.text.endswith(_ENDINGS)
-    lower_case = not tokens[0][0].isupper()
-    if after and after.text and after.marks > line.marks:
-        if unfinished:
-            return lower_case or len(tokens) <= 3 or not line.text.endswith(_ENDINGS)
-        # After a full stop it is an answer, unless it runs on into the next quoted line.
-        return len(tokens) <= 4 and line.text[-1].isalnum() and after.text[0].islower()
-    ends_here = after is None or not after.text
-    if unfinished and ends_here and after and after.marks > line.marks and len(before.raw) >= _WIDE_LINE:
-        return True  # Even the blank line below it is quoted.
-    if unfinished and lower_case and len(before.raw) >= _WIDE_LINE and ends_in_joining_word(before.text):
-        return True
-    return ends_here and unfinished and (len(tokens) <= 6 if lower_case else _ends_quote(line, after))
-
-
-def _ends_quote(line: Line, after: Line | None) -> bool:
-    return after is not None and after.marks > line.marks and len(line.text.split()) <= 2

@@ -167,17 +167,22 @@ def _may_be_item(line: Line) -> bool:
     )
 
 
+def _only_looks_like_item(group: list[Line], text: str) -> bool:
+    """A dash or a number in a sentence can be wrapped to the start of a line."""
+    above = group[-1].text
+    if len(above) <= 60 or not above[-1].isalpha() or BULLET.match(above):
+        return False
+    return text[0] in "-–+" or (
+        text[0].isdigit() and ends_in_joining_word(above) and not BULLET.match(group[0].text)
+    )
+
+
 def _runs_on(group: list[Line], line: Line, width: int) -> bool:
     """Whether the line goes on from those in the group, as their client ran out of room."""
     above, text = group[-1], line.text.lstrip()
     if line.wrapped:
         return True
-    if BULLET.match(text) and not (
-        text[0] in "-–+"
-        and above.text[-1].isalpha()
-        and len(above.text) > 60
-        and not BULLET.match(above.text)
-    ):
+    if BULLET.match(text) and not _only_looks_like_item(group, text):
         return False
     if text[0].islower() or above.text.endswith((",", "、", "，")) or _CJK_EDGE.match(above.text[-1]):
         return True

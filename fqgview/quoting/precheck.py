@@ -5,7 +5,7 @@ import re
 from fqgview.mail.phrases import phrases
 from fqgview.quoting.prompts import may_be_typed
 
-_MARKED_LINE = re.compile(r"\n(?:[ \t?]*+[^\W\d]{0,15}>|\|)[> ]*+(.+)")
+_MARKED_LINE = re.compile(r"\n(?:[ \t?]*+[\w.]{0,15}>|[|:}│＞])[> ]*+(.+)")
 _TIME_OF_DAY = re.compile(r":(?<=\d:)\d\d|\.(?<=\d\d\d\d \d\d\.)\d\d")
 _TITLED_RULE = re.compile(r"\n[ \t]*+[-_=*]{2,80}+ ?(\w.{0,40})")
 _TITLES = tuple(phrases("rules", "forward_rules"))

@@ -17,6 +17,7 @@ _COMMAND = re.compile(
     re.VERBOSE,
 )
 _PROMPT_WIDTHS = (1, 2, 3)  # R and Node, MATLAB, Python.
+_PYTHON_WIDTH = 3
 _LONGEST_SESSION = 200
 
 
@@ -44,8 +45,12 @@ def restore_prompts(lines: list[Line]) -> None:
         ):
             has_output = below is not None and below.marks == outer and _is_output(below.text)
             is_answered = has_output and below is not None and run[-1].text != "" and is_log_line(below.text)
-            if (has_output or run[0].marks not in introduced) and _are_commands(
-                typed, has_output, is_answered
+            is_python = width == _PYTHON_WIDTH and _is_console(
+                typed, runs[number - 1][-1] if number else None
+            )
+            if is_python or (
+                (has_output or run[0].marks not in introduced)
+                and _are_commands(typed, has_output, is_answered)
             ):
                 for line in run:
                     line.marks, line.zone, line.maybe_quoted = outer, Zone.CODE, not has_output
@@ -56,6 +61,15 @@ def restore_prompts(lines: list[Line]) -> None:
 def may_be_typed(text: str) -> bool:
     """Whether the line could be a command, or the name of a variable."""
     return (bool(_COMMAND.match(text)) and not _is_sentence(text)) or (_is_name(text) and not text.istitle())
+
+
+def _is_console(lines: list[Line], above: Line | None) -> bool:
+    """A quote seldom starts three levels deep, so after ">>>" a variable or a line amid a log is enough."""
+    is_amid_log = above is not None and bool(above.text) and looks_like_code(above.text) and len(lines) == 1
+    return all(
+        line.zone is Zone.PROSE and (may_be_typed(line.text) or (is_amid_log and not _is_sentence(line.text)))
+        for line in lines
+    )
 
 
 def _is_output(text: str) -> bool:

@@ -23,7 +23,8 @@ from fqgview.quoting.lines import (
     label,
     next_with_text,
 )
-from fqgview.quoting.marks import mark_indented, rejoin_orphans, split_marks
+from fqgview.quoting.marks import mark_indented, split_marks
+from fqgview.quoting.orphans import rejoin_orphans
 from fqgview.quoting.prompts import restore_prompts
 from fqgview.quoting.zones.model import Zone
 
@@ -44,7 +45,9 @@ class Body(Generic[AnyLine]):
         return len(self.voices) - 1
 
 
-def split_voices(text: str, sender: Person | None, recipients: Sequence[Person] = ()) -> Body[Line]:
+def split_voices(
+    text: str, sender: Person | None, recipients: Sequence[Person] = (), is_forward: bool = False
+) -> Body[Line]:
     """The lines of a body with their voices. Attributions and header blocks have their zones already."""
     lines = split_marks(text)
     own = Origin(sender, to=tuple(recipients))
@@ -57,7 +60,7 @@ def split_voices(text: str, sender: Person | None, recipients: Sequence[Person] 
     restore_prompts(lines)
     rejoin_orphans(lines)
     body = Body(lines, [Voice(OWN, 0, marked=False, origin=own)])
-    _VoiceAssigner(body).walk(introductions)
+    _VoiceAssigner(body, is_forward).walk(introductions)
     return body
 
 
@@ -91,8 +94,8 @@ def _is_indented(line: Line | None) -> bool:
 class _VoiceAssigner:
     """Walks down a body, keeping the current voice for each number of quote marks."""
 
-    def __init__(self, body: Body[Line]) -> None:
-        self._body = body
+    def __init__(self, body: Body[Line], is_forward: bool) -> None:
+        self._body, self._is_forward = body, is_forward
         self._by_marks = {0: OWN}
         self._has_spoken: set[int] = set()
         self._enclosing: dict[int, int] = {}  # By marks, the voice that holds a digest or a history.
@@ -138,9 +141,12 @@ class _VoiceAssigner:
             current.origin = origin
         elif following.marks < first.marks and first.zone is Zone.ATTRIBUTION:
             self._open(first.marks + 1, voice, origin, marked=True)
-        # With nothing said above it, what follows a bare attribution may well be the answer.
+        # In a reply with nothing said above it, what follows a bare attribution may well be the answer.
         elif (
-            first.zone is Zone.HEADERS or introduction.relation is Relation.BELOW or voice in self._has_spoken
+            first.zone is Zone.HEADERS
+            or introduction.relation is Relation.BELOW
+            or voice in self._has_spoken
+            or (voice == OWN and self._is_forward)
         ):
             self._open(first.marks, voice, origin, marked=False)
 

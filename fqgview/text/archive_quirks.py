@@ -17,6 +17,9 @@ LOST_QUOTATION = re.compile(r"(?<![^\s(\[])\?(?=[^\s?])(?:(?!\. [A-Z])[^?]){0,80
 LOST_LETTER = re.compile(r"\w\?\w|\?\?|\ufffd|[ÃÂâ][^\x00-\x7f]")
 # Pipermail writes "ada at example.org". The R lists write "using" in bodies, and garble headers.
 SPELLED_AT = r"(?: at | using | @end\|ng \|rom )"
+# The R lists, for a sender with no name: "ada.renner@example.org" is "@d@@re@@er m@iii@g oii ex@mpie@org".
+GARBLED_AT = " m@iii@g oii "
+_GARBLING = str.maketrans("an.lf", "@@@ii")
 # Pipermail's stub for an attachment: its first line, and the fields below.
 SCRUBBED_START = re.compile(r"-{5,20} next part -{5}|An? .{0,60} was scrubbed\.\.\.")
 SCRUBBED_FIELD = re.compile(r"(?:Name|Type|Size|Desc|URL|Url|From|Subject|Date) ?:|<?https?://\S+$")
@@ -27,3 +30,8 @@ UNDECODED_BYTE = re.compile(r"=([0-9A-F]{2})")
 def without_lost_indent(text: str) -> str:
     """The line without the spaces at its start, those that Pipermail turned into "?" included."""
     return text.lstrip("? \t")
+
+
+def garbled(mailbox: str) -> str:
+    """The part of an address before its "@", as the R lists write it for a sender with no name."""
+    return mailbox.lower().translate(_GARBLING)

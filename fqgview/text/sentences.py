@@ -24,13 +24,16 @@ _NEXT_WORD = r"(?=([A-ZÀ-ÞА-Я][^\W\d_A-Z]*)[ ,'’])"
 _WORD_AFTER_STOP = re.compile(rf"[.?!][)\"”]?\s+{_NEXT_WORD}")
 _WORD_AFTER_LINK = re.compile(rf">?\s+{_NEXT_WORD}")
 _NEVER_LAST = re.compile(
-    r"\(?(?:(?i:e\.g|i\.e|cf|vs|viz|z\.B|d\.h|t\.ex|f\.eks|p\.ex|т\.е|p\.s)|Mrs?|Ms|Dr|Prof)\."
+    r"\(?(?:(?i:approx|incl|esp|e\.g|i\.e|cf|vs|viz|z\.B|d\.h|t\.ex|f\.eks|p\.ex|т\.е|p\.s)|Mrs?|Ms|Dr|Prof)\."
 )
 _LIST_NUMBER = re.compile(r"\W*(?:\w|\w\d|\d\w|[ivx]{2}|[A-Z]{2}(?<!OK))[.)]\s*")
 _TITLE = re.compile(r"\W*[A-ZÀ-ÞА-Я][^\W\d_A-Z]{0,3}\.")
 _SHORT_WORD = re.compile(r"[^\W\d_]{1,4}\.")
-# A dotted abbreviation, an ellipsis, a mark that is talked about, or a word whose quotation marks became "?".
-_NO_END_BEFORE_LOWER_CASE = re.compile(r"\(?(?:[^\W\d_]{1,3}\.){2,}|.*\.\.|[`'\"(]?\.[`'\")]?|\?.*\?")
+# A dotted abbreviation, an ellipsis, a mark that is talked about, a word whose quotation marks became "?",
+# or the end of a remark in brackets.
+_NO_END_BEFORE_LOWER_CASE = re.compile(
+    r"\(?(?:[^\W\d_]{1,3}\.){2,}|.*\.\.|[`'\"(]?\.[`'\")]?|\?.*\?|.*[?!]\)"
+)
 
 
 def split_sentences(text: str, language: str) -> list[str]:
@@ -56,8 +59,9 @@ def sentence_ranges(text: str, language: str) -> list[tuple[int, int]]:
 
 
 def _belong_together(first: str, second: str) -> bool:
-    """A list number or a lost bullet goes with what follows it, and a lone smiley with what it follows."""
-    return first.strip() == "?" or bool(_LIST_NUMBER.fullmatch(first)) or not any(map(str.isalnum, second))
+    """A list number, a lost bullet or a rule goes with what follows it, and a smiley with what it follows."""
+    is_lead_in = first.strip() == "?" or _LIST_NUMBER.fullmatch(first) or _RULE.fullmatch(first)
+    return bool(is_lead_in) or not any(map(str.isalnum, second))
 
 
 def _runs(text: str) -> Iterator[str]:

@@ -23,6 +23,7 @@ LIST = {"List-Post": "<mailto:choir@lists.example.org>", "List-Id": "The Choir <
         ("Ada Renner <choir@lists.example.org>", {"Reply-To": ADA}),
         ('"Ada Renner via groups.io" <ada=example.org@groups.io>', {}),
         ("Ada Renner <ada=40example.org@dmarc.example.net>", {}),
+        ("Ada Renner <0000-dmarc-request@lists.example.org>", {"Reply-To": ADA}),
         (ADA, {"Reply-To": "Bo <bo@example.org>"}),
     ],
 )

@@ -1,15 +1,18 @@
 """Tells when marked lines that no message has are their quoter's own: bullets, a console, a log, a manual."""
 
+import re
 from enum import Enum, auto
 from itertools import pairwise
 
 from fqgview.graph.matching.traced import Run, TracedLine
+from fqgview.mail.phrases import any_phrase
 from fqgview.quoting.prompts import may_be_typed
 from fqgview.quoting.zones.code_lines import is_log_line, looks_like_code
 from fqgview.quoting.zones.model import SAID, Zone
-from fqgview.quoting.zones.shapes import FIRST_PERSON, is_plain_word, is_rule
+from fqgview.quoting.zones.shapes import FIRST_PERSON, is_plain_word, is_rule, reads_as_prose
 
 _SIGNS_OF_MAIL = (Zone.GREETING, Zone.SIGN_OFF, Zone.SIGNATURE)
+_SPEAKS_OF_MAIL = re.compile(rf"\b{any_phrase('verbs', 'banner_subjects', 'reporting_words')}", re.IGNORECASE)
 _FULL_LINE = 55
 _FEWEST_WORDS = 4
 
@@ -38,6 +41,8 @@ def use_of_marks(
     has_output = touches_below and below is not None and is_log_line(below.text)
     if (has_output or not may_be_mail) and len(new) == len(worded) and _are_commands(worded):
         return MarkUse.LITERAL
+    if worded[0].initials and reads_as_prose(worded[0].text):
+        return MarkUse.QUOTE
     is_announced = above is not None and above.text.endswith((":", "："))
     coded = sum(line.zone is Zone.CODE or looks_like_code(line.text) for line in worded)
     is_code = coded > len(worded) * (0.5 if is_reply else 0.2)
@@ -66,6 +71,8 @@ def use_of_marks(
     )
     is_list = not is_reply and above is not None and not is_wrapped
     if is_code or (not is_personal and (is_announced or is_list)):
+        return MarkUse.DISPLAY
+    if is_list and is_announced and above and _are_own_points(worded, above):
         return MarkUse.DISPLAY
     return MarkUse.QUOTE
 
@@ -97,6 +104,15 @@ def _are_commands(lines: Run) -> bool:
         and (line.zone is Zone.CODE or may_be_typed(line.text))
         for line in lines
     ) and any(may_be_typed(line.text) for line in lines)
+
+
+def _are_own_points(lines: Run, announcement: TracedLine) -> bool:
+    """Each line begins a point, and nothing says that they are from a message."""
+    return (
+        len(lines) > 1
+        and not _SPEAKS_OF_MAIL.search(announcement.text)
+        and not any(line.text[0].islower() or line.zone in _SIGNS_OF_MAIL for line in lines)
+    )
 
 
 def _are_items(lines: Run) -> bool:

@@ -57,11 +57,16 @@ def is_reply(body: TracedBody, voice: int, message: Message) -> bool:
     return not subject or has_reply_prefix(subject) or (voice == OWN and bool(message.references))
 
 
+def is_forward_subject(subject: str) -> bool:
+    prefix = _FIRST_PREFIX.match(subject)
+    return bool(prefix and prefix[1].lower() in _FORWARD_PREFIXES)
+
+
 def is_forwarded(body: TracedBody, voice: int, message: Message) -> bool:
     """Whether the voice above passes this one on, by the title between them or by its own subject."""
     origin = body.voices[voice].origin
-    prefix = _FIRST_PREFIX.match(subject_of(body, body.voices[voice].above, message))
-    return bool((origin and origin.is_forward) or (prefix and prefix[1].lower() in _FORWARD_PREFIXES))
+    subject = subject_of(body, body.voices[voice].above, message)
+    return bool(origin and origin.is_forward) or is_forward_subject(subject)
 
 
 def enclosure_of(voices: Sequence[Voice], voice: int) -> int:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from fqgview.graph.matching.traced import Run, TracedLine
+from fqgview.mail.dates import MONTHS
 from fqgview.mail.message import BodySpan, Person, SpanKind
 from fqgview.mail.people import name_words
 from fqgview.mail.phrases import any_pattern, any_phrase, phrases
@@ -18,6 +19,10 @@ from fqgview.text.words import WORD, words
 
 _ANNOUNCEMENT = re.compile(any_pattern("announcements"), re.MULTILINE)
 _INLINE_CUE = re.compile(any_phrase("inline_cues"))
+_EMPHASIS_CUES = {
+    SpanKind.BOLD: re.compile(any_phrase("bold_cues")),
+    SpanKind.ITALIC: re.compile(any_phrase("italic_cues")),
+}
 _NAME = r"[^\W\d_][\w ,.'’/-]{0,30}?"
 _TAG = re.compile(
     rf"""(?:^|(?<=[.?!:)。？]))[\s*_]*+(?:
@@ -27,6 +32,7 @@ _TAG = re.compile(
     )(?=.*\w)""",
     re.VERBOSE,
 )
+_SYMBOL = re.compile(r"""(?<=[ "'“(])(?:[*#+~=]{2,5}|[*#])(?=[\s"'”).,]|$)""")
 _ANSWER_LABELS = frozenset(phrases("answer_labels"))
 _ENDS_SENTENCE = re.compile(r"[.?!:。？！][)\"”*]*\s*$")
 _LINK = re.compile(r"<?https?://\S+|\S+@\S+")
@@ -56,6 +62,12 @@ class Quoter:
         )
 
     @property
+    def announced_symbol(self) -> str:
+        """As in "My answers are marked with ***". Empty if there is none."""
+        found = _SYMBOL.search(self.opening)
+        return found[0] if found and self.announces_answers else ""
+
+    @property
     def hints_at_answers(self) -> bool:
         """As in "See below", or by saying nothing outside the quote."""
         return not self.said or bool(_INLINE_CUE.search(self.opening)) or self.announces_answers
@@ -72,7 +84,10 @@ def find_answers(
     """The answers among the new lines of a voice by `author`. `quoters` begins with the nearest."""
     lines = [line for run in runs for line in run]
     said = [line for line in lines if line.words and line.zone in SAID]
-    found = _by_tag(lines, author, quoters)
+    proven: dict[str, Quoter] = {}
+    found = _by_tag(lines, author, quoters, proven)
+    if proven:  # A tag that marks one answer marks the earlier ones too.
+        found = _by_tag(lines, author, quoters, proven)
     for line, owners in _by_format(said, quoters[0], spans).items():
         found[line] = [
             tagged if tagged is not None else owner
@@ -81,8 +96,14 @@ def find_answers(
     return {line: owners for line, owners in found.items() if line.is_new}
 
 
-def _by_tag(lines: Run, author: Person | None, quoters: Sequence[Quoter]) -> Owners:
-    """An answer runs from its tag, as in "[Ada] Yes.", to the end of the line that its writer typed."""
+def _by_tag(
+    lines: Run, author: Person | None, quoters: Sequence[Quoter], proven: dict[str, Quoter]
+) -> Owners:
+    """An answer runs from its tag, as in "[Ada] Yes.", to the end of the line that its writer typed.
+
+    `proven` holds the tags that are known to mark answers, and gains those that are found to.
+    """
+    symbol = quoters[0].announced_symbol
     found: Owners = {}
     owner: int | None = None
     above: TracedLine | None = None
@@ -97,12 +118,16 @@ def _by_tag(lines: Run, author: Person | None, quoters: Sequence[Quoter]) -> Own
         # Where her own words have that mark too, it is only how somebody quoted her whole message.
         if named and not any(own.initials == line.initials for own in named.said[:1]):
             owners = [owner := named.voice] * len(line.words)
+        if symbol and line.text.lstrip().startswith(symbol):
+            owners = [owner := quoters[0].voice] * len(line.words)
         for tag in _TAG.finditer(line.text[:2000]) if line.is_new else ():
             before = line.text[: tag.start()].rstrip() or (above.text if above else "")
             if _is_tag_of(tag["bracketed"] or tag["plain"] or "", author):
                 owner = None  # The quoted writer's own words go on.
-            elif quoter := _tagged_by(tag, before, author, quoters):
+            elif quoter := proven.get(tag[0].strip()) or _tagged_by(tag, before, author, quoters):
                 owner = quoter.voice
+                if (tag["plain"] or "").isupper() and len(tag["plain"]) > 1:  # A name may also address her.
+                    proven[tag[0].strip()] = quoter
             else:
                 continue
             first = len(words(line.text[: tag.start()]))
@@ -143,7 +168,11 @@ def _tagged_by(
     if quoter:
         asks = tag.string.endswith(_QUESTION_MARKS)
         is_initials = name.isupper()
-        is_announced = quoter.announces_answers and (is_initials or follows_question or not asks)
+        is_announced = (
+            quoter.hints_at_answers
+            if is_initials
+            else quoter.announces_answers and (follows_question or not asks)
+        )
         return (
             quoter
             if is_announced or (follows_question and not asks and (is_initials or quoter.hints_at_answers))
@@ -167,6 +196,8 @@ def _named(tag: str, author: Person | None, quoters: Sequence[Quoter]) -> Quoter
 def _is_tag_of(tag: str, person: Person | None) -> bool:
     """Whether it is the person's name, a part of it, or their initials."""
     written = [word for word in words(tag) if not word.isdigit()]
+    if len(written) > 1 and len(written) < len(words(tag)):  # "[Ada 14 May]"
+        written = [word for word in written if word not in MONTHS]
     if person is None or not written:
         return False
     names = name_words(person)
@@ -181,7 +212,7 @@ def _is_tag_of(tag: str, person: Person | None) -> bool:
 
 
 def _by_format(lines: Run, quoter: Quoter, spans: Sequence[BodySpan]) -> Owners:
-    """Whole sentences in a colour that the text around them lacks, or in bold or capitals if announced so."""
+    """Whole sentences in a colour that the text around them lacks, or in an announced style."""
     if not lines:
         return {}
     colours: dict[str, list[BodySpan]] = {}
@@ -194,12 +225,13 @@ def _by_format(lines: Run, quoter: Quoter, spans: Sequence[BodySpan]) -> Owners:
         stretches = list(_formatted_sentences(lines, has_colour))
         answering = sum(before.endswith(_QUESTION_MARKS) for before, _ in stretches)
         writes_in_it = bool(quoter.said) and all(has_colour(quoter.said[0]))
-        if quoter.announces_answers or writes_in_it or answering >= (1 if quoter.hints_at_answers else 2):
+        takes_turns = answering > 0 and (len(stretches) > 1 or quoter.hints_at_answers)
+        if quoter.announces_answers or writes_in_it or takes_turns:
             _assign(found, stretches, quoter.voice)
     if not found and quoter.announces_answers:
-        if re.search(any_phrase("bold_cues"), quoter.opening):
-            bold = _covered_by([span for span in spans if span.kind is SpanKind.BOLD])
-            _assign(found, list(_formatted_sentences(lines, bold)), quoter.voice)
+        if kinds := [kind for kind, cue in _EMPHASIS_CUES.items() if cue.search(quoter.opening)]:
+            emphasised = _covered_by([span for span in spans if span.kind is kinds[0]])
+            _assign(found, list(_formatted_sentences(lines, emphasised)), quoter.voice)
         elif re.search(any_phrase("capitals_cues"), quoter.opening):
             _assign(found, list(_formatted_sentences(lines, _in_capitals)), quoter.voice)
     return found

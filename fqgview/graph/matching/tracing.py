@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
 
+from fqgview.graph.authors import undisguise
 from fqgview.graph.drafts import Draft, Unit
 from fqgview.graph.matching.additions import added_banner, sort_additions
 from fqgview.graph.matching.citations import MarkUse, says_something, use_of_marks
@@ -110,6 +111,7 @@ class Tracer:
         origin = origin or self._most_quoted(lines)
         if origin:
             self.speaker_of[voice] = origin
+            undisguise(origin, stated)
         if origin and not origin.is_present and fits(origin, stated):
             self._speakers.learn(origin, claim)
             if voice == self._direct and self._missing_parent:

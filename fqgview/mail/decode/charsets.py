@@ -13,6 +13,8 @@ _NO_CHARSETS = frozenset(["ascii", "idna", "punycode", "raw-unicode-escape", "un
 
 def to_text(content: bytes, charset: str = "") -> str:
     """With no charset, or an unknown one, text is UTF-8 if it can be and otherwise Windows-1252."""
+    if charset.lower() == "utf-16" and content[::2].count(0) > content[1::2].count(0):
+        charset = "utf-16be"  # With no byte order mark, MIME means this and browsers the other.
     encoding = _encoding(charset)
     if encoding is None:
         try:
@@ -29,7 +31,7 @@ def to_text(content: bytes, charset: str = "") -> str:
 @lru_cache(maxsize=256)
 def _encoding(charset: str) -> webencodings.Encoding | None:
     """Browsers' reading of the name, which takes Latin-1 for Windows-1252 as senders do; else Python's."""
-    name = charset.strip(" \"'").lower().replace("cp-", "cp")
+    name = charset.strip(" \"'").lower().replace("cp-", "cp").replace("x-mac-ce", "mac-latin2")
     try:
         codec = codecs.lookup(_WINDOWS.sub("cp", name.removeprefix("x-")).replace("latin-", "latin"))
         b"a".decode(codec.name, "replace")  # Fails for the likes of "zlib".

@@ -16,6 +16,7 @@ _VIA_LIST = re.compile(
 )
 # "ada=example.org@groups.io" and "ada=40example.org@dmarc.ietf.org".
 _FOLDED_ADDRESS = re.compile(r"([^=@]+)=(?:40)?([\w-]+(?:\.[\w-]+)+)@(?:groups\.io|dmarc\..+|lists?\..+)")
+_STAND_IN = re.compile(r"dmarc-(?:request|noreply)@")  # LISTSERV and FreeLists.
 _LIST_ADDRESS_FIELDS = ("list-post", "x-beenthere", "mailing-list", "x-mailing-list")
 _AUTOMATIC_FIELDS = (
     "auto-submitted", "x-autoreply", "x-autorespond", "x-failed-recipients", "precedence",
@@ -24,6 +25,7 @@ _AUTOMATIC_FIELDS = (
 _AUTOMATIC_SUBJECT = re.compile(
     r"(?:\[[^\]]{1,40}\] ?)*(?:auto(?:matic|mated)?[ -]?(?:reply|response)"
     r"|out of (?:the )?office(?: auto ?reply| reply)?"
+    r"|abwesend|abwesenheit|absence|absent|afwezig|ausente|fuera de la oficina|fuori sede|poissa|frånvaro"
     r"|undeliverable|automatische antwort|abwesenheitsnotiz|unzustellbar|réponse automatique|non remis"
     r"|respuesta automática|resposta automática|risposta automatica|automatisch antwoord|autosvar"
     r"|automatisk[t]? svar|automaattinen vastaus|odpowiedź automatyczna|automatická odpov[ěe]ď"
@@ -79,7 +81,8 @@ def _behind_list(sender: Person, root: Part) -> Person:
     """Lists rewrite From to pass the checks of the writer's domain, and name the writer elsewhere."""
     via = _VIA_LIST.search(sender.name)
     name = sender.name[: via.start()].strip(" '\"") if via else sender.name
-    is_list = bool(sender.address) and sender.address.lower() in _list_addresses(root)
+    address = sender.address.lower()
+    is_list = bool(address) and (address in _list_addresses(root) or bool(_STAND_IN.search(address)))
     if (via or is_list or root.raw_header("list-id")) and (
         original := _only_person(root.raw_header("x-original-from"))
     ):

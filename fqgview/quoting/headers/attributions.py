@@ -51,7 +51,8 @@ def _between_dashes(lines: list[Line], last: int) -> Introduction | None:
         return None
     origin = read_origin(text := match[1])
     is_dated = bool(_HAS_DATE.search(text) and TIME.search(text))
-    if origin.author and bool(origin.author.address) + is_dated + _ends_in_verb(text) >= 2:
+    is_bare = origin.author is not None and is_name(origin.author.name) and _ends_in_verb(text)
+    if origin.author and (is_bare or bool(origin.author.address) + is_dated + _ends_in_verb(text) >= 2):
         return Introduction(
             first, last + 1, replace(origin, author=without_small_words(origin.author)), Relation.BELOW
         )
@@ -77,7 +78,9 @@ def _ending_at(lines: list[Line], last: int, before_quote: bool) -> Introduction
         if not (origin := _read(text, before_quote, stands_apart)) and not found:
             continue
         is_whole = _begins_like_one(text) and not text.startswith(("on ", "at "))
-        if origin and (is_whole or not found or _lacks_author(found)):
+        if text[0].islower() and first and "@" not in text and "@" in lines[first - 1].text:
+            is_whole = False  # The date was wrapped, and the writer stands before it.
+        if origin and (is_whole or not found or _names_more(origin, found.origin)):
             found = Introduction(first, last + 1, origin)
         if is_whole:
             break
@@ -89,8 +92,15 @@ def _ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text))
 
 
-def _lacks_author(found: Introduction) -> bool:
-    return found.origin.author is None
+def _names_more(origin: Origin, found: Origin) -> bool:
+    """Whether a longer reading has the author, or the address, that the shorter one lacks."""
+    if found.author is None:
+        return True
+    return (
+        not found.author.address
+        and found.author.name.islower()
+        and bool(origin.author and origin.author.address)
+    )
 
 
 @lru_cache(maxsize=1024)

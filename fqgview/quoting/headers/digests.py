@@ -10,10 +10,15 @@ from fqgview.quoting.lines import Introduction, Line, Relation, label, paragraph
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import FIRST_PERSON
 
-_FIRST_RULE, _RULE = "-" * 70, "-" * 30
+ATTACHED_TITLE = "---------- Forwarded message ----------"  # As the decoder heads an attached message.
+_STANDARD_RULES = ("-" * 70, "-" * 30)
+_RULE = re.compile("-{20,80}")
 _NUMBER = re.compile(r"[^\W\d]{2,20} ?: \d{1,3}")  # "Message: 2", in any language.
 _COUNTED_RULE = re.compile(r"-{5,20} \d{1,3} \w{1,5} \d{1,3} -{5,20}")  # Google Groups.
-_ABOUT_THE_LIST = re.compile(rf"{any_pattern('footer_cues')}|digest|^\s+1\. ", re.IGNORECASE | re.MULTILINE)
+_ABOUT_THE_LIST = re.compile(
+    rf"{any_pattern('footer_cues')}|digest|in this issue|^\s+1\. |^\s+\S+@\S+$", re.IGNORECASE | re.MULTILINE
+)
+_FIRST_TOPIC = re.compile(r"\s+1\. .+\(.+")  # "   1. Plans (Bo Ek)"
 _LONGEST_HEADER = 30  # Lines.
 _LONGEST_MASTHEAD = 200
 _LONGEST_TRAILER = 30
@@ -22,21 +27,28 @@ _LONGEST_TRAILER = 30
 def find_digest_posts(lines: list[Line]) -> Iterator[Introduction]:
     """Also labels the masthead with its table of contents, and the trailer."""
     last: Introduction | None = None
+    has_attached = False
     for number, line in enumerate(lines):
         if not line.text.startswith("-----") or line.zone is not Zone.PROSE:
             continue
-        if line.text in (_FIRST_RULE, _RULE) or _COUNTED_RULE.fullmatch(line.text):
+        if line.text == ATTACHED_TITLE and number:
+            if not has_attached and any(
+                _FIRST_TOPIC.match(x.text) for x in lines[:number][-_LONGEST_MASTHEAD:]
+            ):
+                _label_masthead(lines, number - 1)  # Of a digest in MIME.
+            has_attached = True
+        elif _RULE.fullmatch(line.text) or _COUNTED_RULE.fullmatch(line.text):
             follows_post = last is not None and lines[last.start].marks == line.marks
             if post := _post(lines, number, follows_post):
                 if not follows_post:
                     _label_masthead(lines, number)
                 yield (last := post)
-            elif follows_post:
+            elif follows_post and line.text in _STANDARD_RULES:
                 _label_trailer(lines, number)
 
 
 def _post(lines: list[Line], rule: int, follows_post: bool) -> Introduction | None:
-    is_counted = lines[rule].text not in (_FIRST_RULE, _RULE)
+    is_counted = not _RULE.fullmatch(lines[rule].text)
     start = rule + 1 + (not is_counted)
     if start >= len(lines) or (not is_counted and lines[rule + 1].text):
         return None
@@ -47,7 +59,10 @@ def _post(lines: list[Line], rule: int, follows_post: bool) -> Introduction | No
         return None
     fields, _ = read_fields(lines, first)
     # Outlook's quotes can follow such a rule too, but they begin with the sender.
-    is_marked_out = is_numbered or is_counted or follows_post or (field(header[0].text) or "_")[0] == "date"
+    is_usual = lines[rule].text in _STANDARD_RULES and (
+        follows_post or (field(header[0].text) or "_")[0] == "date"
+    )
+    is_marked_out = is_numbered or is_counted or is_usual
     if not (is_marked_out and {"from", "date"} <= fields.keys()):
         return None
     return Introduction(rule, start + len(header), origin_of(fields), Relation.ENCLOSED)

@@ -9,6 +9,7 @@ from itertools import takewhile
 from fqgview.mail.dates import TIME
 from fqgview.mail.phrases import phrases
 from fqgview.quoting.headers import notes_blocks
+from fqgview.quoting.headers.digests import ATTACHED_TITLE
 from fqgview.quoting.headers.fields import OTHER, addressed, field, origin_of, read_fields, run_on_fields
 from fqgview.quoting.headers.origins import read_origin
 from fqgview.quoting.headers.unknown_labels import block_with_unknown_labels
@@ -22,7 +23,7 @@ _FORWARD_TITLES = tuple(phrases("forward_rules"))
 _BARE_TITLES = frozenset(_TITLES)
 _TITLED_SENDER = re.compile(r"(?i)message from (.{1,200}?) ?-{2,}")
 _NOTES_HEAD = re.compile(r"(.{5,250}?\d:\d\d(?: [AP]M)?)\s{1,80}(?:Please respond to .{1,80}?\s)?To:\s")
-_ATTACHED_TITLE = "---------- Forwarded message ----------"  # As the decoder heads an attached message.
+_FIRST_GAP = re.compile(r"\s(?:\| )?")
 _LONGEST_RUN_ON_SUBJECT = 200
 _LONGEST_LINE = 20_000
 _LONGEST_BARE_TITLE = 45
@@ -42,7 +43,7 @@ def find_header_blocks(lines: list[Line]) -> Iterator[Introduction]:
             block = _titled(lines, number)
             is_forward = text.lstrip("-_=* \t").lower().startswith(_FORWARD_TITLES)
             block = replace(block, origin=replace(block.origin, is_forward=is_forward))
-            if text == _ATTACHED_TITLE and line.marks > (lines[number - 1].marks if number else 0):
+            if text == ATTACHED_TITLE and line.marks > (lines[number - 1].marks if number else 0):
                 block = replace(block, relation=Relation.ENCLOSED)
         elif "To" in text and (block := notes_blocks.two_columns(lines, number, floor)):
             pass
@@ -52,7 +53,8 @@ def find_header_blocks(lines: list[Line]) -> Iterator[Introduction]:
             continue
         elif field(text):
             block, resume = _untitled(lines, number, floor)
-            block = block or _in_other_language(lines, number, floor)
+            if not (block and block.origin.subject):  # Perhaps only some labels are known, from a neighbour.
+                block = _in_other_language(lines, number, floor) or block
         else:
             block = _in_other_language(lines, number, floor)
         if block:
@@ -125,14 +127,14 @@ def _titled(lines: list[Line], start: int) -> Introduction:
 
 
 def _without_colons(lines: list[Line], start: int) -> Introduction | None:
-    """eM Client sets labels and values in a table."""
+    """eM Client and NetEase set labels and values in a table."""
     paragraph = list(takewhile(lambda line: line.text, lines[start : start + 10]))
-    fields = dict(
-        filter(None, (field(re.sub(r"\s", ": ", line.text.strip(), count=1)) for line in paragraph))
-    )
+    rows = (_FIRST_GAP.sub(": ", line.text.strip("| \t"), count=1) for line in paragraph)
+    found = {end: pair for end, pair in enumerate(map(field, rows), start + 1) if pair}
+    fields = dict(found.values())
     if not {"from", "date", "subject"} <= fields.keys():
         return None
-    return Introduction(start, start + len(paragraph), origin_of(fields))
+    return Introduction(start, max(found), origin_of(fields))
 
 
 def _untitled(lines: list[Line], start: int, floor: int) -> tuple[Introduction | None, int]:

@@ -8,18 +8,21 @@ I have passed this to our workshop.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from fqgview.mail.dates import TIME
+from fqgview.mail.dates import MONTHS, TIME
 from fqgview.mail.message import Person
 from fqgview.mail.people import name_words
+from fqgview.mail.phrases import any_phrase
 from fqgview.quoting.headers.origins import read_origin
 from fqgview.quoting.lines import Introduction, Line, Relation, label
 from fqgview.quoting.zones.greetings import is_name
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule
+from fqgview.text.words import words
 
 _YEAR = re.compile(r"20\d\d")
-_ORGANISATION = re.compile(r" ?\([^()\d@]{1,60}\)")
+_BESIDE_NAME = re.compile(rf" ?\([^()\d@]{{1,60}}\)| {any_phrase('history_actions')}:?$", re.IGNORECASE)
 _REPLY_MARKER = re.compile(r"\s*##- .{5,100} -##")
 _LONGEST_HEAD = 110
 _LONGEST_TRAILER = 6  # Lines.
@@ -34,7 +37,10 @@ def find_history_entries(lines: list[Line], people: Sequence[Person]) -> Iterato
     entries = [
         entry
         for place, number in enumerate(worded[:-1])
-        if "20" in lines[number].text and (entry := _entry(lines, worded, place))
+        if len(text := lines[number].text) <= _LONGEST_HEAD
+        and (":" in text or "20" in text)
+        and _is_stamp(text)
+        and (entry := _entry(lines, worded, place))
     ]
     if not entries:
         return
@@ -52,19 +58,23 @@ def find_history_entries(lines: list[Line], people: Sequence[Person]) -> Iterato
     yield from entries
 
 
+@lru_cache(maxsize=1024)  # Each reply repeats the lines of those before it.
+def _is_stamp(text: str) -> bool:
+    """Whether the line has a time of day, and a year or a month."""
+    has_time = not text.endswith((".", "?")) and TIME.search(text)
+    return bool(has_time and (_YEAR.search(text) or not MONTHS.keys().isdisjoint(words(text))))
+
+
 def _entry(lines: list[Line], worded: list[int], place: int) -> Introduction | None:
     """The entry whose date is on the line at `place`. The name is on that line, or on the one above."""
     last = first = worded[place]
-    text = lines[last].text
-    if lines[last].zone is not Zone.PROSE or len(text) > _LONGEST_HEAD or text.endswith((".", "?")):
+    if lines[last].zone is not Zone.PROSE:
         return None
-    if not (_YEAR.search(text) and TIME.search(text)):
-        return None
-    text = _ORGANISATION.sub("", text)
+    text = _BESIDE_NAME.sub("", lines[last].text)
     origin = read_origin(text.replace(" | ", ", ").replace(" · ", ", "))
     if origin.author is None and place:
         first = worded[place := place - 1]
-        origin = read_origin(f"{_ORGANISATION.sub('', lines[first].text[:_LONGEST_HEAD])}, {text}")
+        origin = read_origin(f"{_BESIDE_NAME.sub('', lines[first].text[:_LONGEST_HEAD])}, {text}")
     if not (origin.author and is_name(origin.author.name, 4)) or lines[first].zone is not Zone.PROSE:
         return None
     if place and is_rule(lines[worded[place - 1]].text):

@@ -1,6 +1,7 @@
 """Picks the author and the date out of a line such as "On Monday 3 March 2025, Ada <a@b.org> wrote:"."""
 
 import re
+from itertools import dropwhile
 
 from fqgview.mail.dates import MONTHS, written_dates
 from fqgview.mail.message import Person
@@ -24,6 +25,7 @@ _MESSAGE_ID = re.compile(r"(?i)in (?:message|article) <[^<>]{0,200}>|\(from [^()
 _HE_OR_SHE = re.compile(r"(?<!\S)[^\W\dA-Z]{1,2}/[^\W\dA-Z]{1,2} ")  # Greek "ο/η" is no Notes path.
 _JAPANESE_PARTICLE = re.compile(r"^に|(?:さん|様)?(?:から|より)?$")
 _YOU = frozenset(phrases("you"))
+_VERBS_OF_YOU = phrases("verbs_of_you")
 _MOST_WORDS_BETWEEN_NUMBERS = 4
 
 
@@ -41,9 +43,17 @@ def read_origin(text: str) -> Origin:
     author = next((person for person in authors if person.address), authors[0] if authors else None)
     if author and not author.name and (named := next((person for person in authors if person.name), None)):
         author = Person(named.name, author.address)
-    if author and author.name.lower() in _YOU:
+    if _is_you(author.name) if author else any(verb in text.lower() for verb in _VERBS_OF_YOU):
         return Origin(None, tuple(dates), is_by_recipient=True)
     return Origin(author, tuple(dates))
+
+
+def _is_you(name: str) -> bool:
+    """Also after a weekday, as in "On Monday you wrote:"."""
+    return (
+        name.lower() in _YOU
+        or " ".join(dropwhile(_DATE_WORDS.__contains__, map(_bare, name.split()))) in _YOU
+    )
 
 
 def _around_date(tokens: list[str]) -> tuple[str, str, str]:

@@ -11,7 +11,7 @@ from fqgview.text.words import words
 _OUTSIDE = re.compile(any_pattern("banner_outside"))
 _SUBJECT = re.compile(any_phrase("banner_subjects"))
 _CUES = [re.compile(cue) for cue in phrases("banner_cues")]
-_TAG = re.compile(r"\W*\[[^\]]{3,30}\]|\W*[A-Z]{5,12}[A-Z -]{0,20}[:!]|\*{3}|«")
+_TAG = re.compile(r"\W*\[[^\]]{3,30}\]|\W*[A-Z]{5,12}[A-Z -]{0,20}[:!]|\*{3}|«|⚠")
 _CONVERSATIONAL = re.compile(r"\b(?:we|us|he|she|they)\b|\?")
 _FIRST_CONTACT = re.compile(r"aka\.ms/LearnAboutSenderIdentification")
 _FENCE = re.compile(r"\w{8,30}Banner(Start|End)")  # Proofpoint.
@@ -22,9 +22,10 @@ _LONGEST_BARE_BANNER = 8  # Words.
 
 
 def label_banners(lines: list[Line]) -> None:
-    """A banner opens a message, says that it is from outside, and warns. Its wording is each site's own."""
+    """A banner opens or ends a message, says that it is from outside, and warns, in each site's words."""
     _label_fenced(lines[: 2 * _LONGEST_FENCED])
-    for paragraph in list(paragraphs(lines[: 2 * _LONGEST_FENCED]))[:_OPENING_PARAGRAPHS]:
+    found = list(paragraphs(lines))
+    for paragraph in found[:_OPENING_PARAGRAPHS] + found[_OPENING_PARAGRAPHS:][-1:]:
         texts = [line.text.strip() for line in paragraph]
         if end := next((i for i, text in enumerate(texts[:3], 1) if _FIRST_CONTACT.search(text)), 0):
             label(paragraph[:end], Zone.NOTICE)
@@ -36,15 +37,21 @@ def _banner_length(texts: list[str]) -> int:
     """How many of a paragraph's lines are a banner. The message may follow with no blank line between."""
     length = 1
     while length < len(texts) and (
-        is_rule(texts[length - 1]) or _cues(texts[length]) or texts[length][0].islower()
+        any(is_rule(text.replace("!", "")) for text in texts[length - 1 : length + 1])
+        or _cues(texts[length])
+        or texts[length][0].islower()
     ):
         length += 1
     text = " ".join(texts[:length])
     lower = text.lower()
-    if len(text) > _LONGEST_BANNER or FIRST_PERSON.search(text) or _CONVERSATIONAL.search(lower):
+    if len(text) > _LONGEST_BANNER or FIRST_PERSON.search(text):
         return 0
-    evidence = _cues(text) + bool(_TAG.match(text)) + (len(words(text)) <= _LONGEST_BARE_BANNER)
-    return length if _OUTSIDE.search(lower) and _SUBJECT.search(lower) and evidence >= 2 else 0
+    tag, cues = _TAG.match(text), _cues(text)
+    if _CONVERSATIONAL.search(lower) and not (tag and cues > 1):
+        return 0
+    is_about_mail = _SUBJECT.search(lower) or (tag and cues and _OUTSIDE.search(tag[0].lower()))
+    evidence = cues + bool(tag) + (len(words(text)) <= _LONGEST_BARE_BANNER)
+    return length if _OUTSIDE.search(lower) and is_about_mail and evidence >= 2 else 0
 
 
 def _cues(text: str) -> int:

@@ -56,7 +56,9 @@ def _closing_start(
     for number in range(max(0, len(paragraph) - _LONGEST_SIGNATURE), len(paragraph)):
         line = paragraph[number]
         before = paragraph[number - 1].text if number else above
-        if _DELIMITER.match(line.text):
+        if _DELIMITER.match(line.text) or (
+            has_spoken and _dates_signature(paragraph[number:], following, author)
+        ):
             return number
         if len(line.text) > LONGEST_CARD_LINE or (number and _ends_wrapped_sentence(before, line.text)):
             continue
@@ -84,6 +86,13 @@ def _closing_start(
         ):
             return number
     return None
+
+
+def _dates_signature(rest: list[Line], following: list[Line], author: Person | None) -> bool:
+    if not _DATE.fullmatch(rest[0].text):
+        return False
+    below = [line.text.strip() for line in rest[1:] + following if not is_rule(line.text)]
+    return len(below) == 1 and is_name_of(below[0], author)
 
 
 def _ends_wrapped_sentence(before: str, text: str) -> bool:

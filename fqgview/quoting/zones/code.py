@@ -3,10 +3,10 @@
 import re
 from itertools import islice, pairwise, takewhile
 
-from fqgview.quoting.lines import Line, label
-from fqgview.quoting.zones.code_lines import SHELL_PROMPT, Look, look_of
+from fqgview.quoting.lines import Line, label, paragraphs
+from fqgview.quoting.zones.code_lines import Look, is_shell_prompt, look_of
 from fqgview.quoting.zones.model import SAID, Zone
-from fqgview.quoting.zones.shapes import BULLET, is_rule
+from fqgview.quoting.zones.shapes import BULLET, FIRST_PERSON, is_rule
 
 _COMPLAINT = re.compile(r"(?:Error|Warning):")
 _DIFF_START = re.compile(r"diff -|Index: \S+$|@@ -\d|--- \S+/\S|\+\+\+ \S|\*\*\* \S+\t| \S+ +\| +\d+ [-+]*$")
@@ -18,7 +18,7 @@ _SHORTLOG_HEAD = re.compile(r"\S.{0,80} \(\d{1,4}\):")
 _FULL_LINE = 55
 # What it costs to change between prose and code, in the units of `Look`.
 _BETWEEN_PARAGRAPHS, _BETWEEN_LINES, _INSIDE_SENTENCE = 1.0, 1.4, 5.0
-_FOR_LIKENESS, _FOR_INDENT, _FOR_OUTPUT = 0.8, 0.4, 2.8
+_FOR_LIKENESS, _FOR_INDENT, _FOR_CODE_ABOVE, _FOR_OUTPUT = 0.8, 0.4, 0.6, 2.8
 
 
 def label_code(lines: list[Line]) -> None:
@@ -29,6 +29,7 @@ def label_code(lines: list[Line]) -> None:
     numbers = [number for number, line in enumerate(lines) if line.text and line.zone in SAID]
     said = [lines[number] for number in numbers]
     _label_complaints(said)
+    _label_sessions(lines)
     looks = [Look.CODE if line.zone is Zone.CODE else look_of(line.text) for line in said]
     if Look.CODE not in looks and looks.count(Look.CODE_LIKE) < 2:
         return
@@ -79,15 +80,27 @@ def _label_complaints(lines: list[Line]) -> None:
             label(lines[number : number + 1 + is_wrapped], Zone.CODE)
 
 
+def _label_sessions(lines: list[Line]) -> None:
+    """Between two shell prompts of one paragraph, even whole sentences are a program's."""
+    for paragraph in paragraphs(lines):
+        prompts = [n for n, line in enumerate(paragraph) if is_shell_prompt(line.text)]
+        if len(prompts) > 1:
+            session = paragraph[prompts[0] : prompts[-1]]
+            label([x for x in session if x.zone is Zone.PROSE and not FIRST_PERSON.search(x.text)], Zone.CODE)
+
+
 def _evidence(lines: list[Line], looks: list[Look], opens_paragraph: list[bool]) -> list[float]:
-    """Each line's look, and more if it is indented, begins like its neighbour or follows a prompt."""
+    """Each line's look, and more if it is indented, begins like its neighbour or follows code."""
     evidence = [look.value for look in looks]
     openings = [_opening(line.text) for line in lines]
-    is_output = False
+    is_output = follows_code = False
     for number, line in enumerate(lines):
-        is_output = (is_output and not opens_paragraph[number]) or bool(SHELL_PROMPT.match(line.text))
+        is_output = (is_output and not opens_paragraph[number]) or is_shell_prompt(line.text)
         evidence[number] += _FOR_OUTPUT * is_output
+        follows_code &= not opens_paragraph[number] and looks[number] not in (Look.TALK, Look.PROSE)
+        follows_code |= looks[number] is Look.CODE
         if looks[number] in (Look.WORDS, Look.UNCLEAR) and not BULLET.match(line.text):
+            evidence[number] += _FOR_CODE_ABOVE * follows_code
             is_alike = openings[max(0, number - 1) : number + 2].count(openings[number]) > 1
             evidence[number] += _FOR_LIKENESS * is_alike or _FOR_INDENT * line.text[0].isspace()
     return evidence

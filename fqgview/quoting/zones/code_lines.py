@@ -22,7 +22,7 @@ class Look(Enum):
 
 
 _USER_AND_HOST = rf"[\w.-]{{1,40}}(?:(?:@|{SPELLED_AT})[\w.-]{{1,60}}[: ]|:(?=[~/]))"
-SHELL_PROMPT = re.compile(
+_SHELL_PROMPT = re.compile(
     rf"\s{{0,80}}(?:(?:\([\w.-]{{1,30}}\) )?\[?{_USER_AND_HOST}\S{{0,200}}?[$#](?:\s|$)"
     r"|(?:PS )?[A-Z]:\\\S{0,200}>|\$ \S)"
 )
@@ -64,6 +64,7 @@ _STATEMENT = re.compile(
     re.VERBOSE,
 )
 _REFERENCE = re.compile(r"\s*\[[^\]]{1,30}\][-: ]{1,3}<?https?://")
+_PROGRESS = re.compile(r"\s*[A-Z][a-z]+ing .{0,60}[:=/_\d]")  # "Setting gain: 20 dB..."
 _COMMENT = re.compile(r"\s*(?:#+ ?[^\W\d]|\|\s|\*\* [a-z])")
 _DECLARATION = re.compile(r"\s*(?:[a-z]+ \**){1,3}\w+\(")
 _COMMENTED = re.compile(r"([^#]*[^#\s])\s*#+ ")
@@ -75,7 +76,7 @@ _CJK_TEXT = re.compile(f"[{CJK}]{{4}}")
 _ADDRESSES_READER = re.compile(
     r"\bi(?:'m|'ve|'d| am| have| was| think)\b|\b(?:[Ww]e|[Tt]hanks?|[Rr]egards|[Cc]heers)\b|[a-z]{2} ?\?$"
 )
-_COMPLAINTS = ("Error", "ERROR", "Warning", "WARNING")
+_COMPLAINTS = ("Error", "ERROR", "Warning", "WARNING", "Failed to ")
 _LONGEST_JUDGED = 500
 
 
@@ -85,7 +86,11 @@ def looks_like_code(text: str) -> bool:
 
 def is_log_line(text: str) -> bool:
     """Whether the line begins as only a program's output or a prompt does."""
-    return bool(_LOG.match(text) or SHELL_PROMPT.match(text))
+    return bool(_LOG.match(text)) or is_shell_prompt(text)
+
+
+def is_shell_prompt(text: str) -> bool:
+    return ("$" in text or "#" in text or ">" in text) and bool(_SHELL_PROMPT.match(text))
 
 
 @lru_cache(maxsize=8192)  # Each reply repeats the lines of those before it.
@@ -101,13 +106,15 @@ def look_of(text: str) -> Look:
         return Look.UNCLEAR
     if _REFERENCE.match(text):
         return Look.PROSE
+    if text.endswith("...") and _PROGRESS.match(text) and not FIRST_PERSON.search(text):
+        return Look.CODE_LIKE
     plain = [token for token in tokens if token.isalpha() or is_plain_word(token)]
     look = _by_symbols(text, tokens, len(plain), bool(bullet))
     if look is Look.CODE or not plain or (look is Look.CODE_LIKE and len(plain) < 8):
         return look
     if _COMMENT.match(text):
         return Look.CODE_LIKE if look is Look.UNCLEAR else Look.WORDS
-    grammar = sum(map(_function_words().__contains__, map(str.lower, plain)))
+    grammar = sum(map(function_words().__contains__, map(str.lower, plain)))
     is_sentence = grammar >= 4 and 5 * grammar >= 2 * len(tokens)
     if is_sentence and not (text[0].isspace() or text.startswith(_COMPLAINTS)):
         return Look.TALK
@@ -147,5 +154,6 @@ def _by_symbols(text: str, tokens: list[str], plain: int, is_item: bool) -> Look
 
 
 @cache
-def _function_words() -> frozenset[str]:
+def function_words() -> frozenset[str]:
+    """The stop words of all languages in the Latin script."""
     return frozenset().union(*map(stop_words, LATIN_LANGUAGES))

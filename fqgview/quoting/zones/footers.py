@@ -33,7 +33,9 @@ def _label_by_opening(found: list[list[Line]], has_spoken: bool) -> None:
         )
         if (start := next(openings, None)) is not None and len(paragraph) - start < _LONGEST_FOOTER:
             above = [*(found[number - 1][-1:] if number else []), *paragraph[:start]][-4:]
-            rules = [i for i, line in enumerate(above) if _is_divider(line) or line.text in ("--", "—")]
+            rules = [
+                i for i, line in enumerate(above) if _is_divider(line) or line.text in ("--", "---", "—")
+            ]
             footer = [*above[rules[-1] :], *paragraph[start:]] if rules else paragraph[start:]
             is_in_place = rules or ((number or has_spoken) and not prose_follows and not start)
             if is_in_place and not any(FIRST_PERSON.search(line.text) for line in footer):

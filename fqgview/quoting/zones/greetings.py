@@ -22,9 +22,10 @@ _ADDRESSEES = frozenset(word for entry in phrases("addressees") for word in entr
 _PARTICLES = frozenset(["van", "von", "de", "der", "den", "da", "del", "di", "du", "la", "le"])
 _NAME_PART = re.compile(r"[^\W\d_]+(?:['’.?-]+[^\W\d_]+)*\.?")
 _HONORIFIC = re.compile(r".{1,12}(?:様|さま|さん|殿|先生|老师)[:：,，]?")
-_NOT_NAMES = frozenset([
+# An answer may begin with one of these, or be only that. They are no names.
+REPLY_WORDS = frozenset([
     "yes", "no", "ok", "okay", "sure", "agreed", "done", "right", "well", "however", "also", "note", "so",
-    "fyi",
+    "fyi", "yep", "yeah", "nope", "correct", "exactly", "indeed", "thanks", "sorry", "hmm", "ack", "please",
 ])  # fmt: skip
 _LONGEST = 70
 
@@ -37,7 +38,7 @@ def is_name(text: str, most_words: int = 3) -> bool:
         and all(
             _NAME_PART.fullmatch(token) and (token[0].isupper() or token in _PARTICLES) for token in tokens
         )
-        and tokens[0].lower().strip(".") not in _NOT_NAMES
+        and tokens[0].lower().strip(".") not in REPLY_WORDS
     )
 
 
@@ -57,7 +58,7 @@ def is_name_of(text: str, person: Person | None) -> bool:
         initials = {name[0] for name in own}
         is_short_form = len(word) >= 3 and any(name.startswith(word) for name in own)
         is_initials = (
-            len(word) <= 3 and len(initials & set(word)) >= min(2, len(word)) and word not in _NOT_NAMES
+            len(word) <= 3 and len(initials & set(word)) >= min(2, len(word)) and word not in REPLY_WORDS
         )
         return bool(known) or is_short_form or is_initials
     others = [word for word in written if word not in known and len(word) > 1]

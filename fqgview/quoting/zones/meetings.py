@@ -8,8 +8,9 @@ from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule, reads_as_prose
 
 _OPENER = re.compile(any_pattern("meeting_openers"))
-_CUE = re.compile(any_pattern("meeting_openers", "meeting_cues"))
-_SERVICE = re.compile(r"[Tt]eams|[Zz]oom|[Ww]ebex|[Ss]kype|meet\.google|Google Meet")
+_INVITATION = re.compile(any_pattern("meeting_invitations"))
+_CUE = re.compile(any_pattern("meeting_invitations", "meeting_openers", "meeting_cues"))
+_SERVICE = re.compile(r"[Tt]eams|[Zz]oom|[Ww]ebex|[Ss]kype|meet\.google|Google Meet|GoTo ?Meeting")
 _FEWEST_CUES = 3
 _LONGEST_GAP = 4  # Lines with no cue.
 _LONG_RULE = 60
@@ -31,7 +32,13 @@ def _opens(lines: list[Line], start: int) -> bool:
     text = lines[start].text[:300]
     if is_rule(text):
         return any(_SERVICE.search(line.text) and _has_cue(line) for line in lines[start + 1 : start + 3])
-    return bool(_OPENER.search(text.lower())) and (not reads_as_prose(text) or "scheduled" in text)
+    if _INVITATION.search(text.lower()):
+        return True
+    # In any language, a heading that names the service stands above the link.
+    heads_link = _SERVICE.search(text) and any(
+        x.text.startswith("https://") for x in lines[start + 1 : start + 2]
+    )
+    return bool(_OPENER.search(text.lower()) or heads_link) and not reads_as_prose(text)
 
 
 def _has_cue(line: Line) -> bool:
@@ -45,11 +52,14 @@ def _block_end(lines: list[Line], start: int) -> int:
     for number in range(start, len(lines)):
         text = lines[number].text
         if is_fenced and cues and text == lines[start].text:
-            return number + 1 if cues > 1 else start
-        if FIRST_PERSON.search(text) or number - end > _LONGEST_GAP * (1 + 2 * is_fenced):
+            return number + 1 if cues > 1 or any("://" in x.text for x in lines[start:number]) else start
+        speaks = FIRST_PERSON.search(text) and not _INVITATION.search(text.lower())
+        if speaks or number - end > _LONGEST_GAP * (1 + 2 * is_fenced):
             break
         if _has_cue(lines[number]):
             cues, end = cues + 1, number + 1
+        elif number == end and text.startswith("https://"):
+            end += 1
         elif not is_fenced and text.endswith((".", "?")) and reads_as_prose(text):
             break
     return end if cues >= _FEWEST_CUES else start

@@ -16,7 +16,9 @@ _RUNS_ON = re.compile(r"(?i) (?:but|because|(?:and|so) (?:it|they)|they|it|this|
 _ARMOUR = re.compile(r"(?:- ){0,9}-----(BEGIN|END) PGP ([A-Z ]{1,20})-----")
 _ARMOUR_LINE = re.compile(r"[A-Za-z0-9+/=]*$|(?:Version|Comment|Hash|Charset|MessageID): ")
 _OUTLOOK_REACTION = re.compile(r"\[[a-z]{3,12}\]\s+[^\W\d_a-z].{5,120}:")
-_LINK_LINE = re.compile(r"<https?://\S+>\.?")
+_REACTED = re.compile(any_pattern("reactions"), re.IGNORECASE)
+_LINK = re.compile(r"[<\[] ?https?://\S+ ?[>\]]|https?://\S+")
+_LONGEST_REACTION = 16  # Words.
 _LONGEST_NOTICE = 1000
 _LONGEST_DEVICE_LINE = 200
 
@@ -65,9 +67,11 @@ def label_notices(lines: list[Line]) -> None:
 
 def _label_reaction(opening: list[Line]) -> None:
     """In any language, Outlook writes "[like] Bo Ek …:", and Gmail names itself below the emoji."""
-    if len(opening) <= 2 and opening and _OUTLOOK_REACTION.fullmatch(opening[0].text):
-        opening[0].zone = Zone.NOTICE
-    elif len(opening) > 1 and "Gmail" in opening[1].text:
-        emoji, _, *rest = (line.text for line in opening)
-        if not (words(emoji) or emoji.isascii()) and all(map(_LINK_LINE.fullmatch, rest)):
-            label(opening[1:], Zone.NOTICE)
+    texts = [_LINK.sub("", line.text[:_LONGEST_NOTICE]).strip() for line in opening]
+    if not texts or len(words(" ".join(texts))) > _LONGEST_REACTION:
+        return
+    if len(texts) <= 2 and texts[0].endswith(":"):
+        if _OUTLOOK_REACTION.fullmatch(texts[0]) or _REACTED.search(texts[0]):
+            opening[0].zone = Zone.NOTICE
+    elif len(texts) > 1 and "Gmail" in texts[1] and not (words(texts[0]) or texts[0].isascii()):
+        label(opening[1:], Zone.NOTICE)

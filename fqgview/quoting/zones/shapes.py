@@ -13,7 +13,9 @@ FIRST_PERSON = re.compile(r"\b(?:I|my|me|[Ii]ch|[Jj]e|[Ii]k|[Jj]ag|[Jj]eg|[Яя]
 # A review trailer, such as "Acked-by: Ada", perhaps after the tag of an inline answer.
 TRAILER = re.compile(r"\s*(?:\[[^\]]{1,30}\]:? ?|\w{1,15}[:>] )?[A-Z][a-z]+(?:-[a-z]+){0,2}-[Bb]y: \S")
 _JOINING_WORDS = frozenset(phrases("joining_words"))
-BULLET = re.compile(r"\s*(?:[-*•·o+–▪●◦§\uf0a7\uf0b7]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,2}\])\s+\S")
+BULLET = re.compile(
+    r"\s*(?:[-*•·o+–▪●◦§\uf0a7\uf0b7]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,2}\]:?)\s+\S"
+)
 
 
 def is_rule(text: str) -> bool:
