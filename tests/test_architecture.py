@@ -70,11 +70,15 @@ def test_nothing_else_loads_qt_indirectly():
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
+def classes():
+    bodies = (ast.parse(path.read_bytes()).body for path in MODULES.values())
+    return [node for body in bodies for node in body if isinstance(node, ast.ClassDef)]
+
+
+def test_public_classes_say_what_they_are():
+    assert [node.name for node in classes() if node.name[0] != "_" and not ast.get_docstring(node)] == []
+
+
 def test_no_two_classes_share_a_name():
-    names = Counter(
-        node.name
-        for path in MODULES.values()
-        for node in ast.parse(path.read_bytes()).body
-        if isinstance(node, ast.ClassDef)
-    )
+    names = Counter(node.name for node in classes())
     assert [name for name, count in names.items() if count > 1] == []

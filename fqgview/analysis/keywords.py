@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fqgview.analysis.arrays import Floats, Ints, place_in_run, ratio
-from fqgview.analysis.logistic import Features
+from fqgview.analysis.linear import Features
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.subjects import bare_subjects, own_subjects
 from fqgview.text.word_classes import WordClass, stems_of_class

@@ -12,10 +12,10 @@ from scipy import sparse
 from fqgview.analysis.arrays import best_first, weighted_sums
 from fqgview.analysis.keywords import is_running_text, keyword_evidence
 from fqgview.analysis.label_phrases import candidate_phrases, usual_spelling
-from fqgview.analysis.logistic import Weights, chances
+from fqgview.analysis.linear import LinearModel
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.subjects import own_subjects
-from fqgview.analysis.weights import load_model
+from fqgview.analysis.weights import linear_models
 from fqgview.text.phrases import Phrase
 from fqgview.text.terms import CJK_RUN, terms
 from fqgview.text.word_classes import WordClass, words_of_class
@@ -48,14 +48,14 @@ LONE_WORD = 0.7
 TWO_LONE_WORDS = 0.9
 
 
-def label_topics(prose: Prose, topics: Sequence[int], model: Weights | None = None) -> list[str]:
+def label_topics(prose: Prose, topics: Sequence[int], model: LinearModel | None = None) -> list[str]:
     """A different label for each topic. The topics are numbered from 0."""
     if not len(topics):
         return []
     topic_of, stems = np.array(topics, np.intp), list(prose.columns)
     subjects, sizes = own_subjects(prose, topic_of), np.bincount(topic_of)
     evidence = keyword_evidence(prose, topic_of)
-    chance = chances(model or load_model("labels"), evidence.features)
+    chance = (model or linear_models("labels", prose.graph.language)["key word"]).chances(evidence.features)
     chance *= np.where(evidence.topic == topics[0], 1, evidence.share**SHARE_POWER)
     squares = sparse.csr_array((chance**2, (evidence.topic, evidence.column)), shape=(len(sizes), len(stems)))
     merits = weighted_sums(prose.counts.sign(), squares, topic_of) * (LOG_LINE + prose.once(is_running_text))

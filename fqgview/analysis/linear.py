@@ -1,4 +1,4 @@
-"""The one kind of learned model that summaries and roles use: a weighted sum of features and of wording."""
+"""The learned model of summaries, roles and topics: a weighted sum of features and of wording."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +16,8 @@ START, END = "^", "$"
 MOST_WORDS = 60
 # Added to a text's number of n-grams before scaling, so that one word of a short text does not decide all.
 SMOOTHING = 5
+
+Features = Mapping[str, ArrayLike]  # By name, arrays of one shape.
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,11 @@ class LinearModel:
     features: Mapping[str, float]
     ngrams: Mapping[str, float] = field(default_factory=dict)
 
-    def logits(self, features: Mapping[str, ArrayLike], wording: NGrams | None = None) -> Floats:
-        """The log-odds for each row of the features."""
+    def logits(self, features: Features, wording: NGrams | None = None) -> Floats:
+        """The log-odds for each item of the features."""
         table = np.array([features[name] for name in self.features], float)
-        total: Floats = self.bias + np.fromiter(self.features.values(), float) @ table
+        weighted = np.fromiter(self.features.values(), float) @ table.reshape(len(table), -1)
+        total: Floats = self.bias + weighted.reshape(table.shape[1:])
         if wording and self.ngrams:
             weights = np.zeros(len(wording.columns))
             for ngram in self.ngrams.keys() & wording.columns.keys():
@@ -60,7 +63,7 @@ class LinearModel:
             total += wording.matrix @ weights
         return total
 
-    def chances(self, features: Mapping[str, ArrayLike], wording: NGrams | None = None) -> Floats:
+    def chances(self, features: Features, wording: NGrams | None = None) -> Floats:
         chances: Floats = expit(self.logits(features, wording))
         return chances
 

@@ -11,6 +11,8 @@ from fqgview.graph.model import Fragment, Graph
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    """Which methods analyse a conversation, and their settings."""
+
     summarizer: str = "cws-plus"
     segmenter: str = "pairwise"
     topics: int | None = None  # None lets the segmenter choose.
@@ -28,6 +30,8 @@ class Clue:
 
 @dataclass(frozen=True, slots=True)
 class Topic:
+    """A sub-discussion. `Analysis.topic_of` says which sentences belong to it."""
+
     id: int  # From 0, in order of first appearance.
     label: str
 

@@ -16,11 +16,15 @@ class Scores:
 
 
 class Summarizer(Protocol):
+    """Ranks the sentences of a conversation, so that the best ones are its summary."""
+
     def score(self, prose: Prose) -> Scores:
         """Score the sentences, of which there is at least one."""
 
 
 class Segmenter(Protocol):
+    """Divides the sentences of a conversation into topics."""
+
     def segment(self, prose: Prose, count: int | None) -> Sequence[int]:
         """A topic number for each sentence: at most `count` different ones, or as many as seem right.
 

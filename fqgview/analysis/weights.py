@@ -26,7 +26,8 @@ def load_model(name: str) -> Any:
 
 def linear_models(name: str, language: str) -> Models:
     """The shipped models of one file, by their names, for conversations in a language."""
-    return _linear_models(name)[ENGLISH if language == ENGLISH else OTHER_LANGUAGES]
+    by_language = _linear_models(name)
+    return by_language.get(language, by_language[OTHER_LANGUAGES])
 
 
 def save_model(folder: Path, name: str, model: object, credit: str = CREDIT) -> Path:

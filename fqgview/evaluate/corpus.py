@@ -19,6 +19,8 @@ NO_TOPIC = ("SKIP", "OFF")
 
 @dataclass(frozen=True, slots=True)
 class Bc3Thread:
+    """A thread of the BC3 corpus, with the sentences that its annotators chose."""
+
     name: str
     messages: tuple[Message, ...]
     sentences: dict[str, str]  # The text of each sentence id, in order, quoted sentences included.

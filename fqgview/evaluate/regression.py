@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit
 
 from fqgview.analysis.arrays import Floats, Sparse
-from fqgview.analysis.linear import LinearModel, NGrams
+from fqgview.analysis.linear import Features, LinearModel, NGrams
 
 # An n-gram gets a weight only if so many threads and lists use it, which keeps out names and subject matter.
 LEAST_THREADS = 12
@@ -28,7 +27,7 @@ class Examples:
     """Those of one thread. Each array has an item for each example."""
 
     mailing_list: str
-    features: Mapping[str, ArrayLike]
+    features: Features
     targets: Floats  # From 0 to 1.
     weights: Floats
     wording: NGrams | None = None

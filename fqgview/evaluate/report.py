@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from fqgview.errors import FqgviewError
-from fqgview.evaluate.data import read_data
+from fqgview.evaluate.data import BC3, read_data
 from fqgview.evaluate.measure import measure
 from fqgview.evaluate.measure_long import NO_CLUE_WORDS, NO_GRAPH, POINTS, measure_long_threads
 from fqgview.evaluate.plot import line_charts
 from fqgview.evaluate.tables import claims_table, result_tables
+from fqgview.evaluate.topics.reference import topic_references
 from fqgview.evaluate.topics.report import report_topics
 
 # The table and column in which one method is said to beat another: the papers' claims, then ours.
@@ -46,4 +47,5 @@ def evaluate(corpus: Path, plot: Path | None = None) -> str:
         long_results = {}
     sections += *result_tables(results), claims_table("Paired differences", results | long_results, CLAIMS)
     heading = f"Means over threads ({', '.join(counts)}), with 95% bootstrap intervals."
-    return "\n\n".join([heading, *sections, report_topics(corpus)])
+    scored = topic_references([*data.voted[BC3], *data.long_threads])
+    return "\n\n".join([heading, *sections, report_topics(scored, topic_references(data.extra_threads))])

@@ -30,6 +30,8 @@ def learn_rules(features: Features, wanted: Bools) -> list[Rule]:
 
 
 class Learner:
+    """Grows, prunes and optimises RIPPER's rules on one table of examples."""
+
     def __init__(self, features: Features, wanted: Bools) -> None:
         self.features, self.wanted = features, wanted
         self.random = np.random.RandomState(SEED)

@@ -20,10 +20,12 @@ from fqgview.evaluate import long_threads
 from fqgview.evaluate.data import BC3, BUGS, ENRON, read_data
 from fqgview.evaluate.gold import Gold
 from fqgview.evaluate.rules import learn_rules
-from fqgview.evaluate.topics.train import train_topics
+from fqgview.evaluate.topics.reference import TopicReference, topic_references
+from fqgview.evaluate.topics.train import topics_credit, train_labels, train_pairwise
 from fqgview.evaluate.train_roles import FILES, train_roles
 from fqgview.summarize.cws_plus import vote_features
 from fqgview.summarize.ripper import Rule, rambow_features
+from fqgview.topics.pairwise import Pairwise
 
 # How much one thread of each corpus counts. Enron's have two readers, who seldom agree.
 THREAD_WEIGHTS = {BC3: 1.5, ENRON: 0.4, BUGS: 1.0}
@@ -55,13 +57,23 @@ def train(folder: Path, output: Path | None = None) -> list[Path]:
     credits = [CREDIT, *(credit for name, credit in _CORPUS_CREDITS.items() if name in data.voted)]
     files["cws-plus"] = train_votes(data.voted, key_point), " ".join(credits)
     files["ripper"] = train_ripper(data.voted[BC3]), CREDIT
+    files |= _topic_files(topic_references([*data.voted[BC3], *labelled]))
     output = output or shipped_folder()
     try:
         output.mkdir(parents=True, exist_ok=True)
-        written = [save_model(output, name, model, credit) for name, (model, credit) in files.items()]
+        return [save_model(output, name, model, credit) for name, (model, credit) in files.items()]
     except OSError as error:
         raise FqgviewError(f"cannot write to {output}: {error.strerror}") from error
-    return written + train_topics(folder, output)
+
+
+def _topic_files(threads: Sequence[TopicReference]) -> dict[str, tuple[object, str]]:
+    """The models of topics use no wording, and so serve all languages."""
+    if not threads:
+        return {}
+    files = {"pairwise": train_pairwise(threads)}
+    if labelled := [thread for thread in threads if thread.labels]:
+        files["labels"] = {"key word": train_labels(labelled, Pairwise(files["pairwise"]))}
+    return {name: ({OTHER_LANGUAGES: models}, topics_credit(threads)) for name, models in files.items()}
 
 
 def train_votes(

@@ -17,6 +17,8 @@ Condition = tuple[str, Literal["<=", ">="], float]
 
 
 class Rule(TypedDict):
+    """Covers the sentences that meet all of its conditions. `confidence` is its precision in training."""
+
     conditions: Sequence[Condition]
     confidence: float
 

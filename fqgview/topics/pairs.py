@@ -6,7 +6,7 @@ from scipy.linalg import solve_triangular
 from scipy.sparse.csgraph import dijkstra
 
 from fqgview.analysis.arrays import DECIMALS, Bools, Floats, Ints, Sparse, grouping, ratio, unit_rows
-from fqgview.analysis.logistic import Features
+from fqgview.analysis.linear import Features
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.subjects import bare_subjects
 from fqgview.text.cues import Cue

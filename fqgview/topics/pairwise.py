@@ -1,15 +1,13 @@
 """The default segmenter: a learned chance that two units share a topic, cut by normalised cut."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
 
 from fqgview.analysis.arrays import Floats, Ints, best_first, grouping
-from fqgview.analysis.logistic import Weights, chances
 from fqgview.analysis.prose import Prose
-from fqgview.analysis.weights import load_model
+from fqgview.analysis.weights import Models, linear_models
 from fqgview.topics.count import MOST_TOPICS
 from fqgview.topics.cut import divisions
 from fqgview.topics.pairs import PairEvidence
@@ -26,35 +24,23 @@ SMALLEST_TOPIC = 4
 class Pairwise:
     """Learned: groups fragments by their words, the replies, the people and the subject."""
 
-    def __init__(self, model: Mapping[str, Weights] | None = None) -> None:
-        self.model = model or load_model("pairwise")
+    def __init__(self, models: Models | None = None) -> None:
+        """`models` stands in for pairwise.json."""
+        self._models = models
 
     def segment(self, prose: Prose, count: int | None) -> Sequence[int]:
-        links, pairs = (tuple(self.model[part].items()) for part in ("links", "pairs"))
-        return prose.once(_Division(links, pairs, count))
-
-
-@dataclass(frozen=True, slots=True)
-class _Division:
-    """Equal to another with the same settings, so a summarizer and the segmenter share one result."""
-
-    link_weights: tuple[tuple[str, float], ...]
-    pair_weights: tuple[tuple[str, float], ...]
-    count: int | None
-
-    def __call__(self, prose: Prose) -> list[int]:
-        if self.count == 1 or (not self.count and len(prose) < 2 * SMALLEST_TOPIC):
+        if count == 1 or (not count and len(prose) < 2 * SMALLEST_TOPIC):
             return [0] * len(prose)
-        units = TopicUnits(prose, self.count or 1)
+        models = self._models or linear_models("pairwise", prose.graph.language)
+        units = TopicUnits(prose, count or 1)
         evidence = PairEvidence(units)
-        link_chances = chances(dict(self.link_weights), evidence.of_links())
-        same = chances(dict(self.pair_weights), evidence.of_pairs(link_chances))
+        same = models["pairs"].chances(evidence.of_pairs(models["links"].chances(evidence.of_links())))
         np.fill_diagonal(same, WITHIN_UNIT)
         # In a short thread one long paragraph would outweigh all the rest.
         weights = np.sqrt(units.size) if units.is_short else units.size
         cuts = divisions(same * np.outer(weights, weights))
-        options = [groups for _, groups in islice(cuts, self.count or MOST_TOPICS)]
-        chosen = options[-1] if self.count else _best_division(options, same, units)
+        options = [groups for _, groups in islice(cuts, count or MOST_TOPICS)]
+        chosen = options[-1] if count else _best_division(options, same, units)
         topics: list[int] = chosen[units.of_sentence].tolist()
         return topics
 

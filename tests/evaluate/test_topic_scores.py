@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sketch import prose_of
 
+from fqgview.evaluate.regression import Examples, fit_logistic
 from fqgview.evaluate.topics import metrics, report
 from fqgview.evaluate.topics.baselines import LiteralLdaFqg
 from fqgview.evaluate.topics.reference import BC3, TopicReference
-from fqgview.evaluate.topics.train import logistic
 
 
 def test_a_lost_unit_is_a_topic_by_itself():
@@ -28,7 +28,9 @@ def test_no_thread_is_scored_by_a_model_that_saw_it_or_its_list(monkeypatch):
     threads = [reference(source) for source in (BC3, BC3, "choir", "choir", "club")]
     seen, train = [], report.train_pairwise
     monkeypatch.setattr(report, "train_pairwise", lambda some: seen.append(some) or train(some))
-    list(report.cross_validate(threads))
+    extra = reference("club")
+    list(report.cross_validate(threads, [extra]))
+    assert [extra in some for some in seen] == [True, True, True, False]
     assert [[n for n, one in enumerate(threads) if one not in some] for some in seen] == [
         [0],
         [1],
@@ -45,8 +47,8 @@ def test_topic_measures():
 
 
 def test_logistic_regression_finds_the_log_odds():
-    model = logistic(np.array([[0.0], [1]]), np.array([0.2, 0.5]), np.ones(2), penalty=0)
-    assert model == pytest.approx([-np.log(4), np.log(4)], abs=1e-3)
+    model = fit_logistic([Examples("club", {"x": [0, 1]}, np.array([0.2, 0.5]), np.full(2, 100))], penalty=0)
+    assert [model.bias, model.features["x"]] == pytest.approx([-np.log(4), np.log(4)], abs=2e-3)
 
 
 def test_the_literal_word_network_of_a_connected_graph_is_one_subtree():

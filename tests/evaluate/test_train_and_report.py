@@ -13,43 +13,6 @@ from fqgview.evaluate.gold import read_gold
 from fqgview.evaluate.report import evaluate
 from fqgview.evaluate.train import train
 
-THINGS = [("piano", "ferry"), ("garden", "ladder"), ("kettle", "window")]
-
-
-def thread(one, other):
-    mails = [
-        [f"I propose that we paint the {one} green. ", f"The {other} has a loose screw on its side.\n"],
-        [f"&gt; I propose that we paint the {one} green.\n", f"Green paint would suit the {one} well."],
-        [f"&gt; The {other} has a loose screw on its side.\n", f"I have a spare screw for the {other}."],
-    ]
-    return "".join(
-        f"<DOC><Received>Fri Apr 25 0{n}:00:00 -0700 2003</Received>"
-        f"<From>P{n} &lt;p{n}@example.org&gt;</From>"
-        f"<To>club@example.org</To><Subject>{one}</Subject><Text>"
-        + "".join(f'<Sent id="{n}.{place}">{text}</Sent>' for place, text in enumerate(mail, 1))
-        + "</Text></DOC>"
-        for n, mail in enumerate(mails, 1)
-    )
-
-
-@pytest.fixture
-def corpus(tmp_path):
-    def write(name, inner):
-        threads = "".join(
-            f"<thread><listno>{one}</listno>{inner(one, other)}</thread>" for one, other in THINGS
-        )
-        (tmp_path / name).write_text(f"<root>{threads}</root>")
-
-    chosen = ['<sent id="1.1"/>', '<sent id="2.1"/><sent id="3.2"/>']
-    write("corpus.xml", thread)
-    write(
-        "annotation.xml",
-        lambda *_: "".join(f"<annotation><sentences>{s}</sentences></annotation>" for s in chosen),
-    )
-    labelling = {"sentences": {"1.1": "T1", "1.2": "T2", "2.1": "SKIP", "2.2": "T1", "3.2": "T2"}}
-    (tmp_path / "topics.json").write_text(json.dumps({one: [labelling] * 2 for one, _ in THINGS}))
-    return tmp_path
-
 
 def test_a_vote_for_a_quote_goes_to_its_original(corpus):
     gold = read_gold(corpus)[0]
@@ -62,7 +25,7 @@ def test_training_writes_models_like_the_shipped_ones(corpus):
         path.stem: json.loads(path.read_text())["model"] for path in train(corpus, corpus / "new" / "models")
     }
     assert models.keys() == {"cws-plus", "ripper", "pairwise"}
-    assert all(models[name].keys() == load_model(name).keys() for name in ("cws-plus", "pairwise"))
+    assert models["cws-plus"].keys() == load_model("cws-plus").keys()
     assert models["cws-plus"]["cue: proposal"] > 0
 
 

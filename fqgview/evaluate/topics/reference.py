@@ -2,22 +2,22 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fqgview.analysis.arrays import Floats, Ints, grouping, ratio, tally
 from fqgview.analysis.prose import Prose
-from fqgview.evaluate.gold import Gold, read_gold
-from fqgview.evaluate.long_threads import LongThread, read_long_threads, word_triples
+from fqgview.evaluate.data import BC3
+from fqgview.evaluate.gold import Gold
+from fqgview.evaluate.long_threads import LongThread, word_triples
 from fqgview.text.words import words
 from fqgview.topics.pairs import PairEvidence
 from fqgview.topics.units import TopicUnits
 
-BC3 = "BC3"
 # Shorter sentences of the long threads, mostly greetings and names, are not scored.
 LEAST_WORDS = 4
 
@@ -66,14 +66,9 @@ class TopicReference:
         return np.where(shares.any(axis=0), shares.argmax(axis=0), len(shares) + np.arange(shares.shape[1]))
 
 
-def read_references(folder: Path) -> list[TopicReference]:
-    """The threads of a folder that holds bc3/ and long-threads/, or of BC3's own folder."""
-    bc3, long = folder / "bc3", folder / "long-threads"
-    found = []
-    if bc3.is_dir() or not long.is_dir():
-        found += [_from_bc3(gold) for gold in read_gold(bc3 if bc3.is_dir() else folder)]
-    if long.is_dir():
-        found += [_from_long_thread(thread) for thread in read_long_threads(long) if thread.prose]
+def topic_references(threads: Iterable[Gold | LongThread]) -> list[TopicReference]:
+    """Those of the threads that have reference topics."""
+    found = [_from_bc3(own) if isinstance(own, Gold) else _from_long_thread(own) for own in threads]
     return [thread for thread in found if thread.overlap.any(axis=1).sum() > 1]
 
 

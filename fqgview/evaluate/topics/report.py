@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import permutations
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fqgview.analysis.arrays import Ints
 from fqgview.analysis.labels import label_topics
-from fqgview.analysis.logistic import Weights
+from fqgview.analysis.linear import LinearModel
 from fqgview.analysis.protocols import Segmenter
 from fqgview.analysis.subjects import bare_subjects
+from fqgview.evaluate.data import BC3
 from fqgview.evaluate.tables import Figure, claims_table, collect, result_tables
 from fqgview.evaluate.topics import metrics
 from fqgview.evaluate.topics.baselines import TOPIC_BASELINES, LiteralLdaFqg
-from fqgview.evaluate.topics.reference import BC3, TopicReference, read_references
+from fqgview.evaluate.topics.reference import TopicReference
 from fqgview.evaluate.topics.train import train_labels, train_pairwise
 from fqgview.topics.lcseg import Lcseg
 from fqgview.topics.lcseg_fqg import LcsegFqg
@@ -44,12 +44,11 @@ CLAIMS = (
 )
 
 
-def report_topics(data: Path) -> str:
-    """Markdown tables of cross-validated figures. `data` holds bc3/ and long-threads/, or is BC3's folder."""
-    threads = read_references(data)
+def report_topics(threads: Sequence[TopicReference], extra: Sequence[TopicReference] = ()) -> str:
+    """Markdown tables of cross-validated figures. The `extra` threads are used for training only."""
     if len(folds(threads)) < 2:
         return "Topics were not evaluated: that takes a topics.json with labels for two threads.\n"
-    results = collect(cross_validate(threads))
+    results = collect(cross_validate(threads, extra))
     claims = claims_table("Paired differences of topics", results, CLAIMS)
     return "\n\n".join([*result_tables(results), claims]) + "\n"
 
@@ -62,9 +61,10 @@ def folds(threads: Sequence[TopicReference]) -> list[list[TopicReference]]:
     return list(groups.values())
 
 
-def cross_validate(threads: Sequence[TopicReference]) -> Iterator[Figure]:
+def cross_validate(threads: Sequence[TopicReference], extra: Sequence[TopicReference]) -> Iterator[Figure]:
     for fold in folds(threads):
         others = [thread for thread in threads if thread not in fold]
+        others += [thread for thread in extra if thread.source != fold[0].source]
         pairwise = Pairwise(train_pairwise(others))
         labelled = [thread for thread in others if thread.labels]
         if fold[0].labels and labelled:
@@ -95,7 +95,7 @@ def _figures(table: str, thread: TopicReference, pairwise: Pairwise, count: int 
         yield from _agreement(table, "another labelling", list(permutations(thread.labellings, 2)))
 
 
-def _label_figures(thread: TopicReference, pairwise: Pairwise, model: Weights) -> Iterator[Figure]:
+def _label_figures(thread: TopicReference, pairwise: Pairwise, model: LinearModel) -> Iterator[Figure]:
     """The mean over the units, of how well the label of its topic matches that of its reference topic."""
     prose = thread.prose
     found = list(pairwise.segment(prose, None))

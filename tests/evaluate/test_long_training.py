@@ -1,0 +1,77 @@
+"""Training and evaluation from end to end, on invented long threads."""
+
+import json
+import re
+
+import pytest
+
+from fqgview.analysis.weights import load_model
+from fqgview.errors import FqgviewError
+from fqgview.evaluate import measure_long
+from fqgview.evaluate.data import read_data
+from fqgview.evaluate.report import evaluate
+from fqgview.evaluate.topics.reference import topic_references
+from fqgview.evaluate.topics.report import report_topics
+from fqgview.evaluate.train import train
+from fqgview.paths import resource
+
+
+def features(by_language):
+    return {
+        (language, name): list(model["features"])
+        for language, models in by_language.items()
+        for name, model in models.items()
+    }
+
+
+def test_the_labels_reach_the_sentences_of_the_graph(data):
+    thread = topic_references(read_data(data).long_threads)[0]
+    assert (thread.source, thread.labels) == ("choir", ("piano", "ferry"))
+    assert thread.sentence_topics.tolist() == [[0, 0, 0, 1, 1, 1] * 2 + [0, 0, 0]]
+
+
+def test_training_writes_models_like_the_shipped_ones(data):
+    files = {path.stem: json.loads(path.read_text()) for path in train(data, data / "new")}
+    for name in "discourse", "key-points", "pairwise", "labels":
+        assert features(files[name]["model"]) == features(load_model(name))
+        assert "model-labelled" in files[name]["credit"]
+    assert files["discourse"]["model"]["en"]["request"]["features"]["question"] > 0
+    assert files["pairwise"]["model"]["other"]["pairs"]["features"]["cohesion of messages"] > 0
+
+
+def test_the_report_scores_topics_and_labels(data):
+    report = " ".join(report_topics(topic_references(read_data(data).long_threads)).split())
+    assert "| all same | 0.600 [0.60, 0.60] |" in report
+    assert "| the subject, for all | 0.000 [0.00, 0.00] |" in report
+    assert "| pairwise beats lcseg | Topics of long threads, count open: 1-to-1 |" in report
+
+
+def test_the_report_scores_points_and_roles(data):
+    report = " ".join(evaluate(data).split())
+    assert "| cws-plus without clue words | 1.000 [1.00, 1.00] |" in report  # All fits into 200 words.
+    assert "### Roles in long threads" in report
+
+
+def test_no_long_thread_is_scored_by_models_that_saw_its_list(data, monkeypatch):
+    seen, train_roles = set(), measure_long.train_roles
+
+    def spy(threads, **settings):
+        seen.add(tuple(thread.name for thread in threads))
+        return train_roles(threads, **settings)
+
+    monkeypatch.setattr(measure_long, "train_roles", spy)
+    measure_long.measure_long_threads(read_data(data))
+    assert seen == {("choir-00",), ("club-00", "club-01")}
+
+
+def test_bad_labels_are_explained(data):
+    (data / "long-threads" / "labels.jsonl").write_text('{"id": "choir-00"}')
+    with pytest.raises(FqgviewError, match="does not hold labelled threads"):
+        read_data(data)
+
+
+def test_the_shipped_labels_name_mail_by_hashes_alone():
+    for record in map(json.loads, resource("labels", "threads.jsonl").read_bytes().splitlines()):
+        parts = [*record["points"], *record.get("topics", ())]
+        names = [*record["messages"], *record["requests"], *(n for part in parts for n in part["sentences"])]
+        assert all(re.fullmatch("[0-9a-f]{10}", name) for name in names)
