@@ -28,6 +28,7 @@ class Attachment:
     media_type: str
     size: int
     checksum: int = 0  # CRC-32 of the content; 0 if the message does not hold all of it.
+    pixels: tuple[int, int] = (0, 0)  # The width and height, if it is a picture of a type that is drawn.
 
 
 class SpanKind(StrEnum):
@@ -48,7 +49,8 @@ class SpanKind(StrEnum):
     PREFORMATTED = auto()
     LIST_ITEM = auto()  # The depth, from "1". The text begins with the bullet or number.
     TABLE = auto()  # The numbers of rows and columns, as "3 2". A table that only lays out has no span.
-    TABLE_CELL = auto()  # Row and column from 0, then how many of each it spans: "2 0 1 1". None if empty.
+    # Row and column from 0, how many of each it spans, and any fill: "2 0 1 1 #ff0000". None if empty.
+    TABLE_CELL = auto()
     PICTURE = auto()  # Covers no text. See `Picture`.
 
 
@@ -85,6 +87,43 @@ class Picture:
         return f"{attachment} {self.width} {self.height} {self.description}"
 
 
+class InvitationKind(StrEnum):
+    """What a message does with an event. The values are iCalendar's methods."""
+
+    PUBLISH = "PUBLISH"
+    REQUEST = "REQUEST"
+    REPLY = "REPLY"
+    COUNTER = "COUNTER"
+    CANCEL = "CANCEL"
+
+
+@dataclass(frozen=True, slots=True)
+class Guest:
+    """Somebody who is invited to an event."""
+
+    person: Person
+    answer: str  # As iCalendar words it: "ACCEPTED", "DECLINED", "TENTATIVE", "NEEDS-ACTION" and so on.
+
+
+@dataclass(frozen=True, slots=True)
+class Invitation:
+    """What a message's calendar part says about an event. Times are in UTC, or have no zone."""
+
+    kind: InvitationKind
+    uid: str
+    title: str
+    start: datetime | None
+    end: datetime | None  # After whole days, the next day.
+    all_day: bool
+    unknown_zone: str  # The name of a zone that the times are in, and that could not be worked out.
+    repeats: str  # In words.
+    repeats_until: datetime | None
+    occurrence: datetime | None  # The one date of a series that the message is about.
+    place: str
+    organiser: Person | None
+    guests: tuple[Guest, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     """The headers that matter to a reader, the body as text plus spans, and what was attached."""
@@ -98,7 +137,7 @@ class Message:
     unseen: str = ""  # HTML text that a mail client would not have shown.
     message_id: str | None = None
     references: tuple[str, ...] = ()  # Ancestors, the parent last.
-    thread_keys: tuple[str, ...] = ()  # From X-GM-THRID and Thread-Index.
+    thread_keys: tuple[str, ...] = ()  # From X-GM-THRID, Thread-Index and an invitation's UID.
     attachments: tuple[Attachment, ...] = ()
     encrypted: bool = False
     bcc: tuple[Person, ...] = ()
@@ -107,6 +146,8 @@ class Message:
     bulk: bool = False  # A newsletter or a notification, not the mail of a discussion list.
     list_id: str = ""  # Of the list that sent it.
     flaws: tuple[str, ...] = ()  # Why a part could not be shown, in words fit to show. The rest is whole.
+    delivered_to: str = ""  # The address of the mailbox that received it, in lower case.
+    invitation: Invitation | None = None
 
     # The library fills in the rest.
     key: str = ""  # Unique, and the same in every index that holds the message.

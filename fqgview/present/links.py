@@ -1,14 +1,23 @@
-"""Finds the links in mail text. A link's text is always its target, so none can pose as another."""
+"""Finds the links in mail text, and tells when a link's words name another site than its target."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
-from urllib.parse import parse_qsl, quote, urlencode
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 _LINK = re.compile(r"\b(?:https?://|mailto:)[^\s<>\"`|\\^]+", re.IGNORECASE)
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
 _PUNCTUATION = ".,;:!?'*’”»。、）"
 # Some mail clients attach the local file that an `attach` field names.
 _MAILTO_FIELDS = {"subject", "body", "cc"}
+_SITE = re.compile(
+    r"(?<![\w./@-])(?P<sure>https?://(?:[^\s/@]{1,99}@)?|(?=www\.)|[\w.+-]{1,64}@)?"
+    r"(?P<host>(?:[\w-]{1,63}\.){1,8}(?P<ending>[^\W\d_]{2,24}))(?![\w-])(?P<path>/)?"
+)
+_COMMON_ENDINGS = re.compile(r"com|org|net|edu|gov|mil|int|info|biz|app|dev|bank|shop|online|site|example")
+# Two letters that end the names of files far more often than those of sites.
+_FILE_ENDINGS = re.compile(r"py|sh|sv|md|rs|rb|cc|js|ts|gz|xz|so|db|ps|rd|hh|mk|cs|ko|el|ml|pm")
 
 
 class Link(NamedTuple):
@@ -26,6 +35,51 @@ def find_links(text: str) -> list[Link]:
         if written.isprintable() and _LINK.fullmatch(written):
             links.append(Link(match.start(), match.start() + len(written), _target(written)))
     return links
+
+
+def all_links(text: str, worded: Sequence[Link]) -> list[Link]:
+    """The links that have words of their own, and the URLs in the rest of the text."""
+    bare = (a for a in find_links(text) if not any(a.start < b.end and b.start < a.end for b in worded))
+    return sorted([*worded, *bare])
+
+
+def safe_target(address: str) -> str:
+    """Empty unless it is for the web or for mail, and printable."""
+    is_safe = address.lower().startswith(("http://", "https://", "mailto:")) and address.isprintable()
+    return _target(address) if is_safe else ""
+
+
+def disguised_site(words: str, target: str) -> str:
+    """Where the link leads, in ASCII, if its words name some other site. Otherwise empty."""
+    words = unicodedata.normalize("NFKC", words[:500]).lower().replace("。", ".")
+    named = [_bare(site["host"]) for site in _SITE.finditer(words) if _is_site(site)]
+    if not named:
+        return ""
+    host = _host(target)
+    is_same = (f".{host}".endswith(f".{site}") or site.endswith(f".{host}") for site in named)
+    return "" if all(is_same) else host or "another place"
+
+
+def _is_site(site: re.Match[str]) -> bool:
+    ending = site["ending"]
+    is_country = len(ending) == 2 and not _FILE_ENDINGS.fullmatch(ending)
+    return site["sure"] is not None or is_country or bool(_COMMON_ENDINGS.fullmatch(ending))
+
+
+def _host(target: str) -> str:
+    try:
+        parts = urlsplit(target)
+    except ValueError:
+        return ""
+    return _bare(parts.hostname or unquote(parts.path).rpartition("@")[2].lower())
+
+
+def _bare(host: str) -> str:
+    """Look-alike letters can disguise a host, so it is compared and shown as it is looked up."""
+    try:
+        return host.encode("idna").decode().removeprefix("www.").rstrip(".")
+    except UnicodeError:
+        return host.encode("unicode_escape").decode()[:100]
 
 
 def _trim(written: str) -> str:

@@ -1,6 +1,10 @@
 """The colours that the window and the exports share, as "#rrggbb"."""
 
+import colorsys
 from dataclasses import dataclass
+
+_LEAST_CHROMA = 24  # Of 255. Greys and near-blacks are only a mail client's idea of plain text.
+ADDED, REMOVED = "#00ff30", "#ff0010"  # Their tints lie behind the lines of a diff.
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,9 +18,42 @@ class Palette:
     highlight: str  # Behind summary sentences. No topic is yellow, so the two never compete.
     hues: tuple[str, ...]  # Told apart with each kind of colour blindness.
 
+    @property
+    def is_dark(self) -> bool:
+        return max(bytes.fromhex(self.surface[1:])) < 128
+
     def topic(self, topic: int | None) -> str:
         """The colour of a topic's bar or swatch. It is not for text."""
         return self.line if topic is None else self.hues[topic % len(self.hues)]
+
+    def readable(self, colour: str) -> str:
+        """A writer's colour for text: its hue, as light or dark as this theme needs to keep it legible."""
+        if not has_hue(colour):
+            return self.text
+        is_bright_hue = 0.07 < _hue(colour) < 0.58  # From orange over green to cyan.
+        return _shade(colour, 0.8 if self.is_dark else 0.21 if is_bright_hue else 0.38, 0.9)
+
+    def tint(self, colour: str) -> str:
+        """A writer's colour behind text: its hue, as pale or deep as this theme needs. Empty for a grey."""
+        return _shade(colour, *((0.19, 0.55) if self.is_dark else (0.88, 0.85))) if has_hue(colour) else ""
+
+    def marker_pen(self, colour: str) -> str:
+        """For a band under words. A whole background would pass for the summary's."""
+        return _shade(colour, 0.42 if self.is_dark else 0.5, 0.95)
+
+
+def has_hue(colour: str) -> bool:
+    channels = bytes.fromhex(colour[1:]) or b"\0"
+    return max(channels) - min(channels) >= _LEAST_CHROMA
+
+
+def _hue(colour: str) -> float:
+    return colorsys.rgb_to_hls(*(channel / 255 for channel in bytes.fromhex(colour[1:])))[0]
+
+
+def _shade(colour: str, lightness: float, saturation: float) -> str:
+    channels = colorsys.hls_to_rgb(_hue(colour), lightness, saturation)
+    return "#" + bytes(round(255 * channel) for channel in channels).hex()
 
 
 LIGHT = Palette(

@@ -130,7 +130,7 @@ def test_an_attachment_is_saved_inside_the_chosen_folder(user, tmp_path, monkeyp
     message.add_attachment(b"\x00map", maintype="image", subtype="png", filename="../map.png")
     (saved := tmp_path / "saved").mkdir()
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(saved))
-    user.read(bytes(message)).click(user.pane.text.full, "Save ../map.png")
+    user.read(bytes(message)).click(user.pane.text.full, "Save")
     assert [file.read_bytes() for file in saved.iterdir()] == [b"\x00map"]
 
 

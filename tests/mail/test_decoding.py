@@ -102,7 +102,7 @@ def test_attachments_are_listed_and_are_not_text():
 def test_an_attachment_that_apple_mail_keeps_apart_is_not_saved_empty():
     data = multipart("mixed", "\nSee this.", "Content-Type: image/png\nX-Apple-Content-Length: 7700\n\n")
     assert decode(data).attachments[0].size == 5700
-    with pytest.raises(UnreadableError, match="keeps this attachment apart"):
+    with pytest.raises(UnreadableError, match="has not downloaded this attachment"):
         attachment_content(data, 0)
 
 

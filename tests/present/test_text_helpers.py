@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fqgview.present.difference import changed_stretches
+from fqgview.present.formatted.text import SentenceSpan
 from fqgview.present.links import find_links
-from fqgview.present.pages.rows import ROW_CHARACTERS, Row, SentenceSpan, Style, pieces
+from fqgview.present.pages.rows import ROW_CHARACTERS, Row, Style, pieces
 
 
 @pytest.mark.parametrize(

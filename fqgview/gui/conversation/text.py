@@ -109,6 +109,11 @@ class ThreadText(QStackedWidget):
     def reveal(self, sentence: int) -> None:
         view, graph = self.current, self._reading.graph
         self._reading.unfold_to(post := graph.post_of(graph.sentences[sentence]).index)
+        rows = _rows_of(view, post)
+        if not any(span.sentence == sentence for row in rows for span in row.spans):
+            for row in rows:  # It may lie in the folded part of a long log.
+                if any(span.sentence == sentence for part in row.folded for span in part.spans):
+                    view.set_open(row, True)
         for row in _rows_of(view, post):
             if span := next((span for span in row.spans if span.sentence == sentence), None):
                 view.continue_from(Target(row, *span))

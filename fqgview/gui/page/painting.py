@@ -9,14 +9,26 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTextCharFormat
 
 from fqgview.gui.common.appearance import appearance
-from fqgview.gui.page.row_layout import CARD_GAP, CARD_PADDING, LEVEL_INDENT, RowLayout
+from fqgview.gui.page.block_painting import BlockPainter
+from fqgview.gui.page.metrics import CARD_GAP, CARD_PADDING, LEVEL_INDENT
+from fqgview.gui.page.row_layout import RowLayout
 from fqgview.gui.page.scroller import RowScroller
+from fqgview.present.formatted.text import SentenceSpan
 from fqgview.present.pages.marks import Ink
-from fqgview.present.pages.rows import OPENINGS, Command, CommandKind, Row, SentenceSpan, Style
+from fqgview.present.pages.rows import OPENINGS, Command, CommandKind, Row, Style
 from fqgview.text.words import WORD
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
-_QUIET = {Style.HEADING, Style.QUOTED, Style.NOTE, Style.FOLD, Style.BRANCH, Style.BRIEF}
+_QUIET = {
+    Style.HEADING,
+    Style.QUOTED,
+    Style.NOTE,
+    Style.FOLD,
+    Style.BRANCH,
+    Style.BRIEF,
+    Style.RECIPIENTS,
+    Style.PICTURE,
+}
 
 
 @dataclass(slots=True)
@@ -43,6 +55,7 @@ class PagePainter:
         self._painter, self._view, self._emphasis = painter, view, emphasis
         self._metrics, self._colours = view.metrics, appearance().colours
         self._topic: int | None = None
+        self._blocks = BlockPainter(painter)
         painter.fillRect(view.viewport().rect(), QColor(self._colours.window))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._cards()
@@ -57,10 +70,12 @@ class PagePainter:
             self._topic = None
             return
         self._painter.translate(0, y)
+        self._blocks.ground(laid)
         self._backdrop(laid, hovered == (0, 0))
         if hovered:
             self._fill(laid.rectangles(*hovered), colours.chosen)
         self._sentences(laid)
+        self._blocks.bands(laid)
         self._pins(laid)
         inks = {
             Ink.CLUE: colours.clue,
@@ -76,7 +91,9 @@ class PagePainter:
                 self._fill(laid.rectangles(*match.span()), colours.found)
         if selected:
             self._fill(laid.rectangles(*selected), colours.selection)
-        self._text(laid)
+        if not laid.picture_area:
+            self._text(laid)
+        self._blocks.figure(laid)
         self._label(laid)
         self._ornaments(laid)
         self._painter.translate(0, -y)
@@ -134,11 +151,19 @@ class PagePainter:
     def _backdrop(self, laid: RowLayout, hovered: bool) -> None:
         row, colours = laid.row, self._colours
         area = text_area(laid)
-        if row.spans and row.spans[0].sentence in self._emphasis.fragment:
-            above = area.y() if row.spans[0].sentence - 1 in self._emphasis.fragment else 0
-            self._painter.fillRect(area.adjusted(-5, -above, 5, 0), QColor(colours.chosen))
-        elif hovered or (row.style is Style.CODE and row.in_card):
+        if (hovered and not laid.table) or (row.style is Style.CODE and row.in_card):
             self._painter.fillRect(area.adjusted(-5, 0, 5, 0), QColor(colours.inset))
+        chosen = [span for span in row.spans if span.sentence in self._emphasis.fragment]
+        if chosen and laid.table:  # Behind the cells, it would hide their colours.
+            self._painter.fillRect(
+                QRectF(area.x() - 5, area.y(), 4, area.height()), QColor(colours.selection)
+            )
+        elif chosen and (lines := laid.rectangles(chosen[0].start, chosen[-1].end)):
+            goes_on = chosen[0] is row.spans[0] and chosen[0].sentence - 1 in self._emphasis.fragment
+            top = 0 if goes_on else lines[0].top()
+            self._painter.fillRect(
+                QRectF(area.x() - 5, top, area.width() + 10, lines[-1].bottom() - top), QColor(colours.chosen)
+            )
         if row.style is Style.OWN_NOTE:
             self._painter.fillRect(area.adjusted(-11, -2, 5, 2), QColor(colours.chosen))
             self._painter.fillRect(QRectF(area.x() - 11, area.y() - 2, 2, area.height() + 4), colours.accent)
@@ -180,7 +205,7 @@ class PagePainter:
 
     def _topic_bar(self, topic: int, lines: list[QRectF], left: float) -> None:
         shared = self._colours.shared
-        top, bottom = lines[0].top(), lines[-1].bottom()
+        top, bottom = lines[0].top(), max(line.bottom() for line in lines)
         self._fill([QRectF(left + CARD_PADDING - 10, top + 1, 2, bottom - top - 2)], shared.topic(topic))
         if topic != self._topic:  # The number spares readers from telling hues apart.
             self._topic = topic

@@ -12,8 +12,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
+from fqgview.gui.attachments.pictures import PictureStore
 from fqgview.gui.common.appearance import appearance
-from fqgview.gui.page.row_layout import CARD_GAP, PageMetrics, RowLayout
+from fqgview.gui.page.metrics import CARD_GAP, PageMetrics
+from fqgview.gui.page.row_layout import RowLayout
+from fqgview.present.formatted.blocks import PlacedPicture
 from fqgview.present.pages.branches import Branches
 from fqgview.present.pages.rows import OPENINGS, Row, Style, pieces
 
@@ -46,11 +49,16 @@ class RowScroller(QAbstractScrollArea):
         self.in_view: list[tuple[int, float, RowLayout]] = []  # With each row's number and top.
         self.new_posts: Container[int | None] = ()
         self.branches: Branches | None = None
+        self._pictures: PictureStore | None = None
         self._top, self._into = 0, 0.0
         self._bar_value = 0
         self._remeasure()
         appearance().changed.connect(self._remeasure)
         self.verticalScrollBar().valueChanged.connect(self._follow_bar)
+
+    def draw_pictures_from(self, pictures: PictureStore) -> None:
+        self._pictures = pictures
+        pictures.arrived.connect(self._show_picture)
 
     def show_page(self, page: Sequence[Row]) -> None:
         self.page, self.rows, self.opened = page, list(page), {}
@@ -104,7 +112,12 @@ class RowScroller(QAbstractScrollArea):
                 del self._layouts[next(iter(self._layouts))]
             badge = "new" if row.style is Style.AUTHOR and row.post in self.new_posts else ""
             level = self.branches.levels[row.post] if self.branches and row.post is not None else 0
-            self._layouts[row] = laid = RowLayout(row, self.metrics, badge, level)
+            picture = (
+                self._pictures.get(row.shape)
+                if self._pictures and isinstance(row.shape, PlacedPicture)
+                else None
+            )
+            self._layouts[row] = laid = RowLayout(row, self.metrics, badge, level, picture)
             if self._heights.get(row) != laid.height:
                 self._heights[row] = laid.height
                 self._tops.clear()
@@ -160,6 +173,12 @@ class RowScroller(QAbstractScrollArea):
         self._layouts: dict[Row, RowLayout] = {}
         self._tops: list[float] = []
         self._settle()
+
+    def _show_picture(self, picture: PlacedPicture) -> None:
+        if stale := [row for row in self._layouts if row.style is Style.PICTURE and row.shape == picture]:
+            for row in stale:
+                del self._layouts[row]
+            self._settle()
 
     def _follow_bar(self, value: int) -> None:
         if value == self._bar_value or not self.rows:

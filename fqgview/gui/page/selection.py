@@ -1,13 +1,14 @@
 """Selected text, which may run across rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fqgview.present.pages.marks import Ink
 from fqgview.present.pages.rows import Row, Style
+from fqgview.present.pages.shapes import TableLine
 from fqgview.present.wording import dotted
 
-_NOT_TEXT = {Style.FOLD, Style.BUTTON, Style.BRANCH, Style.END}
+_NOT_TEXT = {Style.FOLD, Style.BUTTON, Style.BRANCH, Style.END, Style.RECIPIENTS}
 
 
 class Point(NamedTuple):
@@ -40,16 +41,30 @@ class TextSelection:
         end = self._end.offset if number == self._end.row else len(row.text)
         return (start, end) if start < end else None
 
-    def text(self, rows: Sequence[Row]) -> str:
-        parts: list[str] = []
+    def stretches(self, rows: Sequence[Row]) -> Iterator[tuple[int, Row, tuple[int, int]]]:
         for number, row in enumerate(rows[self._start.row : self._end.row + 1], self._start.row):
             if stretch := self.within(number, row):
-                text = _without_struck(row, *stretch)
-                if row.label and stretch[0] == 0:
-                    text = f"{row.label}\n{text}"
-                parts.append("\n" if row.continues else "\n\n")
-                parts.append(dotted(text, row.date, row.warning) if number < self._end.row else text)
+                yield number, row, stretch
+
+    def text(self, rows: Sequence[Row]) -> str:
+        parts: list[str] = []
+        for number, row, stretch in self.stretches(rows):
+            is_line = isinstance(row.shape, TableLine) and stretch == (0, len(row.text))
+            text = _table_text(row) if is_line else _without_struck(row, *stretch)
+            if row.label and stretch[0] == 0:
+                text = f"{row.label}\n{text}"
+            parts.append("\n" if row.continues else "\n\n")
+            parts.append(dotted(text, row.date, row.warning) if number < self._end.row else text)
         return "".join(parts[1:])
+
+
+def _table_text(row: Row) -> str:
+    """With a tab for each column, so that a spreadsheet puts every cell under its heading."""
+    assert isinstance(row.shape, TableLine)
+    lines = [[""] * len(row.shape.columns) for _ in range(row.shape.cells[-1].row + 1)]
+    for cell in row.shape.cells:
+        lines[cell.row][cell.column] = " ".join(_without_struck(row, cell.start, cell.end).split())
+    return "\n".join("\t".join(line) for line in lines)
 
 
 def _without_struck(row: Row, start: int, end: int) -> str:

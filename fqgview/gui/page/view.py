@@ -83,6 +83,11 @@ class PageView(RowScroller):
     def selected_text(self) -> str:
         return self.selection.text(self.rows)
 
+    def selected_posts(self) -> list[int]:
+        """Those that the selected text touches, in order."""
+        posts = (row.post for _, row, _ in self.selection.stretches(self.rows))
+        return list(dict.fromkeys(post for post in posts if post is not None))
+
     def copy(self) -> None:
         if text := self.selected_text():
             QGuiApplication.clipboard().setText(text)
@@ -260,6 +265,7 @@ class PageView(RowScroller):
             return None
         offset = laid.offset_at(inside)
         for target in reversed(self.targets(laid.row)):
-            if laid.covers(target.start, target.end, inside) if target.link else target.start <= offset:
+            is_exact = target.link or laid.row.style is Style.ATTACHMENT  # A near miss must open nothing.
+            if laid.covers(target.start, target.end, inside) if is_exact else target.start <= offset:
                 return target
         return None

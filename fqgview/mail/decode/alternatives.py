@@ -13,7 +13,8 @@ _PLACEHOLDER = re.compile(
     r"|online.?(?:versi|ansicht|ansehen|lesen)"
     r"|(?:view|read) .{0,30}online|navigat[eo]u?r|navegador|przeglądar|webbläsar|nettleser|selaim|prohlížeč"
     r"|click here|(?:be|not) display|hier klicken|klicken sie|angezeigt|cliquez ici|s.affiche|clic aquí"
-    r"|clicca qui|clique aqui|klik hier|visuali[sz]"
+    r"|not support.{0,20} (?:message|mail|format)|(?:mail|client|programm).{0,40}unterstützt"
+    r"|prend pas en charge|clicca qui|clique aqui|klik hier|visuali[sz]"
     r"|prehliadač|böngésző|preglednik|tarayıcı|браузер|ブラウザ|浏览器|瀏覽器|브라우저|דפדפן|متصفح",
     re.IGNORECASE,
 )

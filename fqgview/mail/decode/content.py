@@ -4,14 +4,14 @@ from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.decode.alternatives import adds_words, is_placeholder, says_enough
 from fqgview.mail.decode.body import RichText, join_bodies, normalise
-from fqgview.mail.decode.calendar import calendar_notes
+from fqgview.mail.decode.calendar import CalendarPart
 from fqgview.mail.decode.headers import message_ids
 from fqgview.mail.decode.origin import sender_of
 from fqgview.mail.decode.parts import Part
 from fqgview.mail.decode.pictures import Pictures, is_inline_picture
 from fqgview.mail.decode.smime import is_signed_data, signed_content
 from fqgview.mail.decode.texts import read_plain, read_text, require_shallow
-from fqgview.mail.message import SpanKind
+from fqgview.mail.message import Invitation, SpanKind
 from fqgview.mail.outlook import tnef
 from fqgview.mail.outlook.compose import UNREAD_RTF_TYPE, compose_content
 
@@ -26,7 +26,13 @@ _TNEF_TYPES = ("application/ms-tnef", "application/vnd.ms-tnef")
 _CALENDAR_TYPES = ("text/calendar", "text/x-vcalendar", "application/ics")
 # Text for programs, not for people.
 _DATA_SUBTYPES = ("vcard", "directory", "-headers", "json", "xml", "amp-html", "css", "javascript")
-_REPORT_TYPES = ("text/rfc822-headers", "message/global-headers", "message/disposition-notification")
+_REPORT_TYPES = (
+    "text/rfc822-headers",
+    "message/rfc822-headers",
+    "message/global-headers",
+    "message/disposition-notification",
+)
+_MISSPELLED_TEXT_TYPES = ("plain/text", "application/text")
 _FORWARDED_FIELDS = ("date", "to", "cc", "subject")
 
 
@@ -39,6 +45,7 @@ class MessageContent:
         self.flaws: list[str] = []
         self.encrypted = False
         self.reported_ids: list[str] = []  # Of the mail that a bounce or a receipt is about.
+        self.invitation: Invitation | None = None  # The message's own, or else that of an attached one.
         self._is_report = False
         self._attached: set[Part] = set()
         self._parts = 0
@@ -51,9 +58,7 @@ class MessageContent:
     def _read_message(self, root: Part, depth: int) -> list[RichText]:
         first_attachment = len(self.attachments)
         texts = self._read(root, depth, is_root=True)
-        calendars = [
-            part for part in self.attachments[first_attachment:] if part.media_type in _CALENDAR_TYPES
-        ]
+        calendars = list(filter(_is_calendar, self.attachments[first_attachment:]))
         return texts + (self._read_calendar(calendars[0], texts) if calendars else [])
 
     def _read(
@@ -182,13 +187,13 @@ class MessageContent:
 
     def _read_calendar(self, part: Part, texts: list[RichText]) -> list[RichText]:
         """The notes in an invitation or a reply to one, unless the text already has them."""
-        if (texts and b"COMMENT" not in part.content().upper()) or len(
-            part.content()
-        ) > limits.MARKUP_CHARACTERS:
+        if len(part.content()) > limits.MARKUP_CHARACTERS:
             return []
-        comments, description = calendar_notes(part.text())
+        calendar = CalendarPart.parse(part.text())
+        self.invitation = calendar.invitation() or self.invitation
         known = join_bodies(texts).text
-        notes = [note for note in comments if adds_words(note, known)] + ([] if texts else [description])
+        notes = [note for note in calendar.comments() if adds_words(note, known)]
+        notes += [] if texts else [calendar.description()]
         return [read_plain(note).body for note in notes if note]
 
     def _count(self, characters: int) -> None:
@@ -216,12 +221,18 @@ class MessageContent:
 def _is_text(part: Part, is_root: bool, follows_text: bool) -> bool:
     """Whether the part is meant to be read in place, and is not a file."""
     kind = part.media_type
+    if kind in _MISSPELLED_TEXT_TYPES:
+        return is_root and not part.filename
     if not kind.startswith("text/") or kind in _CALENDAR_TYPES or kind.endswith(_DATA_SUBTYPES):
         return False
     is_usual = kind in ("text/plain", "text/html")
     if part.disposition == "attachment":
         return is_root and is_usual
     return not (follows_text and part.filename) or (is_usual and part.disposition == "inline")
+
+
+def _is_calendar(part: Part) -> bool:
+    return part.media_type in _CALENDAR_TYPES or part.filename.lower().endswith(".ics")
 
 
 def _richness(version: Part) -> int:

@@ -2,7 +2,8 @@
 
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from zlib import crc32
 
 from fqgview import limits
@@ -12,10 +13,15 @@ from fqgview.mail.decode.content import MESSAGE_TYPES, MessageContent
 from fqgview.mail.decode.headers import message_ids
 from fqgview.mail.decode.origin import header_people, is_automatic_reply, is_bulk, list_id, sender_of
 from fqgview.mail.decode.parts import Part
-from fqgview.mail.message import Attachment, Message
+from fqgview.mail.images import image_header
+from fqgview.mail.message import Attachment, Invitation, InvitationKind, Message
+from fqgview.mail.stores.apple_attachments import separate_attachment
 
 _THREAD_INDEX = re.compile(r"[A-Za-z0-9+/]{30}")
 _CONVERSATION_INDEX_BYTES = 22
+_PASTED_ID = re.compile(r"^Message-ID:\s{0,9}(<.{1,300}>)", re.IGNORECASE | re.MULTILINE)
+_DELIVERY_FIELDS = ("delivered-to", "x-original-to", "envelope-to", "x-delivered-to")
+_SHORTEST_UID = 12
 _DEFAULT_NAMES = dict.fromkeys(MESSAGE_TYPES, "message.eml") | {
     "text/calendar": "invite.ics",
     "text/html": "message.html",
@@ -30,6 +36,13 @@ def decode(data: bytes) -> Message:
     subject = root.header("subject")
     own_id = message_ids(root.raw_header("message-id")) or root.header("message-id").split()
     ancestors = message_ids(root.raw_header("references")) + message_ids(root.raw_header("in-reply-to"))[:1]
+    automatic, event = is_automatic_reply(root, subject), content.invitation
+    if (
+        automatic
+        and not (ancestors or content.reported_ids)
+        and (pasted := _PASTED_ID.search(content.body.text))
+    ):
+        ancestors = message_ids(pasted[1])  # A plain bounce pastes the header of the mail that failed.
     return Message(
         subject=subject,
         sender=sender_of(root),
@@ -42,24 +55,33 @@ def decode(data: bytes) -> Message:
         unseen=" ".join(content.unseen),
         message_id=own_id[0] if own_id and own_id[0] != "<>" else None,
         references=tuple(reversed(dict.fromkeys(reversed(ancestors or content.reported_ids)))),
-        thread_keys=tuple(_thread_keys(root)),
+        thread_keys=(*_thread_keys(root), *_event_keys(event)),
         attachments=tuple(map(_describe, content.attachments)),
         encrypted=content.encrypted or content.body.text.startswith("-----BEGIN PGP MESSAGE-----"),
-        automatic=is_automatic_reply(root, subject),
+        automatic=automatic,
         bulk=is_bulk(root),
         list_id=list_id(root),
         flaws=(*content.flaws, *_header_flaws(root)),
+        delivered_to=_delivered_to(root),
+        invitation=event,
     )
 
 
-def attachment_content(data: bytes, number: int) -> bytes:
-    """The bytes of `decode(data).attachments[number]`."""
-    part = MessageContent(Part(data)).attachments[number]
+def attachment_content(data: bytes, number: int, files: Iterable[Path] = ()) -> bytes:
+    """The bytes of `decode(data).attachments[number]`. `files` hold the message, and may have them nearby."""
+    root = Part(data)
+    part = MessageContent(root).attachments[number]
     if part.uncut_size:
         limit = limits.describe(limits.MESSAGE_BYTES, "bytes in a message")
         raise UnreadableError(f"this attachment is {limit}; save it from your mail client")
     if _absent_size(part):
-        raise UnreadableError("Apple Mail keeps this attachment apart from the message; save it from there")
+        section = root.section_of(part)
+        for file in files if section else ():
+            if (content := separate_attachment(file, section)) is not None:
+                return content
+        raise UnreadableError(
+            "Apple Mail has not downloaded this attachment, or its Attachments folder is missing"
+        )
     return part.content()
 
 
@@ -78,6 +100,19 @@ def _thread_keys(root: Part) -> Iterator[str]:
         yield f"outlook:{base64.b64decode(match[0] + '==')[:_CONVERSATION_INDEX_BYTES].hex()}"
 
 
+def _event_keys(event: Invitation | None) -> list[str]:
+    """Booking sites publish events under numbers such as "1", which unrelated mail shares."""
+    if event and event.uid and (len(event.uid) >= _SHORTEST_UID or event.kind is not InvitationKind.PUBLISH):
+        return [f"event:{event.uid}"]
+    return []
+
+
+def _delivered_to(root: Part) -> str:
+    fields = filter(None, map(root.raw_header, _DELIVERY_FIELDS))
+    addresses = (field.partition(",")[0].strip("<> ").lower() for field in fields)
+    return next((address for address in addresses if "@" in address and " " not in address), "")
+
+
 def _absent_size(part: Part) -> int:
     """About how large a part is whose content is not there, because it was cut or lies in another file."""
     # A .partial.emlx holds only the headers of an attachment, with its length in base64.
@@ -92,4 +127,6 @@ def _describe(part: Part) -> Attachment:
     if size := _absent_size(part):
         return Attachment(name, part.media_type, size)
     content = part.content()
-    return Attachment(name, part.media_type, len(content), crc32(content))
+    header = image_header(content)
+    pixels = (header.width, header.height) if header else (0, 0)
+    return Attachment(name, part.media_type, len(content), crc32(content), pixels)

@@ -102,6 +102,25 @@ class Part:
         if start is not None and start < self._end:
             yield Part(self._data, start, self._end, default_type)
 
+    def section_of(self, part: "Part") -> str:
+        """The number by which IMAP knows a part of this message, such as "2.1". Empty if it has none."""
+        numbers: list[str] = []
+        outer = self
+        while (outer._start, outer._end) != (part._start, part._end):
+            if outer.media_type == "message/rfc822":
+                outer = outer.as_message()
+                numbers += [] if outer.media_type.startswith("multipart/") else ["1"]
+                continue
+            holders = (each for each in enumerate(outer.children(), 1) if each[1]._holds(part))
+            if not (holder := next(holders, None)):
+                return ""
+            numbers.append(str(holder[0]))
+            outer = holder[1]
+        return ".".join(numbers) or "1"
+
+    def _holds(self, part: "Part") -> bool:
+        return self._data is part._data and self._start <= part._start and part._end <= self._end
+
     def _boundary(self) -> bytes:
         """As declared; but where that is missing or mangled, as the body itself shows it."""
         declared = self.parameters.get("boundary", "").rstrip().encode()

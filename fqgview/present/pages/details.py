@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from fqgview.analysis.model import Analysis
 from fqgview.errors import Problem
-from fqgview.graph.model import Graph
+from fqgview.present.formatted.formatter import Formatter
+from fqgview.present.pages.block_rows import block_rows
 from fqgview.present.pages.rows import (
     Command,
     CommandKind,
@@ -13,7 +14,6 @@ from fqgview.present.pages.rows import (
     author_row,
     card,
     pieces,
-    sentence_rows,
 )
 from fqgview.present.wording import credit, dotted, one_line, some_names
 from fqgview.text.counts import counted
@@ -26,7 +26,8 @@ def selection_page(analysis: Analysis, sentence: int) -> list[Row]:
     fragment = graph.fragments[graph.sentences[sentence].fragment]
     clues = [clue for own in fragment.sentences for clue in analysis.clues[own]]
     own_words = frozenset(clue.word.lower() for clue in clues)
-    rows = [*_why(analysis, sentence), *_fragment_card(graph, fragment.index, own_words)]
+    formatter = Formatter(graph)
+    rows = [*_why(analysis, sentence), *_fragment_card(formatter, fragment.index, own_words)]
     for heading, neighbours in (
         ("In answer to", graph.parents[fragment.index]),
         ("Answered by", graph.children[fragment.index]),
@@ -35,7 +36,7 @@ def selection_page(analysis: Analysis, sentence: int) -> list[Row]:
             rows.append(Row(Style.HEADING, heading))
         for neighbour in neighbours[:_MOST_NEIGHBOURS]:
             shared = frozenset(form for clue in clues if neighbour in clue.fragments for form in clue.forms)
-            rows += _fragment_card(graph, neighbour, shared)
+            rows += _fragment_card(formatter, neighbour, shared)
         if (rest := len(neighbours) - _MOST_NEIGHBOURS) > 0:
             rows.append(Row(Style.NOTE, f"and {counted(rest, 'more fragment')}, shown in the graph"))
     return rows
@@ -60,11 +61,12 @@ def _why(analysis: Analysis, sentence: int) -> Iterator[Row]:
         )
 
 
-def _fragment_card(graph: Graph, index: int, clue_words: frozenset[str]) -> list[Row]:
+def _fragment_card(formatter: Formatter, index: int, clue_words: frozenset[str]) -> list[Row]:
+    graph = formatter.graph
     fragment = graph.fragments[index]
     opening = author_row(graph.posts[fragment.post])
     opening.command = Command(CommandKind.GO_TO_SENTENCE, fragment.sentences[0])
-    rows = list(sentence_rows(graph, fragment.sentences))
+    rows = list(block_rows(formatter.sentences(fragment.sentences)))
     for row in rows:
         row.clue_words = clue_words
     return card(opening, rows)

@@ -13,6 +13,8 @@ class Ink(Enum):
     NAME = auto()
     REMARK = auto()  # The program's words among those of the mail.
     CAUTION = auto()
+    ACTION = auto()  # Words to click on.
+    CHANGE = auto()  # Of who gets the mail.
 
     # The writer's own formatting.
     BOLD = auto()
@@ -23,6 +25,12 @@ class Ink(Enum):
     SUPERSCRIPT = auto()
     SUBSCRIPT = auto()
     COLOURED = auto()
+    MARKER_PEN = auto()  # A colour behind the words.
+
+    # Whole lines of a diff.
+    DIFF_ADDED = auto()
+    DIFF_REMOVED = auto()
+    DIFF_HEADING = auto()
 
 
 class Mark(NamedTuple):
@@ -31,4 +39,4 @@ class Mark(NamedTuple):
     start: int
     end: int
     ink: Ink
-    colour: str = ""  # For COLOURED, as "#rrggbb".
+    colour: str = ""  # For COLOURED and MARKER_PEN, as "#rrggbb".

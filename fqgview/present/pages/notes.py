@@ -17,7 +17,8 @@ class NoteRows:
     def added_to(self, rows: list[Row]) -> list[Row]:
         if not rows or rows[0].post not in self._posts:
             return rows
-        last = {span.sentence: row for row in rows for span in row.spans if span.sentence in self._notes}
+        spans = ((span, row) for row in rows for part in (row, *row.folded) for span in part.spans)
+        last = {span.sentence: row for span, row in spans if span.sentence in self._notes}
         noted = []
         for row in rows:
             noted.append(row)

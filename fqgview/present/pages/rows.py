@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from fqgview.graph.model import Graph, Post, Sentence
-from fqgview.present.pages.formatting import formatted
+from fqgview.graph.model import Graph, Post
+from fqgview.present.formatted.text import FormattedText, SentenceSpan
+from fqgview.present.links import Link
 from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.shapes import ListIndent, RowShape
 from fqgview.present.wording import author_name, new_subject, time_text
 
 # Rows are laid out one at a time, when they come into view, so none may be long.
@@ -25,6 +27,10 @@ class Style(IntEnum):  # Unlike a plain Enum, it hashes in C, and every row is m
     HEADING = auto()
     PROSE = auto()
     CODE = auto()
+    TABLE = auto()  # One line of a table, or several that cells span.
+    PICTURE = auto()  # Its text describes it.
+    ATTACHMENT = auto()
+    RECIPIENTS = auto()
     QUOTED = auto()
     NOTE = auto()
     OWN_NOTE = auto()  # The reader's, on a pinned sentence.
@@ -45,6 +51,8 @@ class CommandKind(Enum):
     UNFOLD = auto()
     SHOW_MESSAGE = auto()
     SAVE_ATTACHMENT = auto()
+    PREVIEW_ATTACHMENT = auto()
+    OPEN_ATTACHMENT = auto()
     EDIT_NOTE = auto()  # Of a sentence.
 
 
@@ -63,14 +71,6 @@ class Destination(NamedTuple):
     anchor: str = ""  # Of a sentence.
 
 
-class SentenceSpan(NamedTuple):
-    """Where a sentence stands in a row's text."""
-
-    start: int
-    end: int
-    sentence: int
-
-
 class Hotspot(NamedTuple):
     """A stretch of a row's text with a command of its own."""
 
@@ -78,9 +78,6 @@ class Hotspot(NamedTuple):
     end: int
     command: Command | Destination
     tip: str
-
-
-_Stretch = TypeVar("_Stretch", SentenceSpan, Mark)
 
 
 @dataclass(slots=True, eq=False)
@@ -104,6 +101,24 @@ class Row:
     folded: tuple["Row", ...] = ()  # Shown on a click, and only then cut into pieces.
     continues: bool = False  # No gap parts it from the row above.
     indented: bool = False
+    links: tuple[
+        Link, ...
+    ] = ()  # Those with words of their own. Bare URLs are found when the row is laid out.
+    shape: RowShape | None = None
+
+
+def text_row(
+    style: Style, text: FormattedText, shape: RowShape | None = None, *, continues: bool = False
+) -> Row:
+    return Row(
+        style,
+        text.text,
+        spans=text.spans,
+        marks=text.marks,
+        links=text.links,
+        shape=shape,
+        continues=continues,
+    )
 
 
 def card(opening: Row, rows: Iterable[Row]) -> list[Row]:
@@ -135,50 +150,21 @@ def subject_rows(graph: Graph, post: Post) -> list[Row]:
     )
 
 
-def sentence_rows(graph: Graph, sentences: Iterable[int]) -> Iterator[Row]:
-    """The paragraphs that these consecutive sentences form."""
-    paragraph: list[Sentence] = []
-    size = 0
-    for sentence in (graph.sentences[i] for i in sentences):
-        if paragraph and (
-            "\n" in sentence.gap or "code" in (sentence.kind, paragraph[-1].kind) or size > ROW_CHARACTERS / 2
-        ):
-            yield from pieces(_paragraph(graph, paragraph))
-            paragraph, size = [], 0
-        paragraph.append(sentence)
-        size += len(sentence.text)
-    if paragraph:
-        yield from pieces(_paragraph(graph, paragraph))
-
-
-def _paragraph(graph: Graph, sentences: list[Sentence]) -> Row:
-    text, spans, marks = "", [], []
-    for sentence in sentences:
-        text += sentence.gap if text else ""
-        own, own_marks = formatted(graph, sentence)
-        spans.append(SentenceSpan(len(text), len(text) + len(own), sentence.index))
-        marks += [mark._replace(start=mark.start + len(text), end=mark.end + len(text)) for mark in own_marks]
-        text += own
-    style = Style.CODE if sentences[0].kind == "code" else Style.PROSE
-    return Row(style, text, spans=tuple(spans), marks=tuple(marks), continues=sentences[0].gap in (" ", "\n"))
-
-
 def pieces(row: Row) -> Iterator[Row]:
     """The row, cut at line ends or spaces until each piece is short."""
-    if len(row.text) <= ROW_CHARACTERS and row.text.count("\n") < _ROW_LINES:
+    if row.style is Style.TABLE or (len(row.text) <= ROW_CHARACTERS and row.text.count("\n") < _ROW_LINES):
         yield row
         return
-    start = 0
+    ranges, start = [], 0
     while start < len(row.text):
         end, following = _cut(row.text, start)
-        yield replace(
-            row,
-            text=row.text[start:end],
-            spans=_clip(row.spans, start, end),
-            marks=_clip(row.marks, start, end),
-            continues=row.continues or start > 0,
-        )
+        ranges.append((start, end))
         start = following
+    for text in FormattedText(row.text, row.marks, row.links, row.spans).cut(ranges):
+        row = replace(row, text=text.text, marks=text.marks, links=text.links, spans=text.spans)
+        yield row
+        shape = row.shape._replace(marker=0) if isinstance(row.shape, ListIndent) else row.shape
+        row = replace(row, continues=True, shape=shape)
 
 
 def _cut(text: str, start: int) -> tuple[int, int]:
@@ -189,11 +175,3 @@ def _cut(text: str, start: int) -> tuple[int, int]:
         return len(text), len(text)
     at = len(window) - len(lines[-1]) - 1 if len(lines) > 1 else window.rfind(" ")
     return (start + at, start + at + 1) if at > 0 else (start + len(window), start + len(window))
-
-
-def _clip(stretches: tuple[_Stretch, ...], start: int, end: int) -> tuple[_Stretch, ...]:
-    return tuple(
-        stretch._replace(start=max(stretch.start, start) - start, end=min(stretch.end, end) - start)
-        for stretch in stretches
-        if stretch.start < end and stretch.end > start
-    )

@@ -5,6 +5,8 @@ from itertools import groupby
 
 from fqgview.graph.model import Graph
 from fqgview.present.focus import Focus
+from fqgview.present.formatted.formatter import Formatter
+from fqgview.present.pages.block_rows import block_rows
 from fqgview.present.pages.rows import (
     Command,
     CommandKind,
@@ -12,7 +14,6 @@ from fqgview.present.pages.rows import (
     Style,
     author_row,
     card,
-    sentence_rows,
     subject_rows,
 )
 from fqgview.present.summary import Summary
@@ -33,8 +34,9 @@ class SummaryPage:
             opening = author_row(post)
             opening.command = Command(CommandKind.GO_TO_POST, post.index)
             self._frames[post.index] = card(opening, subject_rows(graph, post))
+        formatter = Formatter(graph)
         for sentence, post_index in enumerate(self._post_of):
-            rows = list(_linked_rows(graph, sentence))
+            rows = list(_linked_rows(formatter, sentence))
             self._sentences[sentence] = card(self._frames[post_index][0], rows)[1:-1]
 
     def cards(self, summary: Summary, focus: Focus | None) -> dict[int, list[Row]]:
@@ -66,7 +68,7 @@ class SummaryPage:
         return self._contexts[fragment, answered]
 
 
-def _linked_rows(graph: Graph, sentence: int) -> Iterator[Row]:
-    for number, row in enumerate(sentence_rows(graph, [sentence])):
+def _linked_rows(formatter: Formatter, sentence: int) -> Iterator[Row]:
+    for number, row in enumerate(block_rows(formatter.sentences([sentence]))):
         row.command, row.continues = Command(CommandKind.GO_TO_SENTENCE, sentence), number > 0
         yield row

@@ -1,11 +1,16 @@
 """The whole conversation: a card for each message, with quotes and asides folded."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from fqgview.graph.model import Alteration, Aside, Block, Graph, Post, Quote, Said
+from fqgview.graph.model import Alteration, Graph, Post
 from fqgview.mail.message import Message
 from fqgview.present.difference import changed_stretches
+from fqgview.present.formatted.blocks import FoldedAside, FoldedQuote, Paragraph, ShownBlock
+from fqgview.present.formatted.formatter import Formatter
+from fqgview.present.formatted.recipients import recipients_text
+from fqgview.present.pages.attachments import attachment_rows
+from fqgview.present.pages.block_rows import block_rows
 from fqgview.present.pages.marks import Ink, Mark
 from fqgview.present.pages.message import header_text, quoted_header_text
 from fqgview.present.pages.rows import (
@@ -15,14 +20,12 @@ from fqgview.present.pages.rows import (
     Style,
     author_row,
     card,
-    pieces,
-    sentence_rows,
     subject_rows,
+    text_row,
 )
 from fqgview.present.wording import (
     author_name,
     dotted,
-    file_size,
     inline_answers_note,
     one_line,
     recovery_note,
@@ -35,7 +38,8 @@ _GREETINGS = (Zone.GREETING, Zone.SIGN_OFF)
 
 def thread_cards(graph: Graph) -> list[list[Row]]:
     """For each post, its card."""
-    return [card(_opening(graph, post), _body(graph, post)) for post in graph.posts]
+    formatter = Formatter(graph)
+    return [card(_opening(graph, post), _body(formatter, post)) for post in graph.posts]
 
 
 def _opening(graph: Graph, post: Post) -> Row:
@@ -60,29 +64,24 @@ def _opening(graph: Graph, post: Post) -> Row:
     return row
 
 
-def _body(graph: Graph, post: Post) -> Iterator[Row]:
+def _body(formatter: Formatter, post: Post) -> Iterator[Row]:
+    graph = formatter.graph
     yield from subject_rows(graph, post)
     if post.recovered:
         yield from _provenance(graph, post)
-    for is_folded, group in groupby(post.blocks, _is_folded_aside):
-        blocks = list(group)
-        if is_folded:
-            yield _aside_row([block for block in blocks if isinstance(block, Aside)])
+    if recipients := recipients_text(graph, post):
+        yield text_row(Style.RECIPIENTS, recipients)
+    for is_aside, blocks in groupby(formatter.post(post), lambda block: isinstance(block, FoldedAside)):
+        if is_aside:
+            yield _aside_row([block for block in blocks if isinstance(block, FoldedAside)])
             continue
         for block in blocks:
-            if isinstance(block, Said):
-                yield from sentence_rows(graph, graph.fragments[block.fragment].sentences)
-            elif isinstance(block, Quote):
+            if isinstance(block, FoldedQuote):
                 yield _quote_row(graph, block)
-            else:
-                text = block.text.strip()
-                yield from pieces(Row(Style.PROSE, text, marks=(Mark(0, len(text), Ink.STRUCK),)))
+            elif not isinstance(block, FoldedAside):
+                yield from block_rows([block])
     if post.message:
         yield from _enclosures(post, post.message)
-
-
-def _is_folded_aside(block: Block) -> bool:
-    return isinstance(block, Aside) and block.zone is not Zone.STRUCK
 
 
 def _provenance(graph: Graph, post: Post) -> Iterator[Row]:
@@ -90,8 +89,6 @@ def _provenance(graph: Graph, post: Post) -> Iterator[Row]:
     sources = post.forwarded_by or post.quoted_by
     command = Command(CommandKind.GO_TO_POST, sources[0]) if sources else None
     yield Row(Style.NOTE, recovery_note(graph, post), command=command)
-    if recipients := some_names(one_line(person.label, 80) for person in (*post.to, *post.cc)):
-        yield Row(Style.NOTE, f"To {recipients}")
     if warning := inline_answers_note(graph, post):
         yield _caution(warning)
     if not post.blocks:
@@ -105,33 +102,35 @@ def _caution(text: str) -> Row:
 def _enclosures(post: Post, message: Message) -> Iterator[Row]:
     if message.encrypted:
         yield Row(Style.NOTE, "This message is encrypted. Open it in your mail client to read it.")
-    elif not post.blocks:
+    elif not (post.blocks or message.invitation or message.spans):
         yield Row(Style.NOTE, "This message has no text.")
     yield from (_caution(one_line(flaw[:1].upper() + flaw[1:], 400)) for flaw in message.flaws)
-    for number, attachment in enumerate(message.attachments):
-        yield Row(
-            Style.BUTTON,
-            f"Save {one_line(attachment.name, 120) or 'attachment'}",
-            note=f"{one_line(attachment.media_type, 80)}, {file_size(attachment.size)}",
-            command=Command(CommandKind.SAVE_ATTACHMENT, post.index, number),
+    yield from attachment_rows(post.index, message)
+
+
+def _aside_row(folds: Sequence[FoldedAside]) -> Row:
+    """A few words of courtesy take no more room than a label for them, and say more."""
+    asides = [fold.aside for fold in folds]
+    labels = [one_line(aside.text, 60) if aside.zone in _GREETINGS else aside.zone.value for aside in asides]
+    labels += ["picture" for fold in folds if fold.aside.zone in _GREETINGS and len(fold.blocks) > 1]
+    blocks = [block for fold in folds for block in fold.blocks]
+    return Row(Style.FOLD, note=dotted(*dict.fromkeys(labels)), folded=tuple(_quiet_rows(blocks)))
+
+
+def _quiet_rows(blocks: Iterable[ShownBlock]) -> Iterator[Row]:
+    for block in blocks:
+        yield from (
+            [text_row(Style.QUOTED, block.text)] if isinstance(block, Paragraph) else block_rows([block])
         )
 
 
-def _aside_row(asides: Sequence[Aside]) -> Row:
-    """A few words of courtesy take no more room than a label for them, and say more."""
-    labels = (one_line(aside.text, 60) if aside.zone in _GREETINGS else aside.zone.value for aside in asides)
-    return Row(
-        Style.FOLD,
-        note=dotted(*dict.fromkeys(labels)),
-        folded=tuple(Row(Style.QUOTED, aside.text.strip("\n")) for aside in asides),
-    )
-
-
-def _quote_row(graph: Graph, quote: Quote) -> Row:
+def _quote_row(graph: Graph, fold: FoldedQuote) -> Row:
+    quote = fold.quote
     fragments = [graph.fragments[fragment] for fragment in quote.fragments]
     first = next((fragment for fragment in fragments if (fragment.post,) == quote.posts[:1]), None)
     folded = [row for alteration in quote.alterations for row in _alteration_rows(alteration)]
     folded.append(Row(Style.QUOTED, quote.text.strip("\n")))
+    folded += _quiet_rows(fold.pictures)
     if first:
         command = Command(CommandKind.GO_TO_SENTENCE, first.sentences[0])
         folded.append(Row(Style.BUTTON, "Go to where this was written", command=command))

@@ -165,7 +165,8 @@ class _Renderer:
                 cell = self._cells.get(node.mem_id)
                 self._writer.next_cell(cell.tabs if cell else 0)
                 if cell:
-                    return SpanKind.TABLE_CELL, f"{cell.row} {cell.column} {cell.rows} {cell.columns}"
+                    place = f"{cell.row} {cell.column} {cell.rows} {cell.columns}"
+                    return SpanKind.TABLE_CELL, f"{place} {style.fill}".rstrip()
         return None
 
     def _close(self, element: Element, breaks: int, is_quote: bool, span: OpenSpan | None) -> None:

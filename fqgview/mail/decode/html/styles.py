@@ -52,6 +52,11 @@ class TextStyle:
         is_script = any(kind in (SpanKind.SUPERSCRIPT, SpanKind.SUBSCRIPT) for kind, _ in self.formats)
         object.__setattr__(self, "is_ordinary", self.seen and not self.preformatted and not is_script)
 
+    @property
+    def fill(self) -> str:
+        """The background as "#rrggbb"; empty for white or a picture."""
+        return _hexadecimal(self.background) if self.background and self.background != _WHITE else ""
+
 
 PAGE_STYLE = TextStyle()
 _shared_style = lru_cache(maxsize=4096)(TextStyle)

@@ -1,0 +1,1 @@
+"""Pictures in the text, and previewing and opening attachments."""

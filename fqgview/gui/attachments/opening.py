@@ -1,0 +1,78 @@
+"""Carries out the commands on attachments: a preview here, or a copy for the system's program."""
+
+from functools import cached_property, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
+
+from fqgview.gui.attachments.decoding import Pixels, read_picture
+from fqgview.gui.attachments.picture_view import PictureView
+from fqgview.gui.attachments.pictures import PictureStore, without_text
+from fqgview.gui.background.workers import Worker
+from fqgview.gui.conversation.pane import ConversationPane
+from fqgview.gui.page.view import PageView
+from fqgview.gui.shell.dialogs import Dialog
+from fqgview.mail.file_types import Preview, file_name, file_type
+from fqgview.mail.message import Message
+from fqgview.present.pages.rows import Command, CommandKind, Row
+from fqgview.services import attachments
+from fqgview.services.serving import Paths
+
+_LARGEST_PREVIEW = 3000, 3000
+
+
+class Attachments(QObject):
+    """Gives a conversation's pages their pictures, and previews and opens its attachments."""
+
+    told = Signal(str)
+
+    def __init__(self, owner: QWidget, paths: Paths, worker: Worker, pane: ConversationPane) -> None:
+        super().__init__(owner)
+        self._owner, self._paths, self._worker, self._pane = owner, paths, worker, pane
+        pane.text.full.draw_pictures_from(PictureStore(paths, worker, pane.reading))
+
+    def run(self, command: Command) -> None:
+        """A command to preview or to open."""
+        message, number = self._pane.reading.graph.posts[command.target].message, command.attachment
+        assert message
+        message = without_text(message)
+        show = partial(self._show, message, number)
+        if command.kind is CommandKind.OPEN_ATTACHMENT:
+            self._open(message, number)
+        elif file_type(message.attachments[number]).preview is Preview.PICTURE:
+            picture = partial(read_picture, self._paths, message, number, _LARGEST_PREVIEW)
+            self._worker.submit(picture, show, slot="preview", failed=self.told.emit)
+        else:
+            text = partial(attachments.text_preview, self._paths, message, number)
+            self._worker.submit(text, show, slot="preview", failed=self.told.emit)
+
+    @cached_property
+    def _copies(self) -> TemporaryDirectory[str]:
+        """Private to the user, and removed when fqgview ends."""
+        return TemporaryDirectory(prefix="fqgview-", ignore_cleanup_errors=True)
+
+    def _open(self, message: Message, number: int) -> None:
+        job = partial(attachments.copy_to_open, self._paths, message, number, Path(self._copies.name))
+        self._worker.submit(job, self._hand_over, failed=self.told.emit)
+
+    def _hand_over(self, file: Path) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(file)):
+            self.told.emit(f"No program is set up to open {file.name}")
+
+    def _show(self, message: Message, number: int, content: Pixels | list[Row]) -> None:
+        attachment = message.attachments[number]
+        name = file_name(attachment)
+        if isinstance(content, Pixels):
+            dialog = Dialog(self._owner, name, PictureView(content.image(), name))
+        else:
+            dialog = Dialog(self._owner, name, view := PageView(name))
+            view.show_page(content)
+            dialog.resize(820, 620)
+        if file_type(attachment).opens and (buttons := dialog.findChild(QDialogButtonBox)):
+            button = buttons.addButton("Open", QDialogButtonBox.ButtonRole.ActionRole)
+            button.setAutoDefault(False)
+            button.clicked.connect(lambda: self._open(message, number))
+        dialog.show()

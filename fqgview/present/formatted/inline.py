@@ -1,0 +1,90 @@
+"""Carries a body's emphasis, colours and links over to the text that was cut from it."""
+
+from collections.abc import Container, Iterator, Sequence
+
+from fqgview.graph.model import Sentence
+from fqgview.mail.message import BodySpan, SpanKind
+from fqgview.mail.spans import Alignment
+from fqgview.present.formatted.text import FormattedText
+from fqgview.present.links import Link, disguised_site, safe_target
+from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.palette import has_hue
+
+_INKS = {
+    SpanKind.BOLD: Ink.BOLD,
+    SpanKind.HEADING: Ink.BOLD,
+    SpanKind.ITALIC: Ink.ITALIC,
+    SpanKind.UNDERLINE: Ink.UNDERLINE,
+    SpanKind.STRUCK: Ink.STRUCK,
+    SpanKind.MONOSPACE: Ink.MONOSPACE,
+    SpanKind.SUPERSCRIPT: Ink.SUPERSCRIPT,
+    SpanKind.SUBSCRIPT: Ink.SUBSCRIPT,
+}
+_COLOURED_INKS = {SpanKind.COLOUR: Ink.COLOURED, SpanKind.HIGHLIGHT: Ink.MARKER_PEN}
+
+
+def with_struck_words(sentence: Sentence) -> FormattedText:
+    """The sentence's text with its struck words put back."""
+    parts: list[FormattedText | str] = []
+    text, position = sentence.text, 0
+    for struck in sentence.struck:
+        at = struck.offset
+        words = struck.text if sentence.kind == "code" else " ".join(struck.text.split())
+        before = " " if text[at - 1 : at].strip() else ""
+        after = " " if text[at : at + 1].isalnum() else ""
+        parts += [text[position:at] + before, FormattedText.inked(words, Ink.STRUCK), after]
+        position = at
+    return FormattedText.join([*parts, text[position:]]) if parts else FormattedText(text)
+
+
+def spans_in_text(text: str, body: str, start: int, end: int, spans: Sequence[BodySpan]) -> list[BodySpan]:
+    """The spans of `body[start:end]` as ranges of the text that was cut from there."""
+    alignment = Alignment(text, body, start, end)
+    places = ((alignment.in_text(span.start, span.end), span) for span in spans)
+    return [BodySpan(*place, span.kind, span.value) for place, span in places if place]
+
+
+def formatted(text: FormattedText, spans: Sequence[BodySpan], plain_colours: Container[str]) -> FormattedText:
+    """The text under these spans of it. A link keeps its words, and loses the target spelled after them."""
+    marks = [Mark(span.start, span.end, _INKS[span.kind]) for span in spans if span.kind in _INKS]
+    marks += (
+        Mark(span.start, span.end, _COLOURED_INKS[span.kind], span.value)
+        for span in spans
+        if span.kind in _COLOURED_INKS and has_hue(span.value) and span.value not in plain_colours
+    )
+    text = FormattedText(text.text, tuple(dict.fromkeys([*text.marks, *marks])), tuple(_links(spans)))
+    edits = [
+        (span.start - (text.text[span.start - 1 : span.start] == " "), span.end, FormattedText())
+        for span in spans
+        if span.kind is SpanKind.LINK_TARGET and span.end - span.start < len(text.text)
+    ]
+    for link in text.links:
+        if site := disguised_site(text.text[link.start : link.end], link.target):
+            warning = FormattedText.join([" ", FormattedText.inked(f"[leads to {site}]", Ink.CAUTION)])
+            edits.append((link.end, link.end, warning))
+    return _edited(text, sorted(edits)) if edits else text
+
+
+def _links(spans: Sequence[BodySpan]) -> Iterator[Link]:
+    """Neighbours with one target are one link, or its words could be split to hide the site they name."""
+    last: Link | None = None
+    for span in spans:
+        if span.kind is SpanKind.LINK and (target := safe_target(span.value)):
+            if last and last.target == target and span.start <= last.end:
+                last = last._replace(end=max(last.end, span.end))
+                continue
+            yield from filter(None, [last])
+            last = Link(span.start, span.end, target)
+    yield from filter(None, [last])
+
+
+def _edited(text: FormattedText, edits: list[tuple[int, int, FormattedText]]) -> FormattedText:
+    """Each edit replaces a range."""
+    kept, position = [], 0
+    for start, end, _ in edits:
+        kept.append((position, max(position, start)))
+        position = max(position, end)
+    *parts, rest = text.cut([*kept, (position, len(text.text))])
+    return FormattedText.join(
+        [*(each for part, edit in zip(parts, edits, strict=True) for each in (part, edit[2])), rest]
+    )
