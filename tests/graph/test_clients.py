@@ -181,3 +181,9 @@ def test_an_attribution_names_a_sender_whom_the_archive_garbled(named):
 def test_a_gateways_tag_before_the_reply_prefix_hides_no_parent():
     graph = graph_of(mail(ROOF, sender=BO_FULL, date=9), mail(LADDER, subject="EXTERNAL: RE: Plans", date=10))
     assert graph.posts[1].parent == 0
+
+
+def test_lines_from_a_page_that_the_writer_links_to_are_no_recovered_message():
+    cited = ">> New entry in the list\n\nGood.\n\n> Unknown fields in the form: ?Pets? ?Boats?\n\nDrop them."
+    body = f"{BO} wrote:\n> {ROOF}\n\nHere is the report:\n\nhttps://example.org/report\n\n{cited}"
+    assert len(graph_of(mail(ROOF, sender=BO_FULL, id="gone@x", date=9), reply(body)).posts) == 2

@@ -1,18 +1,22 @@
 """Tells when marked lines that no message has are their quoter's own: bullets, a console, a log, a manual."""
 
+import math
 import re
 from enum import Enum, auto
 from itertools import pairwise
 
 from fqgview.graph.matching.traced import Run, TracedLine
 from fqgview.mail.phrases import any_phrase
+from fqgview.quoting.lines import OWN
 from fqgview.quoting.prompts import may_be_typed
 from fqgview.quoting.zones.code_lines import is_log_line, looks_like_code
 from fqgview.quoting.zones.model import SAID, Zone
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_plain_word, is_rule, reads_as_prose
+from fqgview.text.archive_quirks import LOST_QUOTATION
 
 _SIGNS_OF_MAIL = (Zone.GREETING, Zone.SIGN_OFF, Zone.SIGNATURE)
 _SPEAKS_OF_MAIL = re.compile(rf"\b{any_phrase('verbs', 'banner_subjects', 'reporting_words')}", re.IGNORECASE)
+_LONE_LINK = re.compile(r"<?https?://\S+")
 _FULL_LINE = 55
 _FEWEST_WORDS = 4
 
@@ -62,19 +66,39 @@ def use_of_marks(
         return MarkUse.LITERAL  # The writer's line was wrapped just before a ">".
     if touches_below and below and not _ends_sentence(worded[-1]) and below.text.lstrip()[0].islower():
         return MarkUse.DISPLAY  # Its sentence ends in the writer's next line.
-    is_personal = any(
-        FIRST_PERSON.search(line.text) or line.text.endswith("?") or line.zone in _SIGNS_OF_MAIL
-        for line in worded
-    )
     is_wrapped = any(
         len(one.text) > _FULL_LINE and other.text[0].islower() for one, other in pairwise(worded)
     )
     is_list = not is_reply and above is not None and not is_wrapped
-    if is_code or (not is_personal and (is_announced or is_list)):
+    if is_code or (not _is_personal(worded) and (is_announced or is_list)):
         return MarkUse.DISPLAY
     if is_list and is_announced and above and _are_own_points(worded, above):
         return MarkUse.DISPLAY
     return MarkUse.QUOTE
+
+
+def first_source(lines: Run) -> float:
+    """Where the writer first puts a link above marked lines, as to a log on the web. Infinite if nowhere."""
+    pairs = pairwise(line for line in lines if line.text)
+    links = (
+        one
+        for one, other in pairs
+        if one.voice == OWN != other.voice and _LONE_LINK.fullmatch(one.text.strip())
+    )
+    return next((link.start for link in links), math.inf)
+
+
+def may_be_cited(run: Run) -> bool:
+    """Whether no message has any of the lines, and nobody speaks in them."""
+    worded = [line for line in run if line.words]
+    return all(line.is_new for line in worded) and not _is_personal(worded)
+
+
+def _is_personal(lines: Run) -> bool:
+    text = LOST_QUOTATION.sub("", " ".join(line.text for line in lines))
+    return (
+        bool(FIRST_PERSON.search(text)) or "? " in f"{text} " or any(x.zone in _SIGNS_OF_MAIL for x in lines)
+    )
 
 
 def says_something(lines: Run) -> bool:

@@ -7,17 +7,19 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate, groupby
 
 from fqgview.graph.matching.traced import Run, TracedLine
 from fqgview.mail.dates import MONTHS
 from fqgview.mail.message import BodySpan, Person, SpanKind
 from fqgview.mail.people import name_words
-from fqgview.mail.phrases import any_pattern, any_phrase, phrases
+from fqgview.mail.phrases import any_phrase, phrases
+from fqgview.quoting.patterns import any_pattern
 from fqgview.quoting.zones.model import SAID, Zone
 from fqgview.text.words import WORD, words
 
-_ANNOUNCEMENT = re.compile(any_pattern("announcements"), re.MULTILINE)
+_ANNOUNCEMENT = re.compile(any_pattern("announcements"))
 _INLINE_CUE = re.compile(any_phrase("inline_cues"))
 _EMPHASIS_CUES = {
     SpanKind.BOLD: re.compile(any_phrase("bold_cues")),
@@ -57,9 +59,7 @@ class Quoter:
     @property
     def announces_answers(self) -> bool:
         """As in "My comments are below in red"."""
-        return bool(
-            _ANNOUNCEMENT.search(self.opening) or _ANNOUNCEMENT.search(self.opening.replace("\n", " "))
-        )
+        return _is_announcement(self.opening)
 
     @property
     def announced_symbol(self) -> str:
@@ -73,9 +73,15 @@ class Quoter:
         return not self.said or bool(_INLINE_CUE.search(self.opening)) or self.announces_answers
 
 
-Owners = dict[
-    TracedLine, list[int | None]
-]  # For each word of a line, the voice that typed it into the quote.
+@lru_cache(maxsize=256)  # Asked for each voice that the text quotes.
+def _is_announcement(text: str) -> bool:
+    return bool(_ANNOUNCEMENT.search(text.replace("\n", " "))) or any(
+        map(_ANNOUNCEMENT.match, text.split("\n"))
+    )
+
+
+# For each word of a line, the voice that typed it into the quote.
+Owners = dict[TracedLine, list[int | None]]
 
 
 def find_answers(

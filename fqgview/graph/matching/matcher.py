@@ -60,8 +60,9 @@ class Matcher:
 
     def units(self, lines: Iterable[TracedLine]) -> Counter[Unit]:
         """How many of the lines' words each unit has, in order of appearance."""
-        places = filter(None, chain.from_iterable(line.places for line in lines))
-        return Counter(filter(None, map(self.index.units.__getitem__, places)))
+        units = self.index.units
+        found = [units[place] for line in lines for place in line.places if place]
+        return Counter(filter(None, found))
 
     def votes(self, lines: Iterable[TracedLine]) -> Counter[Draft]:
         """How many of the lines' words each draft said. Signatures are the same in every message."""

@@ -8,7 +8,7 @@ from itertools import groupby
 from fqgview.graph.authors import undisguise
 from fqgview.graph.drafts import Draft, Unit
 from fqgview.graph.matching.additions import added_banner, sort_additions
-from fqgview.graph.matching.citations import MarkUse, says_something, use_of_marks
+from fqgview.graph.matching.citations import MarkUse, first_source, may_be_cited, says_something, use_of_marks
 from fqgview.graph.matching.claims import claim_of, is_reply, tracing_order_of_voices
 from fqgview.graph.matching.classify_quotes import QuoteClassifier
 from fqgview.graph.matching.inline_answers import find_answers
@@ -230,10 +230,25 @@ class Tracer:
         has_parent = above == OWN and self._draft.parent is not None
         may_be_mail = replies and not (is_complete or quotes_elsewhere or has_parent)
         found: dict[MarkUse, Run] = {use: [] for use in MarkUse}
+        cited: Run = []
         for run in self._runs[voice][voices[voice].origin is not None :]:
-            found[use_of_marks(run, *self._runs.neighbours(run, above), may_be_mail, replies)] += run
+            if self._cites_source(run):
+                cited += run
+            else:
+                found[use_of_marks(run, *self._runs.neighbours(run, above), may_be_mail, replies)] += run
+        self._runs.move(cited, OWN)
         self._runs.move(found[MarkUse.DISPLAY], above)
         self._runs.move(found[MarkUse.LITERAL], above, with_marks=True)
+
+    def _cites_source(self, run: Run) -> bool:
+        """Whether the writer, whose parent is present, shows these lines from a page that they link to."""
+        if self._draft.parent is None or not self._runs.neighbours(run, OWN)[0] or not may_be_cited(run):
+            return False
+        return self._first_source < run[0].start
+
+    @cached_property
+    def _first_source(self) -> float:
+        return first_source(self._body.lines)
 
     def _is_that_message(self, voice: int, origin: Draft) -> bool:
         """Whether the voice is that present message with additions, and not an absent one that echoes it.

@@ -45,11 +45,12 @@ class WordIndex:
         limits.require(self._sentences, limits.CONVERSATION_SENTENCES, "sentences in a conversation")
         places = self._places
         for place, shingle in enumerate(shingles(self.words[start:]), start):
-            known = places.get(shingle, ())
-            # When there are too many, the first and the latest are the likeliest to be quoted.
-            places[shingle] = (
-                (*known, place) if len(known) < _MOST_PLACES else (*known[:2], *known[3:], place)
-            )
+            if shingle not in places:
+                places[shingle] = (place,)
+            elif len(known := places[shingle]) < _MOST_PLACES:
+                places[shingle] = (*known, place)
+            else:  # The first and the latest are the likeliest to be quoted.
+                places[shingle] = (*known[:2], *known[3:], place)
         self.words.append("")
         self.units.append(None)
 
@@ -81,6 +82,8 @@ class WordIndex:
             nearness = -likely.index(unit.draft) if unit and unit.draft in likely else -len(likely)
             return self._common_length(stream, start, place), nearness, place
 
+        if len(places) == 1:
+            return self._common_length(stream, start, places[0]), places[0]
         length, _, place = max(map(merit, places))
         return length, place
 

@@ -63,6 +63,8 @@ def _ending_at(lines: list[Line], last: int, before_quote: bool) -> Introduction
     """The attribution that ends on this line. A client may have wrapped it over several."""
     found = None
     text = ""
+    if not _may_end_one(lines[last].text):
+        return None
     # "Ada wrote:" above no quote marks is prose, except at the top or inside a quote.
     stands_apart = last == 0 or lines[last].marks > 0
     for first in range(last, max(-1, last - _MOST_LINES), -1):
@@ -85,6 +87,14 @@ def _ending_at(lines: list[Line], last: int, before_quote: bool) -> Introduction
         if is_whole:
             break
     return found
+
+
+@lru_cache(maxsize=4096)
+def _may_end_one(text: str) -> bool:
+    """Spares most lines above a quote the reading. A word or two can be the end of a wrapped verb."""
+    return (
+        text.endswith((*_COLONS, ">", "]")) or text.count(" ") < 3 or _ends_in_verb(text) or ":" in text[:30]
+    )
 
 
 @lru_cache(maxsize=1024)

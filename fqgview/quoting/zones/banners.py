@@ -2,8 +2,9 @@
 
 import re
 
-from fqgview.mail.phrases import any_pattern, any_phrase, phrases
+from fqgview.mail.phrases import any_phrase, phrases
 from fqgview.quoting.lines import Line, label, paragraphs
+from fqgview.quoting.patterns import any_pattern
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule
 from fqgview.text.words import words

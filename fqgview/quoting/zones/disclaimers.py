@@ -2,8 +2,9 @@
 
 import re
 
-from fqgview.mail.phrases import any_pattern, phrases
+from fqgview.mail.phrases import phrases
 from fqgview.quoting.lines import Line, label, paragraphs
+from fqgview.quoting.patterns import any_pattern
 from fqgview.quoting.zones.model import SAID, Zone
 from fqgview.quoting.zones.shapes import is_rule
 

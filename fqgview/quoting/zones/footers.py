@@ -2,8 +2,8 @@
 
 import re
 
-from fqgview.mail.phrases import any_pattern
 from fqgview.quoting.lines import Line, label, paragraphs
+from fqgview.quoting.patterns import any_pattern
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule, reads_as_prose
 

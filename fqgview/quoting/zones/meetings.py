@@ -2,15 +2,27 @@
 
 import re
 
-from fqgview.mail.phrases import any_pattern
 from fqgview.quoting.lines import Line, label
+from fqgview.quoting.patterns import any_pattern
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule, reads_as_prose
 
 _OPENER = re.compile(any_pattern("meeting_openers"))
 _INVITATION = re.compile(any_pattern("meeting_invitations"))
 _CUE = re.compile(any_pattern("meeting_invitations", "meeting_openers", "meeting_cues"))
-_SERVICE = re.compile(r"[Tt]eams|[Zz]oom|[Ww]ebex|[Ss]kype|meet\.google|Google Meet|GoTo ?Meeting")
+_SERVICES = (
+    "Teams",
+    "teams",
+    "Zoom",
+    "zoom",
+    "Webex",
+    "webex",
+    "Skype",
+    "meet.google",
+    "Google Meet",
+    "GoTo",
+)
+_SERVICE = re.compile("|".join(map(re.escape, _SERVICES)))
 _FEWEST_CUES = 3
 _LONGEST_GAP = 4  # Lines with no cue.
 _LONG_RULE = 60
@@ -18,7 +30,8 @@ _LONG_RULE = 60
 
 def label_meeting_blocks(lines: list[Line]) -> None:
     """A block opens with a rule or a service's own words, and runs on while links, codes and numbers do."""
-    if not _SERVICE.search("\n".join([line.text for line in lines])):
+    text = "\n".join([line.text for line in lines])
+    if not any(name in text for name in _SERVICES):
         return
     worded = [line for line in lines if line.text]
     start = 0

@@ -2,8 +2,8 @@
 
 import re
 
-from fqgview.mail.phrases import any_pattern
 from fqgview.quoting.lines import Line, label
+from fqgview.quoting.patterns import any_pattern
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import reads_as_prose
 from fqgview.text.archive_quirks import SCRUBBED_FIELD, SCRUBBED_START, without_lost_indent
@@ -19,6 +19,7 @@ _OUTLOOK_REACTION = re.compile(r"\[[a-z]{3,12}\]\s+[^\W\d_a-z].{5,120}:")
 _REACTED = re.compile(any_pattern("reactions"), re.IGNORECASE)
 _LINK = re.compile(r"[<\[] ?https?://\S+ ?[>\]]|https?://\S+")
 _LONGEST_REACTION = 16  # Words.
+_FULL_LINE = 55
 _LONGEST_NOTICE = 1000
 _LONGEST_DEVICE_LINE = 200
 
@@ -51,7 +52,11 @@ def label_notices(lines: list[Line]) -> None:
     in_stub = False
     for number, line in enumerate(lines):
         text = without_lost_indent(line.text)
-        if not text or len(text) > _LONGEST_NOTICE:
+        if (
+            not text
+            or len(text) > _LONGEST_NOTICE
+            or (number and _is_mid_sentence(lines[number - 1].text, text))
+        ):
             in_stub = False
             continue
         in_stub = bool(SCRUBBED_START.match(text) or (in_stub and SCRUBBED_FIELD.match(text)))
@@ -61,8 +66,12 @@ def label_notices(lines: list[Line]) -> None:
             len(text) < _LONGEST_DEVICE_LINE and _DEVICE.fullmatch(text.lower()) and not _RUNS_ON.search(text)
         ):
             below = lines[number + 1].text if number + 1 < len(lines) else ""
-            if not (len(text) > 55 and below[:1].islower() and reads_as_prose(below)):
+            if not (len(text) > _FULL_LINE and below[:1].islower() and reads_as_prose(below)):
                 line.zone = Zone.SIGNATURE
+
+
+def _is_mid_sentence(above: str, text: str) -> bool:
+    return text[0].islower() and min(len(above), len(text)) > _FULL_LINE and above[-1].isalpha()
 
 
 def _label_reaction(opening: list[Line]) -> None:

@@ -26,11 +26,11 @@ _CLOSINGS = (Zone.SIGN_OFF, Zone.SIGNATURE, Zone.FOOTER)
 def stretches(body: Body[AnyLine]) -> dict[int, list[list[AnyLine]]]:
     """For each voice, its runs of lines between quotes and introductions."""
     found: dict[int, list[list[AnyLine]]] = {}
-    for (voice, introduces), run in groupby(
-        body.lines, key=lambda line: (line.voice, line.zone in INTRODUCTIONS)
+    for voice, run in groupby(
+        body.lines, key=lambda line: None if line.zone in INTRODUCTIONS else line.voice
     ):
         lines = list(run)
-        if not introduces and any(line.text for line in lines):
+        if voice is not None and any(line.text for line in lines):
             found.setdefault(voice, []).append(lines)
     return found
 
