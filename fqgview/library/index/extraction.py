@@ -1,6 +1,5 @@
 """Turns the bytes of messages into index records. This is the work that runs on all cores."""
 
-import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ class Record(NamedTuple):
 
     facts: tuple[bytes, int]
     message: tuple[bytes, int]
-    clues: str
+    clues: str  # A JSON list.
     terms: Terms
     terms_crc: int
     language: str
@@ -42,7 +41,7 @@ def _records(mails: list[bytes]) -> Iterator[Record]:
     all_facts = list(map(facts_of, messages, paragraphs))
     all_terms = list(map(message_terms, messages, paragraphs))
     for message, facts, (terms, language) in zip(messages, all_facts, all_terms, strict=True):
-        clues = json.dumps(all_clues(facts), separators=(",", ""))
+        clues = f"[{','.join(map(str, all_clues(facts)))}]"
         yield Record(
             packed(tuple(facts)), packed(message), clues, terms, terms_crc(terms), language, message.flaws
         )

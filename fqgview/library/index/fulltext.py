@@ -23,14 +23,14 @@ WEIGHTS = "4, 1, 0.3, 1, 1, 0.05"  # Of those columns, for relevance.
 
 
 class Terms(NamedTuple):
-    """The searchable text of a message, by column."""
+    """The searchable text of a message, by column, in UTF-8."""
 
-    subject: str
-    sender: str
-    recipients: str
-    files: str
-    prose: str  # The writer's own.
-    rest: str  # Quotes, logs and signatures.
+    subject: bytes
+    sender: bytes
+    recipients: bytes
+    files: bytes
+    prose: bytes  # The writer's own.
+    rest: bytes  # Quotes, logs and signatures.
 
 
 def language_word(language: str) -> str:

@@ -7,6 +7,7 @@ import pickle
 import re
 import sqlite3
 from collections.abc import Callable
+from datetime import timezone
 from operator import attrgetter
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -66,6 +67,7 @@ def _by_fields(kind: Any) -> Callable[[Any], Any]:
 
 
 _REDUCERS: dict[type, Any] = {kind: _by_fields(kind) for kind in (Message, Person, Attachment, BodySpan)}
+_REDUCERS[timezone] = lambda zone: (timezone, (zone.utcoffset(None),))
 
 
 def packed(value: object) -> tuple[bytes, int]:

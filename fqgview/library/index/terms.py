@@ -17,7 +17,7 @@ _END_OF_OWN_TEXT = re.compile(
 _QUOTED_LINES = re.compile(r"(\n>.*(?:\n>.*)*)")
 _IN_PROSE = (ascii_letters + " \n.,'?!").encode() + bytes(range(128, 256))
 _MOST_SYMBOLS_IN_PROSE = 0.15
-_ENGLISH = re.compile(r" (?:the|and|you|this|that|with|have|should|would) ")
+_ENGLISH = re.compile(r" (?:the|and|your?|this|that|with|have|should|would|it|can|from|what|there)[ \n]")
 _SHORTEST_LOG = 80
 _SAMPLE_CHARACTERS = 1_500
 
@@ -62,8 +62,8 @@ def make_terms(
     language = "en" if _ENGLISH.search(sample) else detect_language(f"{subject}\n{sample}")
     rest += "" if language == "en" else f" {language_word(language)}"
     columns = subject, str(sender or ""), " ".join(map(str, recipients)), " ".join(files), prose, rest
-    return Terms._make(map(as_indexed, columns)), language
+    return Terms._make([as_indexed(column).encode(errors="replace") for column in columns]), language
 
 
 def terms_crc(terms: Terms) -> int:
-    return crc32("".join(terms).encode())
+    return crc32(b"".join(terms))

@@ -32,7 +32,7 @@ def facts_of(message: Message, paragraphs: Paragraphs) -> Facts:
     sender = _handle(message.sender) if message.sender else ""
     recipients = [_handle(person) for person in message.to + message.cc]
     attachments = [(item.name, item.checksum or item.size) for item in message.attachments]
-    content = f"{sorted(recipients)}{attachments}{message.body}".encode().translate(None, b" \t\n\r\f")
+    content = f"{sorted(recipients)}{attachments}{message.body}".encode()
     cited = [reference for reference in message.references if reference != message.message_id]
     cited[_OLDEST_REFERENCES:-_NEWEST_REFERENCES] = []
     quotes = bool(cited) or subject.is_reply or may_quote(message.body[:_SCANNED_CHARACTERS])

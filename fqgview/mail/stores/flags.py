@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from fqgview.mail.decode.charsets import to_text
 from fqgview.mail.decode.headers import decode_words
@@ -80,11 +79,8 @@ def with_maildir_flags(mail: RawMail, file_name: str) -> Iterator[RawMail]:
     """The message with the flags that end the name of its file, and not at all if it is trashed."""
     flags = found[1] if (found := _MAILDIR_FLAGS.search(file_name)) else ""
     if "T" not in flags:
-        yield (
-            replace(mail, read=mail.read or "S" in flags, starred=mail.starred or "F" in flags)
-            if flags
-            else mail
-        )
+        is_read, is_starred = mail.read or "S" in flags, mail.starred or "F" in flags
+        yield RawMail(mail.data, is_read, mail.folder, is_starred, mail.start)
 
 
 def _hexadecimal(text: str) -> int:

@@ -26,8 +26,8 @@ class StoreReader:
         self.problems: list[Problem] = []
         self._sources: dict[str, MailSource] = {}
         installed = plugins.installed(Kind.SOURCE)
-        # Other people's sources are asked first, so that they can take over a format.
-        for name in sorted(installed, key=lambda name: installed[name].module.startswith("fqgview.")):
+        # Other people's sources are asked first, so that they can take over a format; then the commonest.
+        for name in sorted(installed, key=lambda n: (installed[n].module.startswith("fqgview."), n != "eml")):
             try:
                 self._sources[name] = plugins.create(Kind.SOURCE, name)
             except PluginError as error:

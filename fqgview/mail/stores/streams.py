@@ -38,7 +38,7 @@ def regular_chunks(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 def regular_head(head: bytes) -> bytes:
     """The first bytes of a file, as `regular_chunks` would give them."""
-    return next(regular_chunks([head]))
+    return head if head[:1].isalnum() and b"\n" in head else next(regular_chunks([head]))
 
 
 def is_transcoded(head: bytes) -> bool:
