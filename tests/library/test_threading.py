@@ -185,3 +185,26 @@ def test_a_new_subject_with_no_quote_starts_a_new_conversation(sizes, day, subje
 def test_a_patch_series_holds_together_under_a_made_up_parent(sizes):
     subjects = ["[PATCH 1/2] Sort the rota", "[PATCH 2/2] Check timers"]
     assert sizes(*(mail("A fix.", subject=subject, parent="yes", date=9) for subject in subjects)) == [2]
+
+
+def test_a_reply_whose_program_made_up_its_parent_is_joined_by_its_quote(sizes):
+    reply = f"And the keys?\n\n-----Original Message-----\nFrom: Ada\nSubject: Hall hire\n\n{TEXT}"
+    renamed = on(1, reply, subject="Hall hire and keys", sender=BO, parent="own.ref@example.org")
+    assert sizes(on(0, TEXT, subject="Hall hire"), renamed) == [2]
+
+
+@pytest.mark.parametrize(("sender", "expected"), [("cy@example.org", [3]), ("ada@example.org", [1, 2])])
+def test_a_request_for_comments_takes_unmarked_replies_but_not_its_own_resending(sizes, sender, expected):
+    subject = "[choir] [RFC] A new rota"
+    first = on(0, "One.", subject=subject, id="first@example.org")
+    second = on(1, "Two.", subject=subject, sender=BO, parent="first@example.org")
+    assert sizes(first, second, on(2, "Three.", subject=subject, sender=sender)) == expected
+
+
+@pytest.mark.parametrize(
+    ("subject", "day", "expected"),
+    [("Moving the spring concert", 1, [2]), ("Moving the spring concert", 9, [1, 1]), ("Help", 1, [1, 1])],
+)
+def test_on_a_list_a_reply_to_an_absent_message_joins_a_rare_subject(sizes, subject, day, expected):
+    reply = on(day, "Two.", subject=f"Re: [choir] {subject}", sender=BO, parent="absent@example.org")
+    assert sizes(on(0, "One.", subject=f"[choir] {subject}"), reply) == expected

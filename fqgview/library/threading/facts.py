@@ -17,7 +17,9 @@ from fqgview.text.words import words
 _SURE_THREADS = ("gmail", "event")
 _MOST_RECIPIENTS = 200
 _OLDEST_REFERENCES, _NEWEST_REFERENCES = 2, 8
-_OWN_OPENINGS, _OPENINGS_WITHOUT_HEADERS = 2, 10
+_OWN_OPENINGS = 2
+# By how many ancestors a mail names. A lone one may be a digest's, or made up by the writer's program.
+_QUOTED_OPENINGS = {0: 10, 1: 4}
 _OPENING_WORDS = 6
 _WEEK = 7 * 24 * 3600
 _SCANNED_CHARACTERS = 20_000
@@ -63,7 +65,7 @@ def facts_of(message: Message, paragraphs: Paragraphs) -> Facts:
         malformed_references=[id_clue(id) for id in cited if not _WELL_FORMED_ID.match(id)],
         sure_threads=[clue("thread", key) for key in message.thread_keys if key.startswith(_SURE_THREADS)],
         outlook_threads=[clue("thread", key) for key in message.thread_keys if key.startswith("outlook")],
-        openings=_openings(paragraphs, with_quotes=quotes and not cited),
+        openings=_openings(paragraphs, _QUOTED_OPENINGS.get(len(cited), 0) if quotes else 0),
     )
 
 
@@ -87,12 +89,12 @@ def _subject_clue(subject: str, date: float | None) -> int | None:
     return clue("week", str(date // _WEEK)) if date else None
 
 
-def _openings(paragraphs: Paragraphs, with_quotes: bool) -> list[int]:
-    """A quote mostly starts where a paragraph does, so these find what a reply with no headers answers."""
+def _openings(paragraphs: Paragraphs, of_quotes: int) -> list[int]:
+    """A quote mostly starts where a paragraph does, so these find what a reply answers where headers fail."""
     found = list(islice(_first_words(paragraphs.prose), _OWN_OPENINGS))
-    if with_quotes:
+    if of_quotes:
         quoted = chain.from_iterable(_PARAGRAPH_END.split(p[:_SCANNED_CHARACTERS]) for p in paragraphs.rest)
-        found += islice(_first_words(quoted), _OPENINGS_WITHOUT_HEADERS)
+        found += islice(_first_words(quoted), of_quotes)
     return [clue("opening", opening) for opening in dict.fromkeys(found)]
 
 

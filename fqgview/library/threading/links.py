@@ -19,6 +19,7 @@ _MOST_SUBJECTS_OF_OPENING = 3  # And so is one that turns up under more subjects
 _EARLIER, _LATER = 12, 4  # How many of the nearest in time are tried.
 _SHINGLES_FOR_A_DAY = 5  # The longer a quote, the older its source may be.
 _UNMARKED_DAYS = 21  # Less than a month, after which a regular notice comes round again.
+_WORDS_OF_RARE_SUBJECT = 4
 _DAY = 24 * 3600
 _LIST_ADDRESS = re.compile(r"\b(?:lists?|listserv|\w*groups?|users|devel|discuss|all|team|members|staff)\b")
 
@@ -144,13 +145,13 @@ def _by_quotation(member: Member, candidates: list[Member], quotes: QuoteFinder)
 def _by_subject(member: Member, around: Neighbourhood) -> list[Member]:
     """The last resort, for a reply that names no ancestor and quotes nothing that is here."""
     facts = member.facts
-    if (
-        facts.references
-        or not (facts.subject and facts.subject_clue)
-        or not (facts.is_reply or facts.list_name)
-    ):
+    if not (facts.subject and facts.subject_clue) or not (facts.is_reply or facts.list_name):
         return []
     earlier, later = _nearest(member, around.messages_with(facts.subject_clue))
+    if facts.references:  # Its parent is absent, and may have started a thread of its own.
+        is_telling = facts.list_name and len(facts.subject.split()) >= _WORDS_OF_RARE_SUBJECT
+        on_list = [m for m in earlier if is_telling and m.facts.list_name == facts.list_name]
+        return [m for m in on_list if _days_apart(facts, m.facts) <= 3][:1]
     others = [other.facts for other in earlier + later]
     if not (facts.is_reply or _may_be_unmarked_reply(facts, others)):
         return []
@@ -165,13 +166,16 @@ def _by_subject(member: Member, around: Neighbourhood) -> list[Member]:
 
 def _may_be_unmarked_reply(facts: Facts, others: list[Facts]) -> bool:
     """Some archives of lists strip "Re:". There, the same subject from somebody else may be a reply."""
-    if facts.is_bulk or facts.is_patch or any(other.is_reply for other in others):
+    is_resent = facts.is_patch and any(other.sender == facts.sender for other in others)
+    if facts.is_bulk or is_resent or any(other.is_reply for other in others):
         return False
     if any((other.references or other.may_quote) and _days_apart(facts, other) <= 3 for other in others):
         return True
     # With no sign of a discussion, a short subject may just be a common one.
     most_days = {1: -1, 2: 1}.get(len(facts.subject.split()), _UNMARKED_DAYS)
-    return any(other.sender != facts.sender and _days_apart(facts, other) <= most_days for other in others)
+    return not facts.is_patch and any(
+        other.sender != facts.sender and _days_apart(facts, other) <= most_days for other in others
+    )
 
 
 def _has_received(reply: Facts, earlier: Facts) -> bool:
