@@ -78,7 +78,7 @@ def measure(window: MainWindow, file: Path) -> None:
     window.open_mail([file])
     wait(lambda: window.mail_view is not before and window.mail_view.indexing.complete)
     mail_view = window.mail_view
-    mail_view.list.order.setCurrentText("Most messages")
+    mail_view.list.search.set_order("Most messages")
     mail_view.list.order.activated.emit(mail_view.list.order.currentIndex())
     QTest.qWait(500)
     mail_view.list.view.selectRow(0)

@@ -95,7 +95,7 @@ def index(window: MainWindow, begin: Callable[[], object]) -> float:
 
 def open_thread(window: MainWindow, subject: str) -> float:
     view = window.mail_view
-    view.list.order.setCurrentText("Most messages")
+    view.list.search.set_order("Most messages")
     view.list.search.setText(f'subject:"{subject}"')
     stall = longest_stall(lambda: view.loader.query and not view.loader.loading)
     return max(stall, pause())

@@ -50,6 +50,7 @@ def _add_options(parser: argparse.ArgumentParser, command: str) -> None:
         add("--demo", action="store_true", help="use the sample mailbox")
     if command == "forget":
         add("paths", nargs="+", type=Path, metavar="PATH")
+        add("-y", "--yes", action="store_true", help="erase your notes and tags on it without asking")
     if command in ("train", "evaluate"):
         add("corpus", type=Path, metavar="DIR", help="holds corpus.xml, annotation.xml and topics.json")
     if command == "train":

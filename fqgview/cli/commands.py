@@ -44,10 +44,16 @@ def _export(options: Namespace) -> int:
 
 
 def _forget(options: Namespace) -> int:
-    from fqgview.services.listing import forget
+    from fqgview.services.forgetting import forget, losses, marks_at
 
+    marks = marks_at(tuple(options.paths))
+    if (lost := losses(marks)) and not options.yes:
+        if not sys.stdin.isatty():
+            raise FqgviewError(f"{lost} of yours would be erased too; add --yes to go ahead")
+        if input(f"Erase {lost} of yours too? [y/N] ").strip().lower() not in ("y", "yes"):
+            raise FqgviewError("nothing was forgotten")
     for path in options.paths:
-        if not forget((path,)):
+        if not forget((path,), marks):
             say(f"{path} has no index")
     return 0
 

@@ -2,27 +2,37 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from fqgview.analysis.model import Status
 from fqgview.errors import FqgviewError, Problem
 from fqgview.graph.model import Graph
-from fqgview.library import reading
+from fqgview.library import flags, reading
 from fqgview.library.index import damage, fulltext, storage
 from fqgview.library.index.folders import folder_labels
 from fqgview.library.index.refreshing import refresh
 from fqgview.library.index.scanning import holds, outermost
 from fqgview.library.index.storage import DamagedIndexError, IndexFolder, transaction
 from fqgview.library.index.views import find_view
-from fqgview.library.model import Conversation, ConversationRow, Progress, Sort
+from fqgview.library.model import (
+    Conversation,
+    ConversationRow,
+    Correspondent,
+    Findings,
+    Flag,
+    Progress,
+    RequestRow,
+    Sort,
+)
 from fqgview.library.piped import is_piped
-from fqgview.library.search.execute import MarkOf, Search
-from fqgview.library.search.own_addresses import own_addresses
-from fqgview.library.search.query import parse
+from fqgview.library.search.correspondents import correspondents, own_addresses
+from fqgview.library.search.execute import Search
+from fqgview.library.search.overlay import NO_MARKS, Overlay
+from fqgview.library.search.query import AllOf, AnyOf, Query, Term, parse
 from fqgview.mail.message import Message
+from fqgview.text.words import words
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -135,6 +145,16 @@ class Library:
             lock.release()
 
     @_repairing
+    def regroup(self, regroupings: Iterable[tuple[bool, tuple[str, ...]]]) -> None:
+        """Obey these joins and splits, oldest first: each says whether it joins, and names its messages."""
+        from fqgview.library.threading.regrouping import Regrouping, stored_regroupings
+
+        if (wanted := list(map(Regrouping._make, regroupings))) != stored_regroupings(self._db):
+            from fqgview.library.threading.rethread import regroup  # Slow to import, and seldom needed.
+
+            regroup(self._db, wanted)
+
+    @_repairing
     def version(self) -> int:
         """Changes when the conversations, folders or problems may have, whichever process indexed them."""
         connection, view = self._view()
@@ -167,7 +187,7 @@ class Library:
         sort: Sort = Sort.DATE,
         descending: bool = True,
         limit: int | None = None,
-        mark_of: MarkOf = lambda _: None,
+        overlay: Overlay = NO_MARKS,
     ) -> list[str]:
         """The ids of the conversations that match. Recovered messages count once they are remembered."""
         connection, view = self._view()
@@ -177,13 +197,13 @@ class Library:
         if folder is not None:
             labels = folder_labels(connection, view)
             folders = [id for id, label in labels.items() if f"{label}/".startswith(f"{folder}/")]
-        return Search(connection, view, parse(query), mark_of).ids(folders, sort, descending, limit)
+        return Search(connection, view, parse(query), overlay).ids(folders, sort, descending, limit)
 
     @_repairing
-    def undecided(self, query: str, mark_of: MarkOf = lambda _: None) -> list[str]:
-        """The conversations, newest first, whose unknown recovered messages could decide a match."""
+    def undecided(self, query: str, overlay: Overlay = NO_MARKS) -> list[str]:
+        """The conversations, newest first, of which more must be learned to decide whether they match."""
         connection, view = self._view()
-        return [] if view == _NO_VIEW else Search(connection, view, parse(query), mark_of).undecided()
+        return [] if view == _NO_VIEW else Search(connection, view, parse(query), overlay).undecided()
 
     @_repairing
     def unlearned(self, limit: int) -> tuple[list[str], int]:
@@ -197,8 +217,46 @@ class Library:
 
     @_repairing
     def own_addresses(self) -> list[str]:
-        """Those that `me` stands for in a query."""
+        """Those that the mail suggests are its owner's."""
         return own_addresses(*self._view())
+
+    @_repairing
+    def correspondents(self, senders: Collection[str] | None = None) -> list[Correspondent]:
+        """Everybody, or only those in the newest mail from these addresses or names, in any word order."""
+        connection, view = self._view()
+        if senders is None or view == _NO_VIEW:
+            return correspondents(connection, view)
+        each = (AllOf(tuple(Term((word,), "from") for word in words(sender))) for sender in senders)
+        return correspondents(
+            connection, view, Search(connection, view, Query(AnyOf(tuple(each))), NO_MARKS).mails()
+        )
+
+    @_repairing
+    def requests(
+        self, revisions: Iterable[str], people: Collection[str], is_own: bool
+    ) -> dict[str, RequestRow]:
+        from fqgview.library.index.learned import requests
+
+        return requests(self._db, revisions, people, is_own)
+
+    @_repairing
+    def flags_in(self, flag: Flag, ids: Sequence[str]) -> dict[str, bool]:
+        return flags.flags_in(*self._view(), flag, ids)
+
+    @_repairing
+    def flags_of(self, flag: Flag, names: Iterable[str]) -> dict[str, bool]:
+        return flags.flags_of(*self._view(), flag, names)
+
+    @_repairing
+    def files_of(self, names: Iterable[str]) -> dict[str, set[Path]]:
+        return flags.files_of(self._db, names)
+
+    @_repairing
+    def earlier_names(self) -> list[Path]:
+        """Where this mail was indexed before it was moved."""
+        from fqgview.library.forgetting import earlier_names
+
+        return [place for root in self.roots for place in earlier_names(self._db, root)]
 
     @_repairing
     def rows(self, ids: Sequence[str]) -> list[ConversationRow]:
@@ -224,15 +282,13 @@ class Library:
         return reading.raw(*self._view(), message)
 
     @_repairing
-    def remember(
-        self, graph: Graph, revision: str, headline: str | None = None, status: Status | None = None
-    ) -> None:
+    def remember(self, graph: Graph, revision: str, findings: Findings | None = None) -> None:
         """Keep what was found out about a conversation, for as long as it has these messages."""
         from fqgview.library.index.learned import remember
 
         connection = self._db
         with transaction(connection):
-            remember(connection, graph, revision, headline, status)
+            remember(connection, graph, revision, findings)
 
     @_repairing
     def finish_learning(self) -> None:

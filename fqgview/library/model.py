@@ -1,7 +1,7 @@
 """What the library hands out. Cheap to import, and picklable."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 
 from fqgview.analysis.model import Status
@@ -15,6 +15,45 @@ class Conversation:
     id: str
     revision: str
     messages: tuple[Message, ...]
+
+
+class Flag(StrEnum):
+    """A flag that mail clients keep for a message. Each value names its column in the index."""
+
+    READ = "read"
+    STARRED = "starred"
+
+
+@dataclass(frozen=True, slots=True)
+class RequestRow:
+    """A request that a person has yet to answer, or is waiting for an answer to."""
+
+    person: str
+    is_own: bool  # Whether that person asked.
+    text: str  # With its writer's name.
+    sentence: int
+    deadline: str  # As written. Empty if it names none.
+    due: date | None  # None also where the words could mean two days.
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """What the index keeps of an analysis."""
+
+    headline: str
+    status: Status = Status.UNSETTLED  # Settled only where the outcome is clear.
+    requests: tuple[RequestRow, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Correspondent:
+    """An address in the mail or, where the mail gives none, a name in lower case."""
+
+    address: str
+    name: str  # The one that it most often writes under.
+    written: int  # Messages.
+    received: int
+    is_personal: bool = True  # False if that name is only on bulk mail.
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +71,12 @@ class ConversationRow:
     recovered: int | None  # None until it is known.
     best_sentence: str | None  # The brief's headline. None until the conversation is analysed.
     status: Status | None = None  # Likewise.
+    # The services fill in the rest, from the user's marks.
+    is_starred: bool = False
+    is_muted: bool = False
+    has_note: bool = False
+    tags: tuple[str, ...] = ()
+    request: RequestRow | None = None  # The one that the query asks about.
 
 
 class Sort(StrEnum):

@@ -64,6 +64,11 @@ def new_posts(graph: Graph, unread_keys: Collection[str]) -> frozenset[int]:
     return frozenset(unread | brought)
 
 
+def news_among(graph: Graph, unread: frozenset[int]) -> frozenset[int]:
+    """On a first visit every post is unread, and none is news."""
+    return frozenset() if all(post.recovered or post.index in unread for post in graph.posts) else unread
+
+
 def _since(graph: Graph, day: date) -> Focus:
     recent = {post.index for post in graph.posts if post.date and local(post.date).date() >= day}
     undated = {post.index for post in graph.posts if post.date is None}

@@ -1,6 +1,7 @@
 """A ranking with a movable cut-off, and the scale of the slider that moves it."""
 
 from collections.abc import Container
+from dataclasses import replace
 from itertools import accumulate
 from sys import maxsize
 
@@ -8,6 +9,7 @@ from fqgview.analysis.length import WORDS_A_MINUTE, Length, LengthUnit
 from fqgview.analysis.model import Analysis
 from fqgview.present.wording import dotted, reading_time
 from fqgview.text.counts import counted
+from fqgview.userdata.annotations import UNMARKED, Annotations
 
 # The slider's positions.
 USUAL = 200
@@ -32,17 +34,29 @@ def length_at(position: int, prose_words: int, all_words: int) -> Length:
 
 
 class Summary:
-    """The best `count` sentences of a conversation, or of those in it that are `among` some."""
+    """The best `count` sentences of a conversation, or of those in it that are `among` some.
+
+    At every length it holds the sentences that the user has pinned, on top of the others, and none that they
+    have dropped.
+    """
 
     def __init__(
-        self, analysis: Analysis, words: tuple[int, ...], among: Container[int] | None = None
+        self,
+        analysis: Analysis,
+        words: tuple[int, ...],
+        among: Container[int] | None = None,
+        annotations: Annotations = UNMARKED,
     ) -> None:
-        self.order = [sentence for sentence in analysis.ranking if among is None or sentence in among]
+        self.order = [
+            s for s in analysis.ranking if (among is None or s in among) and s not in annotations.dropped
+        ]
+        self._ranked_pins = [place for place, s in enumerate(self.order) if s in annotations.pinned]
+        self._word_counts = [min(words[sentence], _MOST_WORDS) for sentence in self.order]
+        self.order.sort(key=lambda sentence: sentence not in annotations.pinned)
         self.place = [maxsize] * len(words)
         for place, sentence in enumerate(self.order):
             self.place[sentence] = place
         self._words_up_to = [0, *accumulate(words[sentence] for sentence in self.order)]
-        self._word_counts = [min(words[sentence], _MOST_WORDS) for sentence in self.order]
         sentences = analysis.graph.sentences
         self._prose_words = sum(
             min(words[i], _MOST_WORDS) for i in self.order if sentences[i].kind == "prose"
@@ -63,7 +77,8 @@ class Summary:
 
     def count_at(self, position: int) -> int:
         """How many sentences it holds at a position of the slider."""
-        return length_at(position, self._prose_words, self._all_words).of(self._word_counts)
+        best = length_at(position, self._prose_words, self._all_words).of(self._word_counts)
+        return best + sum(place >= best for place in self._ranked_pins)
 
     def cut(self, position: int) -> None:
         self.count = self.count_at(position)
@@ -71,6 +86,20 @@ class Summary:
     def sentences(self) -> list[int]:
         """In reading order."""
         return sorted(self.order[: self.count])
+
+
+def without_dropped(analysis: Analysis, annotations: Annotations) -> Analysis:
+    """For a brief, which then has no dropped sentence, not even as the context of another."""
+    if not (dropped := annotations.dropped):
+        return analysis
+
+    def kept(sentences: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(sentence for sentence in sentences if sentence not in dropped)
+
+    context = {sentence: kept(needed) for sentence, needed in analysis.discourse.context.items()}
+    return replace(
+        analysis, ranking=kept(analysis.ranking), discourse=replace(analysis.discourse, context=context)
+    )
 
 
 def describe_length(count: int, total: int, words: int) -> str:

@@ -11,6 +11,7 @@ from fqgview.present.pages.branches import Branches
 from fqgview.present.pages.rows import Row
 from fqgview.present.pages.summary import SummaryPage
 from fqgview.present.pages.thread import thread_cards
+from fqgview.userdata.annotations import UNMARKED, Annotations, message_keys
 from fqgview.userdata.positions import ScrollPosition
 from fqgview.userdata.topic_edits import TopicEdits, sentence_anchors
 
@@ -31,6 +32,7 @@ class PreparedThread:
     anchors: tuple[str, ...]
     words: tuple[int, ...]
     left_at: ScrollPosition | None
+    annotations: Annotations
 
     @classmethod
     def prepare(
@@ -41,6 +43,7 @@ class PreparedThread:
         unread: frozenset[str],
         hits: Hits,
         left_at: ScrollPosition | None = None,
+        annotations: Annotations = UNMARKED,
     ) -> "PreparedThread":
         graph = analysis.graph
         return cls(
@@ -56,6 +59,7 @@ class PreparedThread:
             sentence_anchors(graph),
             word_counts(graph),
             left_at,
+            annotations,
         )
 
     @property
@@ -64,4 +68,4 @@ class PreparedThread:
 
     @property
     def keys(self) -> list[str]:
-        return [post.message.key for post in self.graph.posts if post.message]
+        return message_keys(self.graph)

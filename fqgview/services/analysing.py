@@ -5,21 +5,25 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
-from fqgview.analysis.brief import needs_brief
 from fqgview.analysis.model import Analysis, Options
 from fqgview.errors import FqgviewError
 from fqgview.graph.model import Graph
-from fqgview.library.model import Conversation
-from fqgview.library.search.query import parse
+from fqgview.library.model import Conversation, Flag
+from fqgview.library.search.query import Property, Query, parse
 from fqgview.plugins import Kind, PluginError, describe, installed
-from fqgview.present import brief, matches
+from fqgview.present import matches
+from fqgview.present.focus import Focus, Unread, new_posts, news_among, resolve
 from fqgview.present.pages.digest import DigestEntry
 from fqgview.present.thread import PreparedThread
-from fqgview.services.listing import unread_among
+from fqgview.services.learning import findings
+from fqgview.services.marking import annotations_of
+from fqgview.services.overlays import requests_for
 from fqgview.services.serving import Paths, open_library
 from fqgview.userdata import store
+from fqgview.userdata.annotations import Annotations
+from fqgview.userdata.flags import FlagMarks
 from fqgview.userdata.positions import saved_position
-from fqgview.userdata.topic_edits import TopicEdits, carry_names, sentence_anchors
+from fqgview.userdata.topic_edits import TopicEdits, apply_edits, carry_names, sentence_anchors
 
 
 def preload_engine() -> None:
@@ -44,31 +48,32 @@ def open_thread(
     paths: Paths, id: str, options: Options, query: str, recut: TopicEdits | None
 ) -> PreparedThread:
     """`recut` holds a topic count that the user has just asked for."""
-
     with open_library(paths) as library:
         conversation = library.conversation(id)
-    keys = [message.key for message in conversation.messages]
-    problems: tuple[str, ...] = ()
-    try:
-        marks, edits = store.read_marks(keys), recut or store.topic_edits(keys)
-    except FqgviewError as error:
-        marks, edits, problems = {}, recut or TopicEdits(), (str(error),)
-    analysis = analysed(conversation, replace(options, topics=edits.count))
+        request = requests_for(library, [conversation.revision], query).get(conversation.revision)
+    analysis, edits = _with_topic_count(conversation, options, recut)
+    graph, annotations = analysis.graph, annotations_of(analysis.graph)
     if recut:
-        edits = carry_names(edits, analysis, sentence_anchors(analysis.graph))
-    try:
-        left_at = saved_position([post.key for post in analysis.graph.posts])
-    except FqgviewError as error:
-        left_at, problems = None, (*problems, str(error))
-    flagged = [message.key for message in conversation.messages if not message.read]
+        edits = carry_names(edits, analysis, sentence_anchors(graph))
+    left_at = None
+    with suppress(FqgviewError):  # The analysis holds the reason.
+        left_at = saved_position([post.key for post in graph.posts])
+    hits = matches.hits(parse(query), graph)
+    if hits.landing is None:
+        hits = replace(
+            hits, landing=request.sentence if request else _first_marked(parse(query), annotations)
+        )
     return PreparedThread.prepare(
-        replace(analysis, problems=analysis.problems + problems),
-        conversation.revision,
-        edits,
-        frozenset(unread_among(keys, flagged, marks)),
-        matches.hits(parse(query), analysis.graph),
-        left_at,
+        analysis, conversation.revision, edits, unread_keys(conversation), hits, left_at, annotations
     )
+
+
+def with_marks(conversation: Conversation, options: Options) -> tuple[Analysis, Annotations]:
+    """With the user's topic edits. A store that cannot be read is only one of the analysis's problems."""
+    analysis, edits = _with_topic_count(conversation, options)
+    if edits.named:
+        analysis = apply_edits(analysis, sentence_anchors(analysis.graph), edits)
+    return analysis, annotations_of(analysis.graph)
 
 
 def preview(paths: Paths, ids: Sequence[str], query: str) -> dict[str, str]:
@@ -80,32 +85,67 @@ def preview(paths: Paths, ids: Sequence[str], query: str) -> dict[str, str]:
                 conversation = library.conversation(row.id)
                 if row.best_sentence is None:
                     analysis = analysed(conversation, Options(topics=1))
-                    status = analysis.status if needs_brief(analysis) else None
-                    library.remember(analysis.graph, conversation.revision, brief.preview(analysis), status)
+                    library.remember(analysis.graph, conversation.revision, findings(analysis))
                 snippets[row.id] = matches.snippet(parse(query), _graph(conversation))
     return snippets
 
 
-def digest_entries(paths: Paths, ids: Sequence[str], options: Options, query: str) -> list[DigestEntry | str]:
+def digest_entries(
+    paths: Paths, ids: Sequence[str], options: Options, query: str, only_new: bool = False
+) -> list[DigestEntry | str]:
     """For each conversation its entry, or why it has none."""
     entries: list[DigestEntry | str] = []
     with open_library(paths) as library:
         for id in ids:
             try:
-                analysis = analysed(library.conversation(id), replace(options, topics=1))
-                entries += [
-                    *analysis.problems,
-                    DigestEntry(analysis, matches.matching(parse(query), analysis.graph)),
-                ]
+                conversation = library.conversation(id)
+                analysis = analysed(conversation, replace(options, topics=1))
+                graph = analysis.graph
+                matching = matches.matching(parse(query), graph)
+                news = news_in(conversation, analysis) if only_new else None
+                entries += [*analysis.problems, DigestEntry(analysis, matching, annotations_of(graph), news)]
             except FqgviewError as error:
                 entries.append(f"a conversation is left out of the digest: {error}")
     return entries
+
+
+def news_in(conversation: Conversation, analysis: Analysis) -> Focus | None:
+    """What is new since the user last read it. None if that is nothing, or everything."""
+    graph = analysis.graph
+    return resolve(Unread(), analysis, (), news_among(graph, new_posts(graph, unread_keys(conversation))))
 
 
 def analysed(conversation: Conversation, options: Options) -> Analysis:
     from fqgview.analysis.analyse import analyse
 
     return analyse(_graph(conversation), options)
+
+
+def _with_topic_count(
+    conversation: Conversation, options: Options, recut: TopicEdits | None = None
+) -> tuple[Analysis, TopicEdits]:
+    """Cut into as many topics as the options say, or else the user did."""
+    problems: tuple[str, ...] = ()
+    try:
+        edits = recut or store.topic_edits([message.key for message in conversation.messages])
+    except FqgviewError as error:
+        edits, problems = TopicEdits(), (str(error),)
+    analysis = analysed(conversation, replace(options, topics=options.topics or edits.count))
+    return replace(analysis, problems=analysis.problems + problems), edits
+
+
+def _first_marked(query: Query, annotations: Annotations) -> int | None:
+    """The first sentence with a note or a pin, if the query asks for those."""
+    marked = {Property.NOTE: annotations.notes.keys(), Property.PIN: annotations.pinned}
+    return min((s for asked, found in marked.items() if asked in query.leaves() for s in found), default=None)
+
+
+def unread_keys(conversation: Conversation) -> frozenset[str]:
+    flags = {message.key: message.read for message in conversation.messages}
+    with suppress(FqgviewError):
+        marks = FlagMarks(Flag.READ, flags)
+        flags = {key: marks.is_set(key, read) for key, read in flags.items()}
+    return frozenset(key for key, read in flags.items() if not read)
 
 
 @lru_cache(maxsize=1)

@@ -1,15 +1,19 @@
-"""Finds the recovered messages of conversations, so that the index can count and search them."""
+"""Finds the recovered messages, endings and requests of conversations, so that the index can search them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from fqgview.analysis.model import Analysis, Options, Status
 from fqgview.graph.model import Graph
-from fqgview.library.model import Conversation
-from fqgview.library.search.query import Property, parse
+from fqgview.library.model import Conversation, Findings, RequestRow
+from fqgview.library.search.query import parse
+from fqgview.present import brief
+from fqgview.present.wording import author_name, one_line
 from fqgview.services.batch import for_each
+from fqgview.services.overlays import overlay_for
 from fqgview.services.serving import Paths, open_library
-from fqgview.userdata import store
 
 if TYPE_CHECKING:
     from fqgview.library.library import Library
@@ -19,41 +23,65 @@ _ROUND_SECONDS = 1.5
 _MOST_IN_ROUND = 1_000
 
 
-def find_recovered(
+def learn(
     library: "Library",
     ids: Sequence[str],
+    analyses: bool = False,
     processes: int = 0,
     progress: Callable[[int], None] = lambda _: None,
 ) -> None:
-    for done, (conversation, graph) in enumerate(for_each(library, ids, _graph, processes), 1):
-        # Why a conversation has no graph is said when it is opened.
-        library.remember(_NOTHING_RECOVERED if isinstance(graph, str) else graph, conversation.revision)
+    """Without `analyses` only the recovered messages are found, which is quicker."""
+    for done in _learning(library, ids, analyses, processes=processes):
         progress(done)
     library.finish_learning()
 
 
-def find_some_recovered(paths: Paths, query: str) -> int:
+def learn_some(paths: Paths, text: str) -> int:
     """Work for a moment, first on what the query needs. Returns how many conversations are left."""
     with open_library(paths) as library:
-        newest, left = library.unlearned(_MOST_IN_ROUND)
-        ids = (
-            library.undecided(query, store.mark_lookup(parse(query).mentions(Property.UNREAD)))[
-                :_MOST_IN_ROUND
-            ]
-            or newest
-        )
-        deadline = monotonic() + _ROUND_SECONDS
-        for conversation, graph in for_each(library, ids, _graph, at_once=1):
-            library.remember(_NOTHING_RECOVERED if isinstance(graph, str) else graph, conversation.revision)
-            left -= 1
+        query = parse(text)
+        undecided = library.undecided(text, overlay_for(library, query))
+        ids = undecided[:_MOST_IN_ROUND] or library.unlearned(_MOST_IN_ROUND)[0]
+        deadline, done = monotonic() + _ROUND_SECONDS, 0
+        for _ in _learning(library, ids, bool(undecided) and query.needs_analysis, at_once=1):
+            done += 1
             if monotonic() > deadline:
                 break
-        if not left:
+        if not (left := max(len(undecided) - done, library.unlearned(0)[1])):
             library.finish_learning()
         return left
 
 
-def _graph(conversation: Conversation) -> Graph:
+def findings(analysis: Analysis) -> Findings:
+    from fqgview.analysis.pending_requests import pending_requests
+
+    graph, requests = analysis.graph, []
+    for request in pending_requests(analysis):
+        sentence, (words, due) = graph.sentences[request.sentence], request.deadline or ("", None)
+        text = one_line(f"{author_name(graph.post_of(sentence))}: {sentence.text}", 400)
+        requests.append(RequestRow(request.person, request.is_own, text, sentence.index, words, due))
+    status = Status.SETTLED if analysis.discourse.has_clear_outcome else Status.UNSETTLED
+    return Findings(brief.preview(analysis), status, tuple(requests))
+
+
+def _learning(
+    library: "Library", ids: Sequence[str], analyses: bool, processes: int = 0, at_once: int = 40
+) -> Iterator[int]:
+    """Yields how many are done."""
+    results = for_each(library, ids, partial(_studied, analyses), processes, at_once=at_once)
+    for done, (conversation, result) in enumerate(results, 1):
+        # Why a conversation has no graph is said when it is opened.
+        graph, found = (_NOTHING_RECOVERED, Findings("")) if isinstance(result, str) else result
+        library.remember(graph, conversation.revision, found)
+        yield done
+
+
+def _studied(analyses: bool, conversation: Conversation) -> tuple[Graph, Findings | None]:
     from fqgview.graph.build import build_graph
 
-    return build_graph(conversation.messages, conversation.id)
+    graph = build_graph(conversation.messages, conversation.id)
+    if not analyses:
+        return graph, None
+    from fqgview.analysis.analyse import analyse
+
+    return graph, findings(analyse(graph, Options(topics=1)))

@@ -1,34 +1,40 @@
 """Indexing, searching and the rows of the conversation list."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fqgview.errors import FqgviewError, Problem
 from fqgview.library.model import ConversationRow, Progress, Sort
 from fqgview.library.search.query import Property, parse
-from fqgview.paths import log_folder
+from fqgview.present.list_views import ListView
 from fqgview.processes import cores
+from fqgview.services.marking import all_tags
+from fqgview.services.overlays import marked_rows, overlay_for, regroup, requests_for, synchronise
 from fqgview.services.searching import query_notes
 from fqgview.services.serving import Paths, open_library
-from fqgview.userdata import store
-from fqgview.userdata.positions import forget_positions
-
-if TYPE_CHECKING:
-    from fqgview.library.library import Library
-
-_BATCH = 200
+from fqgview.userdata.database import damage_notes
 
 
 @dataclass(frozen=True, slots=True)
 class Filter:
     """What the list shows, and in which order."""
 
-    query: str = ""
+    query: str = ""  # As typed.
     folder: str | None = None
     sort: Sort = Sort.DATE
     descending: bool = True
+    view: ListView = ListView.ALL
+    hides_bulk: bool = False
+
+    @property
+    def full_query(self) -> str:
+        """With the parts that the view adds, unless what is typed asks about them itself."""
+        typed = parse(self.query)
+        added = [*self.view.query.split(), *["-is:bulk"] * self.hides_bulk]
+        kept = (part for part in added if not (part[0] == "-" and typed.mentions(Property(part[1:]))))
+        return " ".join(filter(None, [*kept, self.query]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +42,7 @@ class Listing:
     """The result of a search."""
 
     ids: list[str]
-    undecided: int  # Conversations that the query cannot judge until their recovered messages are found.
+    undecided: int  # Conversations that the query cannot judge until more is learned of them.
     notes: list[str]  # What was left out of the query, and why.
 
 
@@ -46,6 +52,8 @@ class Contents:
 
     folders: list[str]
     problems: list[Problem]
+    warnings: list[str]  # About the user's marks.
+    tags: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,37 +70,50 @@ def refresh(paths: Paths, places: Sequence[Path] | None, report: Callable[[Progr
 
     with open_library(paths) as library:
         report(Progress(0, 0, 0))
+        regroup(library)
         library.refresh(report, workers=cores(), list_early=True, places=places)
+        synchronise(library)
         return Refreshed(library.version(), all(p.reason != UNAVAILABLE for p in library.problems()))
 
 
 def contents(paths: Paths) -> Contents:
+    tags = []
+    with suppress(FqgviewError):  # Opening a conversation says what is wrong.
+        tags = all_tags()
     with open_library(paths) as library:
-        return Contents(library.folders(), library.problems())
+        return Contents(library.folders(), library.problems(), damage_notes(), tags)
 
 
 def search(paths: Paths, wanted: Filter) -> Listing:
-    query, marks = wanted.query, store.mark_lookup(parse(wanted.query).mentions(Property.UNREAD))
+    text = wanted.full_query
     with open_library(paths) as library:
+        regroup(library)  # Another window may have joined or split, or the index been rebuilt.
+        overlay = overlay_for(library, parse(text))
         ids = library.search(
-            query, folder=wanted.folder, sort=wanted.sort, descending=wanted.descending, mark_of=marks
+            text, folder=wanted.folder, sort=wanted.sort, descending=wanted.descending, overlay=overlay
         )
-        return Listing(ids, len(library.undecided(query, marks)), query_notes(library, query))
+        return Listing(ids, len(library.undecided(text, overlay)), query_notes(parse(text), overlay))
 
 
-def rows(paths: Paths, ids: Sequence[str]) -> list[ConversationRow]:
+def rows(paths: Paths, ids: Sequence[str], query: str = "") -> list[ConversationRow]:
+    """With the request for which the query lists each, if it asks about requests."""
     with open_library(paths) as library:
-        return list(_marked_rows(library, ids))
+        found = list(marked_rows(library, ids))
+        requests = requests_for(library, [row.revision for row in found], query)
+        return [replace(row, request=requests.get(row.revision)) for row in found]
+
+
+def unread(paths: Paths, ids: Sequence[str]) -> list[str]:
+    """Those of the conversations that have unread messages."""
+    with open_library(paths) as library:
+        return [row.id for row in marked_rows(library, ids) if row.unread_keys]
 
 
 def first_unread(paths: Paths, ids: Sequence[str]) -> str | None:
     with open_library(paths) as library:
-        return next((row.id for row in _marked_rows(library, ids) if row.unread_keys), None)
-
-
-def mark_all_read(paths: Paths, ids: Sequence[str]) -> None:
-    with open_library(paths) as library:
-        store.mark([key for row in _marked_rows(library, ids) for key in row.unread_keys], read=True)
+        return next(
+            (row.id for row in marked_rows(library, ids) if row.unread_keys and not row.is_muted), None
+        )
 
 
 def find_message(paths: Paths, message_id: str) -> str | None:
@@ -106,37 +127,7 @@ def follow(paths: Paths, id: str, keys: Sequence[str]) -> ConversationRow | None
         return next(iter(library.rows([id]) or library.rows([library.find_keys(keys) or ""])), None)
 
 
-def forget(paths: Paths) -> bool:
-    """Erase the words of the mail at these paths from all that is stored, and say whether it was indexed."""
-    from fqgview.library import forgetting
-
-    indexed = [place for path in paths for place in forgetting.forget(path)]
-    for place in {*indexed, *(path.expanduser() for path in paths)}:
-        store.forget_topic_edits(place)
-        forget_positions(place)
-    for log in log_folder().iterdir():  # An error message may quote mail.
-        log.write_bytes(b"")
-    return bool(indexed)
-
-
 def installed_stores() -> list[tuple[str, Path]]:
     from fqgview.mail.stores.installed import find_stores
 
     return [(found.label, found.path) for found in find_stores()]
-
-
-def unread_among(keys: Sequence[str], flagged_unread: Sequence[str], marks: dict[str, bool]) -> list[str]:
-    flagged = set(flagged_unread)
-    return [key for key in keys if not marks.get(key, key not in flagged)]
-
-
-def _marked_rows(library: "Library", ids: Sequence[str]) -> Iterator[ConversationRow]:
-    """With the user's marks laid over the mail's flags."""
-    for start in range(0, len(ids), _BATCH):
-        batch = library.rows(ids[start : start + _BATCH])
-        try:
-            marks = store.read_marks(key for row in batch for key in row.message_keys)
-        except FqgviewError:  # Opening a conversation says what is wrong; the list must still show.
-            marks = {}
-        for row in batch:
-            yield replace(row, unread_keys=tuple(unread_among(row.message_keys, row.unread_keys, marks)))

@@ -4,23 +4,20 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from fqgview.errors import FqgviewError
-from fqgview.library.search.query import Property, parse
-from fqgview.services.learning import find_recovered
-from fqgview.userdata import store
+from fqgview.library.search.overlay import Overlay
+from fqgview.library.search.query import ABOUT_ME, Query, parse
+from fqgview.services.learning import learn
+from fqgview.services.overlays import overlay_for, synchronise
 
 if TYPE_CHECKING:
     from fqgview.library.library import Library
 
+WHO_IS_ME = "the mail does not show who 'me' is; open your Sent folder too, or say so in the People view"
 
-def query_notes(library: "Library", text: str) -> list[str]:
+
+def query_notes(query: Query, overlay: Overlay) -> list[str]:
     """What is wrong with a query, in words fit to show."""
-    query = parse(text)
-    if query.mentions(Property.FROM_ME, Property.TO_ME) and not library.own_addresses():
-        return [
-            *query.notes,
-            "the mail does not show who 'me' is; open your Sent folder too, or give an address",
-        ]
-    return list(query.notes)
+    return [*query.notes, *([WHO_IS_ME] if query.mentions(*ABOUT_ME) and not overlay.me else [])]
 
 
 def every_match(
@@ -28,12 +25,15 @@ def every_match(
 ) -> list[str]:
     """The conversations that match a finished query, oldest first. A part that makes no sense is an error.
 
-    Recovered messages that could change the result are found first. `progress` is told how many of how many.
+    Those that must be analysed to be judged are analysed first. `progress` is told how many of how many.
     """
     text += " "  # This finishes the last word.
-    if notes := query_notes(library, text):
+    synchronise(library)
+    overlay = overlay_for(library, query := parse(text))
+    if notes := query_notes(query, overlay):
         raise FqgviewError(notes[0])
-    marks = store.mark_lookup(needed=parse(text).mentions(Property.UNREAD))
-    if undecided := library.undecided(text, marks):
-        find_recovered(library, undecided, processes, lambda done: progress(done, len(undecided)))
-    return library.search(text, descending=False, mark_of=marks)
+    if undecided := library.undecided(text, overlay):
+        learn(
+            library, undecided, query.needs_analysis, processes, lambda done: progress(done, len(undecided))
+        )
+    return library.search(text, descending=False, overlay=overlay)

@@ -23,6 +23,8 @@ class Report:
 
 @dataclass(frozen=True, slots=True)
 class Failure:
+    """Why a job gave no result."""
+
     message: str
     trace: str = ""  # Only for a bug.
 

@@ -28,6 +28,10 @@ class TopicEdits:
     count: int | None = None  # None lets the segmenter choose.
     named: tuple[NamedTopic, ...] = ()
 
+    def matches(self, other: "TopicEdits") -> bool:
+        """In whatever order the names were given."""
+        return (self.count, set(self.named)) == (other.count, set(other.named))
+
 
 def apply_edits(analysis: Analysis, anchors: Sequence[str], edits: TopicEdits) -> Analysis:
     """A named topic keeps its sentences, and takes in the rest of any topic that mostly consists of them."""

@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QApplication
 
 from fqgview import paths
 from fqgview.present.pages.rows import Style
-from fqgview.services.listing import forget
+from fqgview.services.forgetting import forget, marks_at
 
 
 def linked(view):
@@ -88,11 +88,11 @@ def test_the_reading_position_survives_leaving_and_a_restart_until_the_folder_is
     demo.press("J", "K")
     assert demo.pane.text.position() == position
     assert reopened().position() == position
-    stored = (paths.data_folder() / "positions.sqlite").read_bytes()
+    stored = (paths.data_folder() / "reading.sqlite").read_bytes()
     assert not any(sentence.text[:20].encode() in stored for sentence in demo.reading.graph.sentences)
     demo.quit()
     demo.workers.stop()
-    forget((paths.resource("demo"),))
+    forget(opened := (paths.resource("demo"),), marks_at(opened))
     assert reopened().brief_in_view()
 
 

@@ -7,20 +7,19 @@ from springfair import BEN, HIDDEN, VENUE
 from fqgview.gui.mailbox.model import people, size
 
 
-def pick(user, box, text):
-    index = next(i for i in range(box.count()) if text in box.itemText(i))
-    box.setCurrentIndex(index)
-    box.activated.emit(index)
+def order(user, name):
+    orders = user.list.search.filters.menu().actions()[0].menu()
+    next(action for action in orders.actions() if action.text() == name).trigger()
     user.settle()
 
 
 def test_the_list_sorts_and_filters_by_folder(fair, qtmodeltester):
     qtmodeltester.check(fair.list.model)
     assert fair.subjects() == ["Spring fair", "Water butts", "Seed potatoes"]
-    pick(fair, fair.list.order, "Oldest")
+    order(fair, "Oldest first")
     assert fair.subjects() == ["Seed potatoes", "Water butts", "Spring fair"]
-    for order in ("Most messages", "Most people"):
-        pick(fair, fair.list.order, order)
+    for name in ("Most messages", "Most people"):
+        order(fair, name)
         assert fair.subjects()[0] == "Spring fair"
     fair.list.folders.showPopup()
     tree = fair.list.folders.tree

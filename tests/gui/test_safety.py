@@ -10,13 +10,13 @@ from mailbuilder import mail
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices, QTextDocument
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QLineEdit, QMessageBox, QToolTip, QWidget
+from PySide6.QtWidgets import QLabel, QMessageBox, QPlainTextEdit, QToolTip, QWidget
 
 from fqgview.gui.background.faults import log_path
 from fqgview.gui.common.settings import settings
 from fqgview.gui.page.linking import open_link, shown_target
 from fqgview.services import analysing, listing
-from fqgview.userdata.store import store_path
+from fqgview.userdata.database import store_path
 
 MARKUP = "<img src=file:///x.png><b>R&D</b>"
 
@@ -80,13 +80,16 @@ def test_forgetting_leaves_no_text_behind(fair, home):
         return [f for f in home.rglob("*") if f.is_file() and b"quincewood" in f.read_bytes().lower()]
 
     fair.deliver(mail("Meet at the quincewood gate.", subject="Quincewood"))
-    fair.press("F2")
-    fair.dialog().findChild(QLineEdit).setText("quincewood")
-    fair.dismiss()
     fair.until(lambda: "Quincewood" in fair.subjects())
+    fair.search("subject:quincewood")
+    fair.click(fair.pane.text.full, "Meet at")
+    fair.press("W")
+    fair.dialog().findChild(QPlainTextEdit).setPlainText("Which quincewood?")
+    fair.dismiss()
     assert len(files_with_text()) >= 2
     fair.choose("forget")
     box = fair.dialog()
+    assert "You will also lose 1 note." in box.text()
     next(b for b in box.buttons() if box.buttonRole(b) == QMessageBox.ButtonRole.AcceptRole).click()
     assert "forgotten" in fair.notice()
     assert files_with_text() == [] and settings().recent() == []
@@ -94,9 +97,10 @@ def test_forgetting_leaves_no_text_behind(fair, home):
 
 def test_damaged_user_data_is_reported_and_mail_still_reads(user):
     store_path().write_bytes(b"not a database" * 100)
-    assert "cannot be kept" in user.read(mail("Still readable.")).notice()
+    assert "damaged file is kept" in user.read(mail("Still readable.")).notice()
     assert user.summary() == ["Still readable."]
-    assert store_path().read_bytes().startswith(b"not a database")
+    (kept,) = store_path().parent.glob("damaged-*")
+    assert kept.read_bytes() == b"not a database" * 100
 
 
 def test_a_crashed_worker_is_reported_and_replaced(fair):

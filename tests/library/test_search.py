@@ -12,8 +12,8 @@ from fqgview.library.model import Sort
 from fqgview.library.search.hits import locate
 from fqgview.library.search.query import parse
 from fqgview.present.matches import find_pattern, pattern
-from fqgview.services.learning import find_recovered
-from fqgview.userdata import store
+from fqgview.services.learning import learn
+from fqgview.services.marking import set_read
 
 BO = "Bo Ek <bo@example.org>"
 TUNER = "Somebody has to find a tuner for the piano."
@@ -38,7 +38,7 @@ MAILS = [
 def library(tmp_path):
     with Library([write(tmp_path, {"box": mbox(*MAILS)})]) as library:
         library.refresh()
-        find_recovered(library, library.search())
+        learn(library, library.search())
         yield library
 
 
@@ -144,7 +144,22 @@ def test_any_text_is_a_query(library):
 
 @pytest.mark.parametrize(
     "text",
-    ["a OR", "OR a", "NOT", "a)", "cc:bo", "is:muted", "tag:x", "a NEAR b", "a | b", "{a b}", "(" * 20],
+    [
+        "a OR",
+        "OR a",
+        "NOT",
+        "a)",
+        "cc:bo",
+        "is:shiny",
+        "tag:",
+        "from:",
+        "from:@",
+        "???",
+        "a NEAR b",
+        "a | b",
+        "{a b}",
+        "(" * 20,
+    ],
 )
 def test_what_looks_like_an_operator_and_is_not_understood_is_said(text):
     assert parse(f"{text} ").notes
@@ -170,7 +185,7 @@ def test_a_script_finds_recovered_messages_that_nobody_has_looked_for_yet(tmp_pa
 
 
 def test_the_users_marks_count_as_read(library, tmp_path):
-    store.mark(library.rows(library.search("subject:hall"))[0].message_keys, True)
+    set_read((tmp_path,), library.search("subject:hall"))
     assert found(tmp_path, "is:unread") == ["Re: Trip"]
 
 

@@ -2,15 +2,20 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from fqgview import api
+from fqgview.library.model import Flag
 from fqgview.services import listing
-from fqgview.userdata import store
+from fqgview.userdata import store, tables
 from fqgview.userdata.anchors import sentence_anchors
-from fqgview.userdata.topic_edits import apply_edits
+from fqgview.userdata.database import damage_notes
+from fqgview.userdata.model import MarkKind
+from fqgview.userdata.topic_edits import NamedTopic, TopicEdits, apply_edits
 
 STORED = Path(__file__).with_name("format-1")
 EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
@@ -40,3 +45,37 @@ def test_the_topic_name_covers_its_sentences(conversations):
                 named.setdefault(shown.topics[topic or 0].label, set()).add(sentence.text)
     for label, sentences in EXPECTED["topic_names"].items():
         assert named[label] >= set(sentences)
+
+
+def format_1(home, *statements):
+    with closing(sqlite3.connect(home / "data" / "reading.sqlite")) as database, database:
+        return [database.execute(statement).fetchall() for statement in statements]
+
+
+def test_every_row_is_carried_over_once(conversations, home):
+    shutil.copy(STORED / "data" / "reading.sqlite", home / "data")
+    edits = '{"count": 4, "named": [["One", ["aa"]], ["Two", ["aa", "bb"]]]}'
+    (marks, _) = format_1(home, "SELECT * FROM marks", f"INSERT INTO topics VALUES ('k', '[]', '{edits}')")
+    assert {name: mark.is_set for name, mark in store.flag_marks(Flag.READ).items()} == dict(marks)
+    named = NamedTopic("One", frozenset({"aa"})), NamedTopic("Two", frozenset({"aa", "bb"}))
+    assert store.topic_edits(["k"]) == TopicEdits(4, named)
+    assert len(store.marks_of(*MarkKind)) == 4 and not damage_notes()
+    assert format_1(home, "PRAGMA user_version") == [[(2,)]]
+
+
+def test_a_migration_that_fails_leaves_the_store_as_it_was(home, monkeypatch):
+    def fail(*_):
+        raise OSError("the disk is full")
+
+    shutil.copytree(STORED / "data", home / "data")
+    monkeypatch.setattr(tables, "write", fail)
+    with pytest.raises(api.FqgviewError, match="full"):
+        store.marks_of(*MarkKind)
+    assert (home / "data/reading.sqlite").read_bytes() == (STORED / "data/reading.sqlite").read_bytes()
+
+
+def test_one_bad_row_costs_no_other(home):
+    shutil.copytree(STORED / "data", home / "data")
+    (marks, _) = format_1(home, "SELECT * FROM marks", "INSERT INTO topics VALUES ('k', '[]', '{')")
+    assert [mark.value for mark in store.marks_of(*MarkKind)] == list(EXPECTED["topic_names"])
+    assert len(store.flag_marks(Flag.READ)) == len(marks) and damage_notes()

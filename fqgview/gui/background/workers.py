@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 # Starting afresh costs about this much, so a job that nobody waits for may run as long.
 _GRACE_MS = 1500
 _CLOSING_SECONDS = 2
+_SAVING_SECONDS = 35  # Longer than the store of the user's marks waits for another window.
 
 
 @dataclass(slots=True)
@@ -142,9 +143,11 @@ class Worker(QObject):
         self._abandon()
 
     def finish(self) -> None:
-        """Wait briefly for the jobs that may not be dropped, and stop."""
+        """Wait for the jobs that may not be dropped, and stop."""
         self.disown()
-        deadline = monotonic() + _CLOSING_SECONDS
+        if self._running and self._running.slot:
+            self._abandon()
+        deadline = monotonic() + _SAVING_SECONDS
         while (self._waiting or (self._running and not self._running.slot)) and monotonic() < deadline:
             if self._process and self._process.busy:
                 sleep(0.005)
@@ -213,7 +216,8 @@ class Workers:
         self.indexer = Worker(8)
         self.previewer = Worker(5)  # Best sentences, recovered counts and the digest.
         self.exporter = Worker(5)
-        self.all = (self.database, self.analysis, self.indexer, self.previewer, self.exporter)
+        self.pictures = Worker(5)  # Reads attachments and decodes pictures.
+        self.all = (self.database, self.analysis, self.indexer, self.previewer, self.exporter, self.pictures)
 
     def stop(self) -> None:
         for worker in self.all[1:]:

@@ -13,10 +13,9 @@ from fqgview.gui.conversation.state import Reading
 from fqgview.library.model import ConversationRow
 from fqgview.plugins import Kind, installed
 from fqgview.present.thread import PreparedThread
-from fqgview.services import analysing, listing
+from fqgview.services import analysing, listing, marking
 from fqgview.services.serving import Paths
 from fqgview.text.counts import counted
-from fqgview.userdata import store
 from fqgview.userdata.topic_edits import TopicEdits
 
 
@@ -26,6 +25,7 @@ class Loader(QObject):
     told = Signal(str)
     lost = Signal(str)  # Why the conversation cannot be shown.
     moved = Signal(str)  # The id that it has now.
+    edited = Signal(object)  # The job that stores the edit of its topics.
 
     def __init__(self, paths: Paths, workers: Workers, reading: Reading) -> None:
         super().__init__(reading)
@@ -94,11 +94,12 @@ class Loader(QObject):
     def _show(self, thread: PreparedThread) -> None:
         arrive, recut = self._arrive, self._recut
         self._arrive, self._recut, self.loading = None, None, False
+        before = self._reading.edits if recut else thread.edits
         self._reading.show(thread, same=arrive is None)
         if arrive:
             arrive()
         if recut:
-            self._save_edits()
+            self._save_edits(before)
             if recut.count and (found := len(thread.analysis.topics)) < recut.count:
                 self.told.emit(f"This conversation does not divide into more than {counted(found, 'topic')}.")
         if thread.analysis.problems:
@@ -115,10 +116,10 @@ class Loader(QObject):
         else:
             self.told.emit(reason)
 
-    def _save_edits(self) -> None:
+    def _save_edits(self, before: TopicEdits) -> None:
         reading = self._reading
-        self._workers.database.submit(
-            partial(store.save_topic_edits, reading.prepared.keys, self._paths, reading.edits)
+        self.edited.emit(
+            partial(marking.edit_topics, self._paths, reading.prepared.keys, reading.edits, before)
         )
 
 

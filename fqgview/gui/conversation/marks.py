@@ -1,63 +1,100 @@
-"""Decides when the open conversation counts as read.
+"""Decides when a message of the open conversation has been seen, and marks it as read."""
 
-Reading a summary is reading the thread, so all of it is marked, but only once the user has turned to it: not
-when it opened by itself, was passed on the way down the list, or gained mail while nobody was looking.
-"""
-
+from collections import defaultdict
 from functools import partial
+from time import monotonic
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from fqgview.gui.background.workers import Worker
 from fqgview.gui.conversation.pane import ConversationPane
-from fqgview.userdata import store
+from fqgview.present.focus import new_posts
+from fqgview.present.pages.rows import Style
+from fqgview.services import marking
+from fqgview.services.serving import Paths
+from fqgview.userdata.annotations import message_keys
 
 DWELL_MS = 1_000
 
 
 class ReadMarks(QObject):
-    """Marks the open conversation as read a moment after the user has turned to it."""
+    """A message has been seen once its whole text was on screen for a moment, down to its end.
+
+    Nothing counts until the user has turned to the conversation: not while it has only opened by itself, or
+    has gained mail with nobody looking.
+    """
 
     written = Signal()
 
-    def __init__(self, database: Worker, pane: ConversationPane) -> None:
+    def __init__(self, paths: Paths, database: Worker, pane: ConversationPane) -> None:
         super().__init__(pane)
-        self._database, self._reading = database, pane.reading
-        self._unread: frozenset[str] = frozenset()
-        self._kept_unread = False
+        self._paths, self._database, self._text, self._reading = paths, database, pane.text, pane.reading
+        self.unread: frozenset[str] = frozenset()
+        self._is_attending = False
+        self._held: list[str] = []  # The user has said whether these are read. That stands during the visit.
+        self._in_view: set[int] = set()
+        self._looked_at = 0.0
+        self._seconds: dict[int, float] = defaultdict(float)
+        self._ended: set[int] = set()
         self._dwell = QTimer(self, singleShot=True)
-        self._dwell.timeout.connect(self.mark_read)
+        self._dwell.timeout.connect(self._look)
         self._reading.opened.connect(self._begin)
         pane.used.connect(self.attend)
+        pane.text.scrolled.connect(self._look)
 
     def attend(self) -> None:
-        if self._unread and not self._dwell.isActive():
-            self._dwell.start(DWELL_MS)
+        self._is_attending = True
+        self._look()
 
     def stop(self) -> None:
+        self._is_attending, self._in_view = False, set()
         self._dwell.stop()
 
+    def hold(self) -> None:
+        self._held = self._reading.prepared.keys if self._reading.is_open else []
+
     def mark_read(self) -> None:
-        if self._unread and not self._kept_unread:
-            self._write(self._unread, read=True)
+        """All of the conversation."""
+        self._write(self.unread)
 
-    def toggle(self) -> None:
-        reading = self._reading
-        self._kept_unread = not self._unread
-        self._write(frozenset(reading.prepared.keys), read=bool(self._unread))
-        reading.set_unread(frozenset(range(len(reading.graph.posts)) if self._unread else ()))
-
-    def all_were_marked(self) -> None:
-        self.written.emit()
-        if self._reading.is_open and self._unread:
-            self.toggle()
+    def follow_store(self, unread: frozenset[str]) -> None:
+        """The user has marked the conversation as read or unread, or undone that."""
+        self.unread = unread
+        self.hold()
+        self._reading.set_unread(new_posts(self._reading.graph, unread))
 
     def _begin(self, same: bool) -> None:
         unread = self._reading.prepared.unread
-        if not same or not unread <= self._unread:
+        if not same or not unread <= self.unread:
             self.stop()
-        self._unread, self._kept_unread = unread, same and self._kept_unread
+        self.unread, self._held = unread, self._held if same else []
+        self._in_view, self._ended = set(), set()
+        self._seconds.clear()
 
-    def _write(self, keys: frozenset[str], *, read: bool) -> None:
-        self._unread = frozenset() if read else keys
-        self._database.submit(partial(store.mark, keys, read), lambda _: self.written.emit())
+    def _look(self) -> None:
+        if not (self._is_attending and self.unread):
+            return
+        now, graph, view = monotonic(), self._reading.graph, self._text.current
+        for post in self._in_view:
+            self._seconds[post] += now - self._looked_at
+        rows = [laid.row for _, _, laid in view.in_view] if view.isVisible() else []
+        if self._text.summary_only:
+            rows = [row for row in rows if row.post is not None and self._is_whole_in_summary(row.post)]
+        self._in_view, self._looked_at = {row.post for row in rows if row.post is not None}, now
+        self._ended.update(row.post for row in rows if row.style is Style.END and row.post is not None)
+        seen = {post for post in self._ended if 1000 * self._seconds[post] >= DWELL_MS}
+        self._write(self.unread.intersection(message_keys(graph, seen)))
+        if self._in_view & self._ended - seen and not self._dwell.isActive():
+            self._dwell.start(DWELL_MS // 4)
+
+    def _is_whole_in_summary(self, post: int) -> bool:
+        graph, summary = self._reading.graph, self._reading.summary
+        return all(
+            s in summary for own in graph.posts[post].fragments for s in graph.fragments[own].sentences
+        )
+
+    def _write(self, keys: frozenset[str]) -> None:
+        if keys := keys.difference(self._held):
+            self.unread -= keys
+            job = partial(marking.mark_seen, self._paths, self._reading.graph.id, keys)
+            self._database.submit(job, lambda _: self.written.emit())

@@ -15,12 +15,17 @@ from fqgview.gui.conversation.focus_bar import FocusBar
 from fqgview.gui.conversation.header import Header
 from fqgview.gui.conversation.legend import Legend
 from fqgview.gui.conversation.state import Reading
+from fqgview.gui.conversation.stray_notes import StrayNotes
 from fqgview.gui.conversation.text import ThreadText
 from fqgview.gui.graph.view import GraphView
 from fqgview.gui.page.finder import Finder
+from fqgview.gui.page.view import Target
+from fqgview.gui.shell.context_menus import FOR_MESSAGE, FOR_SENTENCE, extend_menu
 from fqgview.present.focus import FocusChoice, Unread
-from fqgview.present.pages.rows import Command, CommandKind, Row
+from fqgview.present.pages.rows import Command, CommandKind
 from fqgview.userdata.positions import ScrollPosition
+
+_HARDLY_BEGUN = 0.75  # The share of a conversation that is still unread.
 
 
 class Bookmark(NamedTuple):
@@ -38,12 +43,14 @@ class ConversationPane(QWidget):
     commanded = Signal(object)
     jumping = Signal()  # Back should return to where the reader still is.
     used = Signal()  # The reader did something here.
+    stray_notes_unwanted = Signal()
 
     def __init__(self, reading: Reading, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.reading, self._actions = reading, actions
         self._post: int | None = None  # The last one gone to.
         self._focus_choice: FocusChoice | None = None
+        self._shows_pins = False
         self.text = ThreadText(reading)
         self.finder = Finder(self.text.full)
         self.graph = GraphView(reading)
@@ -53,18 +60,20 @@ class ConversationPane(QWidget):
         self.header = Header(reading, self.legend, self.focus_bar.menu, actions)
         self.header.order.set(self.text.by_reply)
         self.body = ConversationBody(reading, self.finder, self.text, self.graph, self.details)
-        layout = down(self.header, self.focus_bar, self.body)
-        layout.setStretch(2, 1)
+        self.stray_notes = StrayNotes(reading, self.stray_notes_unwanted.emit)
+        layout = down(self.header, self.focus_bar, self.stray_notes, self.body)
+        layout.setStretch(3, 1)
         self.setLayout(layout)
 
         for view in (self.text.full, self.text.summary, self.details.selection):
             view.commanded.connect(self._run_command)
             view.verticalScrollBar().actionTriggered.connect(self.used)
         self.text.scrolled.connect(lambda: self.graph.follow(self.text.fragments_in_view()))
-        self.text.full.menu_opening.connect(self._extend_text_menu)
+        for view in (self.text.full, self.text.summary):
+            view.target_menu_opening.connect(self._extend_text_menu)
         self.text.full.sentence_chosen.connect(self._sentence_chosen)
         self.graph.chosen.connect(self._node_chosen)
-        self.graph.menu_opening.connect(self._add_focus_actions)
+        self.graph.menu_opening.connect(self._extend_graph_menu)
         self.header.slider.slider.valueChanged.connect(self.used)
         self.header.mode.asked.connect(lambda mode: self.body.set_mode(ViewMode(mode)))
         self.body.mode_changed.connect(self.header.mode.set)
@@ -72,6 +81,8 @@ class ConversationPane(QWidget):
         self.text.to_brief.clicked.connect(self.go_to_brief)
         self.text.rearranged.connect(self._find_again)
         reading.opened.connect(self._begin)
+        reading.opened.connect(self._show_pins)
+        reading.annotated.connect(self._show_pins)
         reading.restyled.connect(self._follow_focus)
 
     def keyboard_panes(self) -> list[QWidget]:
@@ -89,7 +100,7 @@ class ConversationPane(QWidget):
             self._show_sentence(landing)
         elif reading.focus and reading.brief:
             self.text.scroll_to_top()
-        elif posts := reading.focus.posts if reading.focus else reading.new:
+        elif posts := reading.focus.posts if reading.focus else self._news_beyond(left_at):
             self.text.scroll_to_post(first := self._first_of(posts))
             self.graph.reveal_post(first)
         elif left_at:
@@ -200,6 +211,15 @@ class ConversationPane(QWidget):
         if self.reading.sentence is not None:
             self._note_post(self.reading.sentence)
 
+    def _news_beyond(self, left_at: ScrollPosition | None) -> frozenset[int]:
+        """None if the reader passed over some of it, or has hardly begun and still needs the brief."""
+        new, posts = self.reading.new, self.reading.graph.posts
+        if left_at:
+            return (
+                frozenset() if any(p.key == left_at.post_key for p in posts[min(new, default=0) :]) else new
+            )
+        return frozenset() if self.reading.brief and len(new) > _HARDLY_BEGUN * len(posts) else new
+
     def _show_sentence(self, sentence: int) -> None:
         self.body.show_text(summary_only=False)
         self.reading.select(sentence)
@@ -266,15 +286,25 @@ class ConversationPane(QWidget):
                 self.text.scroll_to_post(self._post)
                 self.text.reveal(min(focus.sentences))
 
-    def _extend_text_menu(self, menu: QMenu, row: Row) -> None:
-        self._post = row.post
-        if row.spans:
-            self._add_focus_actions(menu)
-        elif row.post is not None:
-            menu.addActions([self._actions["focus-person"], self._actions["source"]])
+    def _show_pins(self) -> None:
+        marks = self.reading.annotations
+        if marks.places or self._shows_pins:
+            self.text.show_pins({**dict.fromkeys(marks.pinned, ""), **marks.notes}, marks.dropped)
+        self._shows_pins = bool(marks.places)
 
-    def _add_focus_actions(self, menu: QMenu) -> None:
-        menu.addSeparator()
-        menu.addActions([self._actions[id] for id in ("focus-person", "focus-topic", "focus-branch")])
-        menu.addSeparator()
-        menu.addAction(self._actions["source"])
+    def _extend_text_menu(self, menu: QMenu, target: Target) -> None:
+        """A sentence of the brief or of the summary alone is a link to its place."""
+        sentence, command = target.sentence, target.hotspot.command if target.hotspot else target.row.command
+        is_said = bool(target.row.spans) or target.row.label is not None
+        if is_said and isinstance(command, Command) and command.kind is CommandKind.GO_TO_SENTENCE:
+            sentence = command.target
+        self._post = target.row.post
+        if sentence is not None:
+            self.reading.select(sentence)
+            self._note_post(sentence)
+            extend_menu(menu, self._actions, FOR_SENTENCE)
+        if target.row.post is not None:
+            extend_menu(menu, self._actions, FOR_MESSAGE)
+
+    def _extend_graph_menu(self, menu: QMenu) -> None:
+        extend_menu(menu, self._actions, (*FOR_SENTENCE, None, *FOR_MESSAGE))

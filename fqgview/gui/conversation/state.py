@@ -9,9 +9,10 @@ from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Graph
 from fqgview.gui.common.slider import SummaryLength
 from fqgview.present.brief import BriefOutline, outline
-from fqgview.present.focus import Focus, FocusChoice, Unread, new_posts, resolve
-from fqgview.present.summary import Summary
+from fqgview.present.focus import Focus, FocusChoice, Unread, new_posts, news_among, resolve
+from fqgview.present.summary import Summary, without_dropped
 from fqgview.present.thread import PreparedThread
+from fqgview.userdata.annotations import UNMARKED, Annotations
 from fqgview.userdata.topic_edits import TopicEdits, apply_edits, name_topics
 
 
@@ -23,7 +24,8 @@ class Reading(QObject):
     restyled = Signal()  # Topics, focus or what is new.
     cut = Signal()  # The summary's length.
     selected = Signal()
-    edited = Signal()
+    edited = Signal(object)  # The topic edits as they were before.
+    annotated = Signal()  # Pins, drops or notes.
     refolded = Signal()
 
     prepared: PreparedThread
@@ -35,6 +37,7 @@ class Reading(QObject):
         self.length = length
         self.is_open = False
         self.edits = TopicEdits()
+        self.annotations = UNMARKED
         self.focus_choice: FocusChoice | None = None
         self.focus: Focus | None = None
         self.brief: BriefOutline | None = None
@@ -54,9 +57,7 @@ class Reading(QObject):
 
     @property
     def new(self) -> frozenset[int]:
-        """On a first visit everything is unread, and nothing is news."""
-        everything = all(post.recovered or post.index in self.unread for post in self.graph.posts)
-        return frozenset() if everything else self.unread
+        return news_among(self.graph, self.unread)
 
     @property
     def marked(self) -> frozenset[int]:
@@ -77,6 +78,7 @@ class Reading(QObject):
         elif not isinstance(self.focus_choice, Unread | date):  # Catching up goes on across conversations.
             self.focus_choice = None
         self.prepared, self.edits, self.is_open = thread, thread.edits, True
+        self.annotations = thread.annotations
         self.folded = frozenset(post.index for post in thread.graph.posts if post.key in folded)
         self.unread = new_posts(thread.graph, unread)
         self.seen = {post.index for post in thread.graph.posts if post.key in seen}
@@ -113,18 +115,25 @@ class Reading(QObject):
         self.set_focus(self.focus_choice)
 
     def name(self, topics: Collection[int], label: str) -> None:
-        self.edits = name_topics(self.edits, self.analysis, self.prepared.anchors, topics, label)
+        before = self.edits
+        self.edits = name_topics(before, self.analysis, self.prepared.anchors, topics, label)
         self.set_focus(self.focus_choice)
-        self.edited.emit()
+        self.edited.emit(before)
+
+    def annotate(self, annotations: Annotations) -> None:
+        self.annotations = annotations
+        self._derive()
+        self.annotated.emit()
+        self._announce()
 
     def _derive(self) -> None:
         thread = self.prepared
         self.analysis = apply_edits(thread.analysis, thread.anchors, self.edits)
         self.focus = resolve(self.focus_choice, self.analysis, thread.anchors, self.new)
         among = self.focus.sentences if self.focus else None
-        self.summary = Summary(self.analysis, thread.words, among)
+        self.summary = Summary(self.analysis, thread.words, among, self.annotations)
         self.summary.cut(self.length.position)
-        self.brief = outline(self.analysis, self.focus)
+        self.brief = outline(without_dropped(self.analysis, self.annotations), self.focus)
 
     def _announce(self) -> None:
         self.restyled.emit()

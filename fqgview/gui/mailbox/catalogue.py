@@ -70,7 +70,7 @@ class Catalogue(QObject):
 
     def _fetch(self) -> None:
         if missing := [id for id in self._in_view if id not in self._fresh]:
-            job = partial(listing.rows, self._paths, missing)
+            job = partial(listing.rows, self._paths, missing, self.filter.full_query)
             self._workers.database.submit(job, partial(self._learn, missing), slot="rows")
         else:
             self._preview()

@@ -1,20 +1,30 @@
 """Paints a conversation in the list."""
 
+import math
 import re
 
 from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from fqgview.analysis.model import Status
 from fqgview.gui.common.appearance import appearance
+from fqgview.gui.common.paperclip import draw_paperclip
 from fqgview.gui.common.widgets import wrapped
-from fqgview.gui.mailbox.model import ConversationModel, Index, people, subject
+from fqgview.gui.mailbox.model import (
+    ConversationModel,
+    Index,
+    deadline,
+    is_settled,
+    own_marks,
+    people,
+    subject,
+)
 from fqgview.library.model import ConversationRow
 from fqgview.present.wording import day_text
 
 _PADDING = 6
 _SMALL = 0.85
+_MUTED_OPACITY = 0.6
 # A mailing list's name would fill most of the line. Tags such as [PATCH] say something, and stay.
 _LIST_TAG = re.compile(r"^\[(?=[^]]*[a-z])[\w.-]+\] (?=\S)")
 
@@ -25,7 +35,7 @@ def row_height() -> int:
 
 
 class ConversationDelegate(QStyledItemDelegate):
-    """Paints one row of the list: subject, people, date and preview, with a tick if it is settled."""
+    """Paints one row of the list: subject, people, date and preview, with signs in its margin."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, area, model = appearance().colours, option.rect, index.model()
@@ -33,38 +43,49 @@ class ConversationDelegate(QStyledItemDelegate):
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(area, QColor(colours.chosen))
+        if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus):
             edge = colours.accent if option.state & QStyle.StateFlag.State_HasFocus else colours.shared.line
             painter.fillRect(area.x(), area.y(), 3, area.height(), QColor(edge))
         painter.fillRect(area.x(), area.bottom(), area.width(), 1, QColor(colours.inset))
         if row := model.row_at(index.row()):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setOpacity(_MUTED_OPACITY if row.is_muted else 1)
+            _paint_margin(painter, QPointF(area.x() + 11.5, area.y() + _PADDING + 9.5), row)
             _paint_row(painter, area.adjusted(20, _PADDING, -10, -_PADDING), row, model.preview(row))
         painter.restore()
+
+
+def _paint_margin(painter: QPainter, centre: QPointF, row: ConversationRow) -> None:
+    """A dot for unread, a star and a paperclip, each beside its own line."""
+    colours, line = appearance().colours, QPointF(0, QFontMetrics(appearance().font(_SMALL)).height())
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colours.accent))
+    if row.unread_keys:
+        painter.drawEllipse(centre, 3.5, 3.5)
+    if row.is_starred:
+        corners = ((n * math.pi / 5, 2.7 if n % 2 else 6.2) for n in range(10))
+        painter.drawPolygon([centre + line + QPointF(math.sin(a), -math.cos(a)) * r for a, r in corners])
+    if row.has_attachment:
+        draw_paperclip(painter, centre + line * 2.1, QColor(colours.shared.muted))
 
 
 def _paint_row(painter: QPainter, area: QRect, row: ConversationRow, preview: str) -> None:
     colours, small = appearance().colours, appearance().font(_SMALL)
     messages, unread = len(row.message_keys), len(row.unread_keys)
-    if unread:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colours.accent))
-        painter.drawEllipse(area.x() - 12, area.y() + 6, 7, 7)
     title = appearance().font(0.95, bold=bool(unread))
     counts = f"{unread:,} new of {messages:,}" if 0 < unread < messages else f"{messages:,}"
     _line(painter, area, title, _LIST_TAG.sub("", subject(row)), colours.shared.text, counts, colours.accent)
     _line(painter, area, small, people(row), colours.shared.text, day_text(row.date), colours.shared.muted)
     # The sign is drawn over the start of the first line, in room that these spaces leave for it.
-    settled = row.status is Status.SETTLED
-    if settled:
+    if settled := is_settled(row) and not row.request:
         _tick(painter, area.topLeft(), QFontMetrics(small).height())
     first, second, *_ = *wrapped("\u2003 " * settled + preview, QFontMetrics(small), area.width(), 2), "", ""
-    recovered = f"+{row.recovered:,} recovered" if row.recovered else ""
+    aside = deadline(row) or own_marks(row) or (f"+{row.recovered:,} recovered" if row.recovered else "")
     _line(painter, area, small, first, colours.shared.muted)
-    _line(painter, area, small, second, colours.shared.muted, recovered, colours.accent)
+    _line(painter, area, small, second, colours.shared.muted, aside, colours.accent)
 
 
 def _tick(painter: QPainter, corner: QPoint, size: int) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QPen(QColor(appearance().colours.settled), size / 9))
     points = ((0.06, 0.55), (0.26, 0.74), (0.62, 0.3))
     painter.drawPolyline([QPointF(corner) + QPointF(x, y) * size for x, y in points])
@@ -79,6 +100,7 @@ def _line(
     if aside:
         painter.setFont(appearance().font(_SMALL))
         painter.setPen(QColor(aside_ink))
+        aside = painter.fontMetrics().elidedText(aside, Qt.TextElideMode.ElideRight, room * 3 // 4)
         room -= painter.fontMetrics().horizontalAdvance(aside)
         painter.drawText(area.x() + room, baseline, aside)
         room -= 8

@@ -9,14 +9,14 @@ from PySide6.QtGui import QAction
 from fqgview.analysis.model import Options
 from fqgview.gui.background.workers import Worker
 from fqgview.gui.common.slider import LengthSlider, SummaryLength
-from fqgview.gui.common.widgets import ElidedLabel, Panel, Switch, across, down, menu_button
+from fqgview.gui.common.widgets import ElidedLabel, Panel, Switch, across, button, down, menu_button
 from fqgview.gui.page.view import PageView
 from fqgview.library.search.query import parse
 from fqgview.present import matches
 from fqgview.present.pages.digest import DigestEntry
 from fqgview.present.pages.rows import Row, Style
 from fqgview.present.wording import dotted
-from fqgview.services import analysing
+from fqgview.services import analysing, listing
 from fqgview.services.serving import Paths
 from fqgview.text.counts import counted
 
@@ -36,7 +36,9 @@ class DigestPane(Panel):
         self._paths, self._worker, self._length = paths, worker, length
         self._options = Options()
         self._query = ""
-        self.ids: list[str] = []
+        self._listed: list[str] = []
+        self.ids: list[str] = []  # Those of them that it holds.
+        self._only_new = False
         self._entries: list[DigestEntry] = []
         self._asked = 0
         self._loading = False
@@ -46,8 +48,10 @@ class DigestPane(Panel):
         self.view = PageView("Digest")
         self.scope = Switch("Whole conversations", "Only what matches")
         self.scope.asked.connect(self._confine)
+        self.news = button("New since I last read", self._restart)
+        self.news.setCheckable(True)
         share = menu_button("Export", [actions["copy-summary"], actions["export"]])
-        title = across(ElidedLabel("Digest", "title"), self.overview, share, spacing=12)
+        title = across(ElidedLabel("Digest", "title"), self.overview, self.news, share, spacing=12)
         controls = across(self.slider, self.scope)
         title.setStretch(1, 1)
         controls.setStretch(0, 1)
@@ -61,17 +65,30 @@ class DigestPane(Panel):
         return self._query if self.scope.chosen else ""
 
     def present(self, ids: list[str], options: Options, query: str) -> None:
-        if self._stale or (ids, options, query) != (self.ids, self._options, self._query):
-            self._worker.cancel("digest")
-            self.ids, self._options, self._query = ids, options, query
+        before = self._listed, self._options, self._query, self._only_new
+        if self._stale or (ids, options, query, self.news.isChecked()) != before:
+            self._listed, self._options, self._query = ids, options, query
             self.view.emphasis.sought = matches.pattern(parse(query))
             self.scope.setVisible(matches.picks_sentences(parse(query)))
-            self._entries, self._asked, self._loading, self._stale = [], 0, False, False
-            self.view.show_page([])
+            self._restart()
         self._cut()
 
     def expire(self) -> None:
         self._stale = True
+        self._cut()
+
+    def _restart(self) -> None:
+        self._worker.cancel("digest")
+        self._only_new = self.news.isChecked()
+        self._begin([] if self._only_new else self._listed)
+        if self._only_new:
+            self._worker.submit(
+                partial(listing.unread, self._paths, self._listed), self._begin, slot="digest"
+            )
+
+    def _begin(self, ids: list[str]) -> None:
+        self.ids, self._entries, self._asked, self._loading, self._stale = ids, [], 0, False, False
+        self.view.show_page([])
         self._cut()
 
     def _confine(self, wanted: int) -> None:
@@ -84,7 +101,9 @@ class DigestPane(Panel):
         if near_end and self.isVisible() and not self._loading and self._asked < len(self.ids):
             self._loading = True
             batch = self.ids[self._asked : self._asked + _BATCH]
-            job = partial(analysing.digest_entries, self._paths, batch, self._options, self._query)
+            job = partial(
+                analysing.digest_entries, self._paths, batch, self._options, self._query, self._only_new
+            )
             self._worker.submit(job, self._add, slot="digest", failed=lambda reason: self._add([reason]))
 
     def _add(self, entries: list[DigestEntry | str]) -> None:
@@ -109,6 +128,8 @@ class DigestPane(Panel):
         if self._asked < len(self.ids):
             overview += f", the first {self._asked:,} summarised so far"
             rows.append(Row(Style.HEADING, "Summarising…"))
-        self.overview.setText(dotted(overview, "the mail has changed since" if self._stale else ""))
+        self.overview.setText(
+            dotted(overview, "the mail or its marks have changed since" if self._stale else "")
+        )
         self.slider.describe(summaries)
         self.view.revise_page(rows)

@@ -36,7 +36,9 @@ class ConversationModel(QAbstractListModel):
         return self.known.get(self.ids[number])
 
     def preview(self, row: ConversationRow) -> str:
-        return one_line(self.snippets.get(row.id) or row.best_sentence or "", 400)
+        return one_line(
+            (row.request and row.request.text) or self.snippets.get(row.id) or row.best_sentence or "", 400
+        )
 
     def number_of(self, id: str | None) -> int | None:
         return self.ids.index(id) if id in self.ids else None
@@ -66,8 +68,24 @@ def people(row: ConversationRow) -> str:
     return one_line(some_names(row.people))
 
 
+def is_settled(row: ConversationRow) -> bool:
+    return row.status is Status.SETTLED
+
+
+def deadline(row: ConversationRow) -> str:
+    """Of the request for which the conversation is listed."""
+    if row.request and (due := row.request.due):
+        return f"due {due.day} {due:%b %Y}"
+    return f"“{one_line(row.request.deadline)}”" if row.request and row.request.deadline else ""
+
+
+def own_marks(row: ConversationRow) -> str:
+    return dotted("muted" * row.is_muted, "note" * row.has_note, *(f"#{one_line(tag)}" for tag in row.tags))
+
+
 def _status(row: ConversationRow) -> str:
-    return "settled" if row.status is Status.SETTLED else ""
+    signs = "settled" * is_settled(row), "starred" * row.is_starred, "has attachments" * row.has_attachment
+    return dotted(*signs, deadline(row), own_marks(row))
 
 
 def size(row: ConversationRow) -> str:

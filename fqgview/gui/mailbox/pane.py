@@ -1,31 +1,29 @@
-"""The left pane: search, folder, order and the conversation list."""
+"""The left pane: the view, the folder, the search and the conversation list."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QFrame, QHeaderView, QTableView
+from PySide6.QtGui import QAction, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QComboBox
 
 from fqgview.gui.common.appearance import appearance
 from fqgview.gui.common.widgets import ElidedLabel, Label, Panel, across, button, down
 from fqgview.gui.mailbox.catalogue import Catalogue
-from fqgview.gui.mailbox.delegate import ConversationDelegate, row_height
+from fqgview.gui.mailbox.delegate import row_height
 from fqgview.gui.mailbox.folder_chooser import FolderChooser
 from fqgview.gui.mailbox.indexing import Indexing
+from fqgview.gui.mailbox.people import PeoplePane
 from fqgview.gui.mailbox.search_field import SearchField
-from fqgview.library.model import Sort
+from fqgview.gui.mailbox.table import ConversationTable
+from fqgview.gui.shell.context_menus import FOR_CONVERSATION, extend_menu
+from fqgview.present.list_views import VIEW_LABELS, ListView
 from fqgview.services.listing import Contents, Filter
 from fqgview.text.counts import counted
 
 _TYPING_MS = 120
 _ROWS_AHEAD = 10
-_ORDERS = {
-    "Newest first": (Sort.DATE, True),
-    "Oldest first": (Sort.DATE, False),
-    "Best match": (Sort.RELEVANCE, True),
-    "Most messages": (Sort.SIZE, True),
-    "Most people": (Sort.PEOPLE, True),
-}
+_VIEWS = list(ListView)
 
 
 class ListPane(Panel):
@@ -35,58 +33,91 @@ class ListPane(Panel):
     entered = Signal()  # The user wants to go on to the text.
     listed = Signal(bool)  # True when the user changed what is listed.
 
-    def __init__(self, catalogue: Catalogue, indexing: Indexing, trigger: Callable[[str], None]) -> None:
+    def __init__(
+        self, catalogue: Catalogue, indexing: Indexing, people: PeoplePane, actions: Mapping[str, QAction]
+    ) -> None:
         super().__init__()
-        self.catalogue, self.model = catalogue, catalogue.model
+        self.catalogue, self.model, self.people = catalogue, catalogue.model, people
         self._recovery = indexing.recovery
         self._shown: str | None = None
-        self._listed_filter = Filter()
-        self._steering = False
+        self._gap = 0  # Where the open conversation stood before it left the list.
+        self._listed_filter = catalogue.filter
+        self._steering = self._moves_on = False
         self.search = SearchField()
         self.notes = Label(role="muted", wrap=True)
         self.notes.hide()
-        self.folders, self.order = FolderChooser(), _combo("Order", list(_ORDERS))
-        self.view = _table()
-        self.view.setModel(self.model)
-        self.view.setItemDelegate(ConversationDelegate(self))
+        self.views, self.folders = _view_chooser(), FolderChooser()
+        self.view = ConversationTable(self.model)
         self.count = ElidedLabel(role="muted")
-        self.problems = button("", lambda: trigger("problems"), "entry")
+        self.problems = button("", actions["problems"].trigger, "entry")
         self.problems.hide()
         controls = down(
-            across(self.search, self.search.filters),
-            self.notes,
-            across(self.folders, self.order),
-            margins=(10, 10, 10, 8),
-            spacing=6,
+            across(self.search, self.search.filters), self.notes, margins=(10, 0, 10, 8), spacing=6
         )
-        digest = button("Digest", lambda: trigger("digest"), "quiet")
-        footer = across(self.count, None, digest, margins=(12, 3, 8, 3))
-        self.setLayout(down(Panel(controls, "bar"), self.view, indexing, self.problems, footer))
+        footer = across(
+            self.count, None, button("Digest", actions["digest"].trigger, "quiet"), margins=(12, 3, 8, 3)
+        )
+        self._mail = Panel(down(Panel(controls, "bar"), self.view, indexing, self.problems, footer))
+        choosers = across(self.views, self.folders, margins=(10, 10, 10, 6))
+        choosers.setStretch(0, 4)
+        choosers.setStretch(1, 3)
+        self.setLayout(down(Panel(choosers, "top"), self._mail, people))
+        people.hide()
         self.setMinimumWidth(220)
 
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self._typing.timeout.connect(self._apply_filter)
         self.search.textChanged.connect(lambda: self._typing.start())
+        self.search.arranged.connect(self._apply_filter)
         self.folders.chosen.connect(self._apply_filter)
-        self.order.activated.connect(self._apply_filter)
+        self.views.activated.connect(self.show_view)
+        people.opened.connect(self._show_mail_of)
         self.view.selectionModel().selectionChanged.connect(self._pick)
         self.view.clicked.connect(self._pick)
+        self.view.menu_opening.connect(partial(extend_menu, actions=actions, ids=FOR_CONVERSATION))
         self.view.verticalScrollBar().valueChanged.connect(self._report_view)
+        catalogue.filter = self._listed_filter = self._wanted()
         catalogue.found.connect(self._list)
-        self._recovery.advanced.connect(self._more_recovered)
+        self._recovery.advanced.connect(self._learned_more)
         catalogue.learned.connect(self.view.viewport().update)
         appearance().changed.connect(self._fit_rows)
         self._fit_rows()
 
+    def show_view(self, number: int) -> None:
+        """By its place in the chooser. The people come after the views of the mail."""
+        shows_people = number == len(_VIEWS)
+        self.views.setCurrentIndex(number)
+        self.show()
+        self._mail.setVisible(not shows_people)
+        self.people.setVisible(shows_people)
+        self.folders.setEnabled(not shows_people)
+        (self.people if shows_people else self.view).setFocus()
+        self._apply_filter()
+
+    def leave_people(self) -> None:
+        self.show_view(_VIEWS.index(self.catalogue.filter.view))
+
     def begin_search(self) -> None:
         self.show()
-        self.search.setFocus()
-        self.search.selectAll()
+        field = self.people.field if self.people.isVisible() else self.search
+        field.setFocus()
+        field.selectAll()
+
+    def selected_ids(self) -> list[str]:
+        return self.view.selected_ids()
+
+    def reload(self, *, moves_on: bool) -> None:
+        """With `moves_on`, the next conversation opens if the open one leaves the list."""
+        self._moves_on = moves_on
+        self.catalogue.reload()
 
     def step(self, direction: int) -> None:
-        number = self.view.currentIndex().row() + direction if self.view.selectedIndexes() else 0
+        if self.view.selectionModel().hasSelection():
+            number = self.view.currentIndex().row() + direction
+        else:
+            number = max(0, self._gap - (direction < 0))
         if 0 <= number < len(self.model.ids):
-            self.view.selectRow(number)
+            self.view.go_to(number)
 
     def point_at(self, id: str | None, *, reveal: bool = True) -> None:
         """Show which conversation is open."""
@@ -96,12 +127,13 @@ class ListPane(Panel):
         if number is None:
             self.view.selectionModel().clear()
         else:
-            self.view.setCurrentIndex(self.model.index(number))
+            self.view.go_to(number)
         self.view.setAutoScroll(True)
         self._steering = False
 
     def show_contents(self, contents: Contents) -> None:
         self.folders.set_folders(contents.folders)
+        self.search.tags = contents.tags
         text = f"{counted(len(contents.problems), 'item')} could not be read"
         self.problems.setText(text)
         self.problems.setAccessibleName(text)
@@ -120,51 +152,73 @@ class ListPane(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._report_view()
 
+    def _wanted(self) -> Filter:
+        number, search = self.views.currentIndex(), self.search
+        view = _VIEWS[number] if number < len(_VIEWS) else self.catalogue.filter.view
+        return Filter(search.text().lstrip(), self.folders.folder, *search.order, view, search.hides_bulk)
+
     def _apply_filter(self) -> None:
-        order = _ORDERS[self.order.currentText()]
-        wanted = Filter(self.search.text().lstrip(), self.folders.folder, *order)
-        if wanted != self.catalogue.filter:
+        if (wanted := self._wanted()) != self.catalogue.filter:
             self.catalogue.search(wanted)
+
+    def _show_mail_of(self, query: str) -> None:
+        self.search.setText(query)
+        self.show_view(0)
 
     def _list(self, ids: list[str]) -> None:
         refiltered, self._listed_filter = self._listed_filter != self.catalogue.filter, self.catalogue.filter
+        was_listed = self._shown in self.model.ids
         if refiltered or ids != self.model.ids:
-            bar, height = self.view.verticalScrollBar(), row_height()
-            top, into = divmod(bar.value(), height)
-            top_id = self.model.ids[top] if bar.value() and not refiltered else None
-            self.model.set_ids(ids)
-            self.view.updateGeometries()
-            self.point_at(self._shown, reveal=False)
-            number = self.model.number_of(top_id)
-            bar.setValue(0 if number is None else number * height + into)
+            self._replace_ids(ids, refiltered)
         self.notes.setText("\n".join(self.catalogue.notes))
         self.notes.setVisible(bool(self.catalogue.notes))
-        self._recovery.query = self.catalogue.filter.query
+        self._recovery.query = self.catalogue.filter.full_query
         if self.catalogue.undecided:
             self._recovery.start(at_once=True)
         self._show_count()
         self._report_view()
         self.listed.emit(refiltered)
+        if self._moves_on and ids and was_listed and self._shown not in ids:
+            self.view.go_to(min(self._gap, len(ids) - 1))
 
-    def _more_recovered(self) -> None:
+    def _replace_ids(self, ids: list[str], refiltered: bool) -> None:
+        """Unless the filter has changed, what is selected and what is in view stay so."""
+        bar, height, old = self.view.verticalScrollBar(), row_height(), self.model.ids
+        top, into = divmod(bar.value(), height)
+        top_id = old[top] if bar.value() and not refiltered else None
+        selected = [] if refiltered else self.selected_ids()
+        place = self.model.number_of(self._shown)
+        self._gap = (
+            0 if refiltered else len(set(old[: self._gap if place is None else place]).intersection(ids))
+        )
+        self.model.set_ids(ids)
+        self.view.updateGeometries()
+        self.point_at(self._shown, reveal=False)
+        if len(selected) > 1:
+            self.view.select(set(selected))
+        number = self.model.number_of(top_id)
+        bar.setValue(0 if top_id is None else (top if number is None else number) * height + into)
+
+    def _learned_more(self) -> None:
         if self.catalogue.undecided:
-            self.catalogue.reload()
+            self.reload(moves_on=False)
         self._show_count()
 
     def _show_count(self) -> None:
         text, left = counted(len(self.model.ids), "conversation"), self._recovery.left
+        wanted = self.catalogue.filter
         if self.catalogue.undecided:
             text += f", {self.catalogue.undecided:,} to check"
-        elif left and not self.catalogue.filter.query:
+        elif wanted.hides_bulk:
+            text += ", no bulk"
+        elif left and not wanted.full_query:
             text += f" · {left:,} to scan"
         self.count.setText(text)
-        self.count.setToolTip(
-            f"Looking for recovered messages in {counted(left, 'conversation')}" * bool(left)
-        )
+        self.count.setToolTip(f"{counted(left, 'conversation')} are still to be looked into" * bool(left))
 
     def _pick(self) -> None:
-        if (selected := self.view.selectedIndexes()) and not self._steering:
-            self._shown = self.model.ids[selected[0].row()]
+        if not self._steering and len(selected := self.selected_ids()) == 1:
+            self._shown = selected[0]
             self.picked.emit(self._shown)
 
     def _report_view(self) -> None:
@@ -176,26 +230,11 @@ class ListPane(Panel):
         self._report_view()
 
 
-def _combo(name: str, items: list[str]) -> QComboBox:
-    box = QComboBox(minimumContentsLength=6, maxVisibleItems=20)
+def _view_chooser() -> QComboBox:
+    box = QComboBox(minimumContentsLength=6)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    box.setAccessibleName(name)
-    box.addItems(items)
+    box.setAccessibleName("View")
+    box.addItems(VIEW_LABELS)
+    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 16)
     return box
-
-
-def _table() -> QTableView:
-    """Unlike a list view, a table does not visit every row of its model."""
-    view = QTableView(showGrid=False)
-    view.setTabKeyNavigation(False)
-    view.setAccessibleName("Conversations")
-    view.setFrameShape(QFrame.Shape.NoFrame)
-    view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-    view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-    view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-    view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-    view.horizontalHeader().hide()
-    view.verticalHeader().hide()
-    return view

@@ -1,11 +1,11 @@
-"""Has the recovered messages of every conversation found in the background, newest first."""
+"""Has every conversation's recovered messages found in the background, and what a query needs first."""
 
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from fqgview.gui.background.workers import Worker
-from fqgview.services.learning import find_some_recovered
+from fqgview.services.learning import learn_some
 from fqgview.services.serving import Paths
 
 _DELAY_MS = 3_000  # What the user is waiting for goes first.
@@ -39,7 +39,7 @@ class RecoveryJob(QObject):
 
     def _work(self) -> None:
         self._is_outdated = False
-        job = partial(find_some_recovered, self._paths, self.query)
+        job = partial(learn_some, self._paths, self.query)
         # A failure of the index is reported by the list's own jobs.
         self._worker.submit(job, self._worked, slot="recover", failed=lambda _: self.stop())
 

@@ -1,12 +1,15 @@
-"""The search field, and a menu that teaches its keywords by typing them and keeps the saved searches."""
+"""The search field, and a menu that teaches its keywords, keeps saved searches and orders the list."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from fqgview.gui.common.settings import settings
-from fqgview.gui.common.widgets import menu_button
+from fqgview.gui.common.widgets import caption, menu_button
+from fqgview.library.model import Sort
 from fqgview.present.wording import one_line
 
 _KEYWORDS = {
@@ -15,31 +18,59 @@ _KEYWORDS = {
     "In the subject": "subject:",
     "On or after a day (2025-03-31)": "after:",
     "Before a day": "before:",
-    "Unread": "is:unread ",
-    "Starred": "is:starred ",
-    "Nobody answered": "is:unanswered ",
-    "Without newsletters": "-is:bulk ",
+    "Settled": "is:settled ",
     "With an attachment": "has:attachment ",
     "With a file named": "filename:",
     "Known only from quotes": "has:recovered ",
+    "With my notes": "has:note ",
+    "With my pins": "has:pin ",
+    "Muted": "is:muted ",
 }
-_SAVED = "saved-searches"
+_ORDERS = {
+    "Newest first": (Sort.DATE, True),
+    "Oldest first": (Sort.DATE, False),
+    "Best match": (Sort.RELEVANCE, True),
+    "Most messages": (Sort.SIZE, True),
+    "Most people": (Sort.PEOPLE, True),
+}
+_SAVED, _HIDES_BULK = "saved-searches", "hides-bulk"
 
 
 class SearchField(QLineEdit):
     """The field itself. Its owner places the `filters` button."""
 
+    arranged = Signal()  # The order has changed, or whether bulk mail is hidden.
+
     def __init__(self) -> None:
         super().__init__(placeholderText="Search mail", clearButtonEnabled=True)
         self.setAccessibleName("Search mail")
+        self.order = _ORDERS["Newest first"]
+        self.hides_bulk = bool(settings().number(_HIDES_BULK, 0))
+        self.tags: list[str] = []
         self._menu = QMenu(self)
+        self._orders, self._tags = QMenu("Order", self), QMenu("Tagged", self)
         self._menu.aboutToShow.connect(self._fill_menu)
         self._fill_menu()
         self.filters = menu_button("Filter", self._menu)
 
+    def set_order(self, name: str) -> None:
+        self.order = _ORDERS[name]
+        self.arranged.emit()
+
+    def toggle_bulk(self) -> None:
+        self.hides_bulk = not self.hides_bulk
+        settings().setValue(_HIDES_BULK, int(self.hides_bulk))
+        self.arranged.emit()
+
     def _fill_menu(self) -> None:
         menu, saved, query = self._menu, _saved_searches(), self.text().strip()
-        menu.clear()
+        for each in menu, self._orders, self._tags:
+            each.clear()
+        for name, order in _ORDERS.items():
+            _add_switch(self._orders, name, partial(self.set_order, name), order == self.order)
+        menu.addMenu(self._orders)
+        _add_switch(menu, "Hide bulk and automatic mail", self.toggle_bulk, self.hides_bulk)
+        menu.addSeparator()
         for search in saved:
             menu.addAction(one_line(search, 60).replace("&", "&&"), partial(self.setText, search))
         if query in saved:
@@ -49,10 +80,20 @@ class SearchField(QLineEdit):
         menu.addSeparator()
         for meaning, keyword in _KEYWORDS.items():
             menu.addAction(f"{meaning}\t{keyword.strip()}", partial(self._append, keyword))
+        for tag in self.tags:
+            keyword = f"tag:{tag} " if tag.isalnum() else f'tag:"{tag}" '
+            self._tags.addAction(caption(one_line(tag, 60)), partial(self._append, keyword))
+        menu.addMenu(self._tags).setVisible(bool(self.tags))
 
     def _append(self, keyword: str) -> None:
         self.setFocus()
         self.setText(f"{self.text().strip()} {keyword}".lstrip())
+
+
+def _add_switch(menu: QMenu, text: str, run: Callable[[], object], is_on: bool) -> None:
+    action = menu.addAction(text, run)
+    action.setCheckable(True)
+    action.setChecked(is_on)
 
 
 def _saved_searches() -> list[str]:

@@ -5,6 +5,8 @@ from enum import Enum, auto
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from fqgview.present.list_views import VIEW_LABELS
+
 if TYPE_CHECKING:
     from fqgview.gui.shell.mail_view import MailView
     from fqgview.gui.shell.window import MainWindow
@@ -49,6 +51,11 @@ _thread = partial(_on_view, Needs.THREAD)
 
 RECENT = "recent"
 
+
+def _list_view(number: int, label: str) -> Action:
+    return _mailbox(f"view-{number + 1}", label, lambda view: view.list.show_view(number), str(number + 1))
+
+
 # None is a separator.
 MENUS: dict[str, tuple[Action | str | None, ...]] = {
     "&File": (
@@ -71,6 +78,9 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         _always("quit", "Quit", lambda window: window.close(), keys="Ctrl+Q"),
     ),
     "&Edit": (
+        _mailbox("undo", "Undo", lambda view: view.marking.history.travel(-1), keys="Ctrl+Z"),
+        _mailbox("redo", "Redo", lambda view: view.marking.history.travel(1), keys="Ctrl+Shift+Z"),
+        None,
         _summary(
             "copy-summary", "Copy the summary", lambda view: view.sharing.copy_summary(), keys="Ctrl+Shift+C"
         ),
@@ -79,11 +89,33 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         _thread("find", "Find in thread", lambda view: view.pane.begin_find(), keys="Ctrl+F"),
         _thread("find-next", "Next match", lambda view: view.pane.step_match(1), keys="F3"),
         _thread("find-previous", "Previous match", lambda view: view.pane.step_match(-1), keys="Shift+F3"),
+    ),
+    "&Mark": (
+        _mailbox("toggle-read", "Mark as read or unread", lambda view: view.marking.toggle_read(), keys="M"),
+        _mailbox(
+            "all-read",
+            "Mark all listed as read…",
+            lambda view: view.marking.ask_to_mark_all(),
+            keys="Shift+M",
+        ),
+        _mailbox("star", "Star or unstar", lambda view: view.marking.star(), keys="*"),
+        _mailbox("mute", "Mute or unmute", lambda view: view.marking.mute(), keys="X"),
+        _mailbox("tag", "Tags…", lambda view: view.marking.tag(), keys="#"),
         None,
-        _thread("toggle-read", "Mark as read or unread", lambda view: view.marks.toggle(), keys="M"),
-        _mailbox("all-read", "Mark all listed as read…", lambda view: view.ask_to_mark_all()),
+        _thread("pin", "Pin the sentence, or unpin it", lambda view: view.marking.pin(), keys="+"),
+        _thread("drop", "Drop the sentence, or restore it", lambda view: view.marking.drop(), keys="-"),
+        _thread("note", "Write a note…", lambda view: view.marking.write_note(), keys="W"),
+        None,
+        _mailbox("join", "Join the selected", lambda view: view.marking.join(), keys="Ctrl+J"),
+        _mailbox("split", "Split off from here", lambda view: view.marking.split(), keys="Ctrl+Shift+J"),
+        _mailbox("me", "This person is me, or is not", lambda view: view.list.people.claim(), keys="Ctrl+M"),
+        None,
+        _mailbox("save-marks", "Save all marks…", lambda view: view.marking.save_to_file()),
+        _mailbox("load-marks", "Load marks…", lambda view: view.marking.load_from_file()),
     ),
     "&View": (
+        *(_list_view(number, label) for number, label in enumerate(VIEW_LABELS)),
+        None,
         _mailbox("digest", "Digest of the list", lambda view: view.navigator.toggle_digest(), keys="D"),
         _thread(
             "source",
@@ -169,7 +201,7 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         _mailbox("methods", "Summarizer and segmenter…", lambda view: view.choose_methods()),
     ),
     "F&ocus": (
-        _thread("focus-new", "New since I last read", lambda view: view.pane.focus_bar.on_new(), keys="C"),
+        _summary("focus-new", "New since I last read", lambda view: view.focus_on_news(), keys="C"),
         _thread("focus-since", "Since a date…", lambda view: view.pane.focus_bar.ask_since(), keys="Shift+C"),
         _thread("focus-person", "Only this person", lambda view: view.pane.focus_bar.on_person(), keys="A"),
         _thread("focus-topic", "Only this topic", lambda view: view.pane.focus_bar.on_topic(), keys="T"),

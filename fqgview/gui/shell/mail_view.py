@@ -10,10 +10,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QWidget
 
 from fqgview.analysis.model import Options
+from fqgview.gui.attachments.opening import Attachments
 from fqgview.gui.background.workers import Workers
 from fqgview.gui.common.settings import RememberedSplitter, settings
 from fqgview.gui.common.slider import SummaryLength
-from fqgview.gui.common.widgets import Panel, confirm, down
+from fqgview.gui.common.widgets import Panel, down
 from fqgview.gui.conversation.loader import Loader
 from fqgview.gui.conversation.marks import ReadMarks
 from fqgview.gui.conversation.pane import ConversationPane
@@ -22,8 +23,10 @@ from fqgview.gui.mailbox.catalogue import Catalogue
 from fqgview.gui.mailbox.digest import DigestPane
 from fqgview.gui.mailbox.indexing import Indexing
 from fqgview.gui.mailbox.pane import ListPane
+from fqgview.gui.mailbox.people import PeoplePane
 from fqgview.gui.shell.content import ContentStack
 from fqgview.gui.shell.dialogs import MethodsDialog, PagesDialog
+from fqgview.gui.shell.marking import Marking
 from fqgview.gui.shell.navigator import Navigator
 from fqgview.gui.shell.notice import StatusLine
 from fqgview.gui.shell.sharing import Sharing
@@ -36,7 +39,6 @@ from fqgview.present.selection import Selection
 from fqgview.services import analysing, listing
 from fqgview.services.exporting import Digest, Exported
 from fqgview.services.serving import Paths
-from fqgview.text.counts import counted
 from fqgview.text.display import one_line
 
 
@@ -59,18 +61,22 @@ class MailView(QWidget):
         self.paths, self._workers = paths, workers
         self._piped = any(map(is_piped, paths))
         self.title = "Piped mail" if self._piped else name_of(paths)
-        self._contents = listing.Contents([], [])
+        self._contents = listing.Contents([], [], [], [])
         self._list_was_shown = True
         self.length = SummaryLength(self)
         self.reading = Reading(self, self.length)
         self.indexing = Indexing(paths, workers.indexer)
         self.catalogue = Catalogue(self, paths, workers)
-        self.list = ListPane(self.catalogue, self.indexing, lambda id: actions[id].trigger())
+        self.list = ListPane(
+            self.catalogue, self.indexing, PeoplePane(paths, workers.previewer, actions), actions
+        )
         self.pane = ConversationPane(self.reading, actions)
+        self.attachments = Attachments(self, paths, workers.pictures, self.pane)
         self.digest = DigestPane(paths, workers.previewer, self.length, actions)
         self.content = ContentStack(self.pane, self.digest)
         self.loader = Loader(paths, workers, self.reading)
-        self.marks = ReadMarks(workers.database, self.pane)
+        self.marks = ReadMarks(paths, workers.database, self.pane)
+        self.marking = Marking(paths, workers.database, self.list, self.pane, self.loader, self.marks)
         self.navigator = Navigator(paths, workers.database, self.list, self.content, self.loader, self.marks)
         self.sharing = Sharing(self, paths, workers.exporter, self.pane, self._exported)
         self.status = StatusLine(self.sharing.cancel)
@@ -102,7 +108,9 @@ class MailView(QWidget):
             worker.disown()
 
     def escape(self) -> None:
-        if self.list.search.hasFocus():
+        if self.list.people.isVisible():
+            self.list.leave_people()
+        elif self.list.search.hasFocus():
             self.list.search.clear()
             self.list.view.setFocus()
         elif not (self.pane.isVisible() and self.pane.escape()):
@@ -116,7 +124,12 @@ class MailView(QWidget):
         (self.digest if self.digest.isVisible() else self.pane.header).slider.step(direction)
 
     def step_pane(self, direction: int) -> None:
-        panes: list[QWidget] = [self.list.view, self.digest.view, *self.pane.keyboard_panes()]
+        panes: list[QWidget] = [
+            self.list.view,
+            self.list.people.tree,
+            self.digest.view,
+            *self.pane.keyboard_panes(),
+        ]
         shown = [pane for pane in panes if pane.isVisible()] or [self.content.placeholder]
         focused = QApplication.focusWidget()
         at = next((i for i, pane in enumerate(shown) if pane is focused), -1)
@@ -135,13 +148,11 @@ class MailView(QWidget):
         dialog.finished.connect(lambda: self._workers.analysis.cancel("methods"))
         dialog.open()
 
-    def ask_to_mark_all(self) -> None:
-        job = partial(listing.mark_all_read, self.paths, ids := self.list.model.ids)
-        mark = partial(self._workers.database.submit, job, lambda _: self.marks.all_were_marked())
-        question = f"Mark {counted(len(ids), 'conversation')} as read?"
-        confirm(
-            self, question, "Only fqgview's own marks change, not your mail client's.", "Mark as read", mark
-        )
+    def focus_on_news(self) -> None:
+        if self.digest.isVisible():
+            self.digest.news.click()
+        else:
+            self.pane.focus_bar.on_new()
 
     def _connect(self) -> None:
         self.indexing.listed.connect(self._reload)
@@ -150,24 +161,33 @@ class MailView(QWidget):
         self.marks.written.connect(self.catalogue.refetch)
         self.content.currentChanged.connect(self.changed)
         self.sharing.status.connect(self.status.tell)
-        self.navigator.remarked.connect(lambda remark: self.status.tell(remark, over=True))
-        for source in (self.loader, self.digest, self.sharing, self.navigator):
+        for remarked in (self.navigator.remarked, self.marking.history.remarked):
+            remarked.connect(lambda remark: self.status.tell(remark, over=True))
+        self.marking.changed.connect(self._list_contents)
+        self.marking.changed.connect(self.digest.expire)
+        for source in (self.loader, self.digest, self.sharing, self.navigator, self.attachments):
             source.told.connect(self.told)
         self.pane.body.graph_only_changed.connect(self._make_room_for_graph)
         self.content.currentChanged.connect(self._leave_graph_only)
         self.pane.commanded.connect(self._run_command)
 
     def _reload(self) -> None:
-        self.catalogue.reload()
+        self.list.reload(moves_on=False)
+        self._list_contents()
+        self.loader.follow_changes()
+        self.marking.catch_up()
+        self.digest.expire()
+
+    def _list_contents(self) -> None:
         self._workers.database.submit(
             partial(listing.contents, self.paths), self._show_contents, slot="contents"
         )
-        self.loader.follow_changes()
-        self.digest.expire()
 
     def _show_contents(self, contents: listing.Contents) -> None:
         for problem in sorted(map(str, set(contents.problems).difference(self._contents.problems))):
             print(f"fqgview: not read: {one_line(problem)}", file=sys.stderr)
+        for warning in set(contents.warnings).difference(self._contents.warnings):
+            self.told.emit(warning)
         self._contents = contents
         self.list.show_contents(contents)
 
@@ -212,5 +232,9 @@ class MailView(QWidget):
             self.sharing.show_message(command.target)
         elif command.kind is CommandKind.SAVE_ATTACHMENT:
             self.sharing.save_attachment(command.target, command.attachment)
+        elif command.kind in (CommandKind.PREVIEW_ATTACHMENT, CommandKind.OPEN_ATTACHMENT):
+            self.attachments.run(command)
+        elif command.kind is CommandKind.EDIT_NOTE:
+            self.marking.write_note(command.target)
         else:
             self.navigator.jump(command)

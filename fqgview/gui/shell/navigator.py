@@ -14,6 +14,8 @@ from fqgview.gui.conversation.pane import Bookmark
 from fqgview.gui.conversation.positions import PositionKeeper
 from fqgview.gui.mailbox.pane import ListPane
 from fqgview.gui.shell.content import ContentStack
+from fqgview.present.focus import Unread
+from fqgview.present.list_views import ListView
 from fqgview.present.pages.rows import Command, CommandKind, Destination
 from fqgview.services import listing
 from fqgview.services.serving import Paths
@@ -109,11 +111,11 @@ class Navigator(QObject):
             view.scroll_by(view.viewport().height() * 0.85)
             self._marks.attend()
         elif not self._content.digest.isVisible():
+            if self._pane.isVisible():  # To read on past the end is to be done with it.
+                self._marks.mark_read()
             self._next_unread_conversation()
 
     def _next_unread_conversation(self) -> None:
-        if self._pane.isVisible():
-            self._marks.mark_read()
         ids, number = self._list.model.ids, self._list.model.number_of(self._loader.wanted)
         onward = ids if number is None else ids[number + 1 :] + ids[:number]
         self._database.submit(
@@ -146,7 +148,7 @@ class Navigator(QObject):
         self._marks.attend()
 
     def _follow_list(self, refiltered: bool) -> None:
-        ids, query = self._list.model.ids, self._list.catalogue.filter.query
+        ids, query = self._list.model.ids, self._list.catalogue.filter.full_query
         requeried, self._loader.query = self._loader.query != query, query
         if self._content.digest.isVisible():
             if refiltered or self._content.digest.view.verticalScrollBar().value() == 0:
@@ -154,14 +156,21 @@ class Navigator(QObject):
         elif self.sought_message:
             job = partial(listing.find_message, self._paths, self.sought_message)
             self._database.submit(job, partial(self._open_sought, self._index_complete), slot="message")
-        elif not ids and (query or self._index_complete):
+        elif not ids and (query or self._index_complete) and (refiltered or not self._loader.wanted):
             self._loader.stop()
-            self._content.say("No conversation matches." if query else "There are no conversations here.")
+            self._marks.stop()
+            self._content.say(self._why_empty())
         elif ids and self._should_open_first(refiltered):
             self._open(ids[0], self._land, deliberate=False)
         elif requeried:
             self._loader.reopen()
             self._list.point_at(self._loader.wanted)
+
+    def _why_empty(self) -> str:
+        catalogue = self._list.catalogue
+        if catalogue.undecided:
+            return "Looking through the conversations…"
+        return "No conversation matches." if self._loader.query else "There are no conversations here."
 
     def _should_open_first(self, refiltered: bool) -> bool:
         wanted = self._loader.wanted
@@ -198,8 +207,13 @@ class Navigator(QObject):
         self._loader.stop()
         self._marks.stop()
         self._list.point_at(None)
+        was_shown = self._content.digest.isVisible()
         self._content.present(self._content.digest)
-        self._content.digest.present(self._list.model.ids, self._loader.options, self._loader.query)
+        digest = self._content.digest
+        if not was_shown:
+            in_unread = self._list.catalogue.filter.view is ListView.UNREAD
+            digest.news.setChecked(in_unread or isinstance(self._pane.reading.focus_choice, Unread))
+        digest.present(self._list.model.ids, self._loader.options, self._loader.query)
 
     def _here(self) -> list[Place | None]:
         if self._content.digest.isVisible():

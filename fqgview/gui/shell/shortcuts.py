@@ -6,7 +6,7 @@ from fqgview.gui.common.widgets import Label, across
 from fqgview.gui.shell.actions import shortcut_table
 from fqgview.gui.shell.dialogs import Dialog
 
-_SHORTCUT_COLUMNS = (("Go", "In a pane"), ("Summary", "Focus", "Edit"), ("View", "File", "Help"))
+_SHORTCUT_COLUMNS = (("Go", "In a pane"), ("Summary", "Focus", "Edit"), ("View", "Help"), ("Mark", "File"))
 
 
 class ShortcutsDialog(Dialog):

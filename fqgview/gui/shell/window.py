@@ -6,7 +6,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
@@ -23,6 +23,7 @@ from fqgview.paths import overlap, resource
 if TYPE_CHECKING:
     from fqgview.gui.background.workers import Workers
     from fqgview.gui.shell.mail_view import MailView
+    from fqgview.userdata.model import UserMark
 
 _FRAME = QSize(16, 44)  # Room for the title bar and border that the desktop adds.
 _MOUSE_ACTIONS = {Qt.MouseButton.BackButton: "back", Qt.MouseButton.ForwardButton: "forward"}
@@ -100,12 +101,21 @@ class MainWindow(QMainWindow):
         self.workers.database.submit(installed_stores, self.welcome.offer, slot="stores")
 
     def ask_to_forget(self) -> None:
+        from fqgview.services.forgetting import losses, marks_at
+
+        def ask(marks: "list[UserMark]") -> None:
+            detail = (
+                "Its index, with all text, your topic edits and reading positions are erased. The mail stays."
+            )
+            if lost := losses(marks):
+                detail += f"\n\nYou will also lose {lost}. To keep a copy, use Mark > Save all marks first."
+            confirm(
+                self, f"Forget “{name_of(paths)}”?", detail, "Forget", partial(self._forget, paths, marks)
+            )
+
         assert self.mail_view
-        detail = (
-            "Its index, with all text, your topic edits and reading positions are erased. The mail stays."
-        )
         paths = self.mail_view.paths
-        confirm(self, f"Forget “{name_of(paths)}”?", detail, "Forget", partial(self._forget, paths))
+        self.workers.database.submit(partial(marks_at, paths), ask, slot="forget")
 
     def escape(self) -> None:
         if self.notice.isVisible():
@@ -135,6 +145,11 @@ class MainWindow(QMainWindow):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.has_begun:
             self._stepper.start()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.mail_view:
+            self.mail_view.marking.catch_up()
+        super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._first_steps = iter(())
@@ -180,8 +195,8 @@ class MainWindow(QMainWindow):
         self.close_mail()
         self.notice.tell(reason)
 
-    def _forget(self, paths: tuple[Path, ...]) -> None:
-        from fqgview.services.listing import forget
+    def _forget(self, paths: tuple[Path, ...], marks: "list[UserMark]") -> None:
+        from fqgview.services.forgetting import forget
 
         self._drop_mail_view()
         self.workers.stop()  # Or one of them might write to the index again.
@@ -189,7 +204,7 @@ class MainWindow(QMainWindow):
         log_path().unlink(missing_ok=True)  # An error message may quote mail.
         self.close_mail()
         self.workers.database.submit(
-            partial(forget, paths), lambda _: self.notice.tell("The folder is forgotten.")
+            partial(forget, paths, marks), lambda _: self.notice.tell("The folder is forgotten.")
         )
 
     def _drop_mail_view(self) -> None:

@@ -17,7 +17,16 @@ from fqgview.library.index.terms import Paragraphs, message_terms, terms_crc
 from fqgview.library.threading.rethread import rethread
 
 _ORPHANS = "SELECT mail FROM orphans"
-_SMALL_TABLES_WITH_WORDS = ("files", "folders", "problems", "flaws", "quotes", "conversations", "learned")
+_SMALL_TABLES_WITH_WORDS = (
+    "files",
+    "folders",
+    "problems",
+    "flaws",
+    "quotes",
+    "conversations",
+    "learned",
+    "requests",
+)
 _MOST_BLANK_SHARE = 0.25  # Of the file. Then it is compacted.
 
 
@@ -54,6 +63,7 @@ def _erase(connection: sqlite3.Connection) -> None:
     run(
         "DELETE FROM learned WHERE NOT EXISTS (SELECT 1 FROM conversations WHERE revision = learned.revision)"
     )
+    run("DELETE FROM requests WHERE revision NOT IN (SELECT revision FROM learned)")
     outdated = "FROM recovered WHERE revision NOT IN (SELECT revision FROM learned)"
     if run(f"DELETE FROM {fulltext.RECOVERED} WHERE rowid IN (SELECT id {outdated})").rowcount:
         run(f"DELETE {outdated}")

@@ -62,6 +62,10 @@ CREATE INDEX conversations_by_revision ON conversations (revision, view);
 CREATE TABLE learned (revision TEXT PRIMARY KEY, recovered INT, headline TEXT, status TEXT) WITHOUT ROWID;
 CREATE TABLE recovered (id INTEGER PRIMARY KEY, revision TEXT, date REAL);
 CREATE INDEX recovered_by_revision ON recovered (revision);
+CREATE TABLE requests (
+    revision TEXT, is_own INT, person TEXT, text TEXT, sentence INT, deadline TEXT, due TEXT,
+    PRIMARY KEY (revision, is_own, person)
+) WITHOUT ROWID;
 
 CREATE TRIGGER copy_added AFTER INSERT ON copies BEGIN
     INSERT OR IGNORE INTO pending SELECT view, new.mail FROM covered WHERE file = new.file;

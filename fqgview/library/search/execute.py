@@ -3,14 +3,16 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 
+from fqgview.analysis.model import Status
+from fqgview.library.flags import LASTING_NAME
 from fqgview.library.index import fulltext
 from fqgview.library.index.spelling import as_indexed
-from fqgview.library.model import Sort
+from fqgview.library.model import Flag, Sort
 from fqgview.library.search.inflections import inflections
-from fqgview.library.search.own_addresses import own_addresses
+from fqgview.library.search.overlay import Overlay
 from fqgview.library.search.patterns import ends_open
 from fqgview.library.search.query import (
     AllOf,
@@ -25,21 +27,23 @@ from fqgview.library.search.query import (
 )  # fmt: skip
 from fqgview.text.words import words
 
-# Given a message's key, whether the user marked it read or unread, or None.
-MarkOf = Callable[[str], bool | None]
-
 _COLUMNS = {"from": "sender", "to": "recipients", "subject": "subject", "filename": "files"}
 _ORDERS = {Sort.SIZE: ["size", "date"], Sort.PEOPLE: ["people", "date"]}
-_OF_MESSAGES = {
-    Property.UNREAD: "NOT coalesce(mark_of(m.key), m.read)",
-    Property.STARRED: "m.starred",
+_OF_MESSAGES: dict[Leaf, str] = {
+    Property.UNREAD: "NOT is_read(m.key, m.read)",
+    Property.STARRED: "is_starred(m.key, m.starred)",
     Property.BULK: "m.bulk",
     Property.ATTACHMENT: "m.has_attachment",
 }
-_OF_CONVERSATIONS = {
+_REQUESTS = "SELECT revision FROM requests WHERE person IN (SELECT value FROM json_each(:me))"
+_OF_CONVERSATIONS: dict[Leaf, str] = {
     Property.UNANSWERED: "is_unanswered",
     Property.RECOVERED: "revision IN (SELECT revision FROM learned WHERE recovered)",
+    Property.SETTLED: f"revision IN (SELECT revision FROM learned WHERE status = '{Status.SETTLED}')",
+    Property.ASKED: f"revision IN ({_REQUESTS} AND NOT is_own)",
+    Property.WAITING: f"revision IN ({_REQUESTS} AND is_own)",
 }
+_MOST_MAILS_OF_PEOPLE = 5_000
 _SHARE_OF_FURTHER_MESSAGES = 0.3
 
 
@@ -54,12 +58,12 @@ class _Target(Enum):
 class Search:
     """One query. A conversation matches when one of its messages meets the whole condition."""
 
-    def __init__(self, connection: sqlite3.Connection, view: int, query: Query, mark_of: MarkOf) -> None:
-        self._connection, self._view, self._query = connection, view, query
-        self._values: dict[str, object] = {"view": view}
+    def __init__(self, connection: sqlite3.Connection, view: int, query: Query, overlay: Overlay) -> None:
+        self._connection, self._view, self._query, self._overlay = connection, view, query, overlay
+        self._values: dict[str, object] = {"view": view, "me": json.dumps(overlay.me)}
         self._shards, self._languages = fulltext.shards(connection), fulltext.languages(connection)
-        self._me = own_addresses(connection, view) if query.mentions(Property.FROM_ME, Property.TO_ME) else []
-        connection.create_function("mark_of", 1, mark_of)
+        for flag in Flag:
+            connection.create_function(f"is_{flag}", 2, overlay.flags.get(flag, lambda _, own: own))
 
     def ids(
         self, folders: Sequence[int] | None, sort: Sort, descending: bool, limit: int | None
@@ -80,18 +84,30 @@ class Search:
         return [id for _, id in rows]
 
     def undecided(self) -> list[str]:
-        """The conversations, newest first, whose unknown recovered messages could decide a match."""
-        condition = self._query.condition
-        if not condition or not (self._query.asks_for_headers or self._query.mentions(Property.RECOVERED)):
+        """The conversations, newest first, of which more must be learned to decide whether they match."""
+        query, condition = self._query, self._query.condition
+        needs_graph = query.needs_analysis or query.mentions(Property.RECOVERED)
+        if not condition or not (query.asks_for_headers or needs_graph):
             return []
         wanted = self._sql(condition, _Target.CANDIDATE)
-        if not self._query.mentions(Property.RECOVERED):
+        if not needs_graph:
             wanted += f" AND NOT {self._has_member(self._sql(condition, _Target.PRESENT))}"
+        known = "SELECT revision FROM learned" + " WHERE headline IS NOT NULL" * query.needs_analysis
         rows = self._run(
             f"""SELECT id FROM conversations AS c WHERE view = :view AND {wanted}
-            AND revision NOT IN (SELECT revision FROM learned) ORDER BY date DESC"""
+            AND revision NOT IN ({known}) ORDER BY date DESC"""
         )
         return [id for (id,) in rows]
+
+    def mails(self) -> list[int]:
+        """The newest of the mails that match."""
+        assert self._query.condition
+        rows = self._run(
+            f"""SELECT mail FROM members AS m WHERE m.view = :view
+            AND {self._sql(self._query.condition, _Target.PRESENT)}
+            ORDER BY date DESC LIMIT {_MOST_MAILS_OF_PEOPLE}"""
+        )
+        return [mail for (mail,) in rows]
 
     def _matching(self, folders: Sequence[int] | None) -> str:
         condition, in_folder = self._query.condition, "1"
@@ -130,14 +146,21 @@ class Search:
             # The headers of a recovered message stand in the text of one that quotes it.
             anywhere = self._expression(leaf, in_field=False)
             return self._has_member(self._holds(anywhere, _Target.PRESENT)) if anywhere else "0"
-        if leaf in _OF_MESSAGES:
-            return _OF_MESSAGES[leaf] if target is _Target.PRESENT else self._has_member(_OF_MESSAGES[leaf])
-        if target is _Target.CANDIDATE and leaf is Property.RECOVERED:
+        if target is _Target.CANDIDATE and leaf in (Property.RECOVERED, Property.SETTLED):
             return "1"
+        if target is _Target.CANDIDATE and leaf in (Property.ASKED, Property.WAITING):
+            involved = self._expression(AnyOf((Property.FROM_ME, Property.TO_ME)))
+            return self._has_member(self._holds(involved, _Target.PRESENT)) if involved else "0"
         number = "+m.conversation" if target is _Target.PRESENT else "c.number"
-        return (
-            f"{number} IN (SELECT number FROM conversations WHERE view = :view AND {_OF_CONVERSATIONS[leaf]})"
-        )
+        choices = []
+        if names := self._overlay.holders.get(leaf):
+            held = f"{LASTING_NAME} IN (SELECT value FROM json_each({self._bind(json.dumps(list(names)))}))"
+            choices.append(f"{number} IN (SELECT conversation FROM members WHERE view = :view AND {held})")
+        if own := _OF_MESSAGES.get(leaf):
+            choices.append(own if target is _Target.PRESENT else self._has_member(own))
+        if own := _OF_CONVERSATIONS.get(leaf):
+            choices.append(f"{number} IN (SELECT number FROM conversations WHERE view = :view AND {own})")
+        return f"({' OR '.join(choices) or 0})"
 
     def _has_member(self, condition: str) -> str:
         return f"c.number IN (SELECT conversation FROM members AS m WHERE m.view = :view AND {condition})"
@@ -156,7 +179,7 @@ class Search:
             case Property.FROM_ME | Property.TO_ME:
                 field = condition.partition(":")[0]
                 return self._expression(
-                    AnyOf(tuple(Term(tuple(words(a)), field) for a in self._me)), in_field
+                    AnyOf(tuple(Term(tuple(words(a)), field) for a in self._overlay.me)), in_field
                 )
             case AllOf(parts) | AnyOf(parts) if parts:
                 inner = [self._expression(part, in_field) for part in parts]

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from unicodedata import normalize
 
 from fqgview.mail.dates import written_dates
 from fqgview.text.words import words
 
 _TOKEN = re.compile(
     r"""(?P<minus>-(?=[\w"“„(]))?
-    (?:(?P<field>(?i:from|to|subject|filename|after|before|is|has)):\s*)?
+    (?:(?P<field>(?i:from|to|subject|filename|after|before|is|has|tag)):\s*)?
     (?:(?P<bracket>[()]) | ["“„”](?P<phrase>[^"“”]*)(?P<closed>["“”])?
     | (?P<operator>(?:OR|AND|NOT)(?![^\s("]))
     | (?P<word>[^\s()"“„”]+(?:\([^\s()]*\)[^\s()"“„”]*)*))?""",
@@ -42,12 +43,33 @@ class Property(StrEnum):
 
     UNREAD = "is:unread"
     STARRED = "is:starred"
+    MUTED = "is:muted"
     BULK = "is:bulk"
     UNANSWERED = "is:unanswered"
+    ASKED = "is:asked"
+    WAITING = "is:waiting"
+    SETTLED = "is:settled"
     ATTACHMENT = "has:attachment"
     RECOVERED = "has:recovered"
+    NOTE = "has:note"
+    PIN = "has:pin"
     FROM_ME = "from:me"
     TO_ME = "to:me"
+
+
+ABOUT_ME = (Property.FROM_ME, Property.TO_ME, Property.ASKED, Property.WAITING)
+
+
+@dataclass(frozen=True, slots=True)
+class TagName:
+    """One of the user's tags."""
+
+    name: str
+
+    @classmethod
+    def of(cls, text: str) -> "TagName":
+        """The same however its letters are cased, composed or spaced."""
+        return cls(normalize("NFKC", " ".join(text.split())).casefold())
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,20 +82,26 @@ class DateBound:
 
 @dataclass(frozen=True, slots=True)
 class AllOf:
+    """Holds if every part does."""
+
     parts: tuple["Condition", ...]
 
 
 @dataclass(frozen=True, slots=True)
 class AnyOf:
+    """Holds if some part does."""
+
     parts: tuple["Condition", ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Negation:
+    """Holds if its part does not."""
+
     part: "Condition"
 
 
-Leaf = Term | Property | DateBound
+Leaf = Term | Property | TagName | DateBound
 Condition = Leaf | AllOf | AnyOf | Negation
 
 
@@ -96,6 +124,10 @@ class Query:
         return any(leaf in properties for leaf, _ in _leaves(self.condition, False))
 
     @property
+    def needs_analysis(self) -> bool:
+        return self.mentions(Property.ASKED, Property.WAITING, Property.SETTLED)
+
+    @property
     def asks_for_headers(self) -> bool:
         """Whether a recovered message could match where the message that quotes it does not."""
         return bool(self.terms("from", "to", "subject")) or any(
@@ -113,8 +145,13 @@ def parse(text: str) -> Query:
 class _QueryParser:
     def __init__(self, text: str) -> None:
         self._tokens = deque(t for t in _TOKEN.finditer(text) if t.lastgroup not in (None, "minus", "field"))
+        self._has_words = bool(words(text))
         self._end, self._room = len(text), _MOST_WORDS
-        self.notes: list[str] = []
+        # An operator at the very end is still being typed.
+        unfinished = (
+            t for t in _TOKEN.finditer(text) if t.lastgroup == "field" and t.end("field") + 1 < len(text)
+        )
+        self.notes = [f"{token['field'].lower()}: needs something after it" for token in unfinished]
 
     def sequence(self, field: str, depth: int) -> Condition | None:
         """Up to the closing bracket, which somebody who is still typing has not come to."""
@@ -177,6 +214,8 @@ class _QueryParser:
             return None
         found = words(value)[: self._room]
         self._room -= max(1, len(found))
+        if field == "tag":
+            return TagName.of(value)
         if field in ("after", "before"):
             return self._date(field, value)
         if field in ("is", "has") or (field in ("from", "to") and is_bare and value.lower() == "me"):
@@ -185,6 +224,8 @@ class _QueryParser:
             self.notes.append(f'{operator[0]} is not an operator here; to find the words, write "{value}"')
             return None
         if not found:
+            if field or not self._has_words:  # Among words, punctuation can be passed over.
+                self.notes.append(f"{value} holds no letter or digit to search for")
             return None
         is_person, is_open = field in ("from", "to"), not token["closed"]
         is_prefix = value.endswith("*") or (is_open and (is_person or (is_last and len(found[-1]) > 1)))

@@ -1,26 +1,33 @@
 """Many conversations' briefs and summaries on one page."""
 
-from collections.abc import Container
+from dataclasses import replace
 
+from fqgview.analysis.brief import needs_brief
 from fqgview.analysis.length import word_counts
 from fqgview.analysis.model import Analysis
+from fqgview.graph.model import Graph, Sentence
 from fqgview.present.brief import outline
+from fqgview.present.focus import Focus
 from fqgview.present.pages.brief import brief_rows
 from fqgview.present.pages.marks import Ink, Mark
 from fqgview.present.pages.rows import Command, CommandKind, Destination, Row, Style, card, pieces
-from fqgview.present.summary import Summary
-from fqgview.present.wording import NO_SUBJECT, credit, one_line, overview
-from fqgview.userdata.topic_edits import sentence_anchors
+from fqgview.present.summary import Summary, without_dropped
+from fqgview.present.wording import NO_SUBJECT, credit, dotted, one_line, overview
+from fqgview.userdata.anchors import sentence_anchors
+from fqgview.userdata.annotations import Annotations
 
 
 class DigestEntry:
     """One conversation's card in the digest: its brief, then what the summary adds to that."""
 
-    def __init__(self, analysis: Analysis, matching: Container[int]) -> None:
+    def __init__(
+        self, analysis: Analysis, matching: frozenset[int], annotations: Annotations, news: Focus | None
+    ) -> None:
+        """With `news`, it is confined to that."""
         graph = analysis.graph
-        words, anchors = word_counts(graph), sentence_anchors(graph)
-        self.summary = Summary(analysis, words)
-        self.of_matches = Summary(analysis, words, matching)
+        anchors = sentence_anchors(graph)
+        self.summary = digest_summary(analysis, annotations, news)
+        self.of_matches = digest_summary(analysis, annotations, news, matching)
 
         def destination(command: Command) -> Destination:
             if command.kind is CommandKind.GO_TO_SENTENCE:
@@ -31,25 +38,58 @@ class DigestEntry:
             return Destination(graph.id, anchors[own[0]] if own else "")
 
         title = Row(Style.TITLE, one_line(graph.subject) or NO_SUBJECT, command=Destination(graph.id))
-        *self._opening, self._end = card(title, [Row(Style.NOTE, overview(graph), continues=True)])
-        brief = outline(analysis)
+        about = dotted(overview(graph), f"{len(news.posts):,} new" if news else "")
+        *self._opening, self._end = card(title, [Row(Style.NOTE, about, continues=True)])
+        brief = outline(without_dropped(analysis, annotations), news)
         self._brief = card(title, brief_rows(graph, brief, destination))[1:-1] if brief else []
         self._in_brief = brief.sentences if brief else frozenset()
         self._more = Row(Style.HEADING, "More from the summary", in_card=True)
-        self._sentences = []
-        for sentence, anchor in zip(graph.sentences, anchors, strict=True):
-            name = f"{credit(graph.post_of(sentence))}:"
-            row = Row(
-                Style.CODE if sentence.kind == "code" else Style.PROSE,
-                name + ("\n" if sentence.kind == "code" else " ") + sentence.text,
-                in_card=True,
-                marks=(Mark(0, len(name), Ink.NAME),),
-                command=Destination(graph.id, anchor),
-            )
-            self._sentences.append(list(pieces(row)))
+        self._sentences = [
+            _sentence_rows(graph, sentence, Destination(graph.id, anchor), annotations)
+            for sentence, anchor in zip(graph.sentences, anchors, strict=True)
+        ]
 
     def rows(self, summary: Summary) -> list[Row]:
         """For `summary` or for `of_matches`, which has no brief."""
         brief, shown = (self._brief, self._in_brief) if summary is self.summary else ([], frozenset())
-        rest = [row for index in summary.sentences() if index not in shown for row in self._sentences[index]]
+        rest = [row for index in summary.sentences() for row in self._sentences[index][index in shown]]
         return [*self._opening, *brief, *([self._more] if brief and rest else []), *rest, self._end]
+
+
+def digest_summary(
+    analysis: Analysis, annotations: Annotations, news: Focus | None, matching: frozenset[int] | None = None
+) -> Summary:
+    """A conversation too short for a brief keeps its question and each answer, however short the summary."""
+    among = matching if not news else news.sentences if matching is None else news.sentences & matching
+    if matching is None and not needs_brief(analysis):
+        kept = _best_of_each_post(without_dropped(analysis, annotations))
+        annotations = replace(annotations, pinned=annotations.pinned | kept)
+    return Summary(analysis, word_counts(analysis.graph), among, annotations)
+
+
+def _best_of_each_post(analysis: Analysis) -> frozenset[int]:
+    graph = analysis.graph
+    best: dict[int, int] = {}
+    for sentence in reversed(analysis.ranking):
+        post = graph.post_of(graph.sentences[sentence])
+        if not (post.message and post.message.automatic):
+            best[post.index] = sentence
+    return frozenset(best.values())
+
+
+def _sentence_rows(
+    graph: Graph, sentence: Sentence, place: Destination, annotations: Annotations
+) -> tuple[list[Row], list[Row]]:
+    """As it is shown, and as it is shown under a brief that has it already: only for the sake of its note."""
+    name = f"{credit(graph.post_of(sentence))}:"
+    row = Row(
+        Style.CODE if sentence.kind == "code" else Style.PROSE,
+        name + ("\n" if sentence.kind == "code" else " ") + sentence.text,
+        in_card=True,
+        marks=(Mark(0, len(name), Ink.NAME),),
+        command=place,
+    )
+    rows = list(pieces(row))
+    if note := annotations.notes.get(sentence.index):
+        rows += pieces(Row(Style.OWN_NOTE, note, in_card=True, command=place))
+    return rows, rows if note else []

@@ -1,0 +1,144 @@
+"""The People view: everybody who writes or gets the open mail."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
+
+from fqgview.gui.background.workers import Worker
+from fqgview.gui.common.widgets import Panel, across, button, down, tooltip
+from fqgview.gui.shell.context_menus import FOR_PERSON
+from fqgview.present.matches import find_pattern
+from fqgview.present.wording import one_line
+from fqgview.services import people
+from fqgview.services.serving import Paths
+from fqgview.userdata.people import Directory, Identity
+
+_MOST_SHOWN = 500
+_PLACE = Qt.ItemDataRole.UserRole  # The person's number among those shown.
+
+
+class PeoplePane(Panel):
+    """Lists people with their addresses, and works out the changes that the user asks for."""
+
+    opened = Signal(str)  # The query for somebody's mail.
+    asked = Signal(str, object)  # A description, and the `Change` to store.
+    remarked = Signal(str)
+
+    def __init__(self, paths: Paths, worker: Worker, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._paths, self._worker = paths, worker
+        self._directory = Directory((), ())
+        self._everybody: list[Identity] = []
+        self.shown: list[Identity] = []
+        self.field = QLineEdit(placeholderText="Find a person", clearButtonEnabled=True)
+        self.field.setAccessibleName("Find a person")
+        self.field.textChanged.connect(self._fill)
+        self.tree = _tree()
+        self.tree.addActions([actions[id] for id in FOR_PERSON])
+        self.tree.itemActivated.connect(self._open)
+        buttons = {"This is me": self.claim, "Merge": self.merge, "Split": self.split}
+        footer = across(*(button(text, run, "quiet") for text, run in buttons.items()), margins=(6, 3, 6, 3))
+        self.setLayout(down(Panel(down(self.field, margins=(10, 0, 10, 8)), "bar"), self.tree, footer))
+        self.setFocusProxy(self.field)
+
+    def reload(self) -> None:
+        if self.isVisible():
+            self._worker.submit(partial(people.everybody, self._paths), self._show, slot="people")
+
+    def claim(self) -> None:
+        if chosen := self._chosen():
+            is_me = not all(person.is_me for person in chosen)
+            change = self._directory.claiming(chosen, is_me, self._paths)
+            self.asked.emit(
+                f"Marked {one_line(chosen[0].name, 60)} as {'you' if is_me else 'somebody else'}", change
+            )
+        else:
+            self.remarked.emit("Select yourself in the People view first.")
+
+    def merge(self) -> None:
+        if len(chosen := self._chosen()) > 1:
+            self.asked.emit(f"Merged {len(chosen)} people", self._directory.merging(chosen, self._paths))
+        else:
+            self.remarked.emit("To merge people, select them with Ctrl or Shift.")
+
+    def split(self) -> None:
+        item = self.tree.currentItem()
+        if item and (parent := item.parent()):
+            person = self.shown[item.data(0, _PLACE)]
+            address = person.addresses[parent.indexOfChild(item)]
+            self.asked.emit("Split off the address", self._directory.splitting(person, address, self._paths))
+        else:
+            self.remarked.emit("Unfold a person who has several addresses, and select the one to split off.")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.reload()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down):
+            self.tree.setFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def _chosen(self) -> list[Identity]:
+        places = sorted({item.data(0, _PLACE) for item in self.tree.selectedItems()})
+        return [self.shown[place] for place in places] if self.isVisible() else []
+
+    def _show(self, found: tuple[Directory, list[Identity]]) -> None:
+        self._directory, self._everybody = found
+        self._fill()
+
+    def _fill(self) -> None:
+        """Those who are selected stay, so that people can be merged whom no one search finds."""
+        kept = {address for person in self._chosen() for address in person.addresses}
+        is_several = len(self.tree.selectedItems()) > 1
+        sought = find_pattern(self.field.text())
+        self.shown = [
+            person
+            for person in self._everybody
+            if not sought
+            or sought.search(" ".join([person.name, *person.addresses]))
+            or (is_several and not kept.isdisjoint(person.addresses))
+        ][:_MOST_SHOWN]
+        self.tree.clear()
+        items = [_item(self.tree, place, person) for place, person in enumerate(self.shown)]
+        chosen = [item for item, p in zip(items, self.shown, strict=True) if not kept.isdisjoint(p.addresses)]
+        if first := next(iter(chosen + items), None):
+            self.tree.setCurrentItem(first)
+        for item in chosen or items[:1]:
+            item.setSelected(True)
+        if len(self.shown) == _MOST_SHOWN:
+            QTreeWidgetItem(self.tree, ["Type a name to find more"]).setFlags(Qt.ItemFlag.NoItemFlags)
+
+    def _open(self, item: QTreeWidgetItem) -> None:
+        self.opened.emit(people.query_for(self.shown[item.data(0, _PLACE)]))
+
+
+def _item(tree: QTreeWidget, place: int, person: Identity) -> QTreeWidgetItem:
+    name = one_line(person.name, 80) + " (me)" * person.is_me
+    item = QTreeWidgetItem(tree, [name, f"{person.written:,}", f"{person.received:,}"])
+    item.setToolTip(0, tooltip("\n".join(map(one_line, person.addresses))))
+    for column in 1, 2:
+        item.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    addresses = person.addresses if len(person.addresses) > 1 else ()
+    for each in (item, *(QTreeWidgetItem(item, [one_line(address)]) for address in addresses)):
+        each.setData(0, _PLACE, place)
+        each.setFirstColumnSpanned(each is not item)
+    return item
+
+
+def _tree() -> QTreeWidget:
+    tree = QTreeWidget()
+    tree.setIndentation(14)
+    tree.setExpandsOnDoubleClick(False)
+    tree.setAccessibleName("People")
+    tree.setHeaderLabels(["Person", "Wrote", "Got"])
+    tree.setFrameShape(QFrame.Shape.NoFrame)
+    tree.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+    tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+    tree.header().setStretchLastSection(False)
+    tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    return tree

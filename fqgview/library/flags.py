@@ -1,0 +1,50 @@
+"""Looks up the messages that the user's marks are about: their flags, and where they lie."""
+
+import os
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from fqgview.library.index.storage import listed
+from fqgview.library.model import Flag
+
+# The part of a member's key under which marks are stored.
+LASTING_NAME = "substr(key, 1, instr(key || '-', '-') - 1)"
+_SHORTEST_NAME = 16
+
+
+def flags_in(connection: sqlite3.Connection, view: int, flag: Flag, ids: Iterable[str]) -> dict[str, bool]:
+    """By key, the mail client's flag on each message of these conversations."""
+    rows = connection.execute(
+        f"""SELECT members.key, {flag} FROM json_each(?1)
+        CROSS JOIN conversations AS c INDEXED BY conversations_by_id ON c.id = value AND c.view = ?2
+        CROSS JOIN members INDEXED BY members_by_conversation
+        ON conversation = number AND members.view = ?2""",
+        [listed(ids), view],
+    )
+    return {key: bool(is_set) for key, is_set in rows}
+
+
+def flags_of(connection: sqlite3.Connection, view: int, flag: Flag, names: Iterable[str]) -> dict[str, bool]:
+    """Likewise for the messages whose keys begin as these names do."""
+    rows = connection.execute(
+        f"""SELECT key, {flag} FROM members
+        WHERE view = ? AND substr(key, 1, {_SHORTEST_NAME}) IN (SELECT value FROM json_each(?))""",
+        [view, listed(name[:_SHORTEST_NAME] for name in names)],
+    )
+    return {key: bool(is_set) for key, is_set in rows}
+
+
+def files_of(connection: sqlite3.Connection, names: Iterable[str]) -> dict[str, set[Path]]:
+    """For each of these names, the indexed files that hold such a message, whichever paths are open."""
+    by_start = defaultdict(set)
+    names = list(names)
+    for start, path in connection.execute(
+        f"""SELECT substr(key, 1, {_SHORTEST_NAME}), path
+        FROM members CROSS JOIN copies USING (mail) CROSS JOIN files ON files.id = file
+        WHERE substr(key, 1, {_SHORTEST_NAME}) IN (SELECT value FROM json_each(?))""",
+        [listed(name[:_SHORTEST_NAME] for name in names)],
+    ):
+        by_start[start].add(Path(os.fsdecode(path)))
+    return {name: by_start[name[:_SHORTEST_NAME]] for name in names}

@@ -1,0 +1,51 @@
+"""Erases the words of a folder's mail from all that is stored."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fqgview.paths import log_folder
+from fqgview.services.serving import Paths, open_library
+from fqgview.text.counts import counted
+from fqgview.userdata import store
+from fqgview.userdata.model import MarkKind, UserMark
+from fqgview.userdata.people import PEOPLE_KINDS
+
+# The other kinds hold only hashes, and stay.
+_ERASED = (
+    *(MarkKind.NOTE, MarkKind.TAG, MarkKind.TOPIC_NAME, MarkKind.TOPIC_COUNT, MarkKind.POSITION),
+    *PEOPLE_KINDS,
+)
+
+
+def marks_at(paths: Paths) -> list[UserMark]:
+    """What forgetting would erase. A mark stays if one of its messages also lies in another folder."""
+    if not (marks := store.marks_of(*_ERASED)):
+        return []
+    with open_library(paths) as library:
+        places = [*library.roots, *library.earlier_names()]
+        files = library.files_of({message for mark in marks for message in mark.messages})
+
+    def goes(mark: UserMark) -> bool:
+        known = {file for message in mark.messages for file in files[message]}
+        where = {file for file in known if file.exists()} or known or set(map(Path, mark.folders))
+        return bool(where) and all(any(map(file.is_relative_to, places)) for file in where)
+
+    return list(filter(goes, marks))
+
+
+def losses(marks: Sequence[UserMark]) -> str:
+    """What the user should be asked about first, such as "2 notes and 1 tag". Empty if there is nothing."""
+    notes = sum(mark.kind is MarkKind.NOTE for mark in marks)
+    tags = len({mark.value for mark in marks if mark.kind is MarkKind.TAG})
+    return " and ".join(counted(count, noun) for count, noun in ((notes, "note"), (tags, "tag")) if count)
+
+
+def forget(paths: Paths, marks: Sequence[UserMark]) -> bool:
+    """`marks` are those of `marks_at`, to which the user has agreed. Says whether the mail was indexed."""
+    from fqgview.library import forgetting
+
+    indexed = [place for path in paths for place in forgetting.forget(path)]
+    store.erase(marks)
+    for log in log_folder().iterdir():  # An error message may quote mail.
+        log.write_bytes(b"")
+    return bool(indexed)

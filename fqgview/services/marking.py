@@ -1,0 +1,186 @@
+"""Changes the user's marks. Each operation says what it did, and how to undo that."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fqgview.errors import FqgviewError
+from fqgview.graph.model import Graph
+from fqgview.library.model import ConversationRow, Flag
+from fqgview.library.search.query import TagName
+from fqgview.services.overlays import marked_rows, regroup
+from fqgview.services.serving import Paths, open_library
+from fqgview.text.counts import counted
+from fqgview.userdata import backup, store
+from fqgview.userdata.anchors import lasting_name
+from fqgview.userdata.annotations import SENTENCE_KINDS, Annotations, message_keys
+from fqgview.userdata.flags import flag_change
+from fqgview.userdata.model import Change, MarkKind, UserMark
+from fqgview.userdata.topic_edits import TopicEdits
+
+if TYPE_CHECKING:
+    from fqgview.library.library import Library
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    """A change that has been stored."""
+
+    description: str  # Such as "Starred 3 conversations".
+    undo: Change
+
+
+@dataclass(frozen=True, slots=True)
+class ThreadMarks:
+    """What the store now holds about one conversation."""
+
+    on_sentences: list[UserMark]
+    edits: TopicEdits
+    unread: frozenset[str]
+
+
+def thread_marks(paths: Paths, id: str, keys: Sequence[str]) -> ThreadMarks:
+    with open_library(paths) as library:
+        unread = frozenset(key for row in marked_rows(library, [id]) for key in row.unread_keys)
+    return ThreadMarks(store.marks_on(keys, *SENTENCE_KINDS), store.topic_edits(keys), unread)
+
+
+def annotations_of(graph: Graph) -> Annotations:
+    """If the store cannot be read, they are empty and say why."""
+    try:
+        return Annotations.locate(graph, store.marks_on(message_keys(graph), *SENTENCE_KINDS))
+    except FqgviewError as error:
+        return Annotations(problem=str(error))
+
+
+def perform(paths: Paths, description: str, change: Change) -> Done:
+    return _obeyed(paths, Done(description, store.apply(change)))
+
+
+def edit_topics(paths: Paths, keys: Sequence[str], edits: TopicEdits, before: TopicEdits) -> Done:
+    return Done("Edited the topics", store.save_topic_edits(keys, paths, edits, before))
+
+
+def mark_seen(paths: Paths, id: str, keys: Collection[str]) -> None:
+    with open_library(paths) as library:
+        in_client = {key: read for key, read in library.flags_in(Flag.READ, [id]).items() if key in keys}
+        # Its id may have changed meanwhile.
+        store.apply(flag_change(Flag.READ, True, dict.fromkeys(keys, False) | in_client, library.roots))
+
+
+def set_read(paths: Paths, ids: Sequence[str], read: bool | None = None) -> Done:
+    """With None: read, unless all of them are already."""
+    with open_library(paths) as library:
+        rows = list(marked_rows(library, ids))
+        unread = {key for row in rows for key in row.unread_keys}
+        read = bool(unread) if read is None else read
+        in_client = {k: own for k, own in library.flags_in(Flag.READ, ids).items() if (k in unread) == read}
+        change = flag_change(Flag.READ, read, in_client, library.roots)
+    return perform(paths, f"Marked {_these(rows)} as {'read' if read else 'unread'}", change)
+
+
+def toggle_star(paths: Paths, ids: Sequence[str]) -> Done:
+    """Star them, unless all of them are starred."""
+    with open_library(paths) as library:
+        rows = list(marked_rows(library, ids))
+        if lacking := [row for row in rows if not row.is_starred]:
+            return perform(paths, f"Starred {_these(rows)}", Change(_added(MarkKind.STAR, lacking, paths)))
+        in_client = {key: True for key, own in library.flags_in(Flag.STARRED, ids).items() if own}
+        flags = flag_change(Flag.STARRED, False, in_client, library.roots).flags
+        change = replace(_removal(library, rows, store.marks_on(_keys(rows), MarkKind.STAR)), flags=flags)
+    return perform(paths, f"Took the star off {_these(rows)}", change)
+
+
+def toggle_mute(paths: Paths, ids: Sequence[str]) -> Done:
+    with open_library(paths) as library:
+        rows = list(marked_rows(library, ids))
+        if lacking := [row for row in rows if not row.is_muted]:
+            return perform(paths, f"Muted {_these(rows)}", Change(_added(MarkKind.MUTE, lacking, paths)))
+        change = _removal(library, rows, store.marks_on(_keys(rows), MarkKind.MUTE))
+    return perform(paths, f"Unmuted {_these(rows)}", change)
+
+
+def common_tags(paths: Paths, ids: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The tags that all of these conversations have, and all tags."""
+    with open_library(paths) as library:
+        tags = [set(map(TagName.of, row.tags)) for row in marked_rows(library, ids)]
+    known = all_tags()
+    return [tag for tag in known if tags and all(TagName.of(tag) in own for own in tags)], known
+
+
+def all_tags() -> list[str]:
+    spellings = {TagName.of(mark.value): mark.value for mark in store.marks_of(MarkKind.TAG)}
+    return sorted(spellings.values(), key=str.casefold)
+
+
+def retag(paths: Paths, ids: Sequence[str], before: Sequence[str], after: Sequence[str]) -> Done:
+    """Tags that are in neither list stay as they are."""
+    wanted = {TagName.of(tag): tag for tag in after}
+    unwanted = set(map(TagName.of, before)) - wanted.keys()
+    with open_library(paths) as library:
+        rows = list(marked_rows(library, ids))
+        held = store.marks_on(_keys(rows), MarkKind.TAG)
+        change = _removal(library, rows, [mark for mark in held if TagName.of(mark.value) in unwanted])
+    added = change.added
+    for tag, text in wanted.items():
+        added += _added(MarkKind.TAG, [r for r in rows if tag not in map(TagName.of, r.tags)], paths, text)
+    return perform(paths, f"Changed the tags of {_these(rows)}", replace(change, added=added))
+
+
+def join(paths: Paths, ids: Sequence[str]) -> Done:
+    with open_library(paths) as library:
+        rows = library.rows(ids)
+    mark = UserMark.new(MarkKind.JOIN, _keys(rows), paths)
+    return perform(paths, f"Joined {counted(len(rows), 'conversation')}", Change((mark,)))
+
+
+def split(paths: Paths, keys: Sequence[str]) -> Done:
+    mark = UserMark.new(MarkKind.SPLIT, keys, paths)
+    return perform(paths, f"Split off {counted(len(keys), 'message')}", Change((mark,)))
+
+
+def load(paths: Paths, file: Path) -> Done:
+    undo = backup.load_marks(file)
+    return _obeyed(paths, Done(f"Loaded {counted(len(undo.removed) + len(undo.flags), 'new mark')}", undo))
+
+
+def save(file: Path) -> None:
+    from fqgview.mail.stores.reader import refuse_to_overwrite_mail
+
+    refuse_to_overwrite_mail(file)
+    backup.save_marks(file)
+
+
+def _obeyed(paths: Paths, done: Done) -> Done:
+    if done.undo.touches(MarkKind.JOIN, MarkKind.SPLIT):
+        with open_library(paths) as library:
+            regroup(library)
+    return done
+
+
+def _added(
+    kind: MarkKind, rows: Sequence[ConversationRow], paths: Paths, value: str = ""
+) -> tuple[UserMark, ...]:
+    return tuple(UserMark.new(kind, row.message_keys, paths, value) for row in rows)
+
+
+def _removal(library: "Library", rows: Sequence[ConversationRow], marks: Sequence[UserMark]) -> Change:
+    """Where a marked conversation has since been split, the other part keeps the mark."""
+    own = set(map(lasting_name, _keys(rows)))
+    others = {message for mark in marks for message in mark.messages} - own
+    present = set(map(lasting_name, library.flags_of(Flag.READ, others))) if others else set()
+    kept = (
+        replace(mark, messages=tuple(message for message in mark.messages if message not in own))
+        for mark in marks
+        if not present.isdisjoint(mark.messages)
+    )
+    return Change(tuple(kept), tuple(marks))
+
+
+def _keys(rows: Sequence[ConversationRow]) -> list[str]:
+    return [key for row in rows for key in row.message_keys]
+
+
+def _these(rows: Sequence[ConversationRow]) -> str:
+    return "the conversation" if len(rows) == 1 else counted(len(rows), "conversation")
