@@ -79,7 +79,6 @@ def measure(window: MainWindow, file: Path) -> None:
     wait(lambda: window.mail_view is not before and window.mail_view.indexing.complete)
     mail_view = window.mail_view
     mail_view.list.search.set_order("Most messages")
-    mail_view.list.order.activated.emit(mail_view.list.order.currentIndex())
     QTest.qWait(500)
     mail_view.list.view.selectRow(0)
     wait(lambda: mail_view.pane.isVisible() and all(worker.idle for worker in window.workers.all))

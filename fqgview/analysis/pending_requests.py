@@ -70,7 +70,7 @@ def _unanswered(
     """The likeliest first."""
     if not (asker := message.sender):
         return
-    answerers = _answerers(graph, post, asker)
+    answerers = _answerers(graph, post)
     for sentence in sentences:
         deadline = _deadline(graph, sentence, message)
         if not answerers:
@@ -80,11 +80,11 @@ def _unanswered(
                 yield PendingRequest(_handle(person), False, sentence.index, deadline)
 
 
-def _answerers(graph: Graph, post: Post, asker: Person) -> set[Person]:
+def _answerers(graph: Graph, post: Post) -> set[Person]:
     """Whoever wrote further down its branch, or replied to a later message of the asker's."""
     branch, found = {post.index}, set()
     for later in graph.posts[post.index + 1 :]:
-        is_askers = later.author is not None and same_person(later.author, asker)
+        is_askers = later.author == post.author
         if is_askers or later.parent in branch:
             branch.add(later.index)
             if not is_askers and later.author and not (later.message and later.message.automatic):

@@ -14,7 +14,7 @@ _MONTH = (
 )
 _ORDINAL = r"(?:st|nd|rd|th)"
 _HOUR = (
-    r"(?:\d\d?(?:[:.]\d\d)?\s?[ap]\.?m\b\.?|\d\d?:\d\d|noon|midday|lunch(?:time)?|eod|cob|close of business"
+    r"(?:\d\d?(?:[:.]\d\d)?\s?[ap]\.?m\b\.?|\d\d?:\d\d|noon|midday|lunch(?:time)?|eod|cob|close of (?:business|play)"
     r"|(?:the )?end of (?:the )?(?:business |work ?)?(?:day|business))(?: \(?(?-i:[A-Z]{1,3}T)\)?)?"
 )
 _WEEKDAY = rf"(?:(?:this|next|this coming) )?(?:{'|'.join(_WEEKDAYS)})"
@@ -30,10 +30,11 @@ _DAY = (
 )
 _DEADLINE = re.compile(
     r"\b(?:by|before|(?:no|not) later than|due(?: back)?(?: on| by)?|deadline(?: is|:)|(?:have|has) until) "
-    rf"(?:(?:{_HOUR},? (?:on )?)?(?P<day>{_DAY})|(?:{_HOUR}))(?![\w'’])"
-    rf"|\b(?P<bare>today|tonight|tomorrow)(?=[.?!]*$)",
+    rf"(?:(?:{_HOUR},? (?:on )?)?(?P<day>{_DAY})|(?:{_HOUR}))(?![\w'’])",
     re.IGNORECASE,
 )
+# "Please call tomorrow", but not "I will send it today" or "as we discussed today".
+_BARE_DAY = re.compile(r"(?!.*\b(?:I|we|\w{3,}ed)\b).*\b(?P<day>today|tonight|tomorrow)[.?!]*", re.IGNORECASE)
 
 
 class Deadline(NamedTuple):
@@ -45,13 +46,14 @@ class Deadline(NamedTuple):
 
 def find_deadline(text: str, sent: date | None) -> Deadline | None:
     """Words such as "by Friday" count from the day on which they were sent."""
-    if not (match := _DEADLINE.search(" ".join(text.split()))):
+    text = " ".join(text.split())
+    if not (match := _DEADLINE.search(text) or _BARE_DAY.fullmatch(text)):
         return None
     day = None
     if sent:
         with suppress(ValueError, OverflowError):  # No such day.
-            day = _resolve((match["day"] or match["bare"] or "today").lower(), sent)
-    return Deadline(match[0], day)
+            day = _resolve((match["day"] or "today").lower(), sent)
+    return Deadline(match[0] if match.re is _DEADLINE else match["day"], day)
 
 
 def _resolve(words: str, sent: date) -> date | None:
