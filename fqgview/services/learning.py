@@ -5,12 +5,13 @@ from functools import partial
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from fqgview.analysis.brief import needs_brief
 from fqgview.analysis.model import Analysis, Options, Status
 from fqgview.graph.model import Graph
 from fqgview.library.model import Conversation, Findings, RequestRow
 from fqgview.library.search.query import parse
 from fqgview.present import brief
-from fqgview.present.wording import author_name, one_line
+from fqgview.present.wording import credit, one_line
 from fqgview.services.batch import for_each
 from fqgview.services.overlays import overlay_for
 from fqgview.services.serving import Paths, open_library
@@ -55,13 +56,22 @@ def learn_some(paths: Paths, text: str) -> int:
 def findings(analysis: Analysis) -> Findings:
     from fqgview.analysis.pending_requests import pending_requests
 
-    graph, requests = analysis.graph, []
+    graph, discourse, requests = analysis.graph, analysis.discourse, []
     for request in pending_requests(analysis):
-        sentence, (words, due) = graph.sentences[request.sentence], request.deadline or ("", None)
-        text = one_line(f"{author_name(graph.post_of(sentence))}: {sentence.text}", 400)
-        requests.append(RequestRow(request.person, request.is_own, text, sentence.index, words, due))
-    status = Status.SETTLED if analysis.discourse.has_clear_outcome else Status.UNSETTLED
-    return Findings(brief.preview(analysis), status, tuple(requests))
+        words, due = request.deadline or ("", None)
+        text = _credited(graph, request.sentence)
+        requests.append(RequestRow(request.person, request.is_own, text, request.sentence, words, due))
+    if not discourse.has_clear_outcome:
+        return Findings(brief.preview(analysis), Status.UNSETTLED, tuple(requests))
+    # Beside the tick must stand the answer, also where there is no brief to take it from.
+    is_short = discourse.outcomes and not needs_brief(analysis)
+    headline = _credited(graph, discourse.outcomes[0]) if is_short else brief.preview(analysis)
+    return Findings(headline, Status.SETTLED, tuple(requests))
+
+
+def _credited(graph: Graph, number: int) -> str:
+    sentence = graph.sentences[number]
+    return one_line(f"{credit(graph.post_of(sentence))}: {sentence.text}", 400)
 
 
 def _learning(

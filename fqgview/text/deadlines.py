@@ -14,8 +14,9 @@ _MONTH = (
 )
 _ORDINAL = r"(?:st|nd|rd|th)"
 _HOUR = (
-    r"(?:\d\d?(?:[:.]\d\d)?\s?[ap]\.?m\b\.?|\d\d?:\d\d|noon|midday|lunch(?:time)?|eod|cob|close of (?:business|play)"
-    r"|(?:the )?end of (?:the )?(?:business |work ?)?(?:day|business))(?: \(?(?-i:[A-Z]{1,3}T)\)?)?"
+    r"(?:\d\d?(?:[:.]\d\d)?\s?[ap]\.?m\b\.?|\d\d?:\d\d|noon|midday|lunch(?:time)?|eod|cob"
+    r"|close of (?:business|play)|(?:the )?end of (?:the )?(?:business |work ?)?(?:day|business))"
+    r"(?: \(?(?-i:[A-Z]{1,3}T)\)?)?"
 )
 _WEEKDAY = rf"(?:(?:this|next|this coming) )?(?:{'|'.join(_WEEKDAYS)})"
 _DATE = (

@@ -110,6 +110,7 @@ class ListPane(Panel):
         """With `moves_on`, the next conversation opens if the open one leaves the list."""
         self._moves_on = moves_on
         self.catalogue.reload()
+        self.people.reload()
 
     def step(self, direction: int) -> None:
         if self.view.selectionModel().hasSelection():
@@ -179,6 +180,7 @@ class ListPane(Panel):
         self._report_view()
         self.listed.emit(refiltered)
         if self._moves_on and ids and was_listed and self._shown not in ids:
+            self._moves_on = False
             self.view.go_to(min(self._gap, len(ids) - 1))
 
     def _replace_ids(self, ids: list[str], refiltered: bool) -> None:
@@ -201,7 +203,7 @@ class ListPane(Panel):
 
     def _learned_more(self) -> None:
         if self.catalogue.undecided:
-            self.reload(moves_on=False)
+            self.catalogue.reload()
         self._show_count()
 
     def _show_count(self) -> None:

@@ -22,7 +22,6 @@ from fqgview.services.serving import Paths
 from fqgview.text.counts import counted
 from fqgview.userdata.annotations import Annotations, message_keys
 from fqgview.userdata.model import Change, MarkKind
-from fqgview.userdata.people import PEOPLE_KINDS
 
 _FILES = "fqgview marks (*.json)"
 
@@ -168,8 +167,6 @@ class Marking(QObject):
         self.history.change(description, change)
 
     def _follow(self, undo: Change) -> None:
-        if undo.touches(*PEOPLE_KINDS):
-            self._list.people.reload()
         if undo.touches(MarkKind.JOIN, MarkKind.SPLIT):
             self._loader.follow_changes()
         self._list.reload(moves_on=undo.touches(MarkKind.MUTE))
