@@ -67,11 +67,11 @@ def _outcome_post(analysis: Analysis) -> int:
 def _unanswered(
     graph: Graph, post: Post, message: Message, sentences: Sequence[Sentence]
 ) -> Iterator[PendingRequest]:
-    """The likeliest first."""
+    """Questions first, since "Please advise" says less, and otherwise the likeliest."""
     if not (asker := message.sender):
         return
     answerers = _answerers(graph, post)
-    for sentence in sentences:
+    for sentence in sorted(sentences, key=lambda sentence: not sentence.text.endswith("?")):
         deadline = _deadline(graph, sentence, message)
         if not answerers:
             yield PendingRequest(_handle(asker), True, sentence.index, deadline)

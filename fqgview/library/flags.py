@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 
 from fqgview.library.index.storage import listed
@@ -14,14 +15,17 @@ LASTING_NAME = "substr(key, 1, instr(key || '-', '-') - 1)"
 _SHORTEST_NAME = 16
 
 
-def flags_in(connection: sqlite3.Connection, view: int, flag: Flag, ids: Iterable[str]) -> dict[str, bool]:
-    """By key, the mail client's flag on each message of these conversations."""
+def flags_in(
+    connection: sqlite3.Connection, view: int, flag: Flag, ids: Iterable[str], before: datetime | None
+) -> dict[str, bool]:
+    """By key, the mail client's flag on each message of these conversations, or on each that is so old."""
     rows = connection.execute(
         f"""SELECT members.key, {flag} FROM json_each(?1)
         CROSS JOIN conversations AS c INDEXED BY conversations_by_id ON c.id = value AND c.view = ?2
         CROSS JOIN members INDEXED BY members_by_conversation
-        ON conversation = number AND members.view = ?2""",
-        [listed(ids), view],
+        ON conversation = number AND members.view = ?2
+        WHERE ?3 IS NULL OR members.date < ?3""",
+        [listed(ids), view, before and before.timestamp()],
     )
     return {key: bool(is_set) for key, is_set in rows}
 

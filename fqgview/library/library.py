@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Sequence
+from datetime import datetime
 from functools import wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
@@ -240,8 +241,8 @@ class Library:
         return requests(self._db, revisions, people, is_own)
 
     @_repairing
-    def flags_in(self, flag: Flag, ids: Sequence[str]) -> dict[str, bool]:
-        return flags.flags_in(*self._view(), flag, ids)
+    def flags_in(self, flag: Flag, ids: Sequence[str], before: datetime | None = None) -> dict[str, bool]:
+        return flags.flags_in(*self._view(), flag, ids, before)
 
     @_repairing
     def flags_of(self, flag: Flag, names: Iterable[str]) -> dict[str, bool]:

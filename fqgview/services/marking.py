@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -69,15 +70,19 @@ def mark_seen(paths: Paths, id: str, keys: Collection[str]) -> None:
         store.apply(flag_change(Flag.READ, True, dict.fromkeys(keys, False) | in_client, library.roots))
 
 
-def set_read(paths: Paths, ids: Sequence[str], read: bool | None = None) -> Done:
-    """With None: read, unless all of them are already."""
+def set_read(
+    paths: Paths, ids: Sequence[str], read: bool | None = None, before: datetime | None = None
+) -> Done:
+    """With None: read, unless all of them are already. Messages not written `before` stay as they are."""
     with open_library(paths) as library:
-        rows = list(marked_rows(library, ids))
-        unread = {key for row in rows for key in row.unread_keys}
+        unread = {key for row in marked_rows(library, ids) for key in row.unread_keys}
         read = bool(unread) if read is None else read
-        in_client = {k: own for k, own in library.flags_in(Flag.READ, ids).items() if (k in unread) == read}
+        flags = library.flags_in(Flag.READ, ids, before)
+        in_client = {key: own for key, own in flags.items() if (key in unread) == read}
         change = flag_change(Flag.READ, read, in_client, library.roots)
-    return perform(paths, f"Marked {_these(rows)} as {'read' if read else 'unread'}", change)
+    return perform(
+        paths, f"Marked {counted(len(in_client), 'message')} as {'read' if read else 'unread'}", change
+    )
 
 
 def toggle_star(paths: Paths, ids: Sequence[str]) -> Done:

@@ -1,6 +1,6 @@
 from mailbuilder import mail
 from PySide6.QtCore import QDate
-from PySide6.QtWidgets import QDateEdit, QMessageBox
+from PySide6.QtWidgets import QDateEdit
 from springfair import BEN, BUDGET, QUESTION, VENUE
 
 NEWS = ["The caretaker has the key to the shed.", "He is at the hall every morning."]
@@ -78,7 +78,7 @@ def test_space_reads_on_into_the_next_unread_conversation(fair):
 
 def test_marking_all_as_read(fair):
     fair.choose("all-read")
-    next(b for b in fair.dialog().buttons() if fair.dialog().buttonRole(b) == QMessageBox.AcceptRole).click()
+    fair.dismiss()
     fair.until(lambda: unread(fair) == [0, 0, 0])
 
 

@@ -100,16 +100,22 @@ class MethodsDialog(Dialog):
             note.setText(about.get((kind, box.currentText()), ""))
 
 
+class DayField(QDateEdit):
+    """A field for a day, with a calendar."""
+
+    def __init__(self, day: date) -> None:
+        super().__init__(QDate(day.year, day.month, day.day))
+        self.setDisplayFormat("yyyy-MM-dd")
+        self.setCalendarPopup(True)
+
+    @property
+    def day(self) -> date:
+        return date(self.date().year(), self.date().month(), self.date().day())
+
+
 def ask_date(parent: QWidget, suggested: date, chosen: Callable[[date], object]) -> None:
-    field = QDateEdit(QDate(suggested.year, suggested.month, suggested.day))
-    field.setDisplayFormat("yyyy-MM-dd")
-    field.setCalendarPopup(True)
-
-    def accept() -> None:
-        day = field.date()
-        chosen(date(day.year(), day.month(), day.day()))
-
-    Dialog(parent, "Catch up", _form({"Written on or after": field}), accept).open()
+    field = DayField(suggested)
+    Dialog(parent, "Catch up", _form({"Written on or after": field}), lambda: chosen(field.day)).open()
 
 
 def ask_name(parent: QWidget, current: str, chosen: Callable[[str], object]) -> None:

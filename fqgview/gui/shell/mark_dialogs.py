@@ -1,14 +1,16 @@
-"""The dialogs in which notes and tags are typed."""
+"""The dialogs that the commands of the Mark menu open."""
 
 from collections.abc import Callable, Sequence
+from datetime import date, datetime, time
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
-from fqgview.gui.common.widgets import Label, down
-from fqgview.gui.shell.dialogs import Dialog
+from fqgview.gui.common.widgets import Label, across, down
+from fqgview.gui.shell.dialogs import DayField, Dialog
 from fqgview.present.wording import one_line
+from fqgview.text.counts import counted
 
 _WIDTH = 440
 
@@ -36,6 +38,23 @@ class NoteDialog(Dialog):
             self.accept()
             return True
         return super().eventFilter(watched, event)
+
+
+def ask_to_mark_read(
+    parent: QWidget, count: int, day: date, keeps: bool, chosen: Callable[[datetime | None], object]
+) -> None:
+    """`chosen` is given the moment from which mail is to stay unread, if there is one."""
+    box, field = QCheckBox("&Keep unread what was written on or after"), DayField(day)
+    field.setAccessibleName("Keep unread from")
+    box.setChecked(keeps)
+    field.dateChanged.connect(lambda: box.setChecked(True))
+    question = Label(f"Mark {counted(count, 'conversation')} as read?")
+    detail = Label("Only fqgview's own marks change, not your mail client's.", "muted")
+
+    def accept() -> None:
+        chosen(datetime.combine(field.day, time()) if box.isChecked() else None)
+
+    Dialog(parent, "Mark as read", down(question, across(box, field), detail, spacing=10), accept).open()
 
 
 def ask_tags(

@@ -1,6 +1,7 @@
 """The commands of the Mark menu, and bringing the window up to date with what they stored."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -8,21 +9,22 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog
 
 from fqgview.gui.background.workers import Worker
-from fqgview.gui.common.widgets import confirm
 from fqgview.gui.conversation.loader import Loader
 from fqgview.gui.conversation.marks import ReadMarks
 from fqgview.gui.conversation.pane import ConversationPane
 from fqgview.gui.mailbox.pane import ListPane
 from fqgview.gui.shell.history import UndoHistory
-from fqgview.gui.shell.mark_dialogs import NoteDialog, ask_tags
+from fqgview.gui.shell.mark_dialogs import NoteDialog, ask_tags, ask_to_mark_read
 from fqgview.library.model import Flag
+from fqgview.library.search.query import DateBound, parse
+from fqgview.present.wording import local
 from fqgview.services import marking
 from fqgview.services.marking import Done, ThreadMarks
 from fqgview.services.serving import Paths
-from fqgview.text.counts import counted
 from fqgview.userdata.annotations import Annotations, message_keys
 from fqgview.userdata.model import Change, MarkKind
 
+_MONTH = timedelta(30)
 _FILES = "fqgview marks (*.json)"
 
 
@@ -58,10 +60,19 @@ class Marking(QObject):
         self._on_conversations(marking.set_read)
 
     def ask_to_mark_all(self) -> None:
-        job = partial(marking.set_read, self._paths, ids := self._list.model.ids, True)
-        question = f"Mark {counted(len(ids), 'conversation')} as read?"
-        detail = "Only fqgview's own marks change, not your mail client's."
-        confirm(self._list, question, detail, "Mark as read", partial(self.history.run, job))
+        """A search for old mail also lists old threads with new replies, so its date is offered."""
+        model, leaves = self._list.model, parse(self._list.catalogue.filter.query).leaves()
+        bounds = [leaf.moment for leaf in leaves if isinstance(leaf, DateBound) and leaf.is_upper]
+        dates = (local(row.date) for id in model.ids if (row := model.known.get(id)) and row.date)
+        day = min(bounds, default=max(dates, default=datetime.now()) - _MONTH).date()
+        job = partial(marking.set_read, self._paths, model.ids, True)
+        ask_to_mark_read(
+            self._list.window(),
+            len(model.ids),
+            day,
+            bool(bounds),
+            lambda end: self.history.run(partial(job, end)),
+        )
 
     def star(self) -> None:
         self._on_conversations(marking.toggle_star)
