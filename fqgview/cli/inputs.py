@@ -22,10 +22,22 @@ def mail_paths(options: Namespace) -> Iterator[list[Path]]:
     paths = [Path(text).expanduser() for text in options.paths if text != "-"]
     # Among others, a missing path is left to the library, which may know it from when it was there.
     if paths and not any(map(os.path.lexists, paths)):
-        raise FqgviewError(f"{paths[0]}: no such file or folder")
+        if not _is_indexed(paths[0]):
+            raise FqgviewError(f"{paths[0]}: no such file or folder")
+        if options.command != "window":  # A script could not tell old mail from new.
+            raise FqgviewError(
+                f"{paths[0]}: unavailable; its index is kept until you run `fqgview forget` on it"
+            )
     with ExitStack() as stack:
         piped = [stack.enter_context(piped_mail())] if "-" in options.paths else []
         yield [*paths, *[resource("demo")] * options.demo, *piped]
+
+
+def _is_indexed(path: Path) -> bool:
+    from fqgview.library.library import Library
+
+    with Library([path]) as library:
+        return bool(library.version())
 
 
 def piped_message_id(paths: Sequence[Path]) -> str | None:

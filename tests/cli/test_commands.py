@@ -92,3 +92,11 @@ def test_every_command_has_help(command, capfd):
 def test_plugins_are_listed(capfd):
     assert main(["plugins"]) == 0
     assert {"cws-plus", "pairwise", "mbox"} <= set(capfd.readouterr().out.split())
+
+
+def test_an_indexed_folder_that_is_missing_is_unavailable_and_keeps_its_index(folder, home, capfd):
+    assert main(["index", str(folder / "Inbox")]) == 0
+    (folder / "Inbox").rename(folder / "away")
+    assert main(["export", str(folder / "Inbox")]) == 1
+    assert "Inbox: unavailable" in capfd.readouterr().err
+    assert b"The coach leaves" in next(home.rglob("index.sqlite")).read_bytes()

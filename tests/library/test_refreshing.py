@@ -127,20 +127,39 @@ def test_only_the_places_that_a_watcher_names_are_looked_at(library, tmp_path):
     assert [bool(library.search(f"number{n} ")) for n in (7, 8, 9)] == [True, False, False]
 
 
-@pytest.mark.parametrize(("header", "read_again"), [("X-Pad", 1), ("X-Mozilla-Status", 31)])
-def test_an_append_reads_the_tail_unless_flags_can_change_in_place(tmp_path, monkeypatch, header, read_again):
-    notes = [
-        mail(f"Note {n}. " + "Pad. " * 9000, subject=str(n), headers={header: "0000"}) for n in range(32)
-    ]
-    with Library([write(tmp_path, {"Inbox": mbox(*notes[:30])})]) as library:
+@pytest.mark.parametrize(
+    ("before", "after", "added", "read"),
+    [
+        ({}, {}, 2, 3),
+        ({}, {27: "0001"}, 2, 5),
+        ({}, {27: "0004"}, 0, 3),
+        ({}, {27: "0008"}, 1, 3),
+        ({27: "0008"}, {}, 1, 5),
+        ({0: "0008"}, {}, 1, 31),
+        ({0: "0008", 5: "0008"}, {0: "0008", 5: "0008"}, 1, 2),
+    ],
+    ids=["appended", "read", "starred", "deleted", "undeleted", "first undeleted", "still deleted"],
+)
+def test_a_large_mbox_is_read_from_its_first_change_on(tmp_path, monkeypatch, before, after, added, read):
+    def notes(count, flags):
+        headers = ({"X-Mozilla-Status": flags.get(n, "0000")} for n in range(count))
+        return [mail("Pad. " * 9000, subject=str(n), headers=fields) for n, fields in enumerate(headers)]
+
+    def contents(library):
+        library.refresh()
+        return library.rows(library.search()), library.search("is:starred")
+
+    with Library([write(tmp_path, {"Inbox": mbox(*notes(30, before))})]) as library:
         library.refresh()
         seen, usual = [], indexing.checksum
         monkeypatch.setattr(indexing, "checksum", lambda data: seen.append(data) or usual(data))
-        write(tmp_path, {"Inbox": mbox(*notes)})
-        library.refresh()
-        assert library.counts() == (32, 32) and len(set(seen)) == min(32, read_again + 2)
-        last = library.conversation(*library.search("subject:31")).messages[0]
-        assert library.raw(last) == notes[31]
+        write(tmp_path, {"Inbox": mbox(*(changed := notes(30 + added, after)))})
+        refreshed = contents(library)
+        assert len(seen) == read
+        assert library.raw(library.conversation(*library.search("subject:29")).messages[0]) == changed[29]
+    forget(tmp_path)
+    with Library([tmp_path]) as library:
+        assert contents(library) == refreshed
 
 
 def test_folders_open_together_share_their_mail_and_keep_their_own_conversations(tmp_path, monkeypatch):

@@ -1,11 +1,9 @@
 """Reads the files that changed into the index, in transactions that may be cut off at any moment."""
 
 import os
-import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 
 from fqgview.errors import Problem
@@ -13,6 +11,7 @@ from fqgview.library.index import fulltext
 from fqgview.library.index.extraction import Record, extract_all
 from fqgview.library.index.pool import WorkerPool
 from fqgview.library.index.records import checksum, encode_problems, storable
+from fqgview.library.index.resuming import resume_point
 from fqgview.library.index.scanning import ChangedFile
 from fqgview.library.index.storage import set_state, state, transaction
 from fqgview.library.model import Progress
@@ -21,9 +20,6 @@ from fqgview.mail.stores.reader import StoreReader
 
 _BATCH_BYTES = 1_500_000
 _BATCH_ITEMS = 750
-_LEAST_BYTES_FOR_TAIL = 1_000_000
-# The headers of programs that change a message's flags where they stand, which moves nothing.
-_FLAGGED_IN_PLACE = re.compile(rb"(?im)^X-(?:Mozilla-Status|UID|Keywords|Evolution|KMail-\w+):")
 
 
 @dataclass
@@ -31,7 +27,7 @@ class _Batch:
     started: list[tuple[int, bytes]] = field(default_factory=list)
     new: list[tuple[int, bytes]] = field(default_factory=list)
     found: list[tuple[int, int, RawMail]] = field(default_factory=list)  # With file and position.
-    copies: list[tuple[int, int, int, int | None, bool, bool, str]] = field(default_factory=list)
+    copies: list[tuple[int, int, int, int | None, int, bool, bool, str]] = field(default_factory=list)
     problems: list[tuple[int, int, str, str]] = field(default_factory=list)
     # For a file that has been read before: the first and last position that this batch replaces.
     replaced: dict[int, list[int]] = field(default_factory=dict)
@@ -62,14 +58,16 @@ class Indexer:
     def _batches(self) -> Iterator[_Batch]:
         batch, done = _Batch(), 0
         for file in self._files:
-            lookup = "SELECT id, size FROM files WHERE path = ?"
+            lookup = "SELECT id FROM files WHERE path = ?"
             known = self._connection.execute(lookup, [file.path]).fetchone() if file.is_known else None
             self._last_file += not known
             number, read = known[0] if known else self._last_file, 0
             batch.started.append((number, file.path))
-            first, items = self._items(file, known)
+            name = os.fsdecode(file.path)
+            path = Path(name)
+            first, start = resume_point(self._connection, number, path, file.size) if known else (0, 0)
             end = first
-            for end, item in enumerate(items, first + 1):
+            for end, item in enumerate(self._reader.read(path, name, start), first + 1):
                 if known:
                     batch.replaced.setdefault(number, [end - 1, 0])[1] = end - 1
                 if isinstance(item, Problem):
@@ -90,25 +88,6 @@ class Indexer:
                 batch = _Batch(done=done)
         yield batch
 
-    def _items(
-        self, file: ChangedFile, known: tuple[int, int | None] | None
-    ) -> tuple[int, Iterator[RawMail | Problem]]:
-        """The file's items from some position on. An mbox has only grown if its last mail has not moved."""
-        path = os.fsdecode(file.path)
-        if known and _LEAST_BYTES_FOR_TAIL <= (known[1] or 0) < file.size:
-            position, start, expected = self._connection.execute(
-                """SELECT min(position), start, checksum FROM copies JOIN mails ON mails.id = mail
-                WHERE file = ?1
-                AND start = (SELECT start FROM copies WHERE file = ?1 ORDER BY position DESC)""",
-                [known[0]],
-            ).fetchone()
-            if start:
-                tail = self._reader.read(Path(path), path, start)
-                last = next(tail, None)
-                if isinstance(last, RawMail) and _proves_append(last, expected):
-                    return position, chain([last], tail)
-        return 0, self._reader.read(Path(path), path)
-
     def _identify(self, batch: _Batch) -> tuple[_Batch, list[bytes]]:
         """Give each mail of the batch its id, and return the bytes of those that are new."""
         marks, mails = [checksum(item.data) for *_, item in batch.found], []
@@ -119,7 +98,8 @@ class Indexer:
                 self._unwritten[mark] = mail = self._last_mail = self._last_mail + 1
                 batch.new.append((mail, mark))
                 mails.append(item.data)
-            batch.copies.append((file, position, mail, item.start, item.read, item.starred, item.folder))
+            place = file, position, mail, item.start, len(item.data)
+            batch.copies.append((*place, item.read, item.starred, item.folder))
         batch.found.clear()
         return batch, mails
 
@@ -158,7 +138,7 @@ class Indexer:
             run(f"DELETE FROM {table} WHERE file = ? AND position BETWEEN ? AND ?", spans)
         folders = {name: self._folder_id(storable(name)) for name in {copy[-1] for copy in batch.copies}}
         run(
-            "INSERT INTO copies VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO copies VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             ((*c[:-1], folders[c[-1]]) for c in batch.copies),
         )
         run("INSERT INTO problems VALUES (?, ?, ?, ?)", batch.problems)
@@ -167,7 +147,3 @@ class Indexer:
     def _folder_id(self, name: str) -> int:
         self._connection.execute("INSERT OR IGNORE INTO folders (name) VALUES (?)", [name])
         return int(self._connection.execute("SELECT id FROM folders WHERE name = ?", [name]).fetchone()[0])
-
-
-def _proves_append(last: RawMail, expected: bytes) -> bool:
-    return checksum(last.data) == expected and not _FLAGGED_IN_PLACE.search(last.data[:50_000])

@@ -16,7 +16,7 @@ CREATE TABLE problems (file INT, position INT, place TEXT, reason TEXT, PRIMARY 
     WITHOUT ROWID;
 CREATE TABLE folders (id INTEGER PRIMARY KEY, name TEXT UNIQUE);
 CREATE TABLE copies (
-    file INT, position INT, mail INT, start INT, read INT, starred INT, folder INT,
+    file INT, position INT, mail INT, start INT, size INT, read INT, starred INT, folder INT,
     PRIMARY KEY (file, position)
 ) WITHOUT ROWID;
 CREATE INDEX copies_by_mail ON copies (mail);
