@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QScrollBar
+from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
 from fqgview.gui.common.appearance import appearance
+from fqgview.gui.common.row_access import RowHolder
 from fqgview.gui.conversation.state import Reading
-from fqgview.gui.graph.access import RowHolder
 from fqgview.gui.graph.folds import GraphFolds
 from fqgview.gui.graph.painter import ShapePainter
 from fqgview.present.graph import labels
@@ -19,7 +19,7 @@ from fqgview.present.graph.shapes import BoxShape, Shape
 _WIDEST = 90  # In multiples of the text's size. Longer lines are hard to read.
 
 
-class GraphCanvas(RowHolder):
+class GraphCanvas(RowHolder, QWidget):
     """Draws the open conversation's graph. `GraphView` adds the pointer and the keyboard."""
 
     def __init__(self, reading: Reading) -> None:

@@ -19,10 +19,11 @@ from fqgview.gui.common.access import announce
 from fqgview.gui.common.widgets import tooltip
 from fqgview.gui.page.linking import open_link, shown_target
 from fqgview.gui.page.painting import Emphasis, PagePainter, text_area
+from fqgview.gui.page.readable import ReadablePage
 from fqgview.gui.page.row_layout import RowLayout
-from fqgview.gui.page.scroller import RowScroller
 from fqgview.gui.page.selection import Point, TextSelection
 from fqgview.present.pages.rows import Hotspot, Row, Style
+from fqgview.present.pages.speech import spoken
 from fqgview.present.wording import dotted
 from fqgview.text.words import WORD
 
@@ -42,7 +43,7 @@ class Target(NamedTuple):
         return shown_target(self.link) if self.link else self.hotspot.tip if self.hotspot else ""
 
 
-class PageView(RowScroller):
+class PageView(ReadablePage):
     """Shows rows, and turns clicks and keys into commands."""
 
     commanded = Signal(object)
@@ -105,6 +106,10 @@ class PageView(RowScroller):
                 areas = laid.rectangles(target.start, target.end) if target.end else [text_area(laid)]
                 return [area.translated(0, y) for area in areas]
         return []
+
+    def current_row(self) -> int | None:
+        rows = (number for number, _, laid in self.in_view if self._target and laid.row is self._target.row)
+        return next(rows, None)
 
     def continue_from(self, target: Target) -> None:
         self._target, self._by_keyboard = target, False
@@ -219,8 +224,8 @@ class PageView(RowScroller):
             self.sentence_chosen.emit(target.sentence)
         self._target, self._by_keyboard = target, True
         row = target.row
-        whole = dotted(row.text, row.note, row.date, row.warning)
-        announce(self, dotted(row.label or "", row.text[target.start : target.end] or whole))
+        words = dotted(row.label or "", row.text[target.start : target.end], target.link and target.tip)
+        announce(self, words if target.end else spoken(row))
         if areas := self.area_of(target):
             self._hover(target, self.viewport().mapToGlobal(areas[-1].bottomLeft().toPoint()))
         self.viewport().update()

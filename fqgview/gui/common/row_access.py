@@ -1,4 +1,4 @@
-"""Presents the graph's painted rows to screen readers as a list of named items."""
+"""Presents the painted rows of a page or of the graph to screen readers, as named children."""
 
 from abc import abstractmethod
 from typing import Any, cast
@@ -9,8 +9,17 @@ from PySide6.QtWidgets import QAccessibleWidget, QWidget
 from shiboken6 import isValid
 
 
-class RowHolder(QWidget):
-    """A widget that paints rows, which screen readers cannot find by themselves."""
+class RowHolder:
+    """Mixed into a widget that paints rows, which screen readers cannot find by themselves."""
+
+    accessible_role = QAccessible.Role.List
+
+    def row_role(self, row: int) -> QAccessible.Role:
+        return QAccessible.Role.ListItem
+
+    def row_is_open(self, row: int) -> bool | None:
+        """None for a row that does not fold."""
+        return None
 
     @abstractmethod
     def row_count(self) -> int: ...
@@ -25,11 +34,11 @@ class RowHolder(QWidget):
     def current_row(self) -> int | None: ...
 
 
-class _AccessibleGraph(QAccessibleWidget):
+class _AccessibleRows(QAccessibleWidget):
     """The rows follow the view's child widgets."""
 
     def __init__(self, view: RowHolder) -> None:
-        super().__init__(view, QAccessible.Role.List)
+        super().__init__(cast(QWidget, view), view.accessible_role)
         self._view = view
         self._rows: dict[int, _AccessibleRow] = {}
 
@@ -56,7 +65,7 @@ class _AccessibleGraph(QAccessibleWidget):
 class _AccessibleRow(QAccessibleInterface):
     def __init__(self, view: RowHolder, row: int) -> None:
         super().__init__()
-        self._view, self.row = view, row
+        self._view, self._widget, self.row = view, cast(QWidget, view), row
 
     def isValid(self) -> bool:
         return isValid(self._view) and self.row < self._view.row_count()
@@ -67,23 +76,25 @@ class _AccessibleRow(QAccessibleInterface):
     def rect(self) -> QRect:
         if not self.isValid():
             return QRect()
-        return self._view.row_area(self.row).translated(self._view.mapToGlobal(QPoint()))
+        return self._view.row_area(self.row).translated(self._widget.mapToGlobal(QPoint()))
 
     def role(self) -> QAccessible.Role:
-        return QAccessible.Role.ListItem
+        return self._view.row_role(self.row) if self.isValid() else QAccessible.Role.NoRole
 
     def state(self) -> QAccessible.State:
         state: Any = QAccessible.State()  # The stubs lack its fields.
         state.selectable = True
         state.selected = self.isValid() and self._view.current_row() == self.row
-        state.offscreen = self.isValid() and not self._view.rect().intersects(self._view.row_area(self.row))
+        state.offscreen = self.isValid() and not self._widget.rect().intersects(self._view.row_area(self.row))
+        if self.isValid() and (is_open := self._view.row_is_open(self.row)) is not None:
+            state.expandable, state.expanded, state.collapsed = True, is_open, not is_open
         return cast(QAccessible.State, state)
 
     def parent(self) -> QAccessibleInterface:
-        return QAccessible.queryAccessibleInterface(self._view)
+        return QAccessible.queryAccessibleInterface(self._widget)
 
     def window(self) -> QWindow:
-        return self._view.window().windowHandle()
+        return self._widget.window().windowHandle()
 
     def childCount(self) -> int:
         return 0
@@ -98,7 +109,7 @@ class _AccessibleRow(QAccessibleInterface):
 
 
 def _interface(class_name: str, widget: QObject) -> QAccessibleInterface | None:
-    return _AccessibleGraph(widget) if isinstance(widget, RowHolder) else None
+    return _AccessibleRows(widget) if isinstance(widget, RowHolder) else None
 
 
 QAccessible.installFactory(_interface)

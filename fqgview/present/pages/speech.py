@@ -1,0 +1,29 @@
+"""A row in the words that a screen reader speaks."""
+
+from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.rows import Row, Style
+from fqgview.present.pages.shapes import TableLine
+from fqgview.present.wording import dotted
+
+
+def spoken(row: Row) -> str:
+    """What a sighted reader takes from the look is said: a cell's heading, and that words are struck out."""
+    if isinstance(line := row.shape, TableLine):
+        # A table with no header has numbers in place of its headings, and one heading across all is a title.
+        headings = [column.heading for column in line.columns]
+        is_headed = not line.is_header and headings[0] != "1" and len(set(headings)) > 1
+        return "; ".join(
+            f"{headings[cell.column]}: " * is_headed + _words(row, cell.start, cell.end)
+            for cell in line.cells
+        )
+    text = f"Picture: {row.text}" if row.style is Style.PICTURE else _words(row, 0, len(row.text))
+    return dotted(row.label or "", text, row.note, row.date, row.warning)
+
+
+def _words(row: Row, start: int, end: int) -> str:
+    parts = []
+    for mark in sorted(mark for mark in row.marks if mark.ink is Ink.STRUCK):
+        if start <= mark.start and mark.end <= end:
+            parts += [row.text[start : mark.start], f"(struck out: {row.text[mark.start : mark.end]})"]
+            start = mark.end
+    return "".join(parts) + row.text[start:end]
