@@ -99,7 +99,7 @@ def file_type(attachment: Attachment) -> FileType:
     kind = _TYPES.get(suffix) or FileType(f"{suffix.upper()} file" if suffix.isalnum() else "File")
     if all(attachment.pixels):
         return kind._replace(preview=Preview.PICTURE)
-    if kind.preview is Preview.NONE and attachment.media_type.startswith("text/"):
+    if suffix not in _TYPES and attachment.is_text:
         return kind._replace(preview=Preview.TEXT)
     return kind
 

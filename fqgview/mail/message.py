@@ -29,6 +29,7 @@ class Attachment:
     size: int
     checksum: int = 0  # CRC-32 of the content; 0 if the message does not hold all of it.
     pixels: tuple[int, int] = (0, 0)  # The width and height, if it is a picture of a type that is drawn.
+    is_text: bool = False  # By its first bytes, whatever its name and type.
 
 
 class SpanKind(StrEnum):
@@ -43,7 +44,7 @@ class SpanKind(StrEnum):
     SUBSCRIPT = auto()
     COLOUR = auto()  # "#rrggbb". Black, the default, has no span.
     HIGHLIGHT = auto()  # "#rrggbb": the colour behind words inside a line, as from a marker pen.
-    LINK = auto()  # The target: http, https or mailto.
+    LINK = auto()  # The target: http, https or mailto. Around a picture alone, it covers no text.
     LINK_TARGET = auto()  # Covers the "<https://…>" that the decoder writes after a link's words.
     HEADING = auto()  # The level, "1" to "6".
     PREFORMATTED = auto()

@@ -23,8 +23,3 @@ def phrases(*keys: str) -> list[str]:
 def any_phrase(*keys: str) -> str:
     """A pattern for lists of literal phrases."""
     return f"(?:{'|'.join(map(re.escape, phrases(*keys)))})"
-
-
-def any_pattern(*keys: str) -> str:
-    """A pattern for lists of regular expressions."""
-    return f"(?:{'|'.join(phrases(*keys))})"

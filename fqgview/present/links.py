@@ -55,7 +55,7 @@ def disguised_site(words: str, target: str) -> str:
     named = [_bare(site["host"]) for site in _SITE.finditer(words) if _is_site(site)]
     if not named:
         return ""
-    host = _host(target)
+    host = site_of(target)
     is_same = (f".{host}".endswith(f".{site}") or site.endswith(f".{host}") for site in named)
     return "" if all(is_same) else host or "another place"
 
@@ -66,7 +66,8 @@ def _is_site(site: re.Match[str]) -> bool:
     return site["sure"] is not None or is_country or bool(_COMMON_ENDINGS.fullmatch(ending))
 
 
-def _host(target: str) -> str:
+def site_of(target: str) -> str:
+    """In ASCII, and without "www."."""
     try:
         parts = urlsplit(target)
     except ValueError:

@@ -2,6 +2,7 @@
 
 import colorsys
 from dataclasses import dataclass
+from functools import lru_cache
 
 _LEAST_CHROMA = 24  # Of 255. Greys and near-blacks are only a mail client's idea of plain text.
 ADDED, REMOVED = "#00ff30", "#ff0010"  # Their tints lie behind the lines of a diff.
@@ -30,8 +31,7 @@ class Palette:
         """A writer's colour for text: its hue, as light or dark as this theme needs to keep it legible."""
         if not has_hue(colour):
             return self.text
-        is_bright_hue = 0.07 < _hue(colour) < 0.58  # From orange over green to cyan.
-        return _shade(colour, 0.8 if self.is_dark else 0.21 if is_bright_hue else 0.38, 0.9)
+        return _legible(colour, self.is_dark)
 
     def tint(self, colour: str) -> str:
         """A writer's colour behind text: its hue, as pale or deep as this theme needs. Empty for a grey."""
@@ -45,6 +45,22 @@ class Palette:
 def has_hue(colour: str) -> bool:
     channels = bytes.fromhex(colour[1:]) or b"\0"
     return max(channels) - min(channels) >= _LEAST_CHROMA
+
+
+@lru_cache(maxsize=512)
+def _legible(colour: str, on_dark: bool) -> str:
+    """The strongest shade of its hue that has enough contrast, also on highlights and tints."""
+    shades = (_shade(colour, step / 50, 0.9) for step in (range(30, 50) if on_dark else range(22, 0, -1)))
+    return next(
+        shade for shade in shades if (_luminance(shade) > 0.5 if on_dark else _luminance(shade) < 0.1)
+    )
+
+
+def _luminance(colour: str) -> float:
+    channels = (((channel / 255 + 0.055) / 1.055) ** 2.4 for channel in bytes.fromhex(colour[1:]))
+    return float(
+        sum(weight * channel for weight, channel in zip((0.2126, 0.7152, 0.0722), channels, strict=True))
+    )
 
 
 def _hue(colour: str) -> float:

@@ -8,7 +8,7 @@ from fqgview.services.forgetting import forget, marks_at
 
 def linked(view):
     """The brief's sentences, with where each stands in its row."""
-    return [(row, spot) for row in view.rows for spot in row.hotspots]
+    return [(row, spot) for row in view.rows if row.label is not None for spot in row.hotspots]
 
 
 def test_a_long_thread_opens_with_its_whole_brief_in_view_in_both_modes(demo):

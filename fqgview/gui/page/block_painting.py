@@ -47,7 +47,7 @@ class BlockPainter:
                     self._painter.fillRect(band.toRect(), self._diff[mark.ink])
             elif mark.ink is Ink.MARKER_PEN:
                 for line in laid.rectangles(mark.start, mark.end):
-                    band = line.adjusted(0, line.height() - 4, 0, 0)
+                    band = line.adjusted(0, line.height() - 3, 0, 0)
                     self._painter.fillRect(band.toRect(), QColor(self._palette.marker_pen(mark.colour)))
 
     def figure(self, laid: RowLayout) -> None:

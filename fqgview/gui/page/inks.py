@@ -10,7 +10,9 @@ def lettering(ink: Ink, colour: str = "") -> QTextCharFormat:
     """Empty for an ink that is only a background."""
     result = QTextCharFormat()
     match ink:
-        case Ink.NAME | Ink.ADDED | Ink.BOLD:
+        case Ink.BOLD:
+            result.setFontWeight(QFont.Weight.Bold)  # Qt thickens a font with one weight only for this.
+        case Ink.NAME | Ink.ADDED:
             result.setFontWeight(QFont.Weight.DemiBold)
         case Ink.REMOVED | Ink.STRUCK:
             result.setFontStrikeOut(True)

@@ -50,7 +50,7 @@ class TextSelection:
         parts: list[str] = []
         for number, row, stretch in self.stretches(rows):
             is_line = isinstance(row.shape, TableLine) and stretch == (0, len(row.text))
-            text = _table_text(row) if is_line else _without_struck(row, *stretch)
+            text = _table_text(row) if is_line else _as_copied(row, *stretch)
             if row.label and stretch[0] == 0:
                 text = f"{row.label}\n{text}"
             parts.append("\n" if row.continues else "\n\n")
@@ -63,15 +63,22 @@ def _table_text(row: Row) -> str:
     assert isinstance(row.shape, TableLine)
     lines = [[""] * len(row.shape.columns) for _ in range(row.shape.cells[-1].row + 1)]
     for cell in row.shape.cells:
-        lines[cell.row][cell.column] = " ".join(_without_struck(row, cell.start, cell.end).split())
+        lines[cell.row][cell.column] = " ".join(_as_copied(row, cell.start, cell.end).split())
     return "\n".join("\t".join(line) for line in lines)
 
 
-def _without_struck(row: Row, start: int, end: int) -> str:
-    """Pasted as plain text, struck words would read as if they were meant."""
+def _as_copied(row: Row, start: int, end: int) -> str:
+    """Pasted as plain text, struck words would read as if they were meant, and a shortened URL would fail."""
+    edits = [
+        (m.start, m.end + (row.text[m.end : m.end + 1] == " "), "") for m in row.marks if m.ink is Ink.STRUCK
+    ]
+    for link in row.links:
+        words = row.text[link.start : link.end]
+        if words.endswith("…") and link.target.startswith(words[:-1]):
+            edits.append((link.end - 1, link.end, link.target[len(words) - 1 :]))
     kept = []
-    for mark in sorted(mark for mark in row.marks if mark.ink is Ink.STRUCK):
-        if mark.start < end and mark.end > start:
-            kept.append(row.text[start : mark.start])
-            start = mark.end + (row.text[mark.end : mark.end + 1] == " ")
+    for first, last, replacement in sorted(edits):
+        if first < end and last > start:
+            kept += [row.text[start:first], replacement]
+            start = last
     return "".join(kept) + row.text[start:end]

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 
 from fqgview.mail.message import BodySpan
 
-_ZERO_WIDTH = re.compile("[\ufeff\u200b\u200e\u00ad\x00]")
+_REPLACED = dict.fromkeys("\ufeff\u200b\u200e\u00ad\x00", "") | dict.fromkeys("\xa0\u202f\u2009", " ")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")  # In text that was pasted from a terminal.
-_WIDE_SPACES = re.compile("[\xa0\u202f\u2009]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,4 +57,6 @@ def normalise(text: str) -> str:
         text = _COLOUR_CODE.sub("", text)
     if text.isascii() and "\x00" not in text:
         return text
-    return unicodedata.normalize("NFC", _WIDE_SPACES.sub(" ", _ZERO_WIDTH.sub("", text)))
+    for odd, usual in _REPLACED.items():
+        text = text.replace(odd, usual)
+    return unicodedata.normalize("NFC", text)

@@ -21,6 +21,7 @@ _THREAD_INDEX = re.compile(r"[A-Za-z0-9+/]{30}")
 _CONVERSATION_INDEX_BYTES = 22
 _PASTED_ID = re.compile(r"^Message-ID:\s{0,9}(<.{1,300}>)", re.IGNORECASE | re.MULTILINE)
 _DELIVERY_FIELDS = ("delivered-to", "x-original-to", "envelope-to", "x-delivered-to")
+_BINARY = re.compile(rb"[\x00-\x06\x0e-\x19]")
 _SHORTEST_UID = 12
 _DEFAULT_NAMES = dict.fromkeys(MESSAGE_TYPES, "message.eml") | {
     "text/calendar": "invite.ics",
@@ -129,4 +130,5 @@ def _describe(part: Part) -> Attachment:
     content = part.content()
     header = image_header(content)
     pixels = (header.width, header.height) if header else (0, 0)
-    return Attachment(name, part.media_type, len(content), crc32(content), pixels)
+    is_text = bool(content) and not _BINARY.search(content, 0, 2000)
+    return Attachment(name, part.media_type, len(content), crc32(content), pixels, is_text)

@@ -36,7 +36,7 @@ def wraps_html(rtf: bytes) -> bool:
 
 def rtf_to_html(rtf: bytes) -> str:
     """The HTML that it holds, or else its text as HTML. Hidden text stays hidden."""
-    reader = _RtfReader()
+    reader = _RtfReader(wraps_html(rtf))
     reader.read(rtf)
     parts = []
     for (code_page, hidden), pieces in groupby(reader.pieces, key=lambda piece: piece[:2]):
@@ -60,7 +60,8 @@ class _Group:
 
 
 class _RtfReader:
-    def __init__(self) -> None:
+    def __init__(self, wraps_html: bool) -> None:
+        self._wraps_html = wraps_html
         self.pieces: list[tuple[int, bool, bytes]] = []  # Code page, whether hidden, and text.
         self._groups = [_Group()]
         self._code_page = 1252
@@ -102,6 +103,8 @@ class _RtfReader:
                 group.only_for_rtf = False
             case b"htmlrtf":
                 group.only_for_rtf = number != 0
+            case b"pntext" | b"listtext" if self._wraps_html:  # A bullet, which the HTML's list has too.
+                group.is_text = False
             case b"v" | b"plain":
                 group.hidden = word == b"v" and number != 0
             case b"uc":

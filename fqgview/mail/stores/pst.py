@@ -1,6 +1,8 @@
 """Outlook .pst and .ost files, through libpff."""
 
+import ctypes
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -62,33 +64,61 @@ def _read_message(folder: Any, index: int, path: str) -> Iterator[RawMail | Prob
     where = f"{path} message {index + 1}".strip()
     try:
         message = folder.get_sub_message(index)
-        item = _item(message.record_sets[0])
-        if not is_mail(item):
+        if not is_mail(_item(message.record_sets[0])):
             return
-        recipients = tuple(map(_item, message.recipients.record_sets)) if message.recipients else ()
-        attachments = tuple(_attachments(message))
-        yield to_mail(Item(item.properties, recipients, attachments), path)
+        items = _MessageItems()
+        yield to_mail(items.read(message), path)
     except OSError as error:
         yield Problem(where, f"damaged message: {_cause(error)}")
     except UnreadableError as error:
         yield Problem(where, str(error))
     else:
-        for attachment in attachments:
-            if attachment.number(Tag.ATTACHMENT_METHOD) == _EMBEDDED_MESSAGE:
-                name = attachment_name(attachment, item.code_page)
-                yield Problem(where, f"libpff cannot open the attached message '{name}'; save it as .msg")
+        for name in items.unopened:
+            yield Problem(where, f"libpff cannot open the attached message '{name}'; save it as .msg")
 
 
-def _attachments(message: Any) -> Iterator[Item]:
-    size = 0
-    for index in range(message.number_of_attachments):
-        attachment = _item(message.get_attachment(index).record_sets[0])
-        own_size = len(attachment.binary(Tag.ATTACHMENT_DATA))
-        if size + own_size > limits.MESSAGE_BYTES:
-            yield Item(attachment.properties | {Tag.ATTACHMENT_DATA: (0, b"")}, unread_size=own_size)
-        else:
-            size += own_size
-            yield attachment
+class _MessageItems:
+    """Reads a message with those attached to it, and counts their files against the limit."""
+
+    def __init__(self) -> None:
+        self.unopened: list[str] = []
+        self._bytes = 0
+
+    def read(self, message: Any, depth: int = 0) -> Item:
+        limits.require(depth, limits.MIME_DEPTH // 2, "nested attachments")
+        item = _item(message.record_sets[0])
+        recipients = tuple(map(_item, message.recipients.record_sets)) if message.recipients else ()
+        stored = map(message.get_attachment, range(message.number_of_attachments))
+        return Item(
+            item.properties, recipients, tuple(self._attachment(each, item, depth) for each in stored)
+        )
+
+    def _attachment(self, stored: Any, message: Item, depth: int) -> Item:
+        attachment = _item(stored.record_sets[0])
+        if attachment.number(Tag.ATTACHMENT_METHOD) == _EMBEDDED_MESSAGE:
+            with suppress(OSError, AttributeError):  # Damage, or a build that does not export the function.
+                return Item(attachment.properties, embedded=self.read(attached_message(stored), depth + 1))
+            self.unopened.append(attachment_name(attachment, message.code_page))
+        size = len(attachment.binary(Tag.ATTACHMENT_DATA))
+        if self._bytes + size > limits.MESSAGE_BYTES:
+            return Item(attachment.properties | {Tag.ATTACHMENT_DATA: (0, b"")}, unread_size=size)
+        self._bytes += size
+        return attachment
+
+
+def attached_message(attachment: Any) -> Any:
+    """The binding lacks libpff's function for this. Called directly, it makes the message a sub-item."""
+    import pypff
+
+    library = ctypes.PyDLL(pypff.__file__)
+    if not isinstance(attachment, pypff.attachment):
+        raise OSError("not an attachment")
+    handle = ctypes.c_void_p.from_address(id(attachment) + object.__basicsize__)  # Its first field.
+    message = ctypes.c_void_p()
+    if library.libpff_attachment_get_item(handle, ctypes.byref(message), None) != 1:
+        raise OSError("the attached message is missing")
+    library.libpff_item_free(ctypes.byref(message), None)
+    return attachment.get_sub_item(0)
 
 
 def _item(record_set: Any) -> Item:

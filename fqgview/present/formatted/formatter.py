@@ -148,7 +148,9 @@ class Formatter:
                 else:
                     if opening:
                         yield replace(opening, text=FormattedText.join(texts))
-                    opening = _opening(text, outline, at, continues=at > start or gap in (" ", "\n"))
+                    opening = _opening(
+                        text, outline, at, continues=bool(opening) and (at > start or gap in (" ", "\n"))
+                    )
                     texts = [opening.text]
                 last_outline = outline
         if opening:

@@ -6,7 +6,7 @@ from fqgview.graph.model import Sentence
 from fqgview.mail.message import BodySpan, SpanKind
 from fqgview.mail.spans import Alignment
 from fqgview.present.formatted.text import FormattedText
-from fqgview.present.links import Link, disguised_site, safe_target
+from fqgview.present.links import Link, disguised_site, find_links, safe_target
 from fqgview.present.pages.marks import Ink, Mark
 from fqgview.present.palette import has_hue
 
@@ -21,6 +21,7 @@ _INKS = {
     SpanKind.SUBSCRIPT: Ink.SUBSCRIPT,
 }
 _COLOURED_INKS = {SpanKind.COLOUR: Ink.COLOURED, SpanKind.HIGHLIGHT: Ink.MARKER_PEN}
+_LONGEST_URL, _SHORT_URL = 200, 70
 
 
 def with_struck_words(sentence: Sentence) -> FormattedText:
@@ -53,16 +54,48 @@ def formatted(text: FormattedText, spans: Sequence[BodySpan], plain_colours: Con
         if span.kind in _COLOURED_INKS and has_hue(span.value) and span.value not in plain_colours
     )
     text = FormattedText(text.text, tuple(dict.fromkeys([*text.marks, *marks])), tuple(_links(spans)))
-    edits = [
-        (span.start - (text.text[span.start - 1 : span.start] == " "), span.end, FormattedText())
-        for span in spans
-        if span.kind is SpanKind.LINK_TARGET and span.end - span.start < len(text.text)
-    ]
+    edits = []
+    for span in spans:
+        if span.kind is SpanKind.LINK_TARGET:
+            if span.end - span.start == len(text.text):  # It was cut off from its words, as a sentence.
+                return FormattedText(
+                    "↗", links=tuple(Link(0, 1, each.target) for each in find_links(text.text)[:1])
+                )
+            edits.append(
+                (span.start - (text.text[span.start - 1 : span.start] == " "), span.end, FormattedText())
+            )
     for link in text.links:
         if site := disguised_site(text.text[link.start : link.end], link.target):
             warning = FormattedText.join([" ", FormattedText.inked(f"[leads to {site}]", Ink.CAUTION)])
             edits.append((link.end, link.end, warning))
     return _edited(text, sorted(edits)) if edits else text
+
+
+def linked(words: str, target: str) -> FormattedText:
+    return formatted(FormattedText(words), [BodySpan(0, len(words), SpanKind.LINK, target)], ())
+
+
+def with_short_urls(text: FormattedText) -> FormattedText:
+    """A URL that would fill several lines shows only its beginning. Pointing and copying give all of it."""
+    if len(text.text) <= _LONGEST_URL or "://" not in text.text:
+        return text
+    edits = []
+    for url in find_links(text.text):
+        if url.end - url.start > _LONGEST_URL and not any(
+            link.start < url.end and url.start < link.end for link in text.links
+        ):
+            start = url.target[: max(_SHORT_URL, url.target.find("/", len("https://")) + 1)]
+            if (
+                len(start) < _LONGEST_URL and "/" in start[len("https://") :]
+            ):  # Its host is always shown whole.
+                edits.append(
+                    (
+                        url.start,
+                        url.end,
+                        FormattedText(start + "…", links=(Link(0, len(start) + 1, url.target),)),
+                    )
+                )
+    return _edited(text, edits) if edits else text
 
 
 def _links(spans: Sequence[BodySpan]) -> Iterator[Link]:

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 from functools import cache
 
 from fqgview.graph.model import Aside, BodyRange, Graph, Post, Quote, Said, Sentence
 from fqgview.mail.message import BodySpan, Message, SpanKind
 from fqgview.mail.spans import SpanIndex
-from fqgview.present.formatted.inline import formatted, spans_in_text, with_struck_words
+from fqgview.present.formatted.inline import formatted, spans_in_text, with_short_urls, with_struck_words
 from fqgview.present.formatted.text import FormattedText, SentenceSpan
 
 _QUOTE_MARKS = re.compile(r"\n(?:> ?)+")
@@ -40,21 +41,24 @@ class Passages:
                 parts = [self.stretch(BodyRange(source.post, *each), one_line=True) for each in ranges]
             else:
                 parts = [formatted(text, spans_in_text(text.text, body, *ranges[0], spans), plain)]
+        if sentence.kind == "prose":
+            parts = list(map(with_short_urls, parts))
         return [part._replace(spans=(SentenceSpan(0, len(part.text), sentence.index),)) for part in parts]
 
     def aside(self, aside: Aside) -> FormattedText:
-        return self._applied(aside.text.strip("\n"), aside.source)
+        plain = self._plain_colours(aside.source.post) if aside.source and self.spans(aside.source) else ()
+        return self._applied(aside.text.strip("\n"), aside.source, plain)
 
     def stretch(self, source: BodyRange, *, one_line: bool = False) -> FormattedText:
         """A range of an HTML body, without its quote marks."""
         text = _QUOTE_MARKS.sub("\n", self.message(source.post).body[source.start : source.end])
         return self._applied(" ".join(text.split()) if one_line else text.strip(), source)
 
-    def _applied(self, text: str, source: BodyRange | None) -> FormattedText:
+    def _applied(self, text: str, source: BodyRange | None, plain: Container[str] = ()) -> FormattedText:
         if not (source and (spans := self.spans(source))):
             return FormattedText(text)
         moved = spans_in_text(text, self.message(source.post).body, source.start, source.end, spans)
-        return formatted(FormattedText(text), moved, ())
+        return formatted(FormattedText(text), moved, plain)
 
     def _find_plain_colours(self, index: int) -> set[str]:
         """A colour that all of a message is written in, like Outlook's blue, sets nothing apart."""

@@ -9,8 +9,10 @@ from fqgview.graph.model import Aside, BodyRange, Graph, Quote, Said, Sentence
 from fqgview.mail.file_types import file_name, why_not_drawn
 from fqgview.mail.message import Message, Picture, SpanKind
 from fqgview.present.formatted.blocks import Paragraph, PlacedPicture, ShownBlock
+from fqgview.present.formatted.inline import linked
 from fqgview.present.formatted.text import FormattedText
-from fqgview.present.pages.marks import Ink
+from fqgview.present.links import safe_target, site_of
+from fqgview.present.pages.marks import Ink, Mark
 from fqgview.quoting.zones.model import BOILERPLATE, Zone
 from fqgview.text.display import one_line
 
@@ -18,7 +20,7 @@ Anchor = Sentence | Aside | Quote
 
 _HOLDS_LOGOS = {Zone.SIGN_OFF, Zone.SIGNATURE, *BOILERPLATE}
 _LOGO_PIXELS = 60_000  # As 300 by 200, or a banner of 600 by 100.
-_LOGO_BYTES = 30_000
+_ICON_PIXELS = 10_000  # Just above a signature, anything larger may be a small screenshot.
 
 
 @dataclass
@@ -45,38 +47,37 @@ def place_pictures(graph: Graph) -> dict[BodyRange | int, Placement]:
         if message := post.message:
             spans = [span for span in message.spans if span.kind is SpanKind.PICTURE]
             written, quoted = _Anchors(own[post.index]), _Anchors(recovered[post.index] if spans else [])
+            links = {s.start: s.value for s in message.spans if s.start == s.end and s.kind is SpanKind.LINK}
             for span in spans:
                 picture = Picture.parse(span.value)
-                home = _home(
-                    message.body, span.start, _is_logo(message, picture), written, quoted, placements
-                )
+                home = _home(message.body, span.start, _area(message, picture), written, quoted, placements)
                 blocks = placements[post.index].after if home is None else home
-                for shown in _blocks(post.index, message, picture):
-                    if not (isinstance(shown, Paragraph) and shown in blocks[-1:]):
-                        blocks.append(shown)
+                blocks += _blocks(post.index, message, picture, safe_target(links.get(span.start, "")))
     return dict(placements)
 
 
-def _blocks(post: int, message: Message, picture: Picture) -> Iterator[ShownBlock]:
+def _blocks(post: int, message: Message, picture: Picture, link: str) -> Iterator[ShownBlock]:
     """The picture, or a line that stands for one that is not drawn."""
     description = one_line(picture.description)
     if picture.attachment is None:
         # A small one that its writer did not describe is a spacer or an ornament.
-        if description or not 0 < max(picture.width, picture.height) <= 48:
-            yield _stand_in(description, "not in the mail")
+        if description or link or not 0 < max(picture.width, picture.height) <= 48:
+            yield _stand_in(description, "not in the mail", link)
         return
     attachment = message.attachments[picture.attachment]
     description = description or one_line(file_name(attachment))
     if reason := why_not_drawn(attachment):
-        yield _stand_in(description, reason)
-    else:
-        yield PlacedPicture(post, picture.attachment, description, *_size(message, picture))
+        yield _stand_in(description, reason, link)
+        return
+    yield PlacedPicture(post, picture.attachment, description, *_size(message, picture))
+    if link:  # A click on the picture shows it, so its link needs words.
+        yield Paragraph(linked(site_of(link) or "link", link), continues=True)
 
 
-def _stand_in(description: str, reason: str) -> Paragraph:
-    return Paragraph(
-        FormattedText.inked(f"[Picture{f': {description}' * bool(description)} ({reason})]", Ink.REMARK)
-    )
+def _stand_in(description: str, reason: str, link: str) -> Paragraph:
+    words = f"Picture: {description}" if description else "Picture"
+    text = FormattedText.join(["[", linked(words, link) if link else words, f" ({reason})]"])
+    return Paragraph(text._replace(marks=(Mark(0, len(text.text), Ink.REMARK), *text.marks)))
 
 
 def _size(message: Message, picture: Picture) -> tuple[int, int]:
@@ -87,11 +88,12 @@ def _size(message: Message, picture: Picture) -> tuple[int, int]:
     return max(1, round(real[0] * scale)), max(1, round(real[1] * scale))
 
 
-def _is_logo(message: Message, picture: Picture) -> bool:
+def _area(message: Message, picture: Picture) -> float:
+    """In pixels. Where it is not known, a remote picture counts as a logo, and a file by its bytes."""
     width, height = _size(message, picture)
     if width or height:
-        return (width or height) * (height or width / 2) <= _LOGO_PIXELS
-    return picture.attachment is None or message.attachments[picture.attachment].size <= _LOGO_BYTES
+        return (width or height) * (height or width / 2)
+    return _LOGO_PIXELS if picture.attachment is None else 2 * message.attachments[picture.attachment].size
 
 
 class _Anchors:
@@ -109,7 +111,7 @@ class _Anchors:
 def _home(
     body: str,
     offset: int,
-    is_logo: bool,
+    area: float,
     written: _Anchors,
     quoted: _Anchors,
     placements: dict[BodyRange | int, Placement],
@@ -128,11 +130,11 @@ def _home(
         below = below if below and not body[offset : below[0].start].strip("> \t\n") else None
         if not (above or below):
             return placements[quotes[0]].inside
-    for source, anchor in filter(None, (above, below)) if is_logo else ():
+    for source, anchor in filter(None, (above, below)) if area <= _LOGO_PIXELS else ():
         is_begun = source.start < offset
         if isinstance(anchor, Aside) and anchor.zone in _HOLDS_LOGOS:
-            is_on_its_line = "\n" not in body[offset : source.start]
-            if is_begun or (is_on_its_line and anchor.zone is not Zone.SIGN_OFF):
+            leads_it = area <= _ICON_PIXELS or "\n" not in body[offset : source.start]
+            if is_begun or (leads_it and anchor.zone is Zone.SIGNATURE):
                 return placements[source].inside
     if above:
         return placements[above[0]].after

@@ -63,6 +63,7 @@ class _Renderer:
         self._unseen: list[str] = []
         self._lists: list[ListCounter] = []
         self._open_cells = 0
+        self._last_picture: OpenSpan | None = None  # Since the start of the last link.
         self._cells: dict[int, GridCell] = {}
 
     def render(self, document: LexborHTMLParser) -> tuple[RichText, str]:
@@ -144,6 +145,7 @@ class _Renderer:
         """Begin a link, list, table or picture. Returns the kind and value of its span, if it has one."""
         match element.tag:
             case "a":
+                self._last_picture = None
                 target = "".join((node.attributes.get("href") or "").split())
                 if target.lower().startswith(("http://", "https://", "mailto:")):
                     return SpanKind.LINK, unwrap_link(target) if self._has_wrappers else target
@@ -175,6 +177,8 @@ class _Renderer:
             writer.close_span(span)
             if span.kind == SpanKind.LINK:
                 self._spell_target(span)
+                if span.start < 0 and self._last_picture:  # A picture stands in for the link's words.
+                    span.start = span.end = self._last_picture.start
         if element.tag in _STRUCTURE:
             self._close_structure(element.tag)
         if is_quote:
@@ -208,7 +212,7 @@ class _Renderer:
         attachment = self._find_picture((attributes.get("src") or "").strip())
         description = " ".join((attributes.get("alt") or "").split())[:_LONGEST_DESCRIPTION]
         picture = Picture(attachment, round(width or 0), round(height or 0), description)
-        self._writer.mark_place(SpanKind.PICTURE, str(picture))
+        self._last_picture = self._writer.mark_place(SpanKind.PICTURE, str(picture))
 
 
 def _fills_cell(node: LexborNode, tag: str) -> bool:

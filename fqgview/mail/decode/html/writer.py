@@ -75,7 +75,8 @@ class BodyWriter:
         start = self._length + len(before)
         if self._unstarted:
             for span in self._unstarted:
-                span.start, span.first_piece = start, len(self._pieces) + 1
+                span.start = start + len(self.bullet) if span.kind is SpanKind.LINK else start
+                span.first_piece = len(self._pieces) + 1
             self._unstarted.clear()
         if self.bullet:
             before, start, self.bullet = before + self.bullet, start + len(self.bullet), ""
@@ -135,11 +136,12 @@ class BodyWriter:
         self.close_span(span)
         self._gap, self._collapses = gap, collapses
 
-    def mark_place(self, kind: SpanKind, value: str) -> None:
+    def mark_place(self, kind: SpanKind, value: str) -> OpenSpan:
         """Add a span that covers no text, and keep a line for it."""
         self._line_takes_room = True
         place = self._length if self._line_has_words else self._length + max(2 * self.depth - 1, 0)
-        self._spans.append(OpenSpan(kind, value, place, place))
+        self._spans.append(span := OpenSpan(kind, value, place, place))
+        return span
 
     def last_words(self) -> str:
         """The words that were written last, if they are near."""
