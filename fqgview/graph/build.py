@@ -9,7 +9,6 @@ from fqgview import limits
 from fqgview.graph.assembly import assemble
 from fqgview.graph.authors import unify_authors
 from fqgview.graph.drafts import Draft
-from fqgview.graph.matching.claims import is_forward_subject
 from fqgview.graph.matching.speakers import Speakers
 from fqgview.graph.matching.traced import TracedBody, traced_copy
 from fqgview.graph.matching.tracing import Tracer
@@ -109,7 +108,7 @@ def _zoned_bodies(messages: Sequence[Message]) -> Iterator[TracedBody]:
 
 
 def _zoned(message: Message, words_of: Callable[[str], list[str]]) -> TracedBody:
-    body = split_voices(message.body, message.sender, message.to, is_forward_subject(message.subject))
+    body = split_voices(message.body, message.sender, message.to, message.subject)
     label_zones(stretches(body).get(OWN, []), body.voices[OWN])
     return traced_copy(body, words_of)
 

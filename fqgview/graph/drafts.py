@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from fqgview.graph.model import Alteration, Basis, StruckText
-from fqgview.graph.spans import struck_ranges
 from fqgview.mail.message import BodySpan, Message, Person, SpanKind
+from fqgview.mail.spans import Alignment
 from fqgview.quoting.lines import Origin
 from fqgview.quoting.pieces import Piece
 from fqgview.quoting.zones.model import SAID, Zone
@@ -38,10 +38,20 @@ class Unit:
         return unit
 
     def struck_ranges(self) -> list[tuple[int, int]]:
-        source = self.found_in
+        """The struck parts of `text`: in order, and none touching."""
+        source, (first, last) = self.found_in, self.body_range
         if source is None or source.message is None or not source.struck:
             return []
-        return struck_ranges(self.text, source.message.body, source.struck, *self.body_range)
+        if not (struck := [span for span in source.struck if span.start < last and span.end > first]):
+            return []
+        alignment = Alignment(self.text, source.message.body, first, last)
+        ranges: list[tuple[int, int]] = []
+        for start, end in filter(None, (alignment.in_text(span.start, span.end) for span in struck)):
+            if ranges and not self.text[ranges[-1][1] : start].strip():
+                ranges[-1] = ranges[-1][0], max(ranges[-1][1], end)
+            else:
+                ranges.append((start, end))
+        return ranges
 
     def standing_text(self) -> tuple[str, tuple[StruckText, ...]]:
         """The text without its struck words, and those. `text` keeps them, as a plain-text quote does."""

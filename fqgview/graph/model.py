@@ -8,8 +8,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from fqgview.graph.spans import spans_over
-from fqgview.mail.message import BodySpan, Message, Person
+from fqgview.mail.message import Message, Person
 from fqgview.quoting.zones.model import Zone
 
 if TYPE_CHECKING:
@@ -163,13 +162,6 @@ class Graph:
 
     def text_of(self, fragment: Fragment) -> str:
         return "".join(self.sentences[i].gap + self.sentences[i].text for i in fragment.sentences)
-
-    def spans_of(self, sentence: Sentence) -> tuple[BodySpan, ...]:
-        """The mail's formatting of a sentence, as ranges of `sentence.text`."""
-        source = sentence.source
-        if source is None or (message := self.posts[source.post].message) is None:
-            return ()
-        return spans_over(sentence.text, message, source.start, source.end)
 
     def to_networkx(self) -> "nx.DiGraph[int]":
         """A node for each fragment's index, and an edge from each fragment to those that it answers.

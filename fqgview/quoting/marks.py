@@ -15,10 +15,13 @@ _MARKS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>)++ ?")
 _MARKS_OR_BARS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>| ?\|(?=[ |>]|$))++ ?")
 _BAR_QUOTE = re.compile(r"(?:wrote|writes|\d|>):[ \t]*\n(?:[> |]{0,40}\n){0,2}[> |]{0,40}\| [^|\n]{0,200}\n")
 _FIRST_INITIALS = re.compile(r"[^\W\d_]+")
-_RARE_MARK = re.compile(r"\s{0,8}([^\W\d_]|[a-z]{2,3}|(?:[A-Z]\.){1,3})>(?: |$|(?=[^\W\d_]))")
+_RARE_MARK = re.compile(
+    r"\s{0,8}([^\W\d_]|[a-z]{2,3}|(?:[A-Z]\.){1,3})>(?: |$|(?<=[A-Z.]>)(?=[^\W\d_])|(?=[A-Z]))"
+)
 _SYMBOL_MARK = re.compile(r"\n[|:}│＞»%#] ?[^\W\d_]")
 _AMBIGUOUS_SYMBOLS = "»%#"  # Also bullets and comments.
 _ENDS_ATTRIBUTION = re.compile(rf"(?:{any_phrase('verbs')}|\d\d|>) ?:$")
+_SHORT_SENTENCE = re.compile(r"(?:[^\W\d_]{1,30},? ){1,6}[^\W\d_]{1,30}[.?!]")
 _OPEN_ADDRESS = re.compile(r"<[^<>]{1,200}(?:@| at )[^<>\s]{1,200}(?: ?<mailto:[^<>\s]{1,200}>?)?$")
 _COMPARISON = re.compile(r"\d|= ?\d|From ")
 _SUPERCITE_MARKS = 5
@@ -103,7 +106,8 @@ def _take_symbols(lines: list[Line], symbols: set[str]) -> None:
 
 
 def _are_mostly_prose(texts: list[str]) -> bool:
-    return 2 * sum(reads_as_prose(text) and not looks_like_code(text) for text in texts) > len(texts)
+    sentences = (text for text in texts if reads_as_prose(text) or _SHORT_SENTENCE.fullmatch(text))
+    return 2 * sum(not looks_like_code(text) for text in sentences) > len(texts)
 
 
 def _restore_literal_marks(lines: list[Line]) -> None:

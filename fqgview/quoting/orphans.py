@@ -39,7 +39,7 @@ def _is_orphan(before: Line, line: Line, after: Line | None) -> bool:
         return False
     unfinished = not before.text.endswith(_ENDINGS)
     lower_case = not tokens[0][0].isupper()
-    if len(before.raw) >= _WIDE_LINE and _finishes_sentence(before.text, tokens[0]):
+    if len(before.raw) + len(tokens[0]) >= _WIDE_LINE and _finishes_sentence(before.text, tokens[0]):
         return True
     if after and after.text and after.marks > line.marks:
         if unfinished:

@@ -1,6 +1,5 @@
 """Cuts zoned lines into sentences, blocks of code and asides."""
 
-import re
 import textwrap
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -9,17 +8,12 @@ from itertools import groupby
 
 from fqgview.mail.message import Person
 from fqgview.quoting.lines import Line, paragraphs
+from fqgview.quoting.wrapping import CJK_EDGE, typed_lines
 from fqgview.quoting.zones.greetings import is_name_of, is_sign_off
 from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.run_ins import run_in_signature
-from fqgview.quoting.zones.shapes import BULLET, ends_in_joining_word, is_rule, reads_as_prose
+from fqgview.quoting.zones.shapes import ends_in_joining_word, reads_as_prose
 from fqgview.text.sentences import sentence_ranges
-from fqgview.text.words import CJK
-
-_CJK_EDGE = re.compile(f"[{CJK}。、，？！]")
-_WIDEST_WRAP = 100
-_LONGEST_ITEM = 50
-_FILLERS = frozenset([".", "*", "/", "\\", "|", "#", "-", "•", "·", "--", "_", '"""'])  # They say nothing.
 
 
 @dataclass(slots=True)
@@ -43,7 +37,7 @@ class _Unwrapped:
         length = 0
         for line in lines:
             text = line.text.strip()
-            if parts and not (_CJK_EDGE.match(text) and _CJK_EDGE.match(parts[-1][-1])):
+            if parts and not (CJK_EDGE.match(text) and CJK_EDGE.match(parts[-1][-1])):
                 parts.append(" ")
                 length += 1
             self._starts.append(length)
@@ -91,12 +85,12 @@ def cut_pieces(lines: Sequence[Line], language: str, author: Person | None = Non
 
 def _sentences(lines: list[Line], gap: str, language: str, author: Person | None) -> Iterator[Piece]:
     """With an author, the lines end a message, and a signature may have run into the last of them."""
-    typed = list(map(_Unwrapped, _typed_lines(lines)))
+    typed = list(map(_Unwrapped, typed_lines(lines)))
     for line in typed:
         card = run_in_signature(line.text, author) if author and line is typed[-1] else len(line.text)
         for start, end in sentence_ranges(line.text[:card], language):
             yield line.piece(Zone.PROSE, start, end, gap)
-            gap = "" if _CJK_EDGE.match(line.text[end - 1]) else " "
+            gap = "" if CJK_EDGE.match(line.text[end - 1]) else " "
         gap = "\n" if card else gap
         if card < len(line.text):
             yield line.piece(Zone.SIGNATURE, card, len(line.text), gap)
@@ -122,77 +116,3 @@ def _part_sign_off(pieces: list[Piece], author: Person) -> None:
         if not (is_sign_off(piece.text, author) or is_name_of(piece.text, author)):
             break
         piece.zone = Zone.SIGN_OFF
-
-
-def _typed_lines(lines: list[Line]) -> Iterator[list[Line]]:
-    """Group the lines that a client wrapped, and keep apart those that the writer broke. Rules go."""
-    width = min(max(len(line.text) for line in lines), 72)
-    group: list[Line] = []
-    items = _list_items(lines)
-    for line in lines:
-        is_divider = is_rule(line.text) or line.text.strip() in _FILLERS
-        if group and (is_divider or line in items or not _runs_on(group, line, width)):
-            yield group
-            group = []
-        if not is_divider:
-            group.append(line)
-    if group:
-        yield group
-
-
-def _list_items(lines: list[Line]) -> set[Line]:
-    """Short lines with no punctuation, one item on each: three or more, or two after a colon."""
-    items: set[Line] = set()
-    end = 0
-    for is_item, group in groupby(lines, key=_may_be_item):
-        run = list(group)
-        start, end = end, end + len(run)
-        is_announced = start > 0 and lines[start - 1].text.endswith(":")
-        is_finished_below = end < len(lines) and lines[end].text.lstrip()[0].islower()
-        is_begun_above = start > 0 and not lines[start - 1].text.endswith((":", ".", "?", "!"))
-        if is_item and len(run) >= 3 - is_announced and not (is_finished_below or is_begun_above):
-            items.update(run)
-    return items
-
-
-def _may_be_item(line: Line) -> bool:
-    text = line.text
-    return not (
-        len(text) > _LONGEST_ITEM
-        or line.wrapped
-        or text[-1] in ".,:?!"
-        or ". " in text
-        or ends_in_joining_word(text)
-        or _CJK_EDGE.match(text[-1])
-    )
-
-
-def _only_looks_like_item(group: list[Line], text: str) -> bool:
-    """A dash or a number in a sentence can be wrapped to the start of a line."""
-    above = group[-1].text
-    if len(above) <= 60 or not above[-1].isalpha() or BULLET.match(above):
-        return False
-    return text[0] in "-–+" or (
-        text[0].isdigit() and ends_in_joining_word(above) and not BULLET.match(group[0].text)
-    )
-
-
-def _runs_on(group: list[Line], line: Line, width: int) -> bool:
-    """Whether the line goes on from those in the group, as their client ran out of room."""
-    above, text = group[-1], line.text.lstrip()
-    if line.wrapped:
-        return True
-    if BULLET.match(text) and not _only_looks_like_item(group, text):
-        return False
-    if text[0].islower() or above.text.endswith((",", "、", "，")) or _CJK_EDGE.match(above.text[-1]):
-        return True
-    if ends_in_joining_word(above.text) and reads_as_prose(above.text):
-        return True
-    # Text that was wrapped twice has long and short lines in turn.
-    is_tail = len(group) > 1 and above.text[-1].isalpha() and above.text.lstrip()[0].islower()
-    if is_tail and len(text) >= 0.8 * width > len(above.text) and text[-1].isalpha():
-        return True
-    if above.wrapped:
-        return not above.text.endswith(":")
-    room_needed = len(above.text) + 1 + len(text.split(None, 1)[0])
-    return max(45, 0.8 * width) <= room_needed and len(above.text) <= _WIDEST_WRAP

@@ -12,6 +12,7 @@ from fqgview.quoting.headers.attributions import find_attributions
 from fqgview.quoting.headers.digests import find_digest_posts
 from fqgview.quoting.headers.header_blocks import find_header_blocks
 from fqgview.quoting.headers.histories import find_history_entries
+from fqgview.quoting.headers.origins import is_forward_subject
 from fqgview.quoting.lines import (
     OWN,
     AnyLine,
@@ -26,6 +27,7 @@ from fqgview.quoting.lines import (
 from fqgview.quoting.marks import mark_indented, split_marks
 from fqgview.quoting.orphans import rejoin_orphans
 from fqgview.quoting.prompts import restore_prompts
+from fqgview.quoting.run_ons import part_run_ons
 from fqgview.quoting.zones.model import Zone
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\u061c]")
@@ -46,10 +48,10 @@ class Body(Generic[AnyLine]):
 
 
 def split_voices(
-    text: str, sender: Person | None, recipients: Sequence[Person] = (), is_forward: bool = False
+    text: str, sender: Person | None, recipients: Sequence[Person] = (), subject: str = ""
 ) -> Body[Line]:
     """The lines of a body with their voices. Attributions and header blocks have their zones already."""
-    lines = split_marks(text)
+    lines = part_run_ons(split_marks(text), subject)
     own = Origin(sender, to=tuple(recipients))
     introductions = _find_introductions(
         lines, own, has_direction_marks=not text.isascii() and bool(_DIRECTION_MARKS.search(text))
@@ -60,7 +62,7 @@ def split_voices(
     restore_prompts(lines)
     rejoin_orphans(lines)
     body = Body(lines, [Voice(OWN, 0, marked=False, origin=own)])
-    _VoiceAssigner(body, is_forward).walk(introductions)
+    _VoiceAssigner(body, is_forward_subject(subject)).walk(introductions)
     return body
 
 

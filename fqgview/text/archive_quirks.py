@@ -21,7 +21,9 @@ SPELLED_AT = r"(?: at | using | @end\|ng \|rom )"
 GARBLED_AT = " m@iii@g oii "
 _GARBLING = str.maketrans("an.lf", "@@@ii")
 # Pipermail's stub for an attachment: its first line, and the fields below.
-SCRUBBED_START = re.compile(r"-{5,20} next part -{5}|An? .{0,60} was scrubbed\.\.\.")
+SCRUBBED_START = re.compile(
+    r"-{5,20} next part -{5}|An? .{0,60} was scrubbed\.\.\.|A message part .{0,60} has been removed \.\.\."
+)
 SCRUBBED_FIELD = re.compile(r"(?:Name|Type|Size|Desc|URL|Url|From|Subject|Date) ?:|<?https?://\S+$")
 # Enron: "=20", "=09".
 UNDECODED_BYTE = re.compile(r"=([0-9A-F]{2})")

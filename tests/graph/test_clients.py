@@ -187,3 +187,40 @@ def test_lines_from_a_page_that_the_writer_links_to_are_no_recovered_message():
     cited = ">> New entry in the list\n\nGood.\n\n> Unknown fields in the form: ?Pets? ?Boats?\n\nDrop them."
     body = f"{BO} wrote:\n> {ROOF}\n\nHere is the report:\n\nhttps://example.org/report\n\n{cited}"
     assert len(graph_of(mail(ROOF, sender=BO_FULL, id="gone@x", date=9), reply(body)).posts) == 2
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        f"    On Monday, March 3, 2025, 09:00:10 AM GMT+1, {BO_FULL} wrote:  \n \n {ROOF}",
+        f"On 3 Mar 2025 09:00, {BO_FULL} wrote:\n> {ROOF}",
+        f"-------- Original message --------From: {BO_FULL} Date: 03/03/2025 09:00 Subject: Plans {ROOF}",
+        f"\n\n----- Forwarded Message ----- From: {BO_FULL}To:\n Ada RennerSent: 3 March 2025,\n"
+        f" 09:00Subject: Plans\n {ROOF}",
+        f"\n\n=== Forwarded message ===\n{BLOCK}=== Forwarded message ===\n\n{ROOF}",
+    ],
+)
+def test_text_that_runs_into_an_introduction_is_not_folded_with_it(rest):
+    graph = graph_of(reply(LADDER + rest))
+    found = [
+        (graph.post_of(s).author.name, graph.posts[1].message.body[s.source.start : s.source.end])
+        for s in graph.sentences
+    ]
+    assert found == [(BO, ROOF), (ADA, LADDER)]
+
+
+def test_an_indented_list_with_no_bullets_keeps_its_items():
+    steps = (
+        "  Bo opens up\n  The choir comes in, and those who\n    are late wait\n  Ada locks\n  keys go home"
+    )
+    assert said(graph_of(mail(f"It goes so:\n{steps}")))[1:] == [
+        "Bo opens up",
+        "The choir comes in, and those who are late wait",
+        "Ada locks",
+        "keys go home",
+    ]
+
+
+def test_settings_in_yaml_are_code():
+    settings = "big_hall:\n  seats: 120  # With the gallery\n  doors:\n  - { side: north, wide: yes }"
+    assert [s.kind for s in graph_of(mail(f"{LADDER}\n\n{settings}")).sentences] == ["prose", "code"]

@@ -39,15 +39,6 @@ def test_a_recovered_sentence_that_grows_points_to_its_fullest_quote():
     assert source_of(graph, sentence) == (2, whole)
 
 
-def test_formatting_is_carried_over_to_the_sentence():
-    body = "Bo Ek wrote:<blockquote>Go. It is <s>not</s> in the <b>big<br>hall</b> today.</blockquote>Good."
-    graph = graph_of(mail(body, headers=HTML))
-    sentence = graph.sentences[1]
-    assert [(span.kind, sentence.text[span.start : span.end]) for span in graph.spans_of(sentence)] == [
-        ("bold", "big hall")
-    ]
-
-
 @pytest.mark.parametrize(
     ("body", "text", "struck"),
     [

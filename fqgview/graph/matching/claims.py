@@ -8,14 +8,11 @@ from datetime import UTC, datetime
 from fqgview.graph.matching.traced import TracedBody
 from fqgview.mail.message import Message, Person
 from fqgview.mail.people import name_words
-from fqgview.mail.phrases import phrases
 from fqgview.mail.subjects import has_reply_prefix
+from fqgview.quoting.headers.origins import is_forward_subject
 from fqgview.quoting.lines import OWN, Origin, Voice
 from fqgview.text.words import words
 
-# "VS" forwards in Danish and replies in Finnish.
-_FORWARD_PREFIXES = frozenset(phrases("forward_prefixes")) - frozenset(phrases("reply_prefixes"))
-_FIRST_PREFIX = re.compile(r"(?:\s*\[[^\[\]]{1,40}\])*\s*\[?([^:：\[]{1,20}?)\s?[:：]")
 _LIST_ADDRESS = re.compile(r"list|group|-(?:users|dev|devel|help|discuss)@", re.IGNORECASE)
 
 
@@ -55,11 +52,6 @@ def is_reply(body: TracedBody, voice: int, message: Message) -> bool:
     """Whether the voice may answer or forward another message. True unless its headers say otherwise."""
     subject = subject_of(body, voice, message)
     return not subject or has_reply_prefix(subject) or (voice == OWN and bool(message.references))
-
-
-def is_forward_subject(subject: str) -> bool:
-    prefix = _FIRST_PREFIX.match(subject)
-    return bool(prefix and prefix[1].lower() in _FORWARD_PREFIXES)
 
 
 def is_forwarded(body: TracedBody, voice: int, message: Message) -> bool:

@@ -25,6 +25,7 @@ _TITLED_SENDER = re.compile(r"(?i)message from (.{1,200}?) ?-{2,}")
 _NOTES_HEAD = re.compile(r"(.{5,250}?\d:\d\d(?: [AP]M)?)\s{1,80}(?:Please respond to .{1,80}?\s)?To:\s")
 _FIRST_GAP = re.compile(r"\s(?:\| )?")
 _LONGEST_RUN_ON_SUBJECT = 200
+_MOST_RUN_ON_LINES = 6
 _LONGEST_LINE = 20_000
 _LONGEST_BARE_TITLE = 45
 
@@ -40,7 +41,9 @@ def find_header_blocks(lines: list[Line]) -> Iterator[Introduction]:
         if text.count(":") > 3 and (run_on := _on_one_line(text)):
             block = Introduction(_ruled(lines, number, floor), number + 1, run_on)
         elif _is_title(text):
-            block = _titled(lines, number)
+            block = _wrapped_run_on(lines, number) or _titled(lines, number)
+            if block.end < len(lines) and lines[block.end].text == text:  # Zoho repeats the title below.
+                block = replace(block, end=block.end + 1)
             is_forward = text.lstrip("-_=* \t").lower().startswith(_FORWARD_TITLES)
             block = replace(block, origin=replace(block.origin, is_forward=is_forward))
             if text == ATTACHED_TITLE and line.marks > (lines[number - 1].marks if number else 0):
@@ -89,6 +92,17 @@ def _on_one_line(text: str) -> Origin | None:
         is_forward = text.lstrip("-_=* \t").lower().startswith(_FORWARD_TITLES)
         return replace(origin_of(fields), is_forward=is_forward)
     return addressed(read_origin(head[1]), fields) if (head := _NOTES_HEAD.match(text)) else None
+
+
+def _wrapped_run_on(lines: list[Line], start: int) -> Introduction | None:
+    """Fields that run on from their title, and were then wrapped."""
+    text = lines[start].text
+    if "from" not in run_on_fields(text):
+        return None
+    for end, line in enumerate(lines[start + 1 : start + _MOST_RUN_ON_LINES], start + 2):
+        if origin := _on_one_line(text := f"{text} {line.text.strip()}"):
+            return Introduction(start, end, origin)
+    return None
 
 
 def _titled(lines: list[Line], start: int) -> Introduction:

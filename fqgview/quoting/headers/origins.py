@@ -26,6 +26,9 @@ _HE_OR_SHE = re.compile(r"(?<!\S)[^\W\dA-Z]{1,2}/[^\W\dA-Z]{1,2} ")  # Greek "ο
 _JAPANESE_PARTICLE = re.compile(r"^に|(?:さん|様)?(?:から|より)?$")
 _YOU = frozenset(phrases("you"))
 _VERBS_OF_YOU = phrases("verbs_of_you")
+# "VS" forwards in Danish and replies in Finnish.
+_FORWARD_PREFIXES = frozenset(phrases("forward_prefixes")) - frozenset(phrases("reply_prefixes"))
+_FIRST_PREFIX = re.compile(r"(?:\s*\[[^\[\]]{1,40}\])*\s*\[?([^:：\[]{1,20}?)\s?[:：]")
 _MOST_WORDS_BETWEEN_NUMBERS = 4
 
 
@@ -103,3 +106,8 @@ def without_small_words(person: Person) -> Person:
     if len(capitals) < 2:
         return person
     return Person(" ".join(tokens[capitals[0] : capitals[-1] + 1]).strip(","), person.address)
+
+
+def is_forward_subject(subject: str) -> bool:
+    prefix = _FIRST_PREFIX.match(subject)
+    return bool(prefix and prefix[1].lower() in _FORWARD_PREFIXES)

@@ -64,6 +64,9 @@ _STATEMENT = re.compile(
     re.VERBOSE,
 )
 _REFERENCE = re.compile(r"\s*\[[^\]]{1,30}\][-: ]{1,3}<?https?://")
+_SETTING = re.compile(
+    r"[\s-]*+(?:[a-z][a-z_\d]*+: ++[^\s#]++|(?:(?<=\s)[a-z]++|[a-z]++[_\d]\w*+):|\{.*\})(?:\s++#.*)?"
+)  # YAML.
 _PROGRESS = re.compile(r"\s*[A-Z][a-z]+ing .{0,60}[:=/_\d]")  # "Setting gain: 20 dB..."
 _COMMENT = re.compile(r"\s*(?:#+ ?[^\W\d]|\|\s|\*\* [a-z])")
 _DECLARATION = re.compile(r"\s*(?:[a-z]+ \**){1,3}\w+\(")
@@ -104,6 +107,8 @@ def look_of(text: str) -> Look:
         tokens = [token for token in tokens if not _LINK.match(token)]
     if not tokens or is_rule(text):
         return Look.UNCLEAR
+    if ":" in text and "://" not in text and _SETTING.fullmatch(text):
+        return Look.CODE_LIKE
     if _REFERENCE.match(text):
         return Look.PROSE
     if text.endswith("...") and _PROGRESS.match(text) and not FIRST_PERSON.search(text):
