@@ -1,4 +1,4 @@
-"""Finds summarizers, segmenters and mail sources through entry points."""
+"""Finds summarizers, segmenters, mail sources and export formats through entry points."""
 
 from enum import StrEnum
 from functools import cache
@@ -9,12 +9,17 @@ from fqgview.errors import FqgviewError
 
 
 class Kind(StrEnum):
+    """What a plugin does. Its entry-point group is "fqgview." and the plural of this."""
+
     SUMMARIZER = "summarizer"
     SEGMENTER = "segmenter"
     SOURCE = "source"
+    EXPORTER = "exporter"
 
 
 class PluginError(FqgviewError):
+    """A plugin is missing or has failed."""
+
     def __init__(self, kind: Kind, name: str, fault: str) -> None:
         super().__init__(kind, name, fault)
 

@@ -17,7 +17,7 @@ CACHES = shutil.ignore_patterns("__pycache__")
 def source(tmp_path_factory):
     """A copy, because a build leaves files behind."""
     folder = tmp_path_factory.mktemp("source")
-    for name in "fqgview", "resources":
+    for name in "fqgview", "resources", "docs":
         shutil.copytree(CHECKOUT / name, folder / name, ignore=CACHES)
     for name in "pyproject.toml", "README.md":
         shutil.copy(CHECKOUT / name, folder)
@@ -40,6 +40,7 @@ def files(folder):
 
 def test_the_wheel_holds_every_module_and_resource(source, installed):
     wanted = files(source / "fqgview") | {"resources" / path for path in files(source / "resources")}
+    wanted |= {"manual" / path for path in files(source / "docs")}
     assert files(installed / "fqgview") == wanted
 
 

@@ -9,9 +9,9 @@ _COMMANDS = {
     "index": "build or refresh the index, with no window",
     "export": "write conversations with their summaries, topics and graphs",
     "forget": "delete what is stored about a folder: its text in the index, and its topic names",
-    "plugins": "list the summarizers, segmenters and mail sources",
-    "train": "learn the shipped weights anew from the BC3 corpus",
-    "evaluate": "score every method on the BC3 corpus",
+    "plugins": "list the summarizers, segmenters, mail sources and export formats",
+    "train": "learn the shipped weights anew from labelled threads",
+    "evaluate": "score every method on labelled threads",
     "desktop-entry": "add fqgview to the Linux application menu",
 }
 
@@ -52,7 +52,12 @@ def _add_options(parser: argparse.ArgumentParser, command: str) -> None:
         add("paths", nargs="+", type=Path, metavar="PATH")
         add("-y", "--yes", action="store_true", help="erase your notes and tags on it without asking")
     if command in ("train", "evaluate"):
-        add("corpus", type=Path, metavar="DIR", help="holds corpus.xml, annotation.xml and topics.json")
+        add(
+            "corpus",
+            type=Path,
+            metavar="DIR",
+            help="the data folder that docs/evaluation.md describes, or a BC3 folder alone",
+        )
     if command == "train":
         add(
             "-o", "--output", type=Path, metavar="FOLDER", help="write here, and not over the shipped weights"
@@ -60,9 +65,20 @@ def _add_options(parser: argparse.ArgumentParser, command: str) -> None:
     if command == "evaluate":
         add("--plot", type=Path, metavar="FILE.svg", help="also draw the summarizers' scores")
     if command == "export":
-        from fqgview.export.formats import FORMATS
+        from fqgview.plugins import Kind, installed
 
-        add("--format", choices=FORMATS, type=str.lower, default="jsonl", help="default: jsonl")
+        add(
+            "--format",
+            choices=list(installed(Kind.EXPORTER)),
+            type=str.lower,
+            default="jsonl",
+            help="default: jsonl",
+        )
+        add(
+            "--whole-thread",
+            action="store_true",
+            help="write all the text, not only the summary; jsonl always does",
+        )
         add("--summarizer", type=str.lower, metavar="NAME", help="default: cws-plus")
         add("--segmenter", type=str.lower, metavar="NAME", help="default: pairwise")
         add("--hybrid-weight", type=_share, metavar="0..1", help="of clue words in `hybrid`; default: 0.8")

@@ -4,47 +4,82 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, nullcontext
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from fqgview import plugins
-from fqgview.analysis.analyse import DEFAULTS, analyse
+from fqgview.analysis.analyse import DEFAULTS
 from fqgview.analysis.length import Length
 from fqgview.analysis.model import Options
 from fqgview.cli.inputs import indexed
 from fqgview.cli.terminal import say, status_line
 from fqgview.errors import FqgviewError
-from fqgview.export.formats import render
-from fqgview.graph.build import build_graph
+from fqgview.export.formats import ExportFormat, describe, render
+from fqgview.export.protocol import Content
 from fqgview.library.library import Library
 from fqgview.library.model import Conversation
+from fqgview.library.search.query import ABOUT_ME, parse
 from fqgview.mail.stores.reader import refuse_to_overwrite_mail
+from fqgview.present.chronology_choice import UserFacts, chronicle
 from fqgview.present.selection import Selection
 from fqgview.processes import cores
+from fqgview.services.analysing import unread_keys, with_marks
 from fqgview.services.batch import for_each
+from fqgview.services.people import my_addresses
 from fqgview.services.searching import every_match
+from fqgview.userdata.database import damage_notes
 
-_Outcome = tuple[Selection | str, tuple[str, ...]]  # With the problems of its plugins.
+_Outcome = tuple[
+    Selection | str, tuple[str, ...]
+]  # With the problems of its plugins and of the user's marks.
+
+
+@dataclass(frozen=True, slots=True)
+class _ExportRequest:
+    """What a worker process needs to select from a conversation."""
+
+    format: ExportFormat
+    options: Options
+    length: Length
+    query: str
+    whole_thread: bool
+    own_addresses: list[str]
+
+    @property
+    def is_linewise(self) -> bool:
+        """Each of these lines stands alone, so the workers can write them too."""
+        return self.format.name == "jsonl"
+
+    def select(self, conversation: Conversation) -> _Outcome:
+        analysis, annotations = with_marks(conversation, self.options)
+        selection = Selection.of(analysis, self.length, annotations)
+        selection = replace(selection, query=self.query, whole_thread=self.whole_thread)
+        if self.format.content is Content.CHRONOLOGY and self.query:
+            facts = UserFacts(self.own_addresses, unread_keys(conversation))
+            selection = chronicle(selection, parse(f"{self.query} "), facts)
+        problems = (*analysis.problems, *filter(None, [annotations.problem]))
+        return "".join(render("jsonl", [selection])) if self.is_linewise else selection, problems
 
 
 def export(arguments: Namespace) -> int:
-    length, options = Length.parse(arguments.length), _options(arguments)
+    length, options, format = Length.parse(arguments.length), _options(arguments), describe(arguments.format)
     output: Path | None = arguments.output
     if output:
         refuse_to_overwrite_mail(output)
     with indexed(arguments) as library:
-        ids = _chosen(library, arguments.query, arguments.message_id)
-        # Each of these lines stands alone, so the workers can write them too.
-        is_linewise = arguments.format == "jsonl"
-        work = partial(_exported, options, length, is_linewise)
+        query = arguments.query.strip()
+        ids = _chosen(library, query, arguments.message_id)
+        me = my_addresses(library) if parse(query).mentions(*ABOUT_ME) else []
+        request = _ExportRequest(format, options, length, query, arguments.whole_thread, me)
         with (
             output.open("wb") if output else nullcontext(sys.stdout.buffer) as file,
-            closing(_results(library, ids, work, shows_progress=not file.isatty())) as results,
+            closing(_results(library, ids, request.select, shows_progress=not file.isatty())) as results,
         ):
-            pieces = results if is_linewise else render(arguments.format, results)
+            pieces = results if request.is_linewise else render(format.name, results)
             file.writelines(map(str.encode, pieces))
+    for note in damage_notes():
+        say(note)
     return 0
 
 
@@ -70,12 +105,6 @@ def _chosen(library: Library, text: str, message_id: str | None) -> list[str]:
     if not ids:
         say("no conversation matches the query")
     return ids
-
-
-def _exported(options: Options, length: Length, as_line: bool, conversation: Conversation) -> _Outcome:
-    analysis = analyse(build_graph(conversation.messages, conversation.id), options)
-    selection = Selection.of(analysis, length)
-    return "".join(render("jsonl", [selection])) if as_line else selection, analysis.problems
 
 
 def _results(

@@ -3,11 +3,15 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
+from fqgview.export.protocol import Content
 from fqgview.graph.model import Fragment
 from fqgview.present import captions
+from fqgview.present.citation import cite
 from fqgview.present.palette import LIGHT
 from fqgview.present.selection import Selection
+from fqgview.text.display import one_line
 
+_LONGEST_FIELD = 3_000  # Graphviz refuses a string of more than 16,384 bytes.
 _HEAD = f"""digraph fqgview {{
   graph [rankdir=BT, labelloc=b, fontname="sans-serif", fontsize=16, nodesep=0.2, ranksep=0.4];
   node [shape=box, fontname="sans-serif", fontsize=10, margin="0.12,0.08"];
@@ -15,36 +19,52 @@ _HEAD = f"""digraph fqgview {{
 """
 
 
-def render(selections: Iterable[Selection]) -> Iterator[str]:
-    """Every fragment with its first words, and every edge, whatever the length of the summary."""
-    yield _HEAD
-    for number, selection in enumerate(selections):
-        graph, prefix = selection.graph, f"c{number}f"
-        lines = [f'label="{_escape(captions.clipped(captions.subject(graph), 120))}";', "penwidth=0;"]
-        lines += [f"{prefix}{fragment.index} [{_node(selection, fragment)}];" for fragment in graph.fragments]
-        lines += [
-            f"{prefix}{edge.source} -> {prefix}{edge.target}{' [style=dotted]' * edge.weak};"
-            for edge in graph.edges
-        ]
-        # Otherwise a fragment with no edges sinks to the bottom.
-        roots = (f"{prefix}{index};" for index, parents in enumerate(graph.parents) if not parents)
-        lines.append(f"{{ rank=same; {' '.join(roots)} }}")
-        yield f"  subgraph cluster_{number} {{\n" + "".join(f"    {line}\n" for line in lines) + "  }\n"
-    yield "}\n"
+class DotExporter:
+    """Graphviz: every fragment and edge, with the first words of what the summary shows."""
+
+    suffix = "dot"
+    content = Content.GRAPH
+
+    def render(self, selections: Iterable[Selection]) -> Iterator[str]:
+        yield _HEAD
+        for number, selection in enumerate(selections):
+            lines = "".join(f"    {line}\n" for line in _statements(selection, prefix=f"c{number}f"))
+            yield f"  subgraph cluster_{number} {{\n{lines}  }}\n"
+        yield "}\n"
+
+
+def _statements(selection: Selection, prefix: str) -> Iterator[str]:
+    graph = selection.graph
+    yield f'label="{_escape(captions.clipped(captions.subject(graph), 120))}";'
+    yield "penwidth=0;"
+    yield from (f"{prefix}{fragment.index} [{_node(selection, fragment)}];" for fragment in graph.fragments)
+    for edge in graph.edges:
+        yield f"{prefix}{edge.source} -> {prefix}{edge.target}{' [style=dotted]' * edge.weak};"
+    # Otherwise a fragment with no edges sinks to the bottom.
+    roots = (f"{prefix}{index};" for index, parents in enumerate(graph.parents) if not parents)
+    yield f"{{ rank=same; {' '.join(roots)} }}"
 
 
 def _node(selection: Selection, fragment: Fragment) -> str:
-    graph, topic = selection.graph, selection.topic_of(fragment)
-    author = captions.clipped(captions.author(graph.posts[fragment.post]), 32)
-    lines = [author, *textwrap.wrap(captions.opening(graph, fragment.index, 90), 32)]
+    post, topic = selection.graph.posts[fragment.post], selection.topic_of(fragment)
+    text = captions.clipped(one_line(selection.shown_text(fragment)), 90)
+    lines = [captions.clipped(captions.author(post), 32), *textwrap.wrap(text, 32)]
     if fragment.hidden:
         lines.insert(1, "(known only from a quote)")
-    if topic is not None and len(selection.analysis.topics) > 1:
+    if text and topic is not None and len(selection.analysis.topics) > 1:
         lines.append(f"[{captions.clipped(captions.topic(selection, topic), 30)}]")
     label = "".join(_escape(line) + r"\l" for line in lines)
     fill = LIGHT.highlight if selection.in_summary(fragment) else LIGHT.surface
     style = "rounded,filled" + ",dashed" * fragment.hidden
-    return f'label="{label}", style="{style}", color="{LIGHT.topic(topic)}", fillcolor="{fill}", penwidth=2'
+    look = f'style="{style}", color="{LIGHT.topic(topic)}", fillcolor="{fill}", penwidth=2'
+    if not text:
+        return f'label="{label}", {look}'
+    fields = (
+        f"{name}: {captions.clipped(value, _LONGEST_FIELD)}"
+        for name, value in cite(selection.graph, post).fields()
+    )
+    tooltip = " + ".join(f'"{_escape(field)}\\n"' for field in fields)
+    return f'label="{label}", {look}, tooltip={tooltip}'
 
 
 def _escape(text: str) -> str:

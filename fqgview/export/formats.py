@@ -1,48 +1,44 @@
-"""The registry of export formats, which the command line and the window's file dialogs both read."""
+"""The installed export formats, which the command line and the window's file dialogs both use."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
 
-from fqgview.export import dot, graphml, html, jsonl, markdown, plain, svg
+from fqgview import plugins
+from fqgview.errors import FqgviewError
+from fqgview.export.protocol import Content, Exporter
+from fqgview.plugins import Kind, PluginError
 from fqgview.present.selection import Selection
-
-
-class Content(Enum):
-    """What a format is for."""
-
-    SUMMARY = auto()
-    GRAPH = auto()
-    DATA = auto()
 
 
 @dataclass(frozen=True, slots=True)
 class ExportFormat:
-    """A kind of file. One with no `render` is painted with Qt, so only the window offers it."""
+    """What a file dialog needs to know of a format."""
 
     name: str
     suffix: str
     label: str
     content: Content
-    render: Callable[[Iterable[Selection]], Iterator[str]] | None = None
 
 
-REGISTRY = (
-    ExportFormat("jsonl", "jsonl", "JSON lines", Content.DATA, jsonl.render),
-    ExportFormat("html", "html", "Web page", Content.SUMMARY, html.render),
-    ExportFormat("markdown", "md", "Markdown", Content.SUMMARY, markdown.render),
-    ExportFormat("pdf", "pdf", "PDF", Content.SUMMARY),
-    ExportFormat("text", "txt", "Plain text", Content.SUMMARY, plain.render),
-    ExportFormat("svg", "svg", "SVG picture", Content.GRAPH, svg.render),
-    ExportFormat("png", "png", "PNG picture", Content.GRAPH),
-    ExportFormat("graphml", "graphml", "GraphML", Content.GRAPH, graphml.render),
-    ExportFormat("dot", "dot", "Graphviz", Content.GRAPH, dot.render),
-)
-
-# The formats that are text, by name.
-FORMATS = {format.name: format.render for format in REGISTRY if format.render}
+def describe(name: str) -> ExportFormat:
+    exporter = plugins.create(Kind.EXPORTER, name)
+    suffix, content = getattr(exporter, "suffix", None), getattr(exporter, "content", None)
+    if not (isinstance(suffix, str) and re.fullmatch(r"\w+", suffix) and content in list(Content)):
+        raise PluginError(Kind.EXPORTER, name, "needs a suffix such as 'txt', and a content")
+    label = plugins.describe(Kind.EXPORTER, name).partition(":")[0].rstrip(".")
+    return ExportFormat(name, suffix, label or name, Content(str(content)))
 
 
 def render(format: str, selections: Iterable[Selection]) -> Iterator[str]:
     """One document in pieces, to be written as UTF-8. It holds any number of conversations."""
-    return FORMATS[format](selections)
+    exporter: Exporter = plugins.create(Kind.EXPORTER, format)
+    try:
+        for piece in exporter.render(selections):
+            if not isinstance(piece, str):
+                raise PluginError(Kind.EXPORTER, format, f"gave {type(piece).__name__} in place of text")
+            yield piece
+    except (FqgviewError, OSError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise PluginError(Kind.EXPORTER, format, f"failed: {error!r}") from error

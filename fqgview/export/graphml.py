@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
+from fqgview.export.protocol import Content
 from fqgview.present import captions
+from fqgview.present.citation import Citation, cite
 from fqgview.present.selection import Selection
-from fqgview.text.display import printable
+from fqgview.text.display import one_line, printable
 
 _KEYS = {
     "node": {
@@ -19,21 +21,32 @@ _KEYS = {
         "hidden": "boolean",
         "quoted_by": "string",
         "selected": "boolean",
+        "to": "string",
+        "cc": "string",
+        "message_id": "string",
+        "quoted_in": "string",
+        "source": "string",
     },
     "edge": {"basis": "string", "weak": "boolean"},
 }
 
 
-def render(selections: Iterable[Selection]) -> Iterator[str]:
-    """Every fragment with its whole text, and every edge."""
-    yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-    for owner, keys in _KEYS.items():
-        for name, kind in keys.items():
-            yield f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n'
-    yield '<graph edgedefault="directed">\n'
-    for number, selection in enumerate(selections):
-        yield "".join(_elements(selection, prefix=f"c{number}f"))
-    yield "</graph>\n</graphml>\n"
+class GraphmlExporter:
+    """GraphML: every fragment and edge, with the text that the summary shows."""
+
+    suffix = "graphml"
+    content = Content.GRAPH
+
+    def render(self, selections: Iterable[Selection]) -> Iterator[str]:
+        yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+        yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+        for owner, keys in _KEYS.items():
+            for name, kind in keys.items():
+                yield f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n'
+        yield '<graph edgedefault="directed">\n'
+        for number, selection in enumerate(selections):
+            yield "".join(_elements(selection, prefix=f"c{number}f"))
+        yield "</graph>\n</graphml>\n"
 
 
 def _elements(selection: Selection, prefix: str) -> Iterator[str]:
@@ -41,22 +54,36 @@ def _elements(selection: Selection, prefix: str) -> Iterator[str]:
     subject = captions.clipped(captions.subject(graph), 200)
     for fragment in graph.fragments:
         post, topic = graph.posts[fragment.post], selection.topic_of(fragment)
+        text = selection.shown_text(fragment)
         data = _data(
             conversation=graph.id,
             subject=subject,
-            label="(from a quote) " * fragment.hidden + captions.opening(graph, fragment.index, 40),
+            label="(from a quote) " * fragment.hidden
+            + captions.clipped(one_line(text) or captions.author(post), 40),
             author=str(post.author) if post.author else None,
             date=post.date.isoformat() if post.date else None,
-            text=graph.text_of(fragment),
+            text=text,
             topic=None if topic is None else captions.topic(selection, topic),
             hidden=fragment.hidden,
             quoted_by=captions.authors(graph, post.quoted_by) if fragment.hidden else None,
             selected=selection.in_summary(fragment),
         )
+        if text:
+            data += _citation_data(cite(graph, post))
         yield f'<node id="{prefix}{fragment.index}">{data}</node>\n'
     for edge in graph.edges:
         data = _data(basis=edge.basis, weak=edge.weak)
         yield f'<edge source="{prefix}{edge.source}" target="{prefix}{edge.target}">{data}</edge>\n'
+
+
+def _citation_data(cited: Citation) -> str:
+    return _data(
+        to="; ".join(map(str, cited.to)) or None,
+        cc="; ".join(map(str, cited.cc)) or None,
+        message_id=cited.message_id,
+        quoted_in=cited.quoted_in.message_id if cited.quoted_in else None,
+        source="\n".join(cited.on_file.files) or None,
+    )
 
 
 def _data(**values: str | bool | None) -> str:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
+from fqgview.export.protocol import Content
 from fqgview.graph.model import Graph, Post
 from fqgview.mail.message import Message, Person
 from fqgview.present.selection import Selection
@@ -12,10 +13,16 @@ from fqgview.text.display import UNSAFE
 Record = dict[str, object]
 
 
-def render(selections: Iterable[Selection]) -> Iterator[str]:
-    for selection in selections:
-        line = json.dumps(_conversation(selection), ensure_ascii=False, separators=(",", ":"))
-        yield UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
+class JsonLinesExporter:
+    """JSON lines: every message, fragment, edge, sentence and topic, for programs."""
+
+    suffix = "jsonl"
+    content = Content.DATA
+
+    def render(self, selections: Iterable[Selection]) -> Iterator[str]:
+        for selection in selections:
+            line = json.dumps(_conversation(selection), ensure_ascii=False, separators=(",", ":"))
+            yield UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
 
 
 def _conversation(selection: Selection) -> Record:
@@ -108,6 +115,9 @@ def _sentences(selection: Selection) -> list[Record]:
             "topic": None if topic is None else f"t{topic}",
             "clue_words": [clue.word for clue in clues],
             "roles": analysis.roles[sentence.index],
+            "pinned": sentence.index in selection.annotations.pinned,
+            "dropped": sentence.index in selection.annotations.dropped,
+            "note": selection.annotations.notes.get(sentence.index),
         }
         for sentence, topic, clues in zip(
             analysis.graph.sentences, analysis.topic_of, analysis.clues, strict=True

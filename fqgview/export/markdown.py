@@ -1,8 +1,11 @@
 """Briefs and summaries as CommonMark, in which no mail text is markup."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from fqgview.export.document import overview, sections, with_head
+from fqgview.export.protocol import Content
+from fqgview.graph.model import Sentence
 from fqgview.present import captions
 from fqgview.present.brief import BriefOutline, joined
 from fqgview.present.selection import Selection
@@ -16,37 +19,68 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#{}^=]")
 _LIST_MARKER = re.compile(r"^(\d*)([-+.):])")
 
 
-def render(selections: Iterable[Selection]) -> Iterator[str]:
-    for number, selection in enumerate(selections):
-        yield "\n" * bool(number) + "\n\n".join(_blocks(selection)) + "\n"
+class MarkdownExporter:
+    """Markdown: the brief and the summary, with their sources."""
+
+    suffix = "md"
+    content = Content.SUMMARY
+
+    def render(self, selections: Iterable[Selection]) -> Iterator[str]:
+        head, selections = with_head(selections)
+        if head.search:
+            yield f"{_text(head.search)}\n\n"
+        for number, selection in enumerate(selections):
+            yield "\n" * bool(number) + "\n\n".join(_blocks(selection)) + "\n"
 
 
 def _blocks(selection: Selection) -> Iterator[str]:
     graph = selection.graph
     yield f"# {_text(captions.subject(graph))}"
-    yield captions.overview(selection)
-    if brief := selection.brief():
-        yield from _brief_blocks(brief)
-        yield "## Summary"
+    yield _text(overview(selection))
     if len(selection.analysis.topics) > 1:
         yield "Topics: " + " · ".join(_text(topic.label) for topic in selection.analysis.topics)
-    for post, sentences in selection.summary():
-        circumstances = _text(captions.circumstances(graph, post))
-        yield " · ".join(filter(None, (f"**{_text(captions.author(post))}**", circumstances)))
-        yield _quoted(_paragraph(sentence.text, sentence.kind) for sentence in sentences)
+    if selection.brief:
+        yield from _brief_blocks(selection, selection.brief)
+    for heading, passages in sections(selection):
+        if heading:
+            yield f"## {heading}"
+        for post, sentences in passages:
+            circumstances = _text(captions.circumstances(graph, post))
+            byline = " · ".join(filter(None, (f"**{_text(captions.author(post))}**", circumstances)))
+            yield byline + _references(selection, sentences)
+            yield from _noted(selection, sentences)
+    if sources := selection.sources():
+        yield "## Sources"
+        yield "\n".join(f"{number}. {_text(citation.line())}" for number, citation in sources)
 
 
-def _brief_blocks(brief: BriefOutline) -> Iterator[str]:
+def _brief_blocks(selection: Selection, brief: BriefOutline) -> Iterator[str]:
     yield f"## {_text(brief.title)}"
     for part in brief.parts:
         yield f"### {part.label}"
         if part.remark:
             yield part.remark
         for statement in part.statements:
-            yield f"**{_text(statement.name)}**"
+            yield f"**{_text(statement.name)}**{_references(selection, statement.sentences)}"
             yield _quoted(_paragraph(joined(run), run[0].kind) for run in statement.paragraphs)
         if part.patches:
             yield "\n".join(f"- **{group.heading}:** {_text(group.text)}" for group in part.patches)
+
+
+def _references(selection: Selection, sentences: Iterable[Sentence]) -> str:
+    return "".join(rf" \[{number}\]" for number in selection.references(sentences))
+
+
+def _noted(selection: Selection, sentences: Sequence[Sentence]) -> Iterator[str]:
+    """The sentences as quotations, broken off after each one that has a note."""
+    run = []
+    for sentence in sentences:
+        run.append(_paragraph(sentence.text, sentence.kind))
+        if (note := selection.annotations.notes.get(sentence.index)) or sentence is sentences[-1]:
+            yield _quoted(run)
+            run = []
+        if note:
+            yield f"*Note:* {_text(note)}"
 
 
 def _quoted(paragraphs: Iterable[str]) -> str:

@@ -1,58 +1,99 @@
 """Fragment graphs as SVG, drawn with attributes alone so that simple renderers and strict pages take it."""
 
+import textwrap
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from html import escape
 
+from fqgview.export.protocol import Content
 from fqgview.present import captions
+from fqgview.present.citation import cite
 from fqgview.present.graph.drawing import GraphDrawing
 from fqgview.present.graph.model import GraphOutline, GraphSource
 from fqgview.present.graph.rows import NodeRow
 from fqgview.present.graph.shapes import XY, BoxShape, LineShape, Shape, TextRun, TextShape
+from fqgview.present.graph.state import GraphState
 from fqgview.present.graph.style import GraphStyle
 from fqgview.present.graph.typeface import SMALL, Typeface
 from fqgview.present.palette import LIGHT, Palette
 from fqgview.present.selection import Selection
+from fqgview.text.display import one_line
 
 _FONT_SIZE = 13
 _WIDTH = 760
 _WIDTH_IN_PAGE = 576  # It has half of the page.
 _MARGIN = 16
 _HEAD = 56
+_SOURCE_LINE = 14
+_SOURCE_CHARACTERS = 108
 
 
-def render(selections: Iterable[Selection]) -> Iterator[str]:
-    """One picture, with each conversation's subject above its graph."""
-    parts = []
-    top = 0.0
-    for selection in selections:
-        drawing = _drawing(selection, LIGHT, _WIDTH)
-        subject = drawing.style.face.elided(captions.subject(selection.graph), _WIDTH, bold=True)
-        head = (
-            TextShape(0, -28, (TextRun(subject, LIGHT.text, bold=True),)),
-            TextShape(0, -10, (TextRun(captions.overview(selection), LIGHT.muted),), small=True),
-        )
-        top += _HEAD
-        parts.append(
-            f'<g transform="translate({_MARGIN} {top:.0f})">\n{_elements(head)}\n{_graph(drawing)}</g>'
-        )
-        top += drawing.height
-    width, height = _WIDTH + 2 * _MARGIN, top + _MARGIN
-    background = f'<rect width="{width}" height="{height:.0f}" fill="{LIGHT.surface}"/>'
-    yield _picture(width, height, "\n".join([background, *parts]))
+class SvgExporter:
+    """SVG picture: the graph as the window draws it, with its sources."""
+
+    suffix = "svg"
+    content = Content.GRAPH
+
+    def render(self, selections: Iterable[Selection]) -> Iterator[str]:
+        parts = []
+        top = 0.0
+        for selection in selections:
+            state = selection.graph_state or _confined(selection)
+            drawing = _drawing(selection, state, LIGHT, _WIDTH, unfolded=selection.whole_thread)
+            subject = drawing.style.face.elided(captions.subject(selection.graph), _WIDTH, bold=True)
+            head = (
+                TextShape(0, -28, (TextRun(subject, LIGHT.text, bold=True),)),
+                TextShape(0, -10, (TextRun(captions.overview(selection), LIGHT.muted),), small=True),
+            )
+            sources = [
+                TextShape(
+                    0, drawing.height + number * _SOURCE_LINE, (TextRun(line, LIGHT.muted),), small=True
+                )
+                for number, line in enumerate(_source_lines(drawing), 1)
+            ]
+            top += _HEAD
+            content = f"{_elements(head)}\n{_graph(selection, drawing)}{_elements(sources)}"
+            parts.append(f'<g transform="translate({_MARGIN} {top:.0f})">\n{content}</g>')
+            top += drawing.height + len(sources) * _SOURCE_LINE
+        width, height = _WIDTH + 2 * _MARGIN, top + _MARGIN
+        background = f'<rect width="{width}" height="{height:.0f}" fill="{LIGHT.surface}"/>'
+        yield _picture(width, height, "\n".join([background, *parts]))
 
 
-def linked_svg(selection: Selection, palette: Palette, anchor_prefix: str) -> str:
-    """The graph alone, for a page that has an anchor for each fragment: the prefix and its number."""
-    drawing = _drawing(selection, palette, _WIDTH_IN_PAGE)
-    return _picture(drawing.width, drawing.height, _graph(drawing, anchor_prefix))
+def linked_svg(selection: Selection, palette: Palette, anchor_of: Callable[[int], str]) -> str:
+    """The graph alone, for a page. `anchor_of` gives a fragment's place in the page, or nothing."""
+    state = selection.graph_state if selection.whole_thread else None
+    drawing = _drawing(selection, state or _confined(selection), palette, _WIDTH_IN_PAGE)
+    return _picture(drawing.width, drawing.height, _graph(selection, drawing, anchor_of))
 
 
-def _drawing(selection: Selection, palette: Palette, width: float) -> GraphDrawing:
-    state = selection.graph_state
-    summary = [sentence for sentence in selection.analysis.ranking if sentence in selection.selected]
-    outline = GraphOutline(GraphSource(selection.analysis, state), state, summary)
+def _confined(selection: Selection) -> GraphState:
+    """Draws no sentence that the text of an export would not show."""
+    view = selection.graph_state or GraphState()
+    return replace(view, opened=(), spread=frozenset(), pinned=None, only=selection.shown)
+
+
+def _drawing(
+    selection: Selection, state: GraphState, palette: Palette, width: float, *, unfolded: bool = False
+) -> GraphDrawing:
+    drawn = [
+        sentence for sentence in selection.analysis.ranking if unfolded or sentence in selection.selected
+    ]
+    outline = GraphOutline(GraphSource(selection.analysis, state), state, drawn)
+    outline.summary = selection.selected  # Only these are highlighted.
     return GraphDrawing(outline, GraphStyle(palette, palette.muted, Typeface(_FONT_SIZE, _width)), width)
+
+
+def _source_lines(drawing: GraphDrawing) -> Iterator[str]:
+    """The citation of each message that has a node, from top to bottom, in lines that fit the picture."""
+    graph = drawing.outline.graph
+    nodes = (row.content for row in drawing.outline.rows if isinstance(row.content, NodeRow))
+    for number, post in enumerate(dict.fromkeys(node.post for node in nodes)):
+        yield "" if number else "Sources"
+        yield from textwrap.wrap(
+            cite(graph, graph.posts[post]).line(), _SOURCE_CHARACTERS, break_on_hyphens=False
+        )
 
 
 def _picture(width: float, height: float, content: str) -> str:
@@ -63,7 +104,9 @@ def _picture(width: float, height: float, content: str) -> str:
     )
 
 
-def _graph(drawing: GraphDrawing, anchor_prefix: str = "") -> str:
+def _graph(
+    selection: Selection, drawing: GraphDrawing, anchor_of: Callable[[int], str] = lambda _: ""
+) -> str:
     graph, rows = drawing.outline.graph, drawing.outline.rows
     lines = [_elements(drawing.edge_shapes(range(len(rows))))]
     for number, row in enumerate(rows):
@@ -73,11 +116,12 @@ def _graph(drawing: GraphDrawing, anchor_prefix: str = "") -> str:
         if isinstance(content, NodeRow) and content.fragment is not None:
             fragment = content.fragment
             byline = captions.clipped(captions.byline(graph, graph.posts[content.post]), 200)
-            tooltip = f"<title>{escape(byline)}\n{escape(captions.opening(graph, fragment, 400))}</title>"
+            text = captions.clipped(one_line(selection.shown_text(graph.fragments[fragment])), 400)
+            tooltip = f"<title>{escape(byline)}\n{escape(text)}</title>"
         top, _ = drawing.extent(number)
         group = f'<g transform="translate(0 {top:.0f})">{tooltip}{_elements(drawing.row_shapes(number))}</g>'
-        is_link = anchor_prefix and fragment is not None
-        lines.append(f'<a href="#{anchor_prefix}{fragment}">{group}</a>' if is_link else group)
+        anchor = "" if fragment is None else anchor_of(fragment)
+        lines.append(f'<a href="#{anchor}">{group}</a>' if anchor else group)
     return "\n".join(lines) + "\n"
 
 

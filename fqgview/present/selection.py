@@ -1,44 +1,93 @@
-"""What the exports work on: an analysed conversation, and the sentences of its summary."""
+"""What the exports work on: an analysed conversation, and the part of it that is handed over."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 
 from fqgview.analysis.length import Length
 from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Fragment, Graph, Post, Sentence
-from fqgview.present.brief import BriefOutline, outline
+from fqgview.present.brief import BriefOutline, outline, shortened
+from fqgview.present.citation import Citation, cite
 from fqgview.present.focus import Focus
 from fqgview.present.graph.state import GraphState
+from fqgview.present.summary import without_dropped
+from fqgview.userdata.annotations import UNMARKED, Annotations
+
+Passages = list[tuple[Post, list[Sentence]]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Selection:
-    """An analysis, and which of its sentences are in the summary."""
+    """An analysis, and which of its sentences an export holds."""
 
     analysis: Analysis
-    selected: frozenset[int]
+    selected: frozenset[int]  # The summary, or the sentences of a chronology.
     focus: Focus | None = None  # What the summary and the brief are confined to.
     with_brief: bool = True
-    graph_state: GraphState = field(default_factory=GraphState)  # What is open and folded in the graph.
+    graph_state: GraphState | None = None  # What is open and folded, if the graph is on show in the window.
+    query: str = ""  # The search that found the conversation.
+    whole_thread: bool = False  # The user asked for all the text as well.
+    annotations: Annotations = UNMARKED  # The user's pins, drops and notes.
+    wordless: frozenset[int] = frozenset()  # Posts that a chronology lists though they have no sentence.
 
     @classmethod
-    def of(cls, analysis: Analysis, length: Length) -> "Selection":
-        """The best sentences, up to a length."""
-        return cls(analysis, frozenset(length.cut(analysis.graph, analysis.ranking)))
+    def of(cls, analysis: Analysis, length: Length, annotations: Annotations = UNMARKED) -> "Selection":
+        """The best sentences, up to a length, with the pinned ones and without the dropped ones."""
+        best = length.cut(analysis.graph, without_dropped(analysis, annotations).ranking)
+        return cls(analysis, annotations.adjust(best), annotations=annotations)
 
     @property
     def graph(self) -> Graph:
         return self.analysis.graph
 
+    @cached_property
     def brief(self) -> BriefOutline | None:
-        return outline(self.analysis, self.focus) if self.with_brief else None
+        return (
+            outline(without_dropped(self.analysis, self.annotations), self.focus) if self.with_brief else None
+        )
 
-    def summary(self) -> list[tuple[Post, list[Sentence]]]:
-        """The selected sentences in reading order, under the post that each comes from."""
+    @cached_property
+    def shown(self) -> frozenset[int]:
+        """Every sentence that an export may hold."""
+        if self.whole_thread:
+            return frozenset(range(len(self.graph.sentences)))
+        return self.selected | self.brief.sentences if self.brief else self.selected
+
+    @cached_property
+    def source_numbers(self) -> dict[int, int]:
+        """For each post that is shown, its number in the list of sources."""
+        posts = self.graph.posts if self.whole_thread else [post for post, _ in self.by_post(self.shown)]
+        return {post.index: number for number, post in enumerate(posts, 1)}
+
+    def sources(self) -> list[tuple[int, Citation]]:
+        graph = self.graph
+        return [(number, cite(graph, graph.posts[post])) for post, number in self.source_numbers.items()]
+
+    def references(self, sentences: Iterable[Sentence]) -> list[int]:
+        """The numbers of the sources that these sentences come from."""
+        return sorted({self.source_numbers[self.graph.post_of(sentence).index] for sentence in sentences})
+
+    def summary(self) -> Passages:
+        return self.by_post(self.selected)
+
+    def by_post(self, sentences: Iterable[int]) -> Passages:
+        """The sentences in reading order, under the post that each comes from."""
         by_post: dict[int, list[Sentence]] = {}
-        for index in sorted(self.selected):
+        for index in sorted(sentences):
             sentence = self.graph.sentences[index]
             by_post.setdefault(self.graph.post_of(sentence).index, []).append(sentence)
-        return [(self.graph.posts[post], sentences) for post, sentences in by_post.items()]
+        return [(self.graph.posts[post], own) for post, own in by_post.items()]
+
+    def shown_text(self, fragment: Fragment) -> str:
+        """As much of a fragment as is shown, with "[…]" where sentences are left out between others."""
+        parts: list[str] = []
+        for sentence in (self.graph.sentences[index] for index in fragment.sentences if index in self.shown):
+            if parts:
+                parts.append(sentence.gap if sentence.index - 1 in self.shown else " […] ")
+            is_whole = self.whole_thread or sentence.index in self.selected
+            parts.append(sentence.text if is_whole else shortened(sentence))
+        return "".join(parts)
 
     def in_summary(self, fragment: Fragment) -> bool:
         return not self.selected.isdisjoint(fragment.sentences)

@@ -1,87 +1,162 @@
-"""Taking things along: summaries, graphs, attachments and raw source."""
+"""What the window has on show, made ready for an export."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar
 
-from fqgview.analysis.length import word_counts
-from fqgview.analysis.model import Options
-from fqgview.errors import UnreadableError
-from fqgview.library.search.query import parse
-from fqgview.mail.message import Message
-from fqgview.present.graph.state import GraphState
+from fqgview.analysis.model import Analysis, Options
+from fqgview.errors import FqgviewError
+from fqgview.export.formats import ExportFormat, describe, render
+from fqgview.export.protocol import Content
+from fqgview.library.model import Conversation
+from fqgview.library.search.query import ABOUT_ME, parse
+from fqgview.plugins import Kind, PluginError, installed
+from fqgview.present.chronology import ChronologyEntry, entries, in_date_order
+from fqgview.present.chronology_choice import UserFacts, chronicle
 from fqgview.present.matches import matching
-from fqgview.present.pages.message import sent_page, source_page
-from fqgview.present.pages.rows import Row
+from fqgview.present.pages.digest import digest_summary
 from fqgview.present.selection import Selection
-from fqgview.present.summary import Summary
-from fqgview.services.analysing import analysed
+from fqgview.services.analysing import analysed, news_in, unread_keys
+from fqgview.services.marking import annotations_of
+from fqgview.services.people import my_addresses
 from fqgview.services.serving import Paths, open_library
-from fqgview.userdata import store
-from fqgview.userdata.topic_edits import apply_edits, sentence_anchors
+
+if TYPE_CHECKING:
+    from fqgview.export.html.printable import Printable
+    from fqgview.library.library import Library
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exported:
+    """The selections of one export. They are worked out as they are read, which a worker does."""
+
+    content: ClassVar[Content] = Content.SUMMARY
+    whole_thread: bool = False
+    problems: list[str] = field(default_factory=list, init=False)  # Filled in meanwhile.
+
+    @property
+    def name(self) -> str:
+        """For the file."""
+        raise NotImplementedError
+
+    def __iter__(self) -> Iterator[Selection]:
+        return (replace(selection, whole_thread=self.whole_thread) for selection in self._selections())
+
+    def _selections(self) -> Iterator[Selection]:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
-class Digest:
-    """Conversations that are analysed one by one as they are written out."""
+class ExportedThread(Exported):
+    """The open conversation."""
 
+    selection: Selection
+
+    @property
+    def name(self) -> str:
+        return self.selection.graph.subject
+
+    def _selections(self) -> Iterator[Selection]:
+        yield self.selection
+
+
+@dataclass(frozen=True)
+class _ExportedList(Exported):
     paths: Paths
     ids: Sequence[str]
     options: Options
-    position: int  # The slider's.
-    query: str  # Confines each summary to what it matches.
-    left_out: list[str]
+    query: str
 
-    def __iter__(self) -> Iterator[Selection]:
-        with open_library(self.paths) as library:
-            for id in self.ids:
+    def _analysed(self, library: "Library") -> Iterator[tuple[Conversation, Analysis]]:
+        """Without topics, which neither the digest nor the chronology shows."""
+        for id in self.ids:
+            try:
                 conversation = library.conversation(id)
-                edits = store.topic_edits([message.key for message in conversation.messages])
-                try:
-                    analysis = analysed(conversation, replace(self.options, topics=edits.count))
-                except UnreadableError as error:
-                    self.left_out.append(f"“{conversation.messages[0].subject}” is left out: {error}")
-                    continue
-                analysis = apply_edits(analysis, sentence_anchors(analysis.graph), edits)
-                among = matching(parse(self.query), analysis.graph)
-                summary = Summary(analysis, word_counts(analysis.graph), among)
+                analysis = analysed(conversation, replace(self.options, topics=1))
+            except FqgviewError as error:
+                self.problems.append(f"a conversation is left out: {error}")
+            else:
+                self.problems.extend(analysis.problems)
+                yield conversation, analysis
+
+    def _marked(self, analysis: Analysis) -> Selection:
+        annotations = annotations_of(analysis.graph)
+        self.problems.extend(filter(None, [annotations.problem]))
+        return Selection(analysis, frozenset(), query=self.query, annotations=annotations)
+
+
+@dataclass(frozen=True)
+class ExportedDigest(_ExportedList):
+    """The digest of the listed conversations."""
+
+    only_new: bool
+    only_matches: bool
+    position: int  # The slider's.
+
+    @property
+    def name(self) -> str:
+        return f"digest {self.query}"
+
+    def _selections(self) -> Iterator[Selection]:
+        with open_library(self.paths) as library:
+            for conversation, analysis in self._analysed(library):
+                marked = self._marked(analysis)
+                news = news_in(conversation, analysis) if self.only_new else None
+                found = matching(parse(self.query), analysis.graph) if self.only_matches else None
+                summary = digest_summary(analysis, marked.annotations, news, found)
                 summary.cut(self.position)
-                yield Selection(
-                    analysis,
-                    frozenset(summary.sentences()),
-                    with_brief=not self.query,
-                    graph_state=GraphState(among=among if self.query else None),
-                )
+                selected = frozenset(summary.sentences())
+                yield replace(marked, selected=selected, focus=news, with_brief=not self.only_matches)
 
 
-Exported = list[Selection] | Digest
+@dataclass(frozen=True)
+class ExportedChronology(_ExportedList):
+    """The chronology of the listed conversations."""
+
+    content = Content.CHRONOLOGY
+
+    @property
+    def name(self) -> str:
+        return f"chronology {self.query}"
+
+    def _selections(self) -> Iterator[Selection]:
+        query = parse(self.query)
+        with open_library(self.paths) as library:
+            me = my_addresses(library) if query.mentions(*ABOUT_ME) else []
+            for conversation, analysis in self._analysed(library):
+                yield chronicle(self._marked(analysis), query, UserFacts(me, unread_keys(conversation)))
 
 
-def left_out(exported: Exported) -> list[str]:
-    return exported.left_out if isinstance(exported, Digest) else []
+def chronology_entries(chronology: ExportedChronology) -> tuple[list[ChronologyEntry], list[str]]:
+    """In no order, with what went wrong."""
+    return [entry for selection in chronology for entry in entries(selection)], chronology.problems
+
+
+def installed_formats() -> tuple[list[ExportFormat], list[str]]:
+    """Those that work, and what is wrong with the others."""
+    formats, problems = [], []
+    for name in installed(Kind.EXPORTER):
+        try:
+            formats.append(describe(name))
+        except PluginError as error:
+            problems.append(str(error))
+    return formats, problems
 
 
 def as_text(exported: Exported) -> tuple[str, list[str]]:
-    from fqgview.export.plain import summary_text
+    """For the clipboard, and so without the list of sources."""
+    from fqgview.export.plain import chronology_text, summary_text
 
-    return "\n\n".join(map(summary_text, exported)), left_out(exported)
+    if isinstance(exported, ExportedChronology):
+        return chronology_text(in_date_order(chronology_entries(exported)[0])), exported.problems
+    return "\n\n".join(map(summary_text, exported)), exported.problems
+
+
+def for_paper(exported: Exported, content: Content) -> tuple["Printable", list[str]]:
+    from fqgview.export.html.printable import printable
+
+    return printable(exported, content), exported.problems
 
 
 def rendered(format: str, exported: Exported) -> bytes:
-    from fqgview.export.formats import render
-
     return "".join(render(format, exported)).encode()
-
-
-def message_pages(paths: Paths, message: Message) -> tuple[list[Row], list[Row]]:
-    with open_library(paths) as library:
-        return sent_page(message), source_page(library.raw(message))
-
-
-def save_attachment(paths: Paths, message: Message, number: int, folder: Path) -> Path:
-    from fqgview.mail import attachments
-    from fqgview.mail.decode import mime
-
-    with open_library(paths) as library:
-        content = mime.attachment_content(library.raw(message), number)
-    return attachments.save_attachment(folder, message.attachments[number].name, content)

@@ -6,10 +6,12 @@ import networkx
 import pytest
 from selectionbuilder import conversation
 
+from fqgview import plugins
 from fqgview.analysis.length import Length
-from fqgview.export.formats import FORMATS, render
-from fqgview.export.html import printable_html
+from fqgview.export.formats import describe, render
+from fqgview.export.html.printable import printable
 from fqgview.export.plain import summary_text
+from fqgview.plugins import Kind, PluginError, installed
 from fqgview.present.selection import Selection
 
 
@@ -82,12 +84,12 @@ def test_plain_text():
 
 
 def test_summaries_leave_out_what_is_not_selected():
-    for text in exported("markdown", conversation()), printable_html([conversation()]):
+    for text in exported("markdown", conversation()), printable([conversation()]).html:
         assert "When?" in text and "Left out" not in text and "known only from a quote by Cy" in text
 
 
-def test_html_holds_the_whole_thread_and_its_graph():
-    page = exported("html", conversation())
+def test_html_can_hold_the_whole_thread_and_its_graph():
+    page = exported("html", replace(conversation(), whole_thread=True))
     assert "<mark>When?</mark> Left out." in page
     assert '<a href="#c0f1"><g' in page and 'id="c0f1"' in page
 
@@ -105,10 +107,30 @@ def test_a_digest_is_one_graph_with_distinct_nodes():
     assert graph.edges["c0f2", "c0f1"] == {"basis": "below", "weak": True}
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", installed(Kind.EXPORTER))
 def test_a_conversation_in_which_nothing_is_said(format):
     analysis = conversation("Sealed").analysis
     post = replace(analysis.graph.posts[0], blocks=(), fragments=range(0))
     graph = replace(analysis.graph, posts=(post,), fragments=(), sentences=(), edges=())
     silent = replace(analysis, graph=graph, ranking=(), topics=(), topic_of=(), clues=(), reasons=())
-    assert ("Sealed" in exported(format, Selection.of(silent, Length()))) == (format != "graphml")
+    assert ("Sealed" in exported(format, Selection.of(silent, Length()))) == (
+        format not in ("graphml", "csv", "chronology")
+    )
+
+
+class Faulty:
+    suffix, content = "../txt", "summary"
+
+    def __init__(self, pieces):
+        self.render = lambda selections: pieces()
+
+
+@pytest.mark.parametrize(
+    ("pieces", "fault"), [(lambda: [b"x"], "gave bytes"), (lambda: 1 / 0, "failed: ZeroDivision")]
+)
+def test_a_faulty_format_is_named(monkeypatch, pieces, fault):
+    monkeypatch.setattr(plugins, "create", lambda kind, name: Faulty(pieces))
+    with pytest.raises(PluginError, match=f"the exporter 'mine' {fault}"):
+        exported("mine", conversation())
+    with pytest.raises(PluginError, match="needs a suffix"):
+        describe("mine")

@@ -15,13 +15,15 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from fqgview.analysis.model import Patch, Verdict
-from fqgview.export.formats import FORMATS, render
-from fqgview.export.html import printable_html
+from fqgview.export.formats import render
+from fqgview.export.html import printable as paper
 from fqgview.export.plain import summary_text
+from fqgview.plugins import Kind, installed
 from fqgview.present.brief import BriefOutline, BriefPart, PatchGroup, Statement
 from fqgview.present.selection import Selection
 from fqgview.present.wording import credit
 from fqgview.text.display import one_line, printable
+from fqgview.userdata.annotations import Annotations
 
 STEERING = "\x00\x07\x08\x1b\r\x7f\x85\x9b\u2028\u202e\u2066\udc80\uffff"
 PIECES = [
@@ -57,6 +59,7 @@ def for_any_text(test):
 class Briefed(Selection):
     """With a brief that has every sentence, the subject as its focus, and a patch named by it."""
 
+    @property
     def brief(self):
         graph = self.graph
         said = tuple(
@@ -67,25 +70,29 @@ class Briefed(Selection):
         return BriefOutline(f"In brief: {graph.subject}", (BriefPart("Said", said, patches),))
 
 
-def conversation(text="Friday"):
-    plain = selectionbuilder.conversation(text)
-    return Briefed(plain.analysis, plain.selected)
+def conversation(text="Friday", whole_thread=False):
+    plain, marks = selectionbuilder.conversation(text), Annotations(frozenset({0}), notes={0: text})
+    return Briefed(plain.analysis, plain.selected, query=text, whole_thread=whole_thread, annotations=marks)
 
 
-def exported(format, text, copies=1):
-    return "".join(render(format, [conversation(text)] * copies))
+def exported(format, text, copies=1, whole_thread=False):
+    selections = [conversation(text, whole_thread)] * copies
+    return paper.printable(selections).html if format == "pdf" else "".join(render(format, selections))
 
 
 def structure(page):
     """Without the graph's lines of text, of which longer text has more. `test_xml` checks those."""
     nodes = LexborHTMLParser(page).css("*")
-    return [(node.tag, *node.attributes) for node in nodes if node.tag not in ("text", "tspan")]
+    return [(node.tag, *node.attributes) for node in nodes if node.tag not in ("text", "tspan", "br")]
 
 
 def test_nothing_that_steers_a_terminal_comes_out_raw():
     hostile = conversation(ALL_AT_ONCE)
-    outputs = [summary_text(hostile), printable_html([hostile]), *(exported(f, ALL_AT_ONCE) for f in FORMATS)]
-    assert not set("".join(outputs)) & set(STEERING)
+    outputs = [
+        summary_text(hostile),
+        *(exported(f, ALL_AT_ONCE, 1, True) for f in [*installed(Kind.EXPORTER), "pdf"]),
+    ]
+    assert not set("".join(outputs).replace("\r\n", "\n")) & set(STEERING)
 
 
 def test_printable():
@@ -111,12 +118,14 @@ def test_markdown(text):
 
 @for_any_text
 def test_html(text):
-    assert structure(exported("html", text)) == structure(exported("html", "word"))
-    assert structure(printable_html([conversation(text)])) == structure(printable_html([conversation()]))
+    for format, whole_thread in ("html", False), ("html", True), ("pdf", True), ("chronology", False):
+        hostile, harmless = (structure(exported(format, each, 1, whole_thread)) for each in (text, "word"))
+        assert hostile == harmless
 
 
-def test_html_may_load_nothing_and_links_only_within_itself():
-    page = LexborHTMLParser(exported("html", ALL_AT_ONCE, copies=2))
+@pytest.mark.parametrize("whole_thread", [False, True])
+def test_html_may_load_nothing_and_links_only_within_itself(whole_thread):
+    page = LexborHTMLParser(exported("html", ALL_AT_ONCE, 2, whole_thread))
     policy = page.css_first("meta[http-equiv=Content-Security-Policy]").attributes["content"]
     style = base64.b64encode(hashlib.sha256(page.css_first("style").text().encode()).digest()).decode()
     assert policy.startswith(f"default-src 'none'; style-src 'sha256-{style}';")

@@ -7,7 +7,7 @@ from springfair import BEN, CLEO
 from fqgview.analysis.brief import Brief, Excerpt
 from fqgview.analysis.model import Analysis, Discourse, Patch, Status, Verdict
 from fqgview.export.formats import render
-from fqgview.export.html import printable_html
+from fqgview.export.html.printable import printable
 from fqgview.present import brief as wording
 from fqgview.present.focus import Focus
 from fqgview.present.pages.brief import brief_card
@@ -129,7 +129,7 @@ def test_a_long_series_is_told_by_number_and_a_short_one_by_title(given):
 def test_the_brief_leads_an_export(given, format):
     patches = (Patch(1, "1/1", "oil the pump", Verdict.ACKED),)
     selections = [Selection(given(outcome=alone(FIXED), patches=patches), frozenset({NEW}))]
-    text = printable_html(selections) if format == "pdf" else "".join(render(format, selections))
+    text = printable(selections).html if format == "pdf" else "".join(render(format, selections))
     expected = (
         "In brief",
         "Asked",

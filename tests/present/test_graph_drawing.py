@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from outlinebuilder import THREADS, analysed, outline, series, thread
 
 from fqgview.analysis.model import Discourse, Status
-from fqgview.export import svg
+from fqgview.export.formats import render
 from fqgview.present.graph.drawing import GraphDrawing
 from fqgview.present.graph.rows import NodeRow
 from fqgview.present.graph.shapes import BoxShape, LineShape, TextRun, TextShape
@@ -126,7 +126,7 @@ def test_the_picture_follows_the_length_of_the_summary():
     analysis = replace(analysis, discourse=Discourse(Status.SETTLED, asks=(0,), outcomes=(7,)))
 
     def texts(selected):
-        picture = ElementTree.fromstring("".join(svg.render([Selection(analysis, frozenset(selected))])))
+        picture = ElementTree.fromstring("".join(render("svg", [Selection(analysis, frozenset(selected))])))
         return ["".join(text.itertext()) for text in picture.iterfind(".//{*}text")]
 
     assert "2 more: P1, P2" in texts({3}) and "P1: Point 1." not in texts({3})

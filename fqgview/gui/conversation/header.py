@@ -27,7 +27,9 @@ class Header(Panel):
         self.slider = LengthSlider(reading.length, actions)
         self.mode = Switch("Highlight", "Summary only", "Graph only")  # In the order of ViewMode.
         self.order = Switch("By time", "By reply")
-        share = menu_button("Export", [actions[id] for id in ("copy-summary", "export", "export-graph")])
+        share = menu_button(
+            "Export", [actions[id] for id in ("copy-summary", "export", "export-graph", "save-mail", "print")]
+        )
         title = across(self.subject, self.overview, menu_button("Focus", focus_menu), share)
         title.insertSpacing(1, 6)
         title.setStretch(2, 1)

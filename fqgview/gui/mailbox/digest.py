@@ -17,6 +17,7 @@ from fqgview.present.pages.digest import DigestEntry
 from fqgview.present.pages.rows import Row, Style
 from fqgview.present.wording import dotted
 from fqgview.services import analysing, listing
+from fqgview.services.exporting import ExportedDigest
 from fqgview.services.serving import Paths
 from fqgview.text.counts import counted
 
@@ -50,7 +51,7 @@ class DigestPane(Panel):
         self.scope.asked.connect(self._confine)
         self.news = button("New since I last read", self._restart)
         self.news.setCheckable(True)
-        share = menu_button("Export", [actions["copy-summary"], actions["export"]])
+        share = menu_button("Export", [actions[id] for id in ("copy-summary", "export", "print")])
         title = across(ElidedLabel("Digest", "title"), self.overview, self.news, share, spacing=12)
         controls = across(self.slider, self.scope)
         title.setStretch(1, 1)
@@ -61,8 +62,17 @@ class DigestPane(Panel):
         length.changed.connect(self._cut)
 
     @property
-    def confining_query(self) -> str:
-        return self._query if self.scope.chosen else ""
+    def shown(self) -> ExportedDigest:
+        only_matches = bool(self.scope.chosen)
+        return ExportedDigest(
+            self._paths,
+            self.ids,
+            self._options,
+            self._query,
+            self._only_new,
+            only_matches,
+            self._length.position,
+        )
 
     def present(self, ids: list[str], options: Options, query: str) -> None:
         before = self._listed, self._options, self._query, self._only_new

@@ -17,6 +17,7 @@ class Needs(Enum):
 
     NOTHING = auto()
     MAILBOX = auto()
+    TEXT = auto()  # A conversation, the digest or the chronology.
     SUMMARY = auto()  # A conversation or the digest.
     THREAD = auto()
 
@@ -46,6 +47,7 @@ def _on_view(
 _always = _on_window
 _window = partial(_on_window, needs=Needs.MAILBOX)
 _mailbox = partial(_on_view, Needs.MAILBOX)
+_text = partial(_on_view, Needs.TEXT)
 _summary = partial(_on_view, Needs.SUMMARY)
 _thread = partial(_on_view, Needs.THREAD)
 
@@ -68,10 +70,12 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         _mailbox("refresh", "Look for new mail", lambda view: view.indexing.refresh(), keys="F5"),
         _mailbox("problems", "What could not be read…", lambda view: view.show_problems()),
         None,
-        _summary("export", "Export the summary…", lambda view: view.sharing.export_summary(), keys="Ctrl+E"),
+        _text("export", "Export…", lambda view: view.sharing.export_text(), keys="Ctrl+E"),
         _thread(
             "export-graph", "Export the graph…", lambda view: view.sharing.export_graph(), keys="Ctrl+Shift+E"
         ),
+        _thread("save-mail", "Save as mail…", lambda view: view.message.save(), keys="Ctrl+S"),
+        _text("print", "Print…", lambda view: view.sharing.print(), keys="Ctrl+P"),
         None,
         _window("close", "Close the folder", lambda window: window.close_mail(), keys="Ctrl+W"),
         _window("forget", "Forget this folder…", lambda window: window.ask_to_forget()),
@@ -81,8 +85,18 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         _mailbox("undo", "Undo", lambda view: view.marking.history.travel(-1), keys="Ctrl+Z"),
         _mailbox("redo", "Redo", lambda view: view.marking.history.travel(1), keys="Ctrl+Shift+Z"),
         None,
-        _summary(
-            "copy-summary", "Copy the summary", lambda view: view.sharing.copy_summary(), keys="Ctrl+Shift+C"
+        _text("copy-summary", "Copy the summary", lambda view: view.sharing.copy(), keys="Ctrl+Shift+C"),
+        _thread("copy-id", "Copy the Message-ID", lambda view: view.message.copy_message_id(), keys="Y"),
+        _thread(
+            "copy-link",
+            "Copy the archive link",
+            lambda view: view.message.copy_archive_link(),
+            keys="Shift+Y",
+        ),
+        None,
+        _thread("reply", "Reply…", lambda view: view.message.reply(to_all=False), keys="Ctrl+R"),
+        _thread(
+            "reply-all", "Reply to all…", lambda view: view.message.reply(to_all=True), keys="Ctrl+Shift+R"
         ),
         None,
         _mailbox("search", "Search all mail", lambda view: view.list.begin_search(), keys="/"),
@@ -116,11 +130,22 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
     "&View": (
         *(_list_view(number, label) for number, label in enumerate(VIEW_LABELS)),
         None,
-        _mailbox("digest", "Digest of the list", lambda view: view.navigator.toggle_digest(), keys="D"),
+        _mailbox(
+            "digest",
+            "Digest of the list",
+            lambda view: view.navigator.toggle_list_page(view.digest),
+            keys="D",
+        ),
+        _mailbox(
+            "chronology",
+            "Chronology of the list",
+            lambda view: view.navigator.toggle_list_page(view.chronology),
+            keys="H",
+        ),
         _thread(
             "source",
             "Message as sent, and its source",
-            lambda view: view.sharing.show_current_message(),
+            lambda view: view.message.show_source(),
             keys="Ctrl+U",
         ),
         None,
@@ -210,6 +235,8 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         _always("escape", "Leave the search, find or focus", lambda window: window.escape(), keys="Esc"),
     ),
     "&Help": (
+        _always("guide", "User guide", lambda window: window.show_manual("guide.md")),
+        _always("getting-mail", "Getting mail in", lambda window: window.show_manual("getting-mail.md")),
         _always("shortcuts", "Keyboard shortcuts", lambda window: window.show_shortcuts(), keys="? F1"),
         _always("about", "About fqgview", lambda window: window.show_about()),
     ),

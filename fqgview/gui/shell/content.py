@@ -1,22 +1,25 @@
-"""The right-hand side of the window: a conversation, the digest, or a line on why there is neither."""
+"""The right-hand side of the window: a conversation, the digest, the chronology, or a line on why not."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from fqgview.gui.common.widgets import Label
 from fqgview.gui.conversation.pane import ConversationPane
+from fqgview.gui.mailbox.chronology import ChronologyPane
 from fqgview.gui.mailbox.digest import DigestPane
+
+ListPage = DigestPane | ChronologyPane  # They show all the listed conversations at once.
 
 # Most conversations open sooner than this, and then nothing flickers.
 _WAIT_MS = 250
 
 
 class ContentStack(QStackedWidget):
-    """Shows the conversation, the digest or a placeholder."""
+    """Shows the conversation, the digest, the chronology or a placeholder."""
 
-    def __init__(self, pane: ConversationPane, digest: DigestPane) -> None:
+    def __init__(self, pane: ConversationPane, digest: DigestPane, chronology: ChronologyPane) -> None:
         super().__init__()
-        self.pane, self.digest = pane, digest
+        self.pane, self.digest, self.chronology = pane, digest, chronology
         self.placeholder = Label("Opening the mail…", "muted", wrap=True)
         self.placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(self.placeholder)
@@ -28,6 +31,13 @@ class ContentStack(QStackedWidget):
         """Call once the content is in its window: Qt restyles every descendant of a widget that it moves."""
         self.addWidget(self.pane)
         self.addWidget(self.digest)
+        self.addWidget(self.chronology)
+
+    @property
+    def list_page(self) -> ListPage | None:
+        """The digest or the chronology, if one of them is on show."""
+        page = self.currentWidget()
+        return page if isinstance(page, ListPage) else None
 
     def expect(self) -> None:
         if not self._wait.isActive():
@@ -41,6 +51,7 @@ class ContentStack(QStackedWidget):
         homes: dict[object, QWidget] = {
             self.pane: self.pane.body.keyboard_home(),
             self.digest: self.digest.view,
+            self.chronology: self.chronology.view,
         }
         return homes.get(self.currentWidget(), self.placeholder)
 

@@ -7,7 +7,18 @@ from PySide6.QtWidgets import QMenu
 
 FOR_CONVERSATION = ("toggle-read", "star", "mute", "tag", None, "join")
 FOR_SENTENCE = ("pin", "drop", "note", None, "focus-topic", "focus-branch")
-FOR_MESSAGE = ("focus-person", "source", "split")
+FOR_MESSAGE = (
+    "reply",
+    "reply-all",
+    None,
+    "copy-id",
+    "copy-link",
+    "save-mail",
+    "source",
+    None,
+    "focus-person",
+    "split",
+)
 FOR_PERSON = ("me", "join", "split")
 
 

@@ -1,4 +1,4 @@
-"""The open mail: the list beside a conversation or the digest. It only connects the parts."""
+"""The open mail: the list beside a conversation or an overview. It only connects the parts."""
 
 import sys
 from collections.abc import Mapping
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from fqgview.analysis.model import Options
 from fqgview.gui.attachments.opening import Attachments
+from fqgview.gui.background.jobs import AnnouncedJobs
 from fqgview.gui.background.workers import Workers
 from fqgview.gui.common.settings import RememberedSplitter, settings
 from fqgview.gui.common.slider import SummaryLength
@@ -20,6 +21,7 @@ from fqgview.gui.conversation.marks import ReadMarks
 from fqgview.gui.conversation.pane import ConversationPane
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.mailbox.catalogue import Catalogue
+from fqgview.gui.mailbox.chronology import ChronologyPane
 from fqgview.gui.mailbox.digest import DigestPane
 from fqgview.gui.mailbox.indexing import Indexing
 from fqgview.gui.mailbox.pane import ListPane
@@ -27,6 +29,7 @@ from fqgview.gui.mailbox.people import PeoplePane
 from fqgview.gui.shell.content import ContentStack
 from fqgview.gui.shell.dialogs import MethodsDialog, PagesDialog
 from fqgview.gui.shell.marking import Marking
+from fqgview.gui.shell.message_actions import MessageActions
 from fqgview.gui.shell.navigator import Navigator
 from fqgview.gui.shell.notice import StatusLine
 from fqgview.gui.shell.sharing import Sharing
@@ -37,7 +40,7 @@ from fqgview.present.pages.details import problems_page
 from fqgview.present.pages.rows import Command, CommandKind
 from fqgview.present.selection import Selection
 from fqgview.services import analysing, listing
-from fqgview.services.exporting import Digest, Exported
+from fqgview.services.exporting import Exported, ExportedThread
 from fqgview.services.serving import Paths
 from fqgview.text.display import one_line
 
@@ -73,13 +76,16 @@ class MailView(QWidget):
         self.pane = ConversationPane(self.reading, actions)
         self.attachments = Attachments(self, paths, workers.pictures, self.pane)
         self.digest = DigestPane(paths, workers.previewer, self.length, actions)
-        self.content = ContentStack(self.pane, self.digest)
+        self.chronology = ChronologyPane(paths, workers.previewer, actions)
+        self.content = ContentStack(self.pane, self.digest, self.chronology)
         self.loader = Loader(paths, workers, self.reading)
         self.marks = ReadMarks(paths, workers.database, self.pane)
         self.marking = Marking(paths, workers.database, self.list, self.pane, self.loader, self.marks)
         self.navigator = Navigator(paths, workers.database, self.list, self.content, self.loader, self.marks)
-        self.sharing = Sharing(self, paths, workers.exporter, self.pane, self._exported)
-        self.status = StatusLine(self.sharing.cancel)
+        self.jobs = AnnouncedJobs(self, workers.exporter)
+        self.sharing = Sharing(self, self.jobs, self._exported)
+        self.message = MessageActions(paths, self.pane, self.jobs)
+        self.status = StatusLine(self.jobs.cancel)
         panes: dict[QWidget, int] = {self.list: 260, Panel(down(self.content, self.status)): 900}
         splitter = RememberedSplitter("window", Qt.Orientation.Horizontal, panes)
         splitter.setStretchFactor(1, 1)
@@ -128,6 +134,7 @@ class MailView(QWidget):
             self.list.view,
             self.list.people.tree,
             self.digest.view,
+            self.chronology.view,
             *self.pane.keyboard_panes(),
         ]
         shown = [pane for pane in panes if pane.isVisible()] or [self.content.placeholder]
@@ -160,12 +167,20 @@ class MailView(QWidget):
         self.indexing.failed.connect(self._indexing_failed)
         self.marks.written.connect(self.catalogue.refetch)
         self.content.currentChanged.connect(self.changed)
-        self.sharing.status.connect(self.status.tell)
+        self.jobs.status.connect(self.status.tell)
         for remarked in (self.navigator.remarked, self.marking.history.remarked):
             remarked.connect(lambda remark: self.status.tell(remark, over=True))
         self.marking.changed.connect(self._list_contents)
         self.marking.changed.connect(self.digest.expire)
-        for source in (self.loader, self.digest, self.sharing, self.navigator, self.attachments):
+        self.marking.changed.connect(self.chronology.expire)
+        for source in (
+            self.loader,
+            self.digest,
+            self.chronology,
+            self.jobs,
+            self.navigator,
+            self.attachments,
+        ):
             source.told.connect(self.told)
         self.pane.body.graph_only_changed.connect(self._make_room_for_graph)
         self.content.currentChanged.connect(self._leave_graph_only)
@@ -202,8 +217,8 @@ class MailView(QWidget):
     def _use_methods(self, options: Options) -> None:
         self.loader.use(options)
         self._name_summarizer()
-        if self.digest.isVisible():
-            self.digest.present(self.digest.ids, options, self.loader.query)
+        if page := self.content.list_page:
+            page.present(self.list.model.ids, options, self.loader.query)
 
     def _name_summarizer(self) -> None:
         for slider in (self.pane.header.slider, self.digest.slider):
@@ -216,22 +231,28 @@ class MailView(QWidget):
 
     def _leave_graph_only(self) -> None:
         """The digest has no switch that would bring the list back."""
-        if self.pane.body.graph_only and self.content.currentWidget() is self.digest:
+        if self.pane.body.graph_only and self.content.list_page:
             self.pane.body.toggle_graph_only()
 
     def _exported(self) -> Exported:
-        if self.digest.isVisible():
-            query = self.digest.confining_query
-            return Digest(self.paths, self.digest.ids, self.loader.options, self.length.position, query, [])
+        if page := self.content.list_page:
+            return page.shown
         reading = self.reading
-        sentences = frozenset(reading.summary.sentences())
-        return [Selection(reading.analysis, sentences, reading.focus, graph_state=self.pane.graph.state)]
+        selection = Selection(
+            reading.analysis,
+            frozenset(reading.summary.sentences()),
+            reading.focus,
+            graph_state=self.pane.graph.state,
+            query=self.loader.query,
+            annotations=reading.annotations,
+        )
+        return ExportedThread(selection)
 
     def _run_command(self, command: Command) -> None:
         if command.kind is CommandKind.SHOW_MESSAGE:
-            self.sharing.show_message(command.target)
+            self.message.show_source(command.target)
         elif command.kind is CommandKind.SAVE_ATTACHMENT:
-            self.sharing.save_attachment(command.target, command.attachment)
+            self.message.save_attachment(command.target, command.attachment)
         elif command.kind in (CommandKind.PREVIEW_ATTACHMENT, CommandKind.OPEN_ATTACHMENT):
             self.attachments.run(command)
         elif command.kind is CommandKind.EDIT_NOTE:

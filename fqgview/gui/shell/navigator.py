@@ -13,7 +13,7 @@ from fqgview.gui.conversation.marks import ReadMarks
 from fqgview.gui.conversation.pane import Bookmark
 from fqgview.gui.conversation.positions import PositionKeeper
 from fqgview.gui.mailbox.pane import ListPane
-from fqgview.gui.shell.content import ContentStack
+from fqgview.gui.shell.content import ContentStack, ListPage
 from fqgview.present.focus import Unread
 from fqgview.present.list_views import ListView
 from fqgview.present.pages.rows import Command, CommandKind, Destination
@@ -29,7 +29,7 @@ class Place(NamedTuple):
 
 
 class Navigator(QObject):
-    """Opens conversations and the digest, and keeps the history."""
+    """Opens conversations, the digest and the chronology, and keeps the history."""
 
     told = Signal(str)
     remarked = Signal(str)  # Worth a moment, and no fault.
@@ -46,7 +46,7 @@ class Navigator(QObject):
         super().__init__(content)
         self._paths, self._database, self._list, self._content = paths, database, listed, content
         self._loader, self._marks, self._pane = loader, marks, content.pane
-        self._history: dict[int, list[Place | None]] = {-1: [], 1: []}  # None is the digest.
+        self._history: dict[int, list[Place | ListPage]] = {-1: [], 1: []}
         self.positions = PositionKeeper(paths, database, content.pane)
         self._index_complete = False
         self._provisional = False  # What is open was only the first to be indexed, and nobody has touched it.
@@ -54,7 +54,8 @@ class Navigator(QObject):
         listed.picked.connect(self._pick)
         listed.listed.connect(self._follow_list)
         listed.entered.connect(self._enter)
-        content.digest.view.commanded.connect(self._open_from_digest)
+        for page in content.digest, content.chronology:
+            page.view.commanded.connect(self._open_from_list_page)
         loader.lost.connect(content.say)
         loader.moved.connect(partial(listed.point_at, reveal=False))
         self._pane.jumping.connect(self._add_to_history)
@@ -70,7 +71,7 @@ class Navigator(QObject):
         )
         go(command.target)
 
-    def _open_from_digest(self, place: Destination) -> None:
+    def _open_from_list_page(self, place: Destination) -> None:
         self._add_to_history()
         self._open(place.conversation, partial(self._pane.go_to_anchor, place.anchor))
 
@@ -79,20 +80,20 @@ class Navigator(QObject):
             return
         self._history[-direction] += self._here()
         place = self._history[direction].pop()
-        if place is None:
-            self._show_digest()
+        if not isinstance(place, Place):
+            self._show_list_page(place)
         elif place.conversation == self._loader.wanted and self._pane.isVisible():
             self._pane.return_to(place.bookmark)
         else:
             self._open(place.conversation, partial(self._pane.return_to, place.bookmark))
 
-    def toggle_digest(self) -> None:
-        if self._content.digest.isVisible():
+    def toggle_list_page(self, page: ListPage) -> None:
+        if page.isVisible():
             self.travel(-1)
         else:
             self._add_to_history()
-            self._show_digest()
-            self._content.digest.view.setFocus()
+            self._show_list_page(page)
+            page.view.setFocus()
 
     def next_unread(self) -> None:
         if not (self._pane.isVisible() and self._pane.go_to_next_unread()):
@@ -100,7 +101,8 @@ class Navigator(QObject):
 
     def read_on(self) -> None:
         focused = QApplication.focusWidget()
-        view = self._content.digest.view if self._content.digest.isVisible() else self._pane.text.current
+        page = self._content.list_page
+        view = page.view if page else self._pane.text.current
         if isinstance(focused, QAbstractButton):  # The shortcut took the control's own key.
             focused.click()
         elif isinstance(focused, QComboBox):
@@ -110,7 +112,7 @@ class Navigator(QObject):
         elif view.isVisible() and not view.at_end():
             view.scroll_by(view.viewport().height() * 0.85)
             self._marks.attend()
-        elif not self._content.digest.isVisible():
+        elif not page:
             if self._pane.isVisible():  # To read on past the end is to be done with it.
                 self._marks.mark_read()
             self._next_unread_conversation()
@@ -150,9 +152,10 @@ class Navigator(QObject):
     def _follow_list(self, refiltered: bool) -> None:
         ids, query = self._list.model.ids, self._list.catalogue.filter.full_query
         requeried, self._loader.query = self._loader.query != query, query
-        if self._content.digest.isVisible():
-            if refiltered or self._content.digest.view.verticalScrollBar().value() == 0:
-                self._show_digest()
+        if page := self._content.list_page:
+            # The digest starts again from its top, while the chronology keeps the reader's place.
+            if refiltered or page is self._content.chronology or page.view.verticalScrollBar().value() == 0:
+                self._show_list_page(page)
         elif self.sought_message:
             job = partial(listing.find_message, self._paths, self.sought_message)
             self._database.submit(job, partial(self._open_sought, self._index_complete), slot="message")
@@ -202,22 +205,22 @@ class Navigator(QObject):
         self._content.expect()
         self._loader.open(id, arrive)
 
-    def _show_digest(self) -> None:
+    def _show_list_page(self, page: ListPage) -> None:
         self.positions.leave()
         self._loader.stop()
         self._marks.stop()
         self._list.point_at(None)
         was_shown = self._content.digest.isVisible()
-        self._content.present(self._content.digest)
+        self._content.present(page)
         digest = self._content.digest
         if not was_shown:
             in_unread = self._list.catalogue.filter.view is ListView.UNREAD
             digest.news.setChecked(in_unread or isinstance(self._pane.reading.focus_choice, Unread))
-        digest.present(self._list.model.ids, self._loader.options, self._loader.query)
+        page.present(self._list.model.ids, self._loader.options, self._loader.query)
 
-    def _here(self) -> list[Place | None]:
-        if self._content.digest.isVisible():
-            return [None]
+    def _here(self) -> list[Place | ListPage]:
+        if page := self._content.list_page:
+            return [page]
         return [Place(self._pane.reading.graph.id, self._pane.bookmark())] if self._pane.isVisible() else []
 
     def _add_to_history(self) -> None:

@@ -1,121 +1,104 @@
-"""Copying and exporting summaries, saving attachments, and showing a message's source."""
+"""Copying, exporting and printing what is on show."""
 
-import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
+from PySide6.QtGui import QGuiApplication, QPageLayout
+from PySide6.QtWidgets import QDialog, QWidget
 
-from fqgview.export.formats import REGISTRY, Content
+from fqgview.errors import FqgviewError
+from fqgview.export.formats import ExportFormat
+from fqgview.export.protocol import Content
 from fqgview.gui.background import printing
-from fqgview.gui.background.workers import Result, Worker
-from fqgview.gui.common.settings import settings
-from fqgview.gui.conversation.pane import ConversationPane
-from fqgview.gui.shell.dialogs import PagesDialog
-from fqgview.present.pages.rows import Row
+from fqgview.gui.background.jobs import AnnouncedJobs
+from fqgview.gui.shell.saving import SaveOption, ask_file
 from fqgview.services import exporting
 from fqgview.services.exporting import Exported
-from fqgview.services.serving import Paths
-from fqgview.text.words import words
+
+if TYPE_CHECKING:
+    from PySide6.QtPrintSupport import QPrinter
+
+    from fqgview.export.html.printable import Printable
+
+# The order in which a dialog lists the usual formats. Those of plugins follow.
+_USUAL = ("html", "csv", "pdf", "chronology", "markdown", "text", "svg", "png", "graphml", "dot")
 
 
 class Sharing(QObject):
-    """Asks where to save, and has a worker write there."""
+    """Asks where the export should go, and has a worker make it."""
 
-    told = Signal(str)
-    status = Signal(str, bool)  # With whether the work is over.
+    _printed = Signal(str, list)
 
-    def __init__(
-        self,
-        owner: QWidget,
-        paths: Paths,
-        worker: Worker,
-        pane: ConversationPane,
-        shown: Callable[[], Exported],
-    ) -> None:
+    def __init__(self, owner: QWidget, jobs: AnnouncedJobs, shown: Callable[[], Exported]) -> None:
         super().__init__(owner)
-        self._owner, self._paths, self._worker, self._pane, self._shown = owner, paths, worker, pane, shown
+        self._owner, self._jobs, self._shown = owner, jobs, shown
+        self._printed.connect(jobs.finish, Qt.ConnectionType.QueuedConnection)
 
-    def copy_summary(self) -> None:
-        self._run("Copying the summary…", partial(exporting.as_text, self._shown()), self._copy)
+    def copy(self) -> None:
+        self._jobs.run("Copying…", partial(exporting.as_text, self._shown()), self._copy)
 
-    def export_summary(self) -> None:
-        self._export("Export the summary", Content.SUMMARY)
+    def export_text(self) -> None:
+        exported = self._shown()
+        self._export(exported, exported.content)
 
     def export_graph(self) -> None:
-        self._export("Export the graph", Content.GRAPH)
+        self._export(self._shown(), Content.GRAPH)
 
-    def cancel(self) -> None:
-        self._worker.stop()
-        self.status.emit("Cancelled", True)
+    def print(self) -> None:
+        from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
-    def show_current_message(self) -> None:
-        self.show_message(self._pane.current_post())
-
-    def show_message(self, post: int) -> None:
-        posts = self._pane.reading.graph.posts
-        # All that there is of a recovered message is in one that quotes it.
-        message = next(filter(None, (posts[each].message for each in (post, *posts[post].quoted_by))), None)
-        if message:
-            job = partial(exporting.message_pages, self._paths, message)
-            self._run("Reading the message…", job, self._show_pages)
-
-    def save_attachment(self, post: int, number: int) -> None:
-        message = self._pane.reading.graph.posts[post].message
-        assert message
-        if folder := QFileDialog.getExistingDirectory(self._owner, "Save the attachment in", _last_folder()):
-            settings().setValue("save-folder", folder)
-            job = partial(exporting.save_attachment, self._paths, message, number, Path(folder))
-            self._run("Saving…", job, lambda file: self.status.emit(f"Saved {file}", True))
-
-    def _export(self, title: str, content: Content) -> None:
-        formats = {format.suffix: format for format in REGISTRY if format.content is content}
-        exported = self._shown()
-        name = "-".join(words(exported[0].graph.subject[:60])) if isinstance(exported, list) else "digest"
-        suffixes = {f"{format.label} (*.{suffix})": suffix for suffix, format in formats.items()}
-        dialog = QFileDialog(self._owner, title, _last_folder())
+        exported, printer = self._shown(), QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setPageMargins(printing.MARGINS, QPageLayout.Unit.Millimeter)
+        dialog = QPrintDialog(printer, self._owner)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilters(list(suffixes))
-        dialog.setDefaultSuffix(next(iter(formats)))
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
-        dialog.selectFile(name or "conversation")
+        job = partial(exporting.for_paper, exported, exported.content)
+        done = partial(self._start_printing, printer)
+        dialog.accepted.connect(lambda: self._jobs.run("Preparing the pages…", job, done))
+        QDialog.open(dialog)
 
-        def write(chosen: str) -> None:
-            file = Path(chosen)
-            settings().setValue("save-folder", str(file.parent))
-            format = formats.get(file.suffix[1:].lower(), formats[dialog.defaultSuffix()])
-            job = partial(printing.write, format.name, exported, file)
-            self._run("Exporting…", job, partial(self._finish, f"Saved {file}"))
+    def _export(self, exported: Exported, content: Content) -> None:
+        # Describing a format loads its plugin, which only a worker may do.
+        self._jobs.run("", exporting.installed_formats, partial(self._ask_where, exported, content))
 
-        dialog.fileSelected.connect(write)
-        dialog.open()
+    def _ask_where(
+        self, exported: Exported, content: Content, found: tuple[list[ExportFormat], list[str]]
+    ) -> None:
+        formats, problems = found
+        self._jobs.finish("", problems)
+        offered = [format for format in (*formats, *printing.PAINTED) if format.content is content]
+        offered.sort(key=lambda format: (*_USUAL, format.name).index(format.name))
+        types = [SaveOption(format.label, format.suffix, (format, False)) for format in offered]
+        types += [SaveOption(f"{f.label}, with all the text", f.suffix, (f, True)) for f in offered]
+        ask_file(self._owner, f"Export the {content}", exported.name, types, partial(self._write, exported))
 
-    def _run(self, status: str, job: Callable[[], Result], done: Callable[[Result], object]) -> None:
-        self.status.emit(status, False)
-        self._worker.submit(job, done, failed=lambda reason: self._finish("", [reason]))
+    def _write(self, exported: Exported, file: Path, choice: tuple[ExportFormat, bool]) -> None:
+        format, whole_thread = choice
+        job = partial(printing.write, format, replace(exported, whole_thread=whole_thread), file)
+        self._jobs.run("Exporting…", job, partial(self._jobs.finish, f"Saved {file}"))
 
     def _copy(self, result: tuple[str, list[str]]) -> None:
         QGuiApplication.clipboard().setText(result[0])
-        self._finish("Summary copied", result[1])
+        self._jobs.finish("Copied", result[1])
 
-    def _show_pages(self, pages: tuple[list[Row], list[Row]]) -> None:
-        self._finish("", [])
-        PagesDialog(self._owner, "Message", {"As sent": pages[0], "Source": pages[1]}).show()
+    def _start_printing(self, printer: "QPrinter", prepared: tuple["Printable", list[str]]) -> None:
+        """In a thread, since a printer with the user's settings cannot be handed to another process."""
+        from fqgview.mail.stores.reader import refuse_to_overwrite_mail
 
-    def _finish(self, status: str, problems: list[str]) -> None:
-        self.status.emit(status, True)
-        if problems:
-            self.told.emit("; ".join(problems))
+        printable, problems = prepared
+        printer.setDocName(printable.title)
 
+        def paint() -> None:
+            try:
+                if printer.outputFileName():
+                    refuse_to_overwrite_mail(Path(printer.outputFileName()))
+                printing.paint_pages(printable, printer)
+            except FqgviewError as error:
+                self._printed.emit("", [str(error)])
+            else:
+                self._printed.emit("Printed", problems)
 
-def _last_folder() -> str:
-    """Never the working directory, which may well be the mail's."""
-    places = QStandardPaths.StandardLocation
-    usual = (
-        QStandardPaths.writableLocation(place) for place in (places.DocumentsLocation, places.HomeLocation)
-    )
-    return next(filter(os.path.isdir, (settings().text("save-folder", ""), *usual)), "")
+        QThreadPool.globalInstance().start(paint)

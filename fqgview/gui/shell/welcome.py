@@ -45,6 +45,15 @@ class Welcome(QScrollArea):
             Label("Read a long thread in the time that you have. Your mail is never changed.", wrap=True),
             choices,
             Label("Or drop an mbox, a Maildir, a Takeout archive or message files here.", "muted", wrap=True),
+            across(
+                button(
+                    "Getting mail in: Gmail, Outlook, IMAP, list archives",
+                    partial(self._trigger, "getting-mail"),
+                    "entry",
+                ),
+                button("User guide", partial(self._trigger, "guide"), "entry"),
+                None,
+            ),
             *self._section("On this computer", [(label, (path,)) for label, path in self._stores]),
             *self._section("Recent", [(name_of(opened), opened) for opened in settings().recent()]),
             spacing=16,

@@ -128,6 +128,11 @@ class MainWindow(QMainWindow):
 
         ShortcutsDialog(self).show()
 
+    def show_manual(self, page: str) -> None:
+        from fqgview.gui.shell.manual import ManualDialog
+
+        ManualDialog(self, page).show()
+
     def show_about(self) -> None:
         from fqgview.gui.shell.dialogs import About
 
@@ -219,8 +224,9 @@ class MainWindow(QMainWindow):
         if view is None:
             return {Needs.NOTHING}
         shown: dict[object, set[Needs]] = {
-            view.pane: {Needs.SUMMARY, Needs.THREAD},
-            view.digest: {Needs.SUMMARY},
+            view.pane: {Needs.TEXT, Needs.SUMMARY, Needs.THREAD},
+            view.digest: {Needs.TEXT, Needs.SUMMARY},
+            view.chronology: {Needs.TEXT},
         }
         return {Needs.NOTHING, Needs.MAILBOX, *shown.get(view.content.currentWidget(), ())}
 

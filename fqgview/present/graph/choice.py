@@ -48,7 +48,7 @@ class NodeChoice:
         marked: Sequence[int],
     ) -> None:
         """`summary` holds sentences, best first, and `marked` the landmarks."""
-        self._graph, self._layout = analysis.graph, layout
+        self._graph, self._layout, self._state = analysis.graph, layout, state
         self.sentences: dict[int, int] = {}  # By fragment, the most important first.
         self.posts: set[int] = set()  # Those with a row of their own.
         self.patches = {patch.post: patch for patch in analysis.discourse.patches}
@@ -83,7 +83,11 @@ class NodeChoice:
     def _show(self, sentences: Sequence[int]) -> None:
         for sentence in sentences:
             fragment = self._graph.sentences[sentence].fragment
-            if fragment not in self.sentences and fragment in self._layout.sequence:
+            if (
+                fragment not in self.sentences
+                and fragment in self._layout.sequence
+                and self._state.may_draw(sentence)
+            ):
                 self.sentences[fragment] = sentence
                 self.posts.add(self._graph.fragments[fragment].post)
 
@@ -91,4 +95,5 @@ class NodeChoice:
         """With its best sentence, unless it is a patch, which its subject describes better."""
         if post not in self.posts and post not in self.patches and post in self._layout.best_of_post:
             self._show([self._layout.best_of_post[post]])
-        self.posts.add(post)
+        else:
+            self.posts.add(post)

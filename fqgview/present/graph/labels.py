@@ -28,7 +28,9 @@ def sentence_text(sentence: Sentence) -> str:
 def context_texts(outline: GraphOutline, sentence: Sentence) -> tuple[str, str]:
     """What a sentence needs before and after it from its own fragment, if that is short."""
     sentences = outline.graph.sentences
-    needed = sorted(outline.analysis.discourse.context.get(sentence.index, ()))
+    needed = sorted(
+        filter(outline.state.may_draw, outline.analysis.discourse.context.get(sentence.index, ()))
+    )
     own = [sentences[index] for index in needed if sentences[index].fragment == sentence.fragment]
     before = "".join(f"{sentence_text(other)} " for other in own if other.index < sentence.index)
     after = "".join(f" {sentence_text(other)}" for other in own if other.index > sentence.index)
@@ -83,7 +85,12 @@ def count_labels(outline: GraphOutline, count: CountRow) -> list[str]:
         return [*(f"{short}: {_some(names, most)}" for most in (3, 2, 1)), short]
     ending = f"{short}, ending with {short_name(latest)}" if number > 1 else f"{short}: {short_name(latest)}"
     best = outline.layout.best_of_post.get(latest.index)
-    if best is None or latest.recovered or outline.graph.sentences[best].kind == "code":
+    if (
+        best is None
+        or latest.recovered
+        or not outline.state.may_draw(best)
+        or outline.graph.sentences[best].kind == "code"
+    ):
         return [ending, short]
     return [f"{ending} “{sentence_text(outline.graph.sentences[best])}”", ending, short]
 

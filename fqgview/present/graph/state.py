@@ -17,3 +17,8 @@ class GraphState:
     among: frozenset[int] | None = None  # The sentences in focus, if not all.
     is_branch: bool = False  # They are a branch, which is laid out alone.
     new: frozenset[int] = frozenset()  # Posts.
+    # In an export, the sentences that its text shows. No other is drawn.
+    only: frozenset[int] | None = None
+
+    def may_draw(self, sentence: int) -> bool:
+        return self.only is None or sentence in self.only

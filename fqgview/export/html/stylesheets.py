@@ -28,10 +28,16 @@ summary { margin-top: 1.5rem; cursor: pointer; font-weight: 600 }
 .summary { max-width: 48rem }
 .section { margin-top: 1.5rem; font-size: 1.15rem }
 .brief { width: 100%; table-layout: fixed; border-collapse: collapse }
-.brief th { width: 4.75em; color: var(--muted) }
+.label { width: 4.75em; color: var(--muted) }
 .brief tr + tr { border-top: 1px solid color-mix(in srgb, var(--line) 30%, transparent) }
 .remark { color: var(--muted) }
 .note { color: var(--muted); font-size: .875rem; font-weight: normal }
+.own-note { margin-left: 1.2em; padding-left: .6em; border-left: 2px solid var(--muted); font-style: italic }
+.search { margin: 1.5rem 0 0 }
+.source { font-size: .8rem }
+.pinned, .pick:target, pre:target, .source:target { background: var(--highlight) }
+.chronology { margin: 1rem 0 2rem; border-collapse: collapse; table-layout: fixed }
+.entry { padding: .4rem 1rem .5rem 0; border-top: 1px solid var(--line) }
 .swatch { color: var(--hue, var(--line)) }
 .pick { padding-left: 1.2em }
 .pick .swatch { display: inline-block; width: 1.2em; margin-left: -1.2em; white-space: nowrap }
@@ -59,7 +65,7 @@ def page_style() -> str:
 
 
 def print_style() -> str:
-    hues = "".join(f".t{topic} {{ color: {LIGHT.topic(topic)} }}\n" for topic in _TOPICS)
+    hues = "".join(f"span.t{topic} {{ color: {LIGHT.topic(topic)} }}\n" for topic in _TOPICS)
     return f"""
 body {{ color: {LIGHT.text}; font-size: 10pt }}
 h1 {{ font-size: xx-large; margin-top: 24px; margin-bottom: 2px }}
@@ -68,11 +74,17 @@ p, pre {{ margin-top: 2px; margin-bottom: 2px }}
 pre {{ white-space: pre-wrap; font-size: 8pt }}
 .note {{ color: {LIGHT.muted}; font-size: medium; font-weight: normal }}
 .section {{ font-size: x-large; margin-top: 18px }}
-th {{ color: {LIGHT.muted}; padding-right: 12px }}
+.label {{ color: {LIGHT.muted}; padding-right: 12px }}
 .remark {{ color: {LIGHT.muted} }}
 .pick {{ margin-left: 16px; text-indent: -16px }}
+.source {{ font-size: 7.5pt; margin-top: 1px; margin-bottom: 1px }}
+.own-note {{ margin-left: 16px; font-style: italic }}
+.said {{ white-space: pre-wrap; color: {LIGHT.text}; margin-top: 5px }}
+mark, .pinned {{ background-color: {LIGHT.highlight} }}
+.chronology {{ margin-top: 10px; border-collapse: collapse }}
+.entry {{ padding: 3px 8px 5px 0; border-top: 1px solid {LIGHT.line} }}
 .legend {{ font-size: 8pt }}
-.off-topic {{ color: {LIGHT.line} }}
+span.off-topic {{ color: {LIGHT.line} }}
 {hues}"""
 
 

@@ -1,0 +1,44 @@
+"""What the formats that are documents share: their title, and the sections of a conversation."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from fqgview.present import captions
+from fqgview.present.selection import Passages, Selection
+from fqgview.text.display import one_line
+
+WHOLE_THREAD = "The whole thread"
+
+
+class DocumentHead(NamedTuple):
+    """What a document is called, and the search that it answers."""
+
+    title: str
+    query: str
+    is_digest: bool
+
+    @property
+    def search(self) -> str:
+        return f"Search: {self.query}" if self.query else ""
+
+
+def with_head(selections: Iterable[Selection]) -> tuple[DocumentHead, Iterator[Selection]]:
+    """Looks at the first two selections, and hands all of them back."""
+    remaining = iter(selections)
+    first = list(islice(remaining, 2))
+    title = captions.subject(first[0].graph) if len(first) == 1 else "Digest"
+    query = one_line(first[0].query) if first else ""
+    return DocumentHead(title, query, len(first) != 1), chain(first, remaining)
+
+
+def overview(selection: Selection) -> str:
+    focus = f" · only: {one_line(selection.focus.label)}" if selection.focus else ""
+    return captions.overview(selection) + focus
+
+
+def sections(selection: Selection) -> Iterator[tuple[str, Passages]]:
+    """The summary, which needs a heading only beside other sections, and the whole thread if it is wanted."""
+    yield "Summary" if selection.brief or selection.whole_thread else "", selection.summary()
+    if selection.whole_thread:
+        yield WHOLE_THREAD, selection.by_post(selection.shown)

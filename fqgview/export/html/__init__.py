@@ -1,0 +1,1 @@
+"""Web pages that need nothing else, run nothing and load nothing, and their printable form."""

@@ -1,0 +1,94 @@
+"""A reply as a mailto link (RFC 6068), for the user's mail program to write and send."""
+
+import re
+import textwrap
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+from urllib.parse import quote
+
+from fqgview.graph.model import Post
+from fqgview.mail.decode.origin import header_people
+from fqgview.mail.decode.parts import Part
+from fqgview.mail.message import Person
+from fqgview.mail.people import ADDRESS
+from fqgview.present import captions
+from fqgview.present.citation import date_text
+from fqgview.text.display import one_line, printable
+
+# Mail programs and systems cut long links short, or refuse them.
+_LONGEST_QUOTE = 4_000
+_MOST_REFERENCES = 10
+_LINE = 70
+
+
+class Reply(NamedTuple):
+    """The link, and what the user should check before sending."""
+
+    link: str
+    warnings: list[str]
+
+
+def reply(
+    post: Post, subject: str, source: bytes, quoted: str, me: Collection[str], *, to_all: bool
+) -> Reply:
+    """`source` is empty for a recovered post. `subject` stands in for one that the post lacks."""
+    to, cc = _recipients(post, Part(source), me, to_all)
+    message = post.message
+    subject = one_line((message.subject if message else post.subject) or subject)
+    fields = {
+        "cc": ",".join(_addresses(cc)),
+        "subject": subject if re.match(r"(?:\[[^\]]*\] ?)*re:", subject, re.IGNORECASE) else f"Re: {subject}",
+    }
+    if message and message.message_id:
+        ids = [f"<{one_line(id)}>" for id in (*message.references, message.message_id)]
+        fields |= {"In-Reply-To": ids[-1], "References": " ".join(ids[:1] + ids[1:][1 - _MOST_REFERENCES :])}
+    fields["body"] = _quotation(post, quoted)
+    query = "&".join(f"{name}={quote(value, safe='@,')}" for name, value in fields.items() if value)
+    warnings = []
+    if unknown := [person.label for person in (*to, *cc) if not ADDRESS.fullmatch(person.address)]:
+        warnings.append(f"the mail gives no usable address for {one_line(captions.listed(unknown[:5]))}")
+    if len(quoted) > _LONGEST_QUOTE:
+        warnings.append("the selection is too long to be quoted whole")
+    return Reply(f"mailto:{quote(','.join(_addresses(to)), safe='@,')}?{query}", warnings)
+
+
+def _recipients(
+    post: Post, header: Part, me: Collection[str], to_all: bool
+) -> tuple[list[Person], list[Person]]:
+    def others(people: Iterable[Person], *known: Person) -> list[Person]:
+        taken = {address.lower() for address in (*me, *(person.address for person in known))} - {""}
+        return [person for person in people if person.address.lower() not in taken]
+
+    def field(name: str) -> list[Person]:
+        return others(header_people(header.raw_header(name)))
+
+    message = post.message
+    sender = (message.sender if message else None) or post.author or Person("an unknown author", "")
+    to, cc = (message.to, message.cc) if message else (post.to, post.cc)
+    lists = [Person("", address) for address in ADDRESS.findall(header.raw_header("list-post"))[:1]]
+    if to_all and (followers := field("mail-followup-to")):
+        return followers, []
+    # A list that puts itself into Reply-To would make a private answer public.
+    asked_for = others(field("reply-to"), *lists)
+    # One's own message is followed up to those whom it went to.
+    first = (asked_for if others([sender]) else others(to)) or [sender]
+    return first, others([*to, *cc, *lists], *first) if to_all else []
+
+
+def _addresses(people: Iterable[Person]) -> list[str]:
+    return list({p.address.lower(): p.address for p in people if ADDRESS.fullmatch(p.address)}.values())
+
+
+def _quotation(post: Post, text: str) -> str:
+    if not text.strip():
+        return ""
+    lines: list[str] = []
+    for line in captions.clipped(printable(text).strip("\n"), _LONGEST_QUOTE).split("\n"):
+        # Indented lines and those of a diff are code, which wrapping would spoil.
+        is_code = line.startswith((" ", "\t", "+", "-"))
+        wrapped = (
+            [] if is_code else textwrap.wrap(line, _LINE, break_long_words=False, break_on_hyphens=False)
+        )
+        lines += (f"> {piece}".rstrip() for piece in wrapped or [line])
+    when = f"On {date_text(post.date)}, " if post.date else ""
+    return "\r\n".join([f"{when}{captions.author(post)} wrote:", *lines, "", ""])

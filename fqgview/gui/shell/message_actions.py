@@ -1,0 +1,123 @@
+"""What can be done with the current message: reply, cite, save, and see its source."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+
+from fqgview.export.archive_links import ArchiveLink
+from fqgview.export.mailfiles import MailFile, latest_series
+from fqgview.export.replying import Reply
+from fqgview.graph.model import Post
+from fqgview.gui.background.jobs import AnnouncedJobs
+from fqgview.gui.conversation.pane import ConversationPane
+from fqgview.gui.shell.dialogs import PagesDialog
+from fqgview.gui.shell.saving import SaveOption, ask_file, ask_folder
+from fqgview.mail.message import Message
+from fqgview.present.citation import quoting_message
+from fqgview.present.pages.rows import Row
+from fqgview.services import messages
+from fqgview.services.serving import Paths
+from fqgview.text.counts import counted
+from fqgview.text.display import one_line
+
+
+class MessageActions:
+    """Acts on the message that the reader is at. A recovered one is on file in one that quotes it."""
+
+    def __init__(self, paths: Paths, pane: ConversationPane, jobs: AnnouncedJobs) -> None:
+        self._paths, self._pane, self._jobs = paths, pane, jobs
+
+    def reply(self, *, to_all: bool) -> None:
+        """Quotes the selected text, or else the selected sentence if it is this message's."""
+        reading, view = self._pane.reading, self._pane.text.current
+        graph, post, quoted = reading.graph, self._post(), view.selected_text()
+        if quoted:
+            posts = view.selected_posts()
+            post = graph.posts[posts[-1]] if posts and post.index not in posts else post
+        elif reading.sentence is not None and graph.post_of(graph.sentences[reading.sentence]) is post:
+            quoted = graph.sentences[reading.sentence].text
+        job = partial(messages.reply_to, self._paths, post, graph.subject, quoted, to_all)
+        self._jobs.run("Preparing the reply…", job, self._open_reply)
+
+    def copy_message_id(self) -> None:
+        message = self._on_file(self._post())
+        if message and message.message_id:
+            self._copy(f"<{one_line(message.message_id)}>", f"Copied the Message-ID{self._stand_in()}")
+        else:
+            self._jobs.finish("This message has no Message-ID.")
+
+    def copy_archive_link(self) -> None:
+        if message := self._on_file(self._post()):
+            job = partial(messages.find_archive, self._paths, message)
+            self._jobs.run("Reading the message…", job, partial(self._copy_link, self._stand_in()))
+
+    def save(self) -> None:
+        analysis, own = self._pane.reading.analysis, self._on_file(self._post())
+        everything = [post.message for post in analysis.graph.posts if post.message]
+        series = latest_series(analysis)
+        patches = f"{counted(len(series.messages), 'patch', 'patches')} for git am"
+        offers = (
+            (patches, "mbox", MailFile.PATCHES, series.messages),
+            ("The whole conversation", "mbox", MailFile.CONVERSATION, everything),
+            (
+                f"This message{self._stand_in(', as a quote in another')}",
+                "eml",
+                MailFile.MESSAGE,
+                [own] if own else [],
+            ),
+        )
+        types = [SaveOption(label, suffix, (kind, held)) for label, suffix, kind, held in offers if held]
+
+        def write(file: Path, choice: tuple[MailFile, list[Message]]) -> None:
+            kind, held = choice
+            missing = ", ".join(map(str, series.missing[:20] if kind is MailFile.PATCHES else ()))
+            gaps = [f"the series is incomplete: the open mail has no patch {missing}"] if missing else []
+            job = partial(messages.save_mail, self._paths, held, file, kind)
+            self._jobs.run("Saving…", job, lambda lacks: self._jobs.finish(f"Saved {file}", gaps + lacks))
+
+        ask_file(self._pane, "Save as mail", analysis.graph.subject, types, write)
+
+    def show_source(self, post: int | None = None) -> None:
+        if message := self._on_file(self._post(post)):
+            job = partial(messages.message_pages, self._paths, message)
+            self._jobs.run("Reading the message…", job, self._show_pages)
+
+    def save_attachment(self, post: int, number: int) -> None:
+        message = self._post(post).message
+        assert message
+        if folder := ask_folder(self._pane, "Save the attachment in"):
+            job = partial(messages.save_attachment, self._paths, message, number, folder)
+            self._jobs.run("Saving…", job, lambda file: self._jobs.finish(f"Saved {file}"))
+
+    def _post(self, index: int | None = None) -> Post:
+        return self._pane.reading.graph.posts[self._pane.current_post() if index is None else index]
+
+    def _on_file(self, post: Post) -> Message | None:
+        return post.message or quoting_message(self._pane.reading.graph, post)
+
+    def _stand_in(self, words: str = " of the message that quotes this one") -> str:
+        return words if self._post().recovered else ""
+
+    def _open_reply(self, reply: Reply) -> None:
+        if QDesktopServices.openUrl(QUrl.fromEncoded(reply.link.encode())):
+            self._jobs.finish("The reply is handed to your mail program.", reply.warnings)
+        else:
+            self._jobs.finish("", ["no mail program is set up to open mailto links"])
+
+    def _copy_link(self, stand_in: str, link: ArchiveLink | None) -> None:
+        if link is None:
+            self._jobs.finish("This message names no archive.")
+        elif link.is_of_message:
+            self._copy(link.url, f"Copied the link{stand_in}: {link.url}")
+        else:
+            self._copy(link.url, f"The message names only its list's archive. Copied {link.url}")
+
+    def _copy(self, text: str, status: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self._jobs.finish(status)
+
+    def _show_pages(self, pages: tuple[list[Row], list[Row]]) -> None:
+        self._jobs.finish("")
+        PagesDialog(self._pane, "Message", {"As sent": pages[0], "Source": pages[1]}).show()

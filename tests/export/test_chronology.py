@@ -1,0 +1,116 @@
+import csv
+import io
+from datetime import UTC, datetime
+
+import pytest
+from leasematter import ADVICE, ASIDE, IN_ORDER, IRIS, LENA, MATTER, OFFER, REFUSAL, SIGNED, THREAT
+from mailbuilder import graph_of, mail, write
+from selectionbuilder import conversation
+
+from fqgview.cli import main
+from fqgview.export.formats import render
+from fqgview.present.chronology import moments
+
+
+def parsed(text, **dialect):
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"), newline=""), **dialect))
+
+
+@pytest.fixture
+def rows(tmp_path, capfd):
+    def run(*arguments, mails=MATTER):
+        write(tmp_path, {f"{number}.eml": data for number, data in enumerate(mails)})
+        assert main(["export", str(tmp_path), "--format", "csv", *arguments]) == 0
+        return parsed(capfd.readouterr().out)
+
+    return run
+
+
+def sentences(rows):
+    return [row["sentence"] for row in rows]
+
+
+def test_a_search_gives_its_sentences_in_true_order_across_threads_and_zones(rows, tmp_path):
+    offer, _, threat, *_ = found = rows("--query", "lease")
+    assert sentences(found) == IN_ORDER
+    assert (offer["date"], offer["utc"]) == ("2025-03-03T23:30:00+09:00", "2025-03-03 14:30:00")
+    assert (offer["from"], offer["to"], offer["message_id"]) == (LENA, IRIS, "offer@example.net")
+    assert (offer["source"], offer["recovered"]) == (str(tmp_path / "0.eml"), "")
+    assert (threat["recovered"], threat["from"], threat["to"]) == ("yes", LENA, IRIS)
+    assert (threat["date"], threat["utc"], threat["message_id"]) == ("2025-03-04T09:15:00", "", "")
+    assert threat["quoted_in"].endswith("forward@example.org") and threat["source"] == str(tmp_path / "2.eml")
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("lease from:lena", [OFFER, THREAT, SIGNED]),
+        ("lease to:lena", [REFUSAL]),
+        ("lease after:2025-03-06", [ADVICE, SIGNED]),
+        ("lease -from:lena before:2025-03-10", [REFUSAL, ADVICE]),
+        ("lease has:recovered", [THREAT]),
+        ("canteen OR clause", [ASIDE, ADVICE]),
+        ("from:omar subject:notice", [ADVICE]),
+    ],
+)
+def test_each_message_must_meet_the_query_itself(rows, query, expected):
+    assert sentences(rows("--query", query)) == expected
+
+
+def test_a_message_that_matches_by_its_header_has_a_row_even_with_no_text(rows):
+    found = rows(
+        "--query",
+        "subject:plans",
+        mails=[mail("Come at six.", id="a", date=9), mail("", id="b", parent="a", date=10)],
+    )
+    assert [(row["message_id"], row["sentence"]) for row in found] == [("a", "Come at six."), ("b", "")]
+
+
+@pytest.mark.parametrize("length", ["1", "50%", "100%"])
+def test_with_no_search_the_rows_are_the_selected_sentences(rows, export, tmp_path, length):
+    found = sentences(rows("--length", length))
+    lines = export(tmp_path, "--length", length)
+    assert sorted(found) == sorted(s["text"] for line in lines for s in line["sentences"] if s["selected"])
+
+
+def test_a_message_forwarded_into_two_threads_is_listed_once(rows):
+    again = MATTER[2].replace(b"forward@", b"again@").replace(b"FW: Final notice", b"For the file")
+    again = again.replace(b"5 Mar 2025", b"5 Nov 2025").replace(b"Omar, please read this", b"Keep this")
+    assert sentences(rows("--query", "lease", mails=[*MATTER, again])) == IN_ORDER
+
+
+@pytest.mark.parametrize(("hour", "expected"), [("9:30 AM", 9.5), ("11:45 PM", 12), ("1:00 AM", 8)])
+def test_a_quoted_hour_stays_between_what_it_answers_and_what_quotes_it(hour, expected):
+    question = "Who has the key to the storage shed behind the hall?"
+    answer = f"On Mon, Mar 3, 2025 at {hour}, Bo <bo@example.org> wrote:\n"
+    answer += f"> > {question}\n> The caretaker keeps it in his desk."
+    graph = graph_of(
+        mail(question, id="a", date=8), mail(f"Thanks.\n\n{answer}", sender=IRIS, parent="a", date=12)
+    )
+    midnight = datetime(2025, 3, 3, tzinfo=UTC).timestamp()
+    assert [(moment - midnight) / 3600 for moment in moments(graph)] == [8, expected, 12]
+
+
+def test_an_undated_message_stands_beside_its_neighbours_or_last(rows):
+    mails = [
+        mail("Nobody dated the lease.", subject="Loose", id="loose"),
+        mail("The lease is drafted.", id="a", date=9),
+        mail("The lease has a typo.", id="b", parent="a"),
+        mail("The lease on the van is due.", subject="Van", date=10),
+    ]
+    assert [text.split()[-1] for text in sentences(rows("--query", "lease", mails=mails))] == [
+        "drafted.",
+        "typo.",
+        "due.",
+        "lease.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", " =1", "a;=1+1", 'a;"=1', "a\n=1", "\r=1"]
+)
+@pytest.mark.parametrize("delimiter", ",;")
+def test_no_cell_is_a_formula(text, delimiter):
+    table = "".join(render("csv", [conversation(text)]))
+    cells = [cell for row in csv.reader(io.StringIO(table, newline=""), delimiter=delimiter) for cell in row]
+    assert len(cells) > 3 and not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
