@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +26,11 @@ from fqgview.present.chronology_choice import UserFacts, chronicle
 from fqgview.present.selection import Selection
 from fqgview.processes import cores
 from fqgview.services.analysing import unread_keys, with_marks
+from fqgview.services.attachments import attachment_bytes
 from fqgview.services.batch import for_each
 from fqgview.services.people import my_addresses
 from fqgview.services.searching import every_match
+from fqgview.services.serving import Paths
 from fqgview.userdata.database import damage_notes
 
 _Outcome = tuple[
@@ -39,6 +42,7 @@ _Outcome = tuple[
 class _ExportRequest:
     """What a worker process needs to select from a conversation."""
 
+    paths: Paths
     format: ExportFormat
     options: Options
     length: Length
@@ -54,7 +58,8 @@ class _ExportRequest:
     def select(self, conversation: Conversation) -> _Outcome:
         analysis, annotations = with_marks(conversation, self.options)
         selection = Selection.of(analysis, self.length, annotations)
-        selection = replace(selection, query=self.query, whole_thread=self.whole_thread)
+        read = partial(attachment_bytes, self.paths)
+        selection = replace(selection, query=self.query, whole_thread=self.whole_thread, read_attachment=read)
         if self.format.content is Content.CHRONOLOGY and self.query:
             facts = UserFacts(self.own_addresses, unread_keys(conversation))
             selection = chronicle(selection, parse(f"{self.query} "), facts)
@@ -71,7 +76,9 @@ def export(arguments: Namespace) -> int:
         query = arguments.query.strip()
         ids = _chosen(library, query, arguments.message_id)
         me = my_addresses(library) if parse(query).mentions(*ABOUT_ME) else []
-        request = _ExportRequest(format, options, length, query, arguments.whole_thread, me)
+        request = _ExportRequest(
+            tuple(library.roots), format, options, length, query, arguments.whole_thread, me
+        )
         with (
             output.open("wb") if output else nullcontext(sys.stdout.buffer) as file,
             closing(_results(library, ids, request.select, shows_progress=not file.isatty())) as results,

@@ -51,8 +51,11 @@ class Citation:
         found = self.on_file
         return _printable(
             ("Known only from a quote in", found.short() if self.quoted_in else ""),
-            ("Message-ID", f"<{found.message_id}>" if found.message_id else ""),
-            *(("File", file) for file in found.files),
+            (
+                "Its Message-ID" if self.quoted_in else "Message-ID",
+                f"<{found.message_id}>" if found.message_id else "",
+            ),
+            *(("Its file" if self.quoted_in else "File", file) for file in found.files),
         )
 
     def line(self) -> str:

@@ -1,12 +1,13 @@
 """What the exports work on: an analysed conversation, and the part of it that is handed over."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from fqgview.analysis.length import Length
 from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Fragment, Graph, Post, Sentence
+from fqgview.mail.message import Message
 from fqgview.present.brief import BriefOutline, outline, shortened
 from fqgview.present.citation import Citation, cite
 from fqgview.present.focus import Focus
@@ -30,6 +31,7 @@ class Selection:
     whole_thread: bool = False  # The user asked for all the text as well.
     annotations: Annotations = UNMARKED  # The user's pins, drops and notes.
     wordless: frozenset[int] = frozenset()  # Posts that a chronology lists though they have no sentence.
+    read_attachment: Callable[[Message, int], bytes] | None = None  # For the pictures of a whole thread.
 
     @classmethod
     def of(cls, analysis: Analysis, length: Length, annotations: Annotations = UNMARKED) -> "Selection":

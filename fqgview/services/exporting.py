@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from fqgview.analysis.model import Analysis, Options
@@ -17,6 +18,7 @@ from fqgview.present.matches import matching
 from fqgview.present.pages.digest import digest_summary
 from fqgview.present.selection import Selection
 from fqgview.services.analysing import analysed, news_in, unread_keys
+from fqgview.services.attachments import attachment_bytes
 from fqgview.services.marking import annotations_of
 from fqgview.services.people import my_addresses
 from fqgview.services.serving import Paths, open_library
@@ -26,12 +28,13 @@ if TYPE_CHECKING:
     from fqgview.library.library import Library
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Exported:
     """The selections of one export. They are worked out as they are read, which a worker does."""
 
     content: ClassVar[Content] = Content.SUMMARY
-    whole_thread: bool = False
+    paths: Paths
+    whole_thread: bool = field(default=False, kw_only=True)
     problems: list[str] = field(default_factory=list, init=False)  # Filled in meanwhile.
 
     @property
@@ -40,7 +43,10 @@ class Exported:
         raise NotImplementedError
 
     def __iter__(self) -> Iterator[Selection]:
-        return (replace(selection, whole_thread=self.whole_thread) for selection in self._selections())
+        read = partial(attachment_bytes, self.paths)
+        return (
+            replace(each, whole_thread=self.whole_thread, read_attachment=read) for each in self._selections()
+        )
 
     def _selections(self) -> Iterator[Selection]:
         raise NotImplementedError
@@ -62,7 +68,6 @@ class ExportedThread(Exported):
 
 @dataclass(frozen=True)
 class _ExportedList(Exported):
-    paths: Paths
     ids: Sequence[str]
     options: Options
     query: str

@@ -90,7 +90,7 @@ def test_summaries_leave_out_what_is_not_selected():
 
 def test_html_can_hold_the_whole_thread_and_its_graph():
     page = exported("html", replace(conversation(), whole_thread=True))
-    assert "<mark>When?</mark> Left out." in page
+    assert '<span class="marked">When?</span> Left out.' in page
     assert '<a href="#c0f1"><g' in page and 'id="c0f1"' in page
 
 

@@ -83,7 +83,15 @@ def exported(format, text, copies=1, whole_thread=False):
 def structure(page):
     """Without the graph's lines of text, of which longer text has more. `test_xml` checks those."""
     nodes = LexborHTMLParser(page).css("*")
-    return [(node.tag, *node.attributes) for node in nodes if node.tag not in ("text", "tspan", "br")]
+    return [(node.tag, *node.attributes) for node in nodes if node.tag not in ("text", "tspan")]
+
+
+def layout(page):
+    """Without what text may bring about: line breaks, and links to the web with their targets."""
+    for link in LexborHTMLParser(page).css("a"):
+        assert link.attributes.keys() <= {"href", "class", "title"}
+        assert link.attributes["href"].startswith(("#", "http://", "https://", "mailto:"))
+    return [node for node in structure(page) if node[0] not in ("a", "br")]
 
 
 def test_nothing_that_steers_a_terminal_comes_out_raw():
@@ -119,18 +127,18 @@ def test_markdown(text):
 @for_any_text
 def test_html(text):
     for format, whole_thread in ("html", False), ("html", True), ("pdf", True), ("chronology", False):
-        hostile, harmless = (structure(exported(format, each, 1, whole_thread)) for each in (text, "word"))
+        hostile, harmless = (layout(exported(format, each, 1, whole_thread)) for each in (text, "word"))
         assert hostile == harmless
 
 
 @pytest.mark.parametrize("whole_thread", [False, True])
-def test_html_may_load_nothing_and_links_only_within_itself(whole_thread):
+def test_html_may_load_nothing_and_its_inner_links_lead_somewhere(whole_thread):
     page = LexborHTMLParser(exported("html", ALL_AT_ONCE, 2, whole_thread))
     policy = page.css_first("meta[http-equiv=Content-Security-Policy]").attributes["content"]
     style = base64.b64encode(hashlib.sha256(page.css_first("style").text().encode()).digest()).decode()
     assert policy.startswith(f"default-src 'none'; style-src 'sha256-{style}';")
     anchors = ["#" + node.id for node in page.css("[id]")]
-    assert sorted({link.attributes["href"] for link in page.css("[href]")}) == sorted(anchors)
+    assert sorted({link.attributes["href"] for link in page.css("[href]:not(.out)")}) == sorted(anchors)
     assert not page.css("script, [src], [style]")
 
 

@@ -4,26 +4,39 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from fqgview.export.html.conversation import fields_html, note_html
+from fqgview.export.html.formatting import BlockHtml
 from fqgview.present.chronology import ChronologyEntry, ChronologyLine, entries, in_date_order, overview
 from fqgview.present.citation import date_text
+from fqgview.present.formatted.formatter import Formatter
 from fqgview.present.selection import Selection
-from fqgview.text.display import one_line, printable
+from fqgview.text.display import one_line
 
 _HEADINGS = {"Date": 13, "From and to": 27, "What was written": 60}  # With their shares of the width.
 
 
-def chronology_html(selections: Iterable[Selection]) -> Iterator[str]:
-    listed = in_date_order(entry for selection in selections for entry in entries(selection))
+def chronology_html(selections: Iterable[Selection], *, on_paper: bool) -> Iterator[str]:
+    rows: dict[ChronologyEntry, str] = {}
+    for selection in selections:
+        formatter, blocks = (
+            Formatter(selection.graph),
+            BlockHtml(selection, on_paper, selection.annotations.pinned),
+        )
+        for entry in entries(selection):
+            rows[entry] = _row(entry, "".join(_line(line, formatter, blocks) for line in entry.lines))
+    listed = in_date_order(rows)
+    legend = ' <span class="marked">(highlighted)</span>' * any(
+        line.pinned for each in listed for line in each.lines
+    )
     headings = "".join(f'<th align="left" width="{share}%">{text}</th>' for text, share in _HEADINGS.items())
     yield (
-        f'<h1>Chronology</h1>\n<p class="note">{overview(listed)}</p>\n'
+        f'<h1>Chronology</h1>\n<p class="note">{overview(listed)}{legend}</p>\n'
         f'<table class="chronology" width="100%" cellspacing="0">\n<thead><tr>{headings}</tr></thead>\n'
     )
-    yield from map(_row, listed)
+    yield from (rows[entry] for entry in listed)
     yield "</table>\n"
 
 
-def _row(entry: ChronologyEntry) -> str:
+def _row(entry: ChronologyEntry, lines: str) -> str:
     cited = entry.citation
     day, _, hour = date_text(cited.date).partition(" ")
     when = (
@@ -31,16 +44,13 @@ def _row(entry: ChronologyEntry) -> str:
     )
     sender = escape(one_line(str(cited.sender or "Unknown author")))
     people = f"<p><b><bdi>{sender}</bdi></b></p>{fields_html(cited.recipients())}"
-    said = f"<p><b>{escape(one_line(entry.subject))}</b></p>{''.join(map(_line, entry.lines))}"
+    said = f"<p><b>{escape(one_line(entry.subject))}</b></p>{lines}"
     if entry.caution:
         said += f'<p class="note">This {escape(entry.caution)}.</p>'
     cells = (when, people, said + fields_html(cited.whereabouts()))
     return "<tr>" + "".join(f'<td class="entry" valign="top">{cell}</td>' for cell in cells) + "</tr>\n"
 
 
-def _line(line: ChronologyLine) -> str:
-    text = escape(printable(line.sentence.text))
-    if line.pinned:
-        text = f'<span class="pinned">{text}</span> <span class="note">(pinned)</span>'
-    said = f"<pre>{text}</pre>" if line.sentence.kind == "code" else f'<p dir="auto">{text}</p>'
+def _line(line: ChronologyLine, formatter: Formatter, blocks: BlockHtml) -> str:
+    said = "".join(map(blocks.block, formatter.sentences([line.sentence.index])))
     return said + note_html(line.note)

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from html import escape
+from itertools import groupby
 
 from fqgview.analysis.model import Patch
 from fqgview.export.document import overview
+from fqgview.export.html.formatting import BlockHtml, sentences_in
 from fqgview.export.html.stylesheets import topic_class
-from fqgview.graph.model import Aside, Fragment, Post, Quote, Said, Sentence
+from fqgview.graph.model import Post, Quote, Sentence
 from fqgview.present import captions
 from fqgview.present.brief import BriefOutline, Statement, shortened, with_gaps
+from fqgview.present.formatted.blocks import FoldedAside, FoldedQuote, ShownBlock, Table
+from fqgview.present.formatted.formatter import Formatter
 from fqgview.present.selection import Selection
 from fqgview.present.wording import new_subject
-from fqgview.quoting.zones.model import Zone
 from fqgview.text.display import one_line, printable
 
 
@@ -20,6 +23,9 @@ class ConversationHtml:
 
     def __init__(self, selection: Selection, anchor_prefix: str = "") -> None:
         self._selection, self._graph, self._prefix = selection, selection.graph, anchor_prefix
+        self._formatter = Formatter(self._graph)
+        self._picks = BlockHtml(selection, on_paper=not anchor_prefix, anchor_of=self._context_of)
+        self._text = BlockHtml(selection, on_paper=not anchor_prefix, highlighted=selection.selected)
 
     def anchor_of(self, fragment: int) -> str:
         """Where the page shows the fragment: in the whole thread, or else in the summary, or nowhere."""
@@ -39,14 +45,11 @@ class ConversationHtml:
             legend = (_swatch(t.id) + escape(captions.topic(selection, t.id)) for t in analysis.topics)
             lines.append(f'<p class="legend">{" &emsp;".join(legend)}</p>')
         for post, sentences in selection.summary():
-            lines.append(self._byline(post))
-            for sentence, before in zip(sentences, [None, *sentences], strict=False):
-                opens_fragment = before is None or before.fragment != sentence.fragment
-                lines.append(self._pick(sentence, opens_fragment) + self._note(sentence))
+            lines += [self._byline(post), *self._picked(sentences)]
         return "\n".join(lines) + "\n"
 
     def thread(self) -> str:
-        return "\n".join(line for post in self._graph.posts for line in self._post(post)) + "\n"
+        return "\n".join(line for post in self._graph.posts for line in self._post(post) if line) + "\n"
 
     def sources(self) -> str:
         sources = [
@@ -55,16 +58,19 @@ class ConversationHtml:
         ]
         return '<h2 class="section">Sources</h2>\n' * bool(sources) + "".join(sources)
 
-    def _pick(self, sentence: Sentence, opens_fragment: bool) -> str:
-        text, anchor = _text(sentence), ""
-        if self._selection.whole_thread:
-            text = self._linked(text, sentence.fragment)
-        elif opens_fragment:
-            anchor = self._id(f"f{sentence.fragment}")
-        if sentence.kind == "code":
-            return f"<pre{anchor}>{text}</pre>"
+    def _picked(self, sentences: list[Sentence]) -> Iterator[str]:
+        """One under the other, except that neighbouring rows of a table stay one table."""
+        begun: set[int] = set()
+        for group in _with_tables_whole(self._formatter, sentences):
+            swatch = _swatch(self._selection.analysis.topic_of[group[0].index])
+            blocks = enumerate(self._formatter.sentences(sentence.index for sentence in group))
+            html = "".join(self._picks.block(block, "" if number else swatch) for number, block in blocks)
+            yield self._box("pick", [] if self._selection.whole_thread else group, begun, html)
+            yield from filter(None, map(self._note, group))
+
+    def _context_of(self, sentence: int) -> str:
         return (
-            f'<p class="pick"{anchor}>{_swatch(self._selection.analysis.topic_of[sentence.index])}{text}</p>'
+            self.anchor_of(self._graph.sentences[sentence].fragment) if self._selection.whole_thread else ""
         )
 
     def _brief(self, brief: BriefOutline) -> Iterator[str]:
@@ -108,13 +114,7 @@ class ConversationHtml:
         yield f'<div class="post{" recovered" * post.recovered}">{self._byline(post)}'
         if subject := new_subject(self._graph, post):
             yield f"<p><b>{escape(subject)}</b></p>"
-        for block in post.blocks:
-            if isinstance(block, Said):
-                yield self._fragment(self._graph.fragments[block.fragment])
-            elif isinstance(block, Quote) and block.fragments:
-                yield self._quote(block)
-            elif isinstance(block, Aside) and block.zone is Zone.STRUCK:
-                yield f'<p class="said"><s>{escape(printable(block.text.strip()))}</s></p>'
+        yield from self._body(post)
         if message := post.message:
             yield from (f'<p class="note">{escape(one_line(flaw))}</p>' for flaw in message.flaws)
             if message.encrypted:
@@ -124,16 +124,33 @@ class ConversationHtml:
                 yield f'<p class="note">Attached: {escape(names)}</p>'
         yield "</div>"
 
-    def _fragment(self, fragment: Fragment) -> str:
-        selection, parts = self._selection, []
-        sentences = [self._graph.sentences[index] for index in fragment.sentences]
-        for sentence in sentences:
-            text = f"<code>{_text(sentence)}</code>" if sentence.kind == "code" else _text(sentence)
-            parts += [sentence.gap, f"<mark>{text}</mark>" if sentence.index in selection.selected else text]
-        attributes = (
-            f'{self._id(f"f{fragment.index}")} class="said {topic_class(selection.topic_of(fragment))}"'
-        )
-        return f'<p{attributes} dir="auto">{"".join(parts)}</p>' + "".join(map(self._note, sentences))
+    def _body(self, post: Post) -> Iterator[str]:
+        """Without greetings and signatures. A note follows the block in which its sentence ends."""
+        shown: list[ShownBlock | Quote] = []
+        for block in self._formatter.post(post):
+            if isinstance(block, FoldedQuote):
+                shown += [block.quote, *block.pictures] if block.quote.fragments else block.pictures
+            elif not isinstance(block, FoldedAside):
+                shown.append(block)
+        held = [[] if isinstance(each, Quote) else sentences_in(each) for each in shown]
+        ends_in = {sentence: number for number, own in enumerate(held) for sentence in own}
+        begun: set[int] = set()
+        for number, each in enumerate(shown):
+            if isinstance(each, Quote):
+                yield self._quote(each)
+                continue
+            sentences = [self._graph.sentences[index] for index in held[number]]
+            topic = self._selection.analysis.topic_of[sentences[0].index] if sentences else None
+            yield self._box(f"said {topic_class(topic)}", sentences, begun, self._text.block(each))
+            yield from (self._note(sentence) for sentence in sentences if ends_in[sentence.index] == number)
+
+    def _box(self, classes: str, sentences: list[Sentence], begun: set[int], html: str) -> str:
+        """With the anchor of each of the sentences' fragments that has not `begun` above."""
+        fragments = sorted({sentence.fragment for sentence in sentences} - begun)
+        begun.update(fragments)
+        first, *others = [self._id(f"f{fragment}") for fragment in fragments] or [""]
+        anchors = "".join(f"<span{id}></span>" for id in others if id)
+        return f'<div class="{classes}"{first}>{anchors}{html}</div>'
 
     def _quote(self, quote: Quote) -> str:
         """A quote folded to one line, which leads to its origin."""
@@ -176,9 +193,15 @@ def fields_html(fields: Iterable[tuple[str, str]]) -> str:
     return "".join(f'<p class="note source">{name}: {escape(value)}</p>' for name, value in fields)
 
 
+def _with_tables_whole(formatter: Formatter, sentences: list[Sentence]) -> Iterator[list[Sentence]]:
+    """Each sentence alone, but those that follow each other in a table together."""
+    for _, numbered in groupby(enumerate(sentences), lambda pair: pair[1].index - pair[0]):
+        run = {sentence.index: sentence for _, sentence in numbered}
+        tables = (sentences_in(block) for block in formatter.sentences(run) if isinstance(block, Table))
+        first_row = {index: table[0] for table in tables for index in table}
+        for _, group in groupby(run, lambda index: first_row.get(index, index)):  # noqa: B023
+            yield [run[index] for index in group]
+
+
 def _swatch(topic: int | None) -> str:
     return f'<span class="swatch {topic_class(topic)}">■&nbsp;</span>'
-
-
-def _text(sentence: Sentence) -> str:
-    return escape(printable(sentence.text))

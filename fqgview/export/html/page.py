@@ -34,16 +34,19 @@ class ChronologyExporter:
 
     def render(self, selections: Iterable[Selection]) -> Iterator[str]:
         head, selections = with_head(selections)
-        return _page("Chronology", head, chronology_html(selections))
+        return _page("Chronology", head, chronology_html(selections, on_paper=False))
 
 
 def _page(title: str, head: DocumentHead, body: Iterable[str]) -> Iterator[str]:
     style = page_style()
     checksum = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'sha256-{checksum}'; base-uri 'none'; form-action 'none'"
+    policy = f"default-src 'none'; style-src 'sha256-{checksum}'; img-src data:; "
+    policy += "base-uri 'none'; form-action 'none'"
     yield (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        '<meta http-equiv="x-dns-prefetch-control" content="off">\n'
+        '<meta name="referrer" content="no-referrer">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{escape(title)}</title>\n<style>{style}</style>\n</head>\n<body>\n"
     )

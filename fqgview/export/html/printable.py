@@ -22,7 +22,7 @@ class Printable(NamedTuple):
 def printable(selections: Iterable[Selection], content: Content = Content.SUMMARY) -> Printable:
     head, selections = with_head(selections)
     if content is Content.CHRONOLOGY:
-        title, body = "Chronology", "".join(chronology_html(selections))
+        title, body = "Chronology", "".join(chronology_html(selections, on_paper=True))
     else:
         title, body = head.title, "".join(map(_conversation, selections))
     search = f'<p class="note">{escape(head.search)}</p>\n' if head.search else ""

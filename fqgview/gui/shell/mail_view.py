@@ -246,7 +246,7 @@ class MailView(QWidget):
             query=self.loader.query,
             annotations=reading.annotations,
         )
-        return ExportedThread(selection)
+        return ExportedThread(self.paths, selection)
 
     def _run_command(self, command: Command) -> None:
         if command.kind is CommandKind.SHOW_MESSAGE:
