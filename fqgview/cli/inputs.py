@@ -69,7 +69,7 @@ def indexed(options: Namespace) -> Iterator["Library"]:
                 lambda at: show(
                     f"Indexing: {at.done / at.total:.0%}, {at.messages:,} messages"
                     if at.total
-                    else "Waiting for the index"
+                    else "Updating the index"
                 ),
                 workers=cores(),
             )

@@ -192,6 +192,35 @@ def test_an_unavailable_folder_keeps_its_mail_and_stops_no_other(tmp_path, monke
         assert library.problems() == [Problem(str(tmp_path / "disk"), scanning.UNAVAILABLE)]
 
 
+@pytest.mark.parametrize("target", ["disk", "disk/0.eml"])
+def test_mail_behind_a_link_is_unavailable_while_its_disk_is_away(tmp_path, target):
+    write(tmp_path, {"disk/0.eml": note(0), "here/3.eml": note(3)})
+    (tmp_path / "here/link").symlink_to(tmp_path / target)
+    with Library([tmp_path / "here"]) as library:
+        library.refresh()
+        (tmp_path / "disk").rename(tmp_path / "away")
+        library.refresh()
+        assert library.counts() == (2, 2)
+        assert library.problems() == [Problem(str(tmp_path / "here/link"), scanning.UNAVAILABLE)]
+        (tmp_path / "disk").mkdir()
+        library.refresh()
+        assert (library.counts(), library.problems()) == ((1, 1), [])
+
+
+@pytest.mark.parametrize("table", ["roots", "clues"])
+def test_a_zeroed_block_in_a_table_with_no_index_is_repaired(library, home, table):
+    before = library.folders(), library.find_message("0@x")
+    library.close()
+    file = next(home.rglob("index.sqlite"))
+    with closing(sqlite3.connect(file)) as database:
+        (page,) = database.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table]).fetchone()
+    with file.open("r+b") as stream:
+        stream.seek(page * 8192 - 4096)
+        stream.write(bytes(4096))
+    library.refresh()
+    assert all(before) and (library.folders(), library.find_message("0@x")) == before
+
+
 def test_a_part_that_was_left_out_is_reported(tmp_path, monkeypatch):
     usual = extraction.decode
     monkeypatch.setattr(extraction, "decode", lambda data: replace(usual(data), flaws=("a part is cut",)))

@@ -208,3 +208,10 @@ def test_a_request_for_comments_takes_unmarked_replies_but_not_its_own_resending
 def test_on_a_list_a_reply_to_an_absent_message_joins_a_rare_subject(sizes, subject, day, expected):
     reply = on(day, "Two.", subject=f"Re: [choir] {subject}", sender=BO, parent="absent@example.org")
     assert sizes(on(0, "One.", subject=f"[choir] {subject}"), reply) == expected
+
+
+def test_on_a_list_that_strips_the_prefix_a_short_quote_shows_a_reply(sizes):
+    subject = "[choir] Hall keys"
+    reply = on(0.1, "On 1 January 2025, Ada wrote:\n> Any ideas?\n\nAsk Cy.", subject=subject, sender=BO)
+    marked = on(0.2, "I have them.", subject=f"Re: {subject}", sender="cy@example.org")
+    assert sizes(on(0, "They are lost. Any ideas?", subject=subject), reply, marked) == [3]

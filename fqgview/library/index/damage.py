@@ -5,8 +5,11 @@ import sqlite3
 from fqgview.library.index import fulltext
 from fqgview.library.index.storage import DamagedIndexError, schema_is_intact, transaction
 
-# Tables with an index of their own, which SQLite can compare them with.
-_COMPARED = ("conversations", "members", "copies", "folders")
+# All but the large ones, whose rows have checksums of their own.
+_COMPARED = (
+    *("state", "views", "roots", "files", "folders", "copies", "problems", "flaws"),
+    *("clues", "members", "conversations", "learned", "recovered", "requests"),
+)
 
 
 def check(connection: sqlite3.Connection) -> None:

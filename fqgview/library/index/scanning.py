@@ -100,17 +100,20 @@ def _is_walked(path: Path, roots: Sequence[Path]) -> bool:
 
 
 def _unmounted(connection: sqlite3.Connection, gone: Sequence[bytes]) -> list[Path]:
-    """An empty folder that is now on another device than its files were is a mount point with no disk."""
+    """Links that lead nowhere, and empty folders that are now on another device than their files were."""
     found = set()
     for folder, path in {os.path.dirname(path): path for path in gone}.items():  # noqa: PTH120 - they are bytes
         missing = Path(os.fsdecode(folder))
         try:
-            place = next(place for place in (missing, *missing.parents) if place.is_dir())
+            place = next(place for place in (missing, *missing.parents) if os.path.lexists(place))
             (device,) = connection.execute("SELECT device FROM files WHERE path = ?", [path]).fetchone()
-            if _device(place.stat()) != device and not any(place.iterdir()):
+            if not place.exists() or (_device(place.stat()) != device and not any(place.iterdir())):
                 found.add(place)
         except (OSError, StopIteration):  # It is reported as unreadable, or its drive letter is gone.
             continue
+    links = (Path(os.fsdecode(path)) for path in gone if os.path.islink(path))  # noqa: PTH114
+    # A link to a file whose folder is still there leads to deleted mail.
+    found.update(link for link in links if not Path(os.path.realpath(link)).parent.exists())
     return sorted(found)
 
 

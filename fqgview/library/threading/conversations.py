@@ -57,7 +57,8 @@ def _with_families(connection: sqlite3.Connection, view: int, numbers: set[int])
 def _member(member: Member, conversation: int, flags: int) -> tuple[object, ...]:
     own = member.mail, member.flags, member.shown, member.key, str(member.links), conversation
     facts = member.facts
-    return *own, bool(flags & READ), bool(flags & STARRED), facts.date, facts.is_bulk, bool(facts.attachments)
+    is_bulk = facts.is_bulk or facts.is_automatic
+    return *own, bool(flags & READ), bool(flags & STARRED), facts.date, is_bulk, bool(facts.attachments)
 
 
 def _conversation(messages: list[Member], flags: dict[int, int]) -> tuple[object, ...]:

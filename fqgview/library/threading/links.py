@@ -41,7 +41,7 @@ def link(members: Sequence[Member], around: Neighbourhood, quotes: QuoteFinder) 
         if not present:
             quoted = list(_by_quotation(member, sources.get(member, []), quotes))
             is_placed = any(other.place < member.place for other in quoted)
-            found += quoted if is_placed else quoted + _by_subject(member, around)
+            found += quoted if is_placed else quoted + _by_subject(member, around, quotes)
         links[member] = sorted({other.mail for other in found})
     return links
 
@@ -142,7 +142,7 @@ def _by_quotation(member: Member, candidates: list[Member], quotes: QuoteFinder)
             yield other
 
 
-def _by_subject(member: Member, around: Neighbourhood) -> list[Member]:
+def _by_subject(member: Member, around: Neighbourhood, quotes: QuoteFinder) -> list[Member]:
     """The last resort, for a reply that names no ancestor and quotes nothing that is here."""
     facts = member.facts
     if not (facts.subject and facts.subject_clue) or not (facts.is_reply or facts.list_name):
@@ -153,7 +153,10 @@ def _by_subject(member: Member, around: Neighbourhood) -> list[Member]:
         on_list = [m for m in earlier if is_telling and m.facts.list_name == facts.list_name]
         return [m for m in on_list if _days_apart(facts, m.facts) <= 3][:1]
     others = [other.facts for other in earlier + later]
-    if not (facts.is_reply or _may_be_unmarked_reply(facts, others)):
+    is_prompt = bool(earlier) and _days_apart(facts, earlier[0].facts) <= 1
+    if not (
+        facts.is_reply or (is_prompt and quotes.has_quote(member)) or _may_be_unmarked_reply(facts, others)
+    ):
         return []
     near = [m for m in earlier if _days_apart(facts, m.facts) <= (30 if facts.is_reply else _UNMARKED_DAYS)]
     if addressed := [m for m in near if facts.sender in m.facts.recipients]:
