@@ -79,6 +79,7 @@ class Voice:
 
 
 def paragraphs(lines: Sequence[AnyLine]) -> Iterator[list[AnyLine]]:
+    """The runs of lines that have text."""
     paragraph: list[AnyLine] = []
     for line in lines:
         if line.text:

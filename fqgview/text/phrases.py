@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fqgview.text.language import stop_words
 from fqgview.text.terms import CJK_RUN, LONGEST_WORD, REMEMBERED_STEMS, cjk_phrases, terms, without_links
 from fqgview.text.word_classes import WordClass, words_of_class
-from fqgview.text.words import CJK
+from fqgview.text.words import CJK, MARKS
 
 MOST_WORDS = 3
 MOST_CJK_CHARACTERS = 8
@@ -19,7 +19,7 @@ SERIOUS_DOUBT = 0.16
 GRAVE_DOUBT = 0.05
 
 _NO_PART = (WordClass.VAGUE, WordClass.PREPOSITION, WordClass.DETERMINER)
-_LETTERS = rf"[^\W{CJK}]+"
+_LETTERS = rf"[^\W{CJK}]++(?:[{MARKS}]++[^\W{CJK}]*+)*+"
 # Compounds such as read.csv, e-mail and C++ stay whole. Any other mark ends a phrase.
 _TOKEN = re.compile(rf"[{CJK}]+|{_LETTERS}(?:[-.&/]{_LETTERS})*(?:\+\+)?|\S")
 _ASCII_TOKEN = re.compile(r"\w+(?:[-.&/]\w+)*(?:\+\+)?|\S", re.ASCII)  # The same, and faster.

@@ -5,16 +5,21 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
 from fqgview.text.language import stop_words
-from fqgview.text.words import ASCII_SEPARATORS, CJK
+from fqgview.text.words import ASCII_SEPARATORS, CJK, SPACED_WORD
 
 SNOWBALL = {
+    "ar": "arabic",
     "da": "danish",
     "de": "german",
     "es": "spanish",
+    "fi": "finnish",
     "fr": "french",
+    "hu": "hungarian",
     "it": "italian",
     "nl": "dutch",
+    "no": "norwegian",
     "pt": "portuguese",
+    "ro": "romanian",
     "ru": "russian",
     "sv": "swedish",
 }
@@ -24,7 +29,7 @@ REMEMBERED_STEMS = 200_000
 _LINK = re.compile(r"\b(?:https?://|ftp://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
 _ENTITY = re.compile(r"&(?:[gl]t|amp|quot|nbsp|apos|#\d{1,6});")  # Some gateways leave them in plain text.
 CJK_RUN = re.compile(f"[{CJK}]+")
-_TOKEN = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
+_TOKEN = re.compile(f"[{CJK}]+|{SPACED_WORD}")
 # Japanese writes its grammar in hiragana, and its meaning in katakana and Chinese characters.
 _KATAKANA = "\u30a1-\u30fa\u30fc\uff66-\uff9f"
 _CJK_CONTENT = re.compile(rf"[{_KATAKANA}]+|[^\u3040-\u30ff{_KATAKANA} ]+")

@@ -1,5 +1,6 @@
 import pytest
 
+from fqgview.text.phrases import noun_phrases
 from fqgview.text.terms import terms
 
 
@@ -29,6 +30,11 @@ def test_links_and_addresses_are_not_words():
         ("nl", "de boeken", "het boek"),
         ("sv", "och bilarna", "en bil"),
         ("da", "og bilerne", "en bil"),
+        ("fi", "ja talossa", "on talo"),
+        ("hu", "a házban", "egy ház"),
+        ("no", "og bilene", "en bil"),
+        ("ro", "și copacilor", "un copac"),
+        ("ar", "في المدرسة", "مدرسة"),
         ("pl", "ze spotkaniami", "na spotkanie"),
         ("ru", "на встречах", "эта встреча"),
     ],
@@ -48,3 +54,8 @@ def test_japanese_keeps_katakana_whole_and_drops_grammar():
 
 def test_character_entities_are_no_words():
     assert terms("&gt; salt &amp; vinegar&#33;", "en") == [("salt", "salt"), ("vinegar", "vinegar")]
+
+
+def test_words_of_indic_scripts_stay_whole():
+    assert stems("किताब पुस्तकालय", "hi") == ["किताब", "पुस्तकालय"]
+    assert [phrase.text for phrase in noun_phrases("पुस्तकालय", "hi")] == ["पुस्तकालय"]

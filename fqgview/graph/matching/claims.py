@@ -44,6 +44,7 @@ def _has_initials(person: Person, initials: str) -> bool:
 
 
 def subject_of(body: TracedBody, voice: int, message: Message) -> str:
+    """The message's subject, or that in a quoted voice's header block. Empty if there is none."""
     origin = body.voices[voice].origin
     return message.subject if voice == OWN else origin.subject if origin else ""
 

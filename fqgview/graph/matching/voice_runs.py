@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from fqgview.graph.matching.inline_answers import Owners, Quoter
+from fqgview.graph.matching.quoters import Owners, Quoter
 from fqgview.graph.matching.traced import Run, TracedBody, TracedLine
 from fqgview.quoting.lines import OWN
 from fqgview.quoting.zones.model import SAID, Zone

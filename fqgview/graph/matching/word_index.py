@@ -13,6 +13,7 @@ _STRIDE = 32
 
 
 def shingles(stream: Sequence[str]) -> Iterator[int]:
+    """A hash of each run of `SHINGLE_WORDS` words."""
     return map(hash, zip(*(stream[offset:] for offset in range(SHINGLE_WORDS)), strict=False))
 
 

@@ -32,6 +32,7 @@ _SENTENCE_END = re.compile(r"[a-z]{5}[.?!](?:\s+[A-Z]|$)|[?!。]$")
 
 
 def find_attributions(lines: list[Line]) -> Iterator[Introduction]:
+    """Those that end in a colon, stand above quote marks, or stand between dashes."""
     worded = [(number, line) for number, line in enumerate(lines) if line.text]
     for (number, line), (_, following) in zip(worded, worded[1:] + worded[-1:], strict=True):
         before_quote = following.marks > line.marks

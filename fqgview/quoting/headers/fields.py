@@ -35,6 +35,7 @@ def field(text: str) -> tuple[str, str] | None:
 
 
 def origin_of(fields: dict[str, str]) -> Origin:
+    """What the fields, by kind, say about the quoted message."""
     sender = fields.get("from", "")
     if "date" not in fields and TIME.search(sender):  # Notes: "From: Ada Renner on 03/03/2025 09:00".
         return addressed(read_origin(sender[:400]), fields)

@@ -38,6 +38,7 @@ def head_start(lines: list[Line], fields_start: int, floor: int) -> int | None:
 
 
 def head_origin(head: list[Line]) -> Origin:
+    """The sender and the date in the unlabelled lines above "To:"."""
     texts = [line.text.strip() for line in head if line.text and not _EXTRA.match(line.text)]
     dated = next((place for place, text in enumerate(texts) if TIME.search(text)), len(texts))
     return read_origin(" ".join(texts[: dated + 1])[:_LONGEST_ORIGIN])

@@ -109,5 +109,6 @@ def without_small_words(person: Person) -> Person:
 
 
 def is_forward_subject(subject: str) -> bool:
+    """Whether its first prefix is "Fwd:" or the like."""
     prefix = _FIRST_PREFIX.match(subject)
     return bool(prefix and prefix[1].lower() in _FORWARD_PREFIXES)

@@ -32,10 +32,12 @@ def _text(lines: list[Line]) -> str:
 
 
 def has_contact(lines: list[Line]) -> bool:
+    """Whether the lines hold a telephone number, a mail address or a postcode."""
     return bool(_CONTACT.search(_text(lines).lower()))
 
 
 def has_affiliation(lines: list[Line]) -> bool:
+    """Whether the lines name a job, an organisation, a street or a web site."""
     return bool(_AFFILIATION.search(_text(lines).lower()))
 
 

@@ -98,6 +98,7 @@ def is_shell_prompt(text: str) -> bool:
 
 @lru_cache(maxsize=8192)  # Each reply repeats the lines of those before it.
 def look_of(text: str) -> Look:
+    """Judge a line by how it begins, then by its symbols, then by its share of function words."""
     text = text[:_LONGEST_JUDGED]
     if is_log_line(text) or TRAILER.match(text):
         return Look.CODE

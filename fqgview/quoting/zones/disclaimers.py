@@ -17,6 +17,7 @@ _CUES_ANYWHERE, _CUES_DESPITE_SPEAKER = 3, 6
 
 
 def label_disclaimers(lines: list[Line]) -> None:
+    """A paragraph needs a subject and several cues; one cue will do directly below a disclaimer."""
     follows_one = False
     found = list(paragraphs(lines))
     for above, paragraph in zip([[], *found], found, strict=False):
