@@ -2,7 +2,8 @@
 
     python benchmarks/window.py DATA
 
-DATA holds the R project's list archives as r-devel/ and r-package-devel/. It needs a display.
+DATA holds the R project's list archives as r-devel/ and r-package-devel/, and modern-list.tar.xz. It needs a
+display. With --html, only the HTML threads of the modern list are measured.
 """
 
 import argparse
@@ -10,8 +11,9 @@ import compileall
 import os
 import subprocess
 import sys
+import tarfile
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
@@ -26,6 +28,8 @@ from fqgview.gui.shell.window import MainWindow
 
 STARTS = 15
 STEPS = 200
+# The largest threads of the modern list: by its formatting, and by its text.
+HTML_THREADS = ("tracing an overflow error", "Unknown setting registry name")
 
 # Both programs run under this, which ends them once their first frame is painted.
 UNTIL_PAINTED = """
@@ -106,6 +110,40 @@ def pause() -> float:
     return longest_stall(lambda: perf_counter() > end)
 
 
+def read_through(window: MainWindow) -> float:
+    """Select the longest sentence, open every fold and page down to the end, all from the event loop."""
+    pane = window.mail_view.pane
+    text = pane.text.full
+
+    def steps() -> Iterator[bool]:
+        pane.go_to_sentence(max(pane.reading.graph.sentences, key=lambda each: len(each.text)).index)
+        for row in text.page:
+            if row.folded:
+                yield False
+                text.set_open(row, True)
+        pane.text.scroll_to_top()
+        while not text.at_end():
+            yield False
+            text.scroll_by(text.viewport().height())
+
+    remaining = steps()
+    return longest_stall(lambda: next(remaining, True))
+
+
+def html_threads(window: MainWindow, archive: Path, folder: Path) -> dict[str, float]:
+    with tarfile.open(archive) as packed:
+        packed.extractall(folder, filter="data")
+    stalls = {"indexing the modern list": index(window, lambda: window.open_mail([folder]))}
+    for subject in HTML_THREADS:
+        stalls[f'opening "{subject}"'] = open_thread(window, subject)
+        longest_stall(lambda: window.workers.previewer.idle)
+        print(f"Thread: {window.mail_view.pane.header.overview.text()}")
+        slider_step(window, "highlighting HTML")
+        window.mail_view.length.reset()
+        stalls[f'reading all of "{subject}"'] = read_through(window)
+    return stalls
+
+
 def slider_step(window: MainWindow, mode: str) -> None:
     slider = window.mail_view.pane.header.slider.slider
     steps, repaints = [], []
@@ -125,33 +163,44 @@ def ratio(seconds: float, baseline: float) -> str:
     return f"{1000 * seconds:.1f} ms, {seconds / baseline:.2f} times the {1000 * baseline:.1f} ms"
 
 
+def plain_threads(window: MainWindow, data: Path) -> dict[str, float]:
+    december = sorted((data / "r-devel").glob("2020-December*"))
+    window.start([data / "r-package-devel"])
+    stalls = {"starting up and indexing r-package-devel": index(window, lambda: None)}
+    stalls["changing to another folder"] = index(window, lambda: window.open_mail(december))
+    stalls['opening "New pipe operator"'] = open_thread(window, "New pipe operator")
+    longest_stall(lambda: window.workers.previewer.idle)
+    print(f"Thread: {window.mail_view.pane.header.overview.text()}")
+    slider_step(window, "highlighting")
+    window.mail_view.pane.toggle_mode()
+    slider_step(window, "summary only")
+    window.mail_view.pane.toggle_mode()
+    window.mail_view.pane.body.toggle_graph_only()
+    slider_step(window, "graph only")
+    window.mail_view.pane.body.toggle_graph_only()
+    window.mail_view.length.reset()
+    stalls["indexing all of r-devel"] = index(window, lambda: window.open_mail([data / "r-devel"]))
+    stalls['opening "Bug list summary"'] = open_thread(window, "Bug list summary")
+    print(f"Thread: {window.mail_view.pane.header.overview.text()}")
+    return stalls
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
+    parser.add_argument("--html", action="store_true")
+    arguments = parser.parse_args()
+    data = arguments.data
     with tempfile.TemporaryDirectory() as home:
         os.environ["FQGVIEW_HOME"] = home
-        start_up(data / "r-package-devel")
+        if not arguments.html:
+            start_up(data / "r-package-devel")
         prepare(application := QApplication([]))
         window = MainWindow()
-        december = sorted((data / "r-devel").glob("2020-December*"))
-        window.start([data / "r-package-devel"])
-        stalls = {"starting up and indexing r-package-devel": index(window, lambda: None)}
-        stalls["changing to another folder"] = index(window, lambda: window.open_mail(december))
-        stalls['opening "New pipe operator"'] = open_thread(window, "New pipe operator")
-        longest_stall(lambda: window.workers.previewer.idle)
-        print(f"Thread: {window.mail_view.pane.header.overview.text()}")
-        slider_step(window, "highlighting")
-        window.mail_view.pane.toggle_mode()
-        slider_step(window, "summary only")
-        window.mail_view.pane.toggle_mode()
-        window.mail_view.pane.body.toggle_graph_only()
-        slider_step(window, "graph only")
-        window.mail_view.pane.body.toggle_graph_only()
-        window.mail_view.length.reset()
-        stalls["indexing all of r-devel"] = index(window, lambda: window.open_mail([data / "r-devel"]))
-        stalls['opening "Bug list summary"'] = open_thread(window, "Bug list summary")
-        print(f"Thread: {window.mail_view.pane.header.overview.text()}")
+        if arguments.html:
+            window.start([])
+        stalls = {} if arguments.html else plain_threads(window, data)
+        stalls |= html_threads(window, data / "modern-list.tar.xz", Path(home, "modern"))
         for work, stall in stalls.items():
             print(f"Longest stall while {work}: {1000 * stall:.0f} ms")
         window.close()

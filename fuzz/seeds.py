@@ -18,6 +18,7 @@ WINMAIL = bytes.fromhex(
     "789f3e220100 0103900600 14000000 01000000 02011310 01000000 04000000 3c623e41 0000"
     "0202900600 00000000 0000 020f800600 02000000 4869 0000"
 )
+PAGES = [message.partition(b"\n\n")[2] for message in MESSAGES if b"<html>" in message]
 
 INPUTS = {
     "mbox": [INBOX[:2000], INBOX[:9000]],
@@ -30,7 +31,15 @@ INPUTS = {
         b"<b>Ho</b><img src='data:image/gif;base64,R0lG'>https://urldefense.com/v3/__http://a*b__;Iw!!a$",
     ],
     "tnef": [WINMAIL],
-    "html": [message.partition(b"\n\n")[2] for message in MESSAGES if b"<html>" in message],
+    "html": PAGES,
+    "cards": PAGES,
+    "calendar": [
+        b"METHOD:REQUEST\nBEGIN:VTIMEZONE\nTZID:Z\nBEGIN:STANDARD\nDTSTART:16010101T020000\nTZOFFSETFROM:+0200\n"
+        b"TZOFFSETTO:+0100\nRRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=10\nEND:STANDARD\nEND:VTIMEZONE\nBEGIN:VEVENT\n"
+        b"UID:1\nDTSTART;TZID=Z:20250710T190000\nDURATION:PT1H\nDTEND;VALUE=DATE:20250712\n"
+        b"RRULE:FREQ=MONTHLY;INTERVAL=2;BYDAY=TH;BYSETPOS=-1;COUNT=4;UNTIL=20260101\n"
+        b"ATTENDEE;CN=A;PARTSTAT=ACCEPTED:mailto:a@x.org\nRECURRENCE-ID:20250710T190000Z\nEND:VEVENT"
+    ],
     "rtf": [rb"{\rtf1\ansicpg1252\fromhtml1{\fonttbl{\f0\fcharset134 A;}}{\*\htmltag <p>}\f0\'c4\u228?\par}"],
     "quoting": [NEXT_MESSAGE.join(pair).encode() for pair in pairwise(BODIES)],
     "search": [b'"open night" from:maren to:crew', b"subject:lights after:2026-10-01 has:recovered shiel"],
@@ -57,3 +66,9 @@ PIECES = {
     ),
     "search": 'from:|to:|subject:|after:|before:|has:attachment|has:recovered|"|*|-| OR |NEAR(|9999-12-31|会',
 }
+PIECES["cards"] = (
+    PIECES["html"] + "|<td rowspan=2>|<td colspan=3>|<caption>|<img src=x>|<a href=http://x.org>"
+)
+PIECES["calendar"] = (
+    "BEGIN:VEVENT|END:VEVENT|DTSTART;TZID=|RRULE:|FREQ=YEARLY|;COUNT=|;UNTIL=|99991231|T000000Z"
+)

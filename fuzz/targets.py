@@ -16,6 +16,8 @@ from fqgview.mail.decode.mime import attachment_content, decode
 from fqgview.mail.message import Message, Person
 from fqgview.mail.outlook.rtf import rtf_to_html
 from fqgview.mail.stores.mbox import split_mbox
+from fqgview.present.pages.summary import SummaryPage
+from fqgview.present.pages.thread import thread_cards
 from fqgview.text.words import words
 
 NEXT_MESSAGE = "\f"
@@ -53,6 +55,22 @@ def html(data):
     for span in body.spans:
         covered = body.text[span.start : span.end]
         assert len(covered) == span.end - span.start and covered == covered.strip(), span
+
+
+def cards(data):
+    """Any HTML can be drawn: each sentence is in a row, and each range lies in its row's text."""
+    graph = build_graph([decode(b"Content-Type: text/html\n\n" + data)])
+    rows = [part for card in thread_cards(graph) for row in card for part in (row, *row.folded)]
+    SummaryPage(graph)
+    for row in rows:
+        assert all(0 <= s.start <= s.end <= len(row.text) for s in (*row.spans, *row.marks, *row.links)), row
+    drawn = {span.sentence for row in rows for span in row.spans}
+    assert all(each.index in drawn for each in graph.sentences if words(each.text)), graph.sentences
+
+
+def calendar(data):
+    """Any event can be worded."""
+    thread_cards(build_graph([decode(b"Content-Type: text/calendar\n\n" + data)]))
 
 
 def tnef(data):
@@ -115,4 +133,6 @@ def _demo():
     return library, build_graph(library.conversation(library.search()[0]).messages)
 
 
-TARGETS = {target.__name__: target for target in (mbox, mime, html, tnef, rtf, quoting, search)}
+TARGETS = {
+    target.__name__: target for target in (mbox, mime, html, cards, calendar, tnef, rtf, quoting, search)
+}

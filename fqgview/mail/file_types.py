@@ -121,4 +121,4 @@ def why_not_drawn(attachment: Attachment) -> str:
 def require_openable(attachment: Attachment, content: bytes) -> None:
     """Refuse what could run: by its name, and by its first bytes."""
     if not file_type(attachment).opens or content.lstrip().startswith(_PROGRAM_STARTS):
-        raise UnreadableError(f"{file_name(attachment)} could run as a program, so it can only be saved")
+        raise UnreadableError(f"“{file_name(attachment)}” could run as a program, so it can only be saved")

@@ -52,7 +52,7 @@ def _legible(colour: str, on_dark: bool) -> str:
     """The strongest shade of its hue that has enough contrast, also on highlights and tints."""
     shades = (_shade(colour, step / 50, 0.9) for step in (range(30, 50) if on_dark else range(22, 0, -1)))
     return next(
-        shade for shade in shades if (_luminance(shade) > 0.5 if on_dark else _luminance(shade) < 0.1)
+        shade for shade in shades if (_luminance(shade) > 0.5 if on_dark else _luminance(shade) < 0.09)
     )
 
 

@@ -186,3 +186,18 @@ def test_reply_prefixes(prefix):
         "[crew] Plans",
         "plans",
     )
+
+
+def test_the_mailbox_that_received_it():
+    headers = {"Delivered-To": "mailing list choir@example.org", "X-Original-To": "<Bo@Example.org>"}
+    assert decode(mail("Hello.", headers=headers)).delivered_to == "bo@example.org"
+
+
+def test_a_plain_bounce_answers_the_message_whose_header_it_pastes():
+    body = "It could not be delivered.\n\nMessage-ID: <lost@example.org>\nSubject: Plans"
+    assert decode(mail(body, headers={"Auto-Submitted": "auto-replied"})).references == ("lost@example.org",)
+    assert decode(mail(body)).references == ()
+
+
+def test_a_misspelled_type_of_text_is_still_text():
+    assert decode(mail("Hello.", headers={"Content-Type": "plain/text"})).body == "Hello."

@@ -107,7 +107,7 @@ def test_html_inside_rtf_keeps_quotes_and_hides_what_is_invisible(opened):
         rb"{\rtf1\ansi\ansicpg1252\fromhtml1{\fonttbl{\f0\fcharset0 Arial;}{\f1\fcharset134 SimSun;}}"
         rb"{\*\htmltag64 <p>}\htmlrtf {\f1\par filler\htmlrtf0 \'c4\'e3\'ba\'c3\htmlrtf }\htmlrtf0  caf\'e9"
         rb'{\*\htmltag84 <span style="display:none">}Pick me.{\*\htmltag92 </span></p><blockquote>}'
-        rb"Ready \{now\}?{\*\htmltag92 </blockquote>}}"
+        rb"{\pntext *\tab}Ready \{now\}?{\*\htmltag92 </blockquote>}}"
     )
     message = opened(rtf=compress(rtf), body="Pick me.")
     assert message.body.split() == ["你好", "café", ">", "Ready", "{now}?"]

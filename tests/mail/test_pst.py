@@ -8,6 +8,7 @@ from outlookbuilder import item
 
 from fqgview.errors import Problem, UnreadableError
 from fqgview.mail.decode.mime import decode
+from fqgview.mail.stores import pst
 from fqgview.mail.stores.pst import PstSource
 
 HEAD = b"!BDN\0\0\0\0SM\x17\0"
@@ -67,6 +68,16 @@ def test_folders_are_walked_past_damage_and_items_that_are_not_mail(path, monkey
     assert decode(first.data).to[0].name == "Bo Ek"
     assert (second.folder, second.read) == ("Inbox/Trips", False)
     assert "attached message 'Map'" in unopened.reason
+
+
+def test_an_attached_message_is_read_as_a_forward(path, monkeypatch):
+    forward = item(subject="Fw: Map", attachments=[item(name="Map", attachment_method=5)])
+    root = folder(0x122, None, folders=[folder(0x22, "Top", [forward])])
+    file = Stub(root_folder=root, message_store=stored(item()))
+    monkeypatch.setitem(sys.modules, "pypff", Stub(open_file_object=lambda stream: file))
+    monkeypatch.setattr(pst, "attached_message", lambda _: stored(item(subject="Map", body="Turn left.")))
+    (message,) = (decode(found.data) for found in PstSource().read(path))
+    assert "> Turn left." in message.body and message.attachments[0].name == "Map.eml"
 
 
 def test_without_the_extra_the_file_is_recognised_and_the_remedy_named(path, monkeypatch):

@@ -45,3 +45,11 @@ def test_text_is_readable_on_every_background(palette):
 
 def test_hues_and_lines_stand_out_from_the_surface(palette):
     assert min(contrast(colour, palette.surface) for colour in (*palette.hues, palette.line)) >= 3
+
+
+def test_no_colour_of_a_writer_hides_text(palette):
+    levels = ("00", "40", "a0", "ff")
+    colours = [f"#{red}{green}{blue}" for red in levels for green in levels for blue in levels]
+    backgrounds = {palette.surface, palette.highlight, *filter(None, map(palette.tint, colours))}
+    inks = set(map(palette.readable, colours))
+    assert min(contrast(ink, background) for ink in inks for background in backgrounds) >= 4.5

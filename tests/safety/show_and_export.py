@@ -32,7 +32,11 @@ def main(mail, output):
     source = choose("source")
     source.grab()
     source.close()
-    window.grab()
+    text = window.mail_view.pane.text.full
+    for row in text.page:  # Each row is drawn, and each picture fetched.
+        text.reveal(row)
+        wait_for(lambda: all(laid.pixmap for _, _, laid in text.in_view if laid.picture_area))
+        window.grab()
     for action, suffixes in ("export", "html md pdf"), ("export-graph", "svg png dot graphml"):
         for suffix in suffixes.split():
             dialog, file = choose(action), output / f"export.{suffix}"

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from htmlbuilder import html_mail, invitation, png
 from mailbuilder import mail
 
 CALLS = "%network,%file"
@@ -32,9 +33,15 @@ def folder(tmp_path, server):
     folder = tmp_path / "mail"
     folder.mkdir()
     names = {"sender": f'"{markup}" <ada@example.org>', "subject": markup}
-    (folder / "1.eml").write_bytes(
-        mail(page, id="1@x", date=9, headers={"Content-Type": "text/html"}, **names)
+    drawing = (
+        f"<svg xmlns='http://www.w3.org/2000/svg'><image href='{url}/g.png'/><image href='{bait}'/></svg>"
     )
+    html = f"<img src=cid:real><img src=cid:svg><a href='{url}/h'>A link</a>{page}"
+    pictures = {"real": png(40, 30), "svg": drawing.encode()}
+    (folder / "1.eml").write_bytes(html_mail(html, pictures=pictures, id="1@x", date=9, **names))
+    event = [f"DTSTART;TZID=../../../..{bait}:20250710T190000", f"LOCATION:{markup}", f"ATTACH:{url}/i"]
+    zone = f"BEGIN:VTIMEZONE\nTZID:../../../..{bait}\nTZURL:{url}/j\nEND:VTIMEZONE\n"
+    (folder / "3.eml").write_bytes(invitation(*event, zone=zone, parent="1@x", date=11, **names))
     (folder / "2.eml").write_bytes(mail(f"> Look at this picture.\n\n{page}", parent="1@x", date=10, **names))
     return folder
 

@@ -12,6 +12,7 @@ from fqgview.gui.attachments.decoding import Pixels, read_picture
 from fqgview.gui.attachments.picture_view import PictureView
 from fqgview.gui.attachments.pictures import PictureStore, without_text
 from fqgview.gui.background.workers import Worker
+from fqgview.gui.common.widgets import button
 from fqgview.gui.conversation.pane import ConversationPane
 from fqgview.gui.page.view import PageView
 from fqgview.gui.shell.dialogs import Dialog
@@ -51,8 +52,10 @@ class Attachments(QObject):
 
     @cached_property
     def _copies(self) -> TemporaryDirectory[str]:
-        """Private to the user, and removed when fqgview ends."""
-        return TemporaryDirectory(prefix="fqgview-", ignore_cleanup_errors=True)
+        """Private to the user, and removed when this mail is closed or forgotten."""
+        folder = TemporaryDirectory(prefix="fqgview-", ignore_cleanup_errors=True)
+        self.destroyed.connect(lambda: folder.cleanup())
+        return folder
 
     def _open(self, message: Message, number: int) -> None:
         job = partial(attachments.copy_to_open, self._paths, message, number, Path(self._copies.name))
@@ -71,8 +74,17 @@ class Attachments(QObject):
             dialog = Dialog(self._owner, name, view := PageView(name))
             view.show_page(content)
             dialog.resize(820, 620)
-        if file_type(attachment).opens and (buttons := dialog.findChild(QDialogButtonBox)):
-            button = buttons.addButton("Open", QDialogButtonBox.ButtonRole.ActionRole)
-            button.setAutoDefault(False)
-            button.clicked.connect(lambda: self._open(message, number))
-        dialog.show()
+        buttons = dialog.findChild(QDialogButtonBox)
+        assert buttons
+        actions = {"Open": self._open} if file_type(attachment).opens else {}
+        for label, act in {**actions, "Save": self._save}.items():
+            buttons.addButton(
+                button(label, partial(act, message, number)), QDialogButtonBox.ButtonRole.ActionRole
+            )
+        dialog.open()
+
+    def _save(self, message: Message, number: int) -> None:
+        """New mail may have renumbered the posts since the preview was opened."""
+        for post in self._pane.reading.graph.posts:
+            if post.key == message.key:
+                self._pane.commanded.emit(Command(CommandKind.SAVE_ATTACHMENT, post.index, number))

@@ -71,7 +71,7 @@ class BlockPainter:
             self._painter.setPen(QColor(self._colours.border))
             self._painter.setBrush(QColor(self._colours.inset))
             self._painter.drawRect(QRectF(area.toRect()).translated(0.5, 0.5))
-            heading = table.line.columns[cell.column].heading
+            heading = table.line.columns[cell.column].heading or f"Column {cell.column + 1}"
             text = metrics.elidedText(heading, Qt.TextElideMode.ElideRight, area.width() - 2 * PADDING.x())
             self._painter.setPen(QColor(self._palette.muted))
             self._painter.drawText(area.topLeft() + PADDING + QPointF(0, metrics.ascent()), text)

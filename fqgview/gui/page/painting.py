@@ -70,8 +70,8 @@ class PagePainter:
             self._topic = None
             return
         self._painter.translate(0, y)
-        self._blocks.ground(laid)
         self._backdrop(laid, hovered == (0, 0))
+        self._blocks.ground(laid)
         if hovered:
             self._fill(laid.rectangles(*hovered), colours.chosen)
         self._sentences(laid)
@@ -151,14 +151,10 @@ class PagePainter:
     def _backdrop(self, laid: RowLayout, hovered: bool) -> None:
         row, colours = laid.row, self._colours
         area = text_area(laid)
-        if (hovered and not laid.table) or (row.style is Style.CODE and row.in_card):
+        if hovered or (row.style is Style.CODE and row.in_card):
             self._painter.fillRect(area.adjusted(-5, 0, 5, 0), QColor(colours.inset))
         chosen = [span for span in row.spans if span.sentence in self._emphasis.fragment]
-        if chosen and laid.table:  # Behind the cells, it would hide their colours.
-            self._painter.fillRect(
-                QRectF(area.x() - 5, area.y(), 4, area.height()), QColor(colours.selection)
-            )
-        elif chosen and (lines := laid.rectangles(chosen[0].start, chosen[-1].end)):
+        if chosen and (lines := [area] if laid.table else laid.rectangles(chosen[0].start, chosen[-1].end)):
             goes_on = chosen[0] is row.spans[0] and chosen[0].sentence - 1 in self._emphasis.fragment
             top = 0 if goes_on else lines[0].top()
             self._painter.fillRect(

@@ -16,6 +16,7 @@ from fqgview.mail.message import Guest, Invitation, InvitationKind, Person
 _EVENTS = ("VEVENT", "VTODO")
 _ANSWERS = (InvitationKind.REPLY, InvitationKind.COUNTER)
 _MOST_GUESTS = 1000
+_LAST_YEAR = 2200  # A zone's rules are followed year by year.
 _FAULTS = (ValueError, TypeError, OverflowError)
 
 
@@ -120,6 +121,7 @@ class CalendarPart:
             if not isinstance(moment, datetime):
                 return datetime.combine(moment, time())
             name = str(line.parameters.get("TZID", "")).strip()
+            name = name if moment.year <= _LAST_YEAR else ""
             if zone := moment.tzinfo or (name and find_zone(name, self.zones.get(name, []))):
                 return moment.replace(tzinfo=zone).astimezone(UTC)
             return moment

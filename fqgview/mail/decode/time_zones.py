@@ -28,7 +28,7 @@ def find_zone(name: str, definition: list[str]) -> tzinfo | None:
 
 @cache
 def _known_zones() -> dict[str, str]:
-    return {name.lower(): name for name in zoneinfo.available_timezones()}
+    return {name.lower(): name for name in zoneinfo.available_timezones() - {"localtime"}}
 
 
 @lru_cache(maxsize=16)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import groupby
 
 from fqgview.graph.model import Aside, BodyRange, Graph, Post, Quote, Said, Sentence
@@ -13,7 +13,7 @@ from fqgview.present.formatted.code import code_block
 from fqgview.present.formatted.invitations import invitation_table
 from fqgview.present.formatted.passages import Passages
 from fqgview.present.formatted.pictures import Anchor, Placement, place_pictures
-from fqgview.present.formatted.tables import table_around, table_blocks
+from fqgview.present.formatted.tables import BodyTable, table_around
 from fqgview.present.formatted.text import FormattedText
 from fqgview.present.pages.marks import Ink
 from fqgview.quoting.zones.model import Zone
@@ -33,6 +33,7 @@ class Formatter:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self._passages = Passages(graph)
+        self._tables = cache(partial(BodyTable, self._passages))
 
     def post(self, post: Post) -> Iterator[CardBlock]:
         """All of a post in order: its invitation, its text and pictures, and what is folded."""
@@ -90,7 +91,7 @@ class Formatter:
         return None if isinstance(anchor, Quote) else table_around(self._passages, anchor.source)
 
     def _table(self, table: BodyRange, parts: Sequence[Sentence | Aside]) -> Iterator[ShownBlock]:
-        if blocks := table_blocks(self._passages, table, parts):
+        if self._tables(table).is_drawn and (blocks := self._tables(table).blocks(parts)):
             yield from blocks
         else:
             yield from self._text_blocks(parts)

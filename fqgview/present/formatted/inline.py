@@ -1,6 +1,6 @@
 """Carries a body's emphasis, colours and links over to the text that was cut from it."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 
 from fqgview.graph.model import Sentence
 from fqgview.mail.message import BodySpan, SpanKind
@@ -53,22 +53,38 @@ def formatted(text: FormattedText, spans: Sequence[BodySpan], plain_colours: Con
         for span in spans
         if span.kind in _COLOURED_INKS and has_hue(span.value) and span.value not in plain_colours
     )
-    text = FormattedText(text.text, tuple(dict.fromkeys([*text.marks, *marks])), tuple(_links(spans)))
-    edits = []
-    for span in spans:
-        if span.kind is SpanKind.LINK_TARGET:
-            if span.end - span.start == len(text.text):  # It was cut off from its words, as a sentence.
-                return FormattedText(
-                    "↗", links=tuple(Link(0, 1, each.target) for each in find_links(text.text)[:1])
-                )
-            edits.append(
-                (span.start - (text.text[span.start - 1 : span.start] == " "), span.end, FormattedText())
-            )
+    links = (Link(s.start, s.end, safe_target(s.value)) for s in spans if s.kind is SpanKind.LINK)
+    text = FormattedText(text.text, (*text.marks, *marks), tuple(link for link in links if link.target))
+    return _with_warnings(_without_targets(text, spans))
+
+
+def _without_targets(text: FormattedText, spans: Sequence[BodySpan]) -> FormattedText:
+    targets = [span for span in spans if span.kind is SpanKind.LINK_TARGET]
+    if targets and targets[0].end - targets[0].start == len(text.text):  # Cut off from its words.
+        return FormattedText("↗", links=tuple(Link(0, 1, url.target) for url in find_links(text.text)[:1]))
+    starts = (span.start - (text.text[span.start - 1 : span.start] == " ") for span in targets)
+    return _edited(
+        text, [(start, span.end, FormattedText()) for start, span in zip(starts, targets, strict=True)]
+    )
+
+
+def _with_warnings(text: FormattedText) -> FormattedText:
+    """Neighbours with one target are one link, or its words could be split to hide the site they name."""
+    links: list[Link] = []
     for link in text.links:
-        if site := disguised_site(text.text[link.start : link.end], link.target):
-            warning = FormattedText.join([" ", FormattedText.inked(f"[leads to {site}]", Ink.CAUTION)])
-            edits.append((link.end, link.end, warning))
-    return _edited(text, sorted(edits)) if edits else text
+        if links and links[-1].target == link.target and link.start <= links[-1].end:
+            link = link._replace(start=links.pop().start)
+        links.append(link)
+    edits = [
+        (
+            link.end,
+            link.end,
+            FormattedText.join([" ", FormattedText.inked(f"[leads to {site}]", Ink.CAUTION)]),
+        )
+        for link in links
+        if (site := disguised_site(text.text[link.start : link.end], link.target))
+    ]
+    return _edited(text._replace(links=tuple(links)), edits)
 
 
 def linked(words: str, target: str) -> FormattedText:
@@ -95,24 +111,13 @@ def with_short_urls(text: FormattedText) -> FormattedText:
                         FormattedText(start + "…", links=(Link(0, len(start) + 1, url.target),)),
                     )
                 )
-    return _edited(text, edits) if edits else text
-
-
-def _links(spans: Sequence[BodySpan]) -> Iterator[Link]:
-    """Neighbours with one target are one link, or its words could be split to hide the site they name."""
-    last: Link | None = None
-    for span in spans:
-        if span.kind is SpanKind.LINK and (target := safe_target(span.value)):
-            if last and last.target == target and span.start <= last.end:
-                last = last._replace(end=max(last.end, span.end))
-                continue
-            yield from filter(None, [last])
-            last = Link(span.start, span.end, target)
-    yield from filter(None, [last])
+    return _edited(text, edits)
 
 
 def _edited(text: FormattedText, edits: list[tuple[int, int, FormattedText]]) -> FormattedText:
     """Each edit replaces a range."""
+    if not edits:
+        return text
     kept, position = [], 0
     for start, end, _ in edits:
         kept.append((position, max(position, start)))

@@ -1,5 +1,6 @@
 """Decides where each picture of a conversation stands: in a card's text, in a signature or in a quote."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from fqgview.text.display import one_line
 Anchor = Sentence | Aside | Quote
 
 _HOLDS_LOGOS = {Zone.SIGN_OFF, Zone.SIGNATURE, *BOILERPLATE}
+_BLANK = re.compile(r"[>\s]*+")
 _LOGO_PIXELS = 60_000  # As 300 by 200, or a banner of 600 by 100.
 _ICON_PIXELS = 10_000  # Just above a signature, anything larger may be a small screenshot.
 
@@ -126,8 +128,12 @@ def _home(
         is_quoted = bool(quotes) and _is_marked(body, offset)
     if is_quoted:
         above, below = quoted.around(offset)
-        above = above if above and not body[above[0].end : offset].strip("> \t\n") else None
-        below = below if below and not body[offset : below[0].start].strip("> \t\n") else None
+        above = (
+            above
+            if above and (offset < above[0].end or _BLANK.fullmatch(body, above[0].end, offset))
+            else None
+        )
+        below = below if below and _BLANK.fullmatch(body, offset, below[0].start) else None
         if not (above or below):
             return placements[quotes[0]].inside
     for source, anchor in filter(None, (above, below)) if area <= _LOGO_PIXELS else ():

@@ -1,7 +1,8 @@
 """Builds a table from the cells in a body, however its lines were cut into sentences."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from fqgview.graph.model import Aside, BodyRange, Sentence
@@ -12,6 +13,8 @@ from fqgview.present.formatted.text import FormattedText, SentenceSpan
 from fqgview.present.pages.marks import Ink, Mark
 
 _LONGEST_CELL = 3_000  # More is a page that is laid out in columns.
+
+_Holders = list[tuple[BodyRange, Sentence | Aside]]
 
 
 def table_around(passages: Passages, source: BodyRange | None) -> BodyRange | None:
@@ -28,95 +31,85 @@ def table_around(passages: Passages, source: BodyRange | None) -> BodyRange | No
     return None
 
 
-def table_blocks(passages: Passages, table: BodyRange, parts: Sequence[Sentence | Aside]) -> list[ShownBlock]:
-    """The rows that hold these parts of the table, under its headings. Empty if it cannot be drawn as one.
+class BodyTable:
+    """One table of a body, from which any of its rows can be drawn."""
 
-    Other cells are muted, as they may be somebody else's words.
-    """
-    spans = [span for span in passages.spans(table) if span.kind is SpanKind.TABLE_CELL]
-    if not spans or any(span.end - span.start > _LONGEST_CELL for span in spans):
-        return []
-    ends = [span.end for span in spans]
-    holders: dict[int, list[tuple[BodyRange, Sentence | Aside]]] = {}
-    for part in parts:
-        assert part.source
-        number = bisect_right(ends, part.source.start)
-        while number < len(spans) and spans[number].start < part.source.end:
-            holders.setdefault(number, []).append((part.source, part))
-            number += 1
-    places = [_empty_cell(span) for span in spans]
-    has_header = _has_header(passages, table, spans, places)
-    rows = {places[number].row for number in holders} | ({places[0].row} if has_header else set())
-    renumbered = {row: number for number, row in enumerate(sorted(rows))}
-    cells = []
-    for number, (span, place) in enumerate(zip(spans, places, strict=True)):
-        if own := [renumbered[row] for row in range(place.row, place.row + place.rows) if row in rows]:
-            text = _cell_text(passages, BodyRange(table.post, span.start, span.end), holders.get(number, []))
-            cells.append(replace(place, text=text, row=own[0], rows=len(own)))
-    cells.sort(key=lambda cell: (cell.row, cell.column))
-    columns = max(place.column + place.columns for place in places)
-    captions = _captions(passages, table, spans, parts)
-    return [*captions, Table(tuple(cells), len(rows), columns, has_header)] if holders else list(captions)
+    def __init__(self, passages: Passages, table: BodyRange) -> None:
+        self._passages, self._post = passages, table.post
+        body = passages.message(table.post).body
+        spans = [span for span in passages.spans(table) if span.kind is SpanKind.TABLE_CELL]
+        self._cells = {self._range(span.start, span.end): _empty_cell(span) for span in spans}
+        self.is_drawn = bool(spans) and all(span.end - span.start <= _LONGEST_CELL for span in spans)
+        gaps = zip(
+            [table.start, *(s.end for s in spans)], [*(s.start for s in spans), table.end], strict=True
+        )
+        captions = [self._range(start, end) for start, end in gaps if body[start:end].strip("> \t\n")]
+        self._stretches = sorted([*self._cells, *captions], key=lambda stretch: stretch.start)
+        self._in_row: dict[int, list[BodyRange]] = defaultdict(list)
+        for stretch, cell in self._cells.items():
+            for row in range(cell.row, cell.row + cell.rows):
+                self._in_row[row].append(stretch)
+        self._columns = max((cell.column + cell.columns for cell in self._cells.values()), default=0)
+        self._header = min(self._in_row) if spans and self._has_header(body) else None
+
+    def blocks(self, parts: Sequence[Sentence | Aside]) -> list[ShownBlock]:
+        """The rows that hold these parts, under the headings. Other cells are muted: they may be quoted."""
+        holders: dict[BodyRange, _Holders] = defaultdict(list)
+        for source, part in ((part.source, part) for part in parts if part.source):
+            number = bisect_right(self._stretches, source.start, key=lambda stretch: stretch.end)
+            while number < len(self._stretches) and self._stretches[number].start < source.end:
+                holders[self._stretches[number]].append((source, part))
+                number += 1
+        blocks: list[ShownBlock] = [
+            Paragraph(self._text(s, own)) for s, own in holders.items() if s not in self._cells
+        ]
+        if rows := {self._cells[stretch].row for stretch in holders if stretch in self._cells}:
+            rows.update(() if self._header is None else [self._header])
+            cells: dict[BodyRange, TableCell] = {}
+            for number, row in enumerate(sorted(rows)):
+                for stretch in sorted(self._in_row[row], key=lambda each: self._cells[each].column):
+                    if stretch in cells:
+                        cells[stretch] = replace(cells[stretch], rows=cells[stretch].rows + 1)
+                    else:
+                        text = self._text(stretch, holders.get(stretch, []))
+                        cells[stretch] = replace(self._cells[stretch], text=text, row=number, rows=1)
+            blocks.append(Table(tuple(cells.values()), len(rows), self._columns, self._header is not None))
+        return blocks
+
+    def _range(self, start: int, end: int) -> BodyRange:
+        return BodyRange(self._post, start, end)
+
+    def _has_header(self, body: str) -> bool:
+        """Whether the first row is all bold or filled, or else is all words above numbers."""
+        first, *below = list(self._in_row.values())[:4]
+
+        def numbers(row: list[BodyRange]) -> int:
+            return sum(any(map(str.isdigit, body[cell.start : cell.end][:2])) for cell in row)
+
+        return (
+            all(any(span.kind is SpanKind.BOLD for span in self._passages.spans(cell)) for cell in first)
+            or all(self._cells[cell].fill for cell in first)
+            or (len(first) > 2 and not numbers(first) and sum(map(numbers, below)) > 1)
+        )
+
+    def _text(self, cell: BodyRange, holders: _Holders) -> FormattedText:
+        text = self._passages.stretch(cell)
+        if not holders:
+            return text._replace(marks=(*text.marks, Mark(0, len(text.text), Ink.REMARK)))
+        # Exact but for a cell with quote marks or links, where a highlight may end some letters off.
+        scale = len(text.text) / (cell.end - cell.start)
+        spans = (
+            SentenceSpan(
+                round((max(source.start, cell.start) - cell.start) * scale),
+                round((min(source.end, cell.end) - cell.start) * scale),
+                part.index,
+            )
+            for source, part in holders
+            if isinstance(part, Sentence)
+        )
+        return text._replace(spans=tuple(spans))
 
 
 def _empty_cell(span: BodySpan) -> TableCell:
     row, column, rows, columns, *fill = span.value.split()
     return TableCell(FormattedText(), int(row), int(column), int(rows), int(columns), *fill)
-
-
-def _has_header(passages: Passages, table: BodyRange, spans: list[BodySpan], places: list[TableCell]) -> bool:
-    """Whether the first row is all bold or filled, or else is all words above numbers."""
-    body = passages.message(table.post).body
-    first = [span for span, place in zip(spans, places, strict=True) if place.row == places[0].row]
-    is_bold = all(
-        any(
-            inner.kind is SpanKind.BOLD
-            for inner in passages.spans(BodyRange(table.post, span.start, span.end))
-        )
-        for span in first
-    )
-    is_filled = all(place.fill for place in places[: len(first)])
-    has_numbers = [
-        any(map(str.isdigit, body[span.start : span.end][:2])) for span in spans[: 3 * len(first) + 3]
-    ]
-    return (
-        is_bold
-        or is_filled
-        or (not any(has_numbers[: len(first)]) and sum(has_numbers) > 1 and len(first) > 2)
-    )
-
-
-def _cell_text(
-    passages: Passages, cell: BodyRange, holders: list[tuple[BodyRange, Sentence | Aside]]
-) -> FormattedText:
-    text = passages.stretch(cell)
-    if not holders:
-        return text._replace(marks=(*text.marks, Mark(0, len(text.text), Ink.REMARK)))
-    # Exact but for a cell with quote marks or links, where a highlight may end some letters off.
-    scale = len(text.text) / (cell.end - cell.start)
-    spans = (
-        SentenceSpan(
-            round((max(source.start, cell.start) - cell.start) * scale),
-            round((min(source.end, cell.end) - cell.start) * scale),
-            part.index,
-        )
-        for source, part in holders
-        if isinstance(part, Sentence)
-    )
-    return text._replace(spans=tuple(spans))
-
-
-def _captions(
-    passages: Passages, table: BodyRange, cells: list[BodySpan], parts: Sequence[Sentence | Aside]
-) -> Iterator[Paragraph]:
-    """What the parts hold outside the cells."""
-    body = passages.message(table.post).body
-    for start, end in zip(
-        [table.start, *(c.end for c in cells)], [*(c.start for c in cells), table.end], strict=True
-    ):
-        if body[start:end].strip("> \t\n"):
-            holders = [
-                (p.source, p) for p in parts if p.source and p.source.start < end and p.source.end > start
-            ]
-            if holders:
-                yield Paragraph(_cell_text(passages, BodyRange(table.post, start, end), holders))

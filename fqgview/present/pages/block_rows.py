@@ -78,11 +78,11 @@ def _lines(cells: Sequence[TableCell]) -> Iterator[list[TableCell]]:
 
 def _column_texts(table: Table) -> tuple[ColumnText, ...]:
     texts: list[list[str]] = [[] for _ in range(table.columns)]
-    headings = [str(number + 1) for number in range(table.columns)]
+    headings = [""] * table.columns
     for cell in table.cells:
         if cell.columns == 1:
             texts[cell.column].append(cell.text.text)
-        if table.has_header and cell.row == 0:
+        if table.has_header and cell.row == 0 and cell.columns < table.columns:
             headings[cell.column : cell.column + cell.columns] = [
                 " ".join(cell.text.text.split())
             ] * cell.columns

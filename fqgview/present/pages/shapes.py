@@ -27,7 +27,7 @@ class CodeWidth(NamedTuple):
 class ColumnText(NamedTuple):
     """The texts that decide how wide a table's column is."""
 
-    heading: str
+    heading: str  # Empty if it has none.
     longest_word: str
     longest_line: str
     is_numeric: bool

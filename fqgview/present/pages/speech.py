@@ -9,13 +9,9 @@ from fqgview.present.wording import dotted
 def spoken(row: Row) -> str:
     """What a sighted reader takes from the look is said: a cell's heading, and that words are struck out."""
     if isinstance(line := row.shape, TableLine):
-        # A table with no header has numbers in place of its headings, and one heading across all is a title.
-        headings = [column.heading for column in line.columns]
-        is_headed = not line.is_header and headings[0] != "1" and len(set(headings)) > 1
-        return "; ".join(
-            f"{headings[cell.column]}: " * is_headed + _words(row, cell.start, cell.end)
-            for cell in line.cells
-        )
+        headings = ["" if line.is_header else column.heading for column in line.columns]
+        cells = ((headings[cell.column], _words(row, cell.start, cell.end)) for cell in line.cells)
+        return "; ".join(f"{heading}: {words}" if heading else words for heading, words in cells)
     text = f"Picture: {row.text}" if row.style is Style.PICTURE else _words(row, 0, len(row.text))
     return dotted(row.label or "", text, row.note, row.date, row.warning)
 

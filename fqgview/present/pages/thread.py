@@ -66,7 +66,9 @@ def _opening(graph: Graph, post: Post) -> Row:
 
 def _body(formatter: Formatter, post: Post) -> Iterator[Row]:
     graph = formatter.graph
-    yield from subject_rows(graph, post)
+    event = post.message and post.message.invitation
+    if not (post.message and event and event.title and event.title in post.message.subject):
+        yield from subject_rows(graph, post)
     if post.recovered:
         yield from _provenance(graph, post)
     if recipients := recipients_text(graph, post):
