@@ -23,6 +23,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 import fqgview
+from fqgview import paths
 from fqgview.gui.app import prepare
 from fqgview.gui.shell.window import MainWindow
 
@@ -101,8 +102,10 @@ def open_thread(window: MainWindow, subject: str) -> float:
     view = window.mail_view
     view.list.search.set_order("Most messages")
     view.list.search.setText(f'subject:"{subject}"')
-    stall = longest_stall(lambda: view.loader.query and not view.loader.loading)
-    return max(stall, pause())
+    searching = longest_stall(lambda: subject in view.loader.query and window.workers.database.idle)
+    QTimer.singleShot(0, lambda: view.list.view.selectRow(0))
+    opening = longest_stall(lambda: subject.lower() in view.reading.graph.subject.lower())
+    return max(searching, opening, pause())
 
 
 def pause() -> float:
@@ -198,7 +201,7 @@ def main() -> None:
         prepare(application := QApplication([]))
         window = MainWindow()
         if arguments.html:
-            window.start([])
+            index(window, lambda: window.start([paths.resource("demo")]))
         stalls = {} if arguments.html else plain_threads(window, data)
         stalls |= html_threads(window, data / "modern-list.tar.xz", Path(home, "modern"))
         for work, stall in stalls.items():
