@@ -8,8 +8,8 @@ from fqgview import api, paths
 MANUAL = Path(__file__).parents[1] / "docs/api.md"
 
 
-def test_the_example_in_the_manual_runs(capsys):
-    (example,) = re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
+@pytest.mark.parametrize("example", re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL), ids=lambda text: text.split("\n")[0])
+def test_the_examples_in_the_manual_run(capsys, example):
     exec(example.replace('"~/Mail"', repr(str(paths.resource("demo")))), {})
     assert len(capsys.readouterr().out.splitlines()) > 3
 

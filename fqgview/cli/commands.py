@@ -44,6 +44,7 @@ def _export(options: Namespace) -> int:
 
 
 def _forget(options: Namespace) -> int:
+    from fqgview.gui.common.settings import settings
     from fqgview.services.forgetting import forget, losses, marks_at
 
     marks = marks_at(tuple(options.paths))
@@ -55,6 +56,7 @@ def _forget(options: Namespace) -> int:
     for path in options.paths:
         if not forget((path,), marks):
             say(f"{path} has no index")
+    settings().drop_recent(options.paths)
     return 0
 
 

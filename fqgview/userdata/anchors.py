@@ -15,7 +15,7 @@ from fqgview.graph.model import Graph, Post
 from fqgview.text.words import words
 
 _ANCHOR = re.compile(r"([^/]*)/(\d+)/(\d+)/([0-9a-f]{18})")
-_UNSPLIT_KEY = 16  # Format 1 knew a message by this much of its key.
+_UNSPLIT_KEY = 16  # This much of a key comes from the headers alone. Format 1 knew a message by it.
 _POSSIBLE_END = re.compile(r"(?<=[.!?:;)\"”…])\s+|(?<=[。！？])")
 _MOST_PIECES = 12
 
@@ -89,9 +89,9 @@ class _WordIndex:
         return list(dict.fromkeys(self._sentences[post][start : start + count]))
 
     def _possible_posts(self, key: str) -> set[int]:
-        name = lasting_name(key)
-        if own := {post.index for post in self._posts if lasting_name(post.key) == name}:
-            return own
+        for name in stored_names(key):
+            if own := {post.index for post in self._posts if name in stored_names(post.key)}:
+                return own
         # A recovered message may have arrived, and a message that has gone may survive in quotes.
         return {post.index for post in self._posts if post.recovered or key.startswith("r")}
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fqgview.graph.model import Graph, Quote
-from fqgview.userdata.anchors import find_anchors, sentence_anchors
+from fqgview.userdata.anchors import find_anchors, sentence_anchors, stored_names
 from fqgview.userdata.model import Change, MarkKind, UserMark
 
 SENTENCE_KINDS = (MarkKind.PIN, MarkKind.DROP, MarkKind.NOTE)
@@ -37,8 +37,7 @@ class Annotations:
             if mark.kind is not MarkKind.NOTE:
                 kinds |= dict.fromkeys(sentences, mark.kind)
             elif sentences:
-                notes[sentences[0]][mark.value] = None
-        kinds = dict.fromkeys(notes, MarkKind.PIN) | kinds
+                notes[sentences[0]][mark.value], kinds[sentences[0]] = None, MarkKind.PIN
         return cls(
             frozenset(sentence for sentence, kind in kinds.items() if kind is MarkKind.PIN),
             frozenset(sentence for sentence, kind in kinds.items() if kind is MarkKind.DROP),
@@ -97,4 +96,6 @@ def _mark_on(graph: Graph, paths: Sequence[Path], sentence: int, kind: MarkKind,
     quoting = (number for number, quote in quotes if own.fragment in quote.fragments)
     holders = {post.index, *quoting, *([own.source.post] if own.source else [])}
     keys = message_keys(graph, holders) or message_keys(graph)
-    return UserMark.new(kind, keys, paths, text, [sentence_anchors(graph)[sentence]])
+    # Without a Message-ID, a message's full name depends on how its body is decoded.
+    names = [name for key in keys for name in stored_names(key)]
+    return UserMark.new(kind, names, paths, text, [sentence_anchors(graph)[sentence]])

@@ -7,7 +7,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 from springfair import FAIR, OTHERS
 
-from fqgview.gui.common.settings import RememberedSplitter, settings
+from fqgview.gui.common.settings import settings
+from fqgview.gui.common.splitter import RememberedSplitter
 
 
 def welcome_button(user, text):

@@ -34,8 +34,11 @@ class Settings(QSettings):
         others = [other for other in self.recent() if set(other) != set(opened)]
         self._save_recent([opened, *others][:_MOST_RECENT])
 
-    def drop_recent(self, unwanted: Callable[[Path], bool]) -> None:
-        self._save_recent([opened for opened in self.recent() if not any(map(unwanted, opened))])
+    def drop_recent(self, forgotten: Sequence[Path]) -> None:
+        def is_forgotten(path: Path) -> bool:
+            return any(paths.overlap(path.resolve(), other.expanduser().resolve()) for other in forgotten)
+
+        self._save_recent([opened for opened in self.recent() if not any(map(is_forgotten, opened))])
 
     def _save_recent(self, recent: Sequence[Sequence[Path]]) -> None:
         self.setValue("recent", json.dumps([list(map(str, opened)) for opened in recent]))
@@ -43,24 +46,3 @@ class Settings(QSettings):
 
 def settings() -> Settings:
     return Settings(str(paths.data_folder() / "settings.ini"), QSettings.Format.IniFormat)
-
-
-class RememberedSplitter(QSplitter):
-    """A splitter whose position is kept in the settings once the user has moved it."""
-
-    def __init__(self, name: str, orientation: Qt.Orientation, panes: dict[QWidget, int]) -> None:
-        """The panes come with their usual sizes."""
-        super().__init__(orientation)
-        self._key = f"panes/{name}"
-        for pane in panes:
-            self.addWidget(pane)
-        self.setHandleWidth(1)
-        self.setChildrenCollapsible(False)
-        self.setSizes(list(panes.values()))
-        self.restoreState(settings().state(self._key))
-        self._moved = False
-        self.splitterMoved.connect(lambda: setattr(self, "_moved", True))
-
-    def remember(self) -> None:
-        if self._moved:
-            settings().setValue(self._key, self.saveState())

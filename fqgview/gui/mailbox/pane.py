@@ -210,13 +210,13 @@ class ListPane(Panel):
         text, left = counted(len(self.model.ids), "conversation"), self._recovery.left
         wanted = self.catalogue.filter
         if self.catalogue.undecided:
-            text += f", {self.catalogue.undecided:,} to check"
+            text = f"{len(self.model.ids):,} found, {self.catalogue.undecided:,} to check"
         elif wanted.hides_bulk:
             text += ", no bulk"
         elif left and not wanted.full_query:
             text += f" · {left:,} to scan"
         self.count.setText(text)
-        self.count.setToolTip(f"{counted(left, 'conversation')} are still to be looked into" * bool(left))
+        self.count.setToolTip(f"Still to be looked into: {counted(left, 'conversation')}" * bool(left))
 
     def _pick(self) -> None:
         if not self._steering and len(selected := self.selected_ids()) == 1:

@@ -16,10 +16,10 @@ class ShortcutsDialog(Dialog):
         table = shortcut_table()
         columns = []
         for titles in _SHORTCUT_COLUMNS:
-            form = QFormLayout(horizontalSpacing=14, verticalSpacing=5)
+            form = QFormLayout(horizontalSpacing=10, verticalSpacing=3)
             for title in titles:
                 form.addRow(Label(title, "title"))
                 for keys, meaning in table[title]:
-                    form.addRow(Label(keys, "heading"), Label(meaning, wrap=len(meaning) > 40))
+                    form.addRow(Label(keys.replace(", ", ",\n") if len(keys) > 16 else keys, "heading"), Label(meaning, wrap=len(meaning) > 28))
             columns.append(form)
-        super().__init__(parent, "Keyboard shortcuts", across(*columns, spacing=32))
+        super().__init__(parent, "Keyboard shortcuts", across(*columns, spacing=20))

@@ -205,8 +205,7 @@ class MainWindow(QMainWindow):
 
         self._drop_mail_view()
         self.workers.stop()  # Or one of them might write to the index again.
-        settings().drop_recent(lambda recent: any(overlap(recent, path) for path in paths))
-        log_path().unlink(missing_ok=True)  # An error message may quote mail.
+        settings().drop_recent(paths)
         self.close_mail()
         self.workers.database.submit(
             partial(forget, paths, marks), lambda _: self.notice.tell("The folder is forgotten.")

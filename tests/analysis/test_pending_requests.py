@@ -1,0 +1,69 @@
+from datetime import date
+
+from mailbuilder import graph_of, mail
+
+from fqgview.analysis.analyse import analyse
+from fqgview.analysis.pending_requests import pending_requests
+
+ADA, BEN, CLEO = "Ada Renner <ada@example.org>", "Ben Okafor <ben@example.org>", "Cleo Marsh <cleo@example.org>"
+LIST = {"To": "kilns@lists.example.org", "List-Id": "<kilns.lists.example.org>"}
+ASK = "Could you please send me the firing log?"
+
+
+def first(body=ASK, **headers):
+    return mail(body, id="1@x.org", date=9, headers={"To": BEN, **headers})
+
+
+def reply(body, sender, number=2, parent=1, **headers):
+    fields = {"id": f"{number}@x.org", "parent": f"{parent}@x.org", "date": 8 + number}
+    return mail(body, sender=sender, subject="Re: Plans", headers=headers, **fields)
+
+
+def pending(*mails):
+    """Who is asked, and who waits."""
+    found = pending_requests(analyse(graph_of(*mails)))
+    return tuple({r.person.partition("@")[0] for r in found if r.is_own == own} for own in (False, True))
+
+
+def test_a_request_is_to_those_in_to_and_not_those_in_cc():
+    assert pending(first(Cc=CLEO)) == ({"ben"}, {"ada"})
+
+
+def test_a_name_in_the_greeting_or_the_sentence_says_who_is_meant():
+    assert pending(first(f"Hi Cleo,\n\n{ASK}", Cc=CLEO))[0] == {"cleo"}
+    assert pending(first("Cleo, could you please send the log?", To=f"{BEN}, {CLEO}"))[0] == {"cleo"}
+
+
+def test_only_ones_own_reply_answers_but_any_reply_ends_the_wait():
+    assert pending(first(To=f"{BEN}, {CLEO}"), reply("The log is on the shelf.", BEN)) == ({"cleo"}, set())
+
+
+def test_a_reply_that_is_known_only_from_a_quote_answers():
+    quote = f"On 3 March 2025 at 10:00, {BEN} wrote:\n> The log is on the shelf.\n>\n> > {ASK}"
+    assert pending(first(), reply(f"That is good to know.\n\n{quote}", CLEO, 3, 2, References="<1@x.org> <2@x.org>"))[0] == set()
+
+
+def test_neither_an_absence_notice_nor_a_reminder_answers():
+    away = reply("I am away until June.", BEN, **{"Auto-Submitted": "auto-replied"})
+    assert pending(first(), away, reply("The kiln is cold now.", ADA, 3)) == ({"ben"}, {"ada"})
+
+
+def test_on_a_list_a_request_is_to_whoever_it_replies_to():
+    report = first("The kiln stops at 600 degrees.", **LIST)
+    asked, waiting = pending(report, reply(ASK, BEN, **LIST))
+    assert ("ada" in asked, "ben" in asked, waiting) == (True, False, {"ben"})
+
+
+def test_courtesies_newsletters_and_announcements_ask_nothing():
+    crowd = ", ".join(f"p{n}@example.org" for n in range(30))
+    assert pending(first("The log is attached. Please let me know if you have any questions.")) == (set(), set())
+    assert pending(first(Precedence="bulk")) == (set(), set())
+    assert pending(first(To=crowd))[0] == set()
+    assert len(pending(first("Please send me your log by Friday.", To=crowd))[0]) == 30
+
+
+def test_the_deadline_may_follow_the_request_and_outranks_a_later_request():
+    later = reply("Could you also bring the gloves?", ADA, To=BEN)
+    analysis = analyse(graph_of(first(f"{ASK} I need it by Friday."), later))
+    (request,) = (r for r in pending_requests(analysis) if not r.is_own)
+    assert (analysis.graph.sentences[request.sentence].text, request.deadline.day) == (ASK, date(2025, 3, 7))
