@@ -8,7 +8,11 @@ from fqgview import api, paths
 MANUAL = Path(__file__).parents[1] / "docs/api.md"
 
 
-@pytest.mark.parametrize("example", re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL), ids=lambda text: text.split("\n")[0])
+@pytest.mark.parametrize(
+    "example",
+    re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL),
+    ids=lambda text: text.split("\n")[0],
+)
 def test_the_examples_in_the_manual_run(capsys, example):
     exec(example.replace('"~/Mail"', repr(str(paths.resource("demo")))), {})
     assert len(capsys.readouterr().out.splitlines()) > 3

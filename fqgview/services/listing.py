@@ -54,6 +54,7 @@ class Contents:
     problems: list[Problem]
     warnings: list[str]  # About the user's marks.
     tags: list[str]
+    unavailable: int = 0  # How many of the problems are open paths that are missing or not mounted.
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +78,15 @@ def refresh(paths: Paths, places: Sequence[Path] | None, report: Callable[[Progr
 
 
 def contents(paths: Paths) -> Contents:
+    from fqgview.library.index.scanning import UNAVAILABLE
+
     tags = []
     with suppress(FqgviewError):  # Opening a conversation says what is wrong.
         tags = all_tags()
     with open_library(paths) as library:
-        return Contents(library.folders(), library.problems(), damage_notes(), tags)
+        problems = library.problems()
+        away = sum(problem.reason == UNAVAILABLE for problem in problems)
+        return Contents(library.folders(), problems, damage_notes(), tags, away)
 
 
 def search(paths: Paths, wanted: Filter) -> Listing:

@@ -5,7 +5,11 @@ from mailbuilder import graph_of, mail
 from fqgview.analysis.analyse import analyse
 from fqgview.analysis.pending_requests import pending_requests
 
-ADA, BEN, CLEO = "Ada Renner <ada@example.org>", "Ben Okafor <ben@example.org>", "Cleo Marsh <cleo@example.org>"
+ADA, BEN, CLEO = (
+    "Ada Renner <ada@example.org>",
+    "Ben Okafor <ben@example.org>",
+    "Cleo Marsh <cleo@example.org>",
+)
 LIST = {"To": "kilns@lists.example.org", "List-Id": "<kilns.lists.example.org>"}
 ASK = "Could you please send me the firing log?"
 
@@ -40,7 +44,12 @@ def test_only_ones_own_reply_answers_but_any_reply_ends_the_wait():
 
 def test_a_reply_that_is_known_only_from_a_quote_answers():
     quote = f"On 3 March 2025 at 10:00, {BEN} wrote:\n> The log is on the shelf.\n>\n> > {ASK}"
-    assert pending(first(), reply(f"That is good to know.\n\n{quote}", CLEO, 3, 2, References="<1@x.org> <2@x.org>"))[0] == set()
+    assert (
+        pending(
+            first(), reply(f"That is good to know.\n\n{quote}", CLEO, 3, 2, References="<1@x.org> <2@x.org>")
+        )[0]
+        == set()
+    )
 
 
 def test_neither_an_absence_notice_nor_a_reminder_answers():
@@ -56,7 +65,10 @@ def test_on_a_list_a_request_is_to_whoever_it_replies_to():
 
 def test_courtesies_newsletters_and_announcements_ask_nothing():
     crowd = ", ".join(f"p{n}@example.org" for n in range(30))
-    assert pending(first("The log is attached. Please let me know if you have any questions.")) == (set(), set())
+    assert pending(first("The log is attached. Please let me know if you have any questions.")) == (
+        set(),
+        set(),
+    )
     assert pending(first(Precedence="bulk")) == (set(), set())
     assert pending(first(To=crowd))[0] == set()
     assert len(pending(first("Please send me your log by Friday.", To=crowd))[0]) == 30

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
-from springfair import BEN, BUDGET, CLEO, FAIR, QUESTION, VENUE
+from springfair import BEN, CLEO, FAIR, QUESTION, VENUE
 
 from fqgview.gui.mailbox.model import deadline
 from fqgview.userdata.database import store_path
@@ -34,7 +34,11 @@ def thread(subject, *messages):
 
 
 KILN_LIST = [
-    *thread("Shelves for sale", ("6 Jan", CLEO, "I have four shelves to spare."), ("7 Jan", ADA, "They suit a small kiln.")),
+    *thread(
+        "Shelves for sale",
+        ("6 Jan", CLEO, "I have four shelves to spare."),
+        ("7 Jan", ADA, "They suit a small kiln."),
+    ),
     *thread(
         "Controller resets",
         ("3 Feb", BEN, "My controller resets at 600 degrees."),
@@ -44,7 +48,11 @@ KILN_LIST = [
     *thread(
         "Glaze crawls",
         ("19 May", CLEO, "My glaze crawls off the rims in every firing. How can I stop the crawling?"),
-        ("20 May", ADA, "The problem is dust on the bisque. You should wipe the rims with a damp sponge first."),
+        (
+            "20 May",
+            ADA,
+            "The problem is dust on the bisque. You should wipe the rims with a damp sponge first.",
+        ),
         ("22 May", CLEO, "Thanks, that fixed it! The glaze works perfectly now, so the problem is solved."),
     ),
     *thread(
@@ -62,7 +70,8 @@ def type_in(user, text):
 
 def answer(user, text="", *keys):
     """Type into the dialog, and press Enter."""
-    field = user.dialog().focusWidget()
+    user.until(user.dialog().isActiveWindow)
+    field = QApplication.focusWidget()
     QTest.keyClicks(field, text)
     for key in (*keys, Qt.Key.Key_Return):
         QTest.keyClick(field, key)
@@ -116,7 +125,9 @@ def test_a_frequent_writer_catches_up_by_keyboard_alone(user, monkeypatch):
     user.until(lambda: opened)
     assert opened[0].startswith("mailto:") and "controller2" in opened[0]
 
-    user.deliver(mail("Here it is.", subject="Re: Controller resets", parent="controller2@example.org", headers=LIST))
+    user.deliver(
+        mail("Here it is.", subject="Re: Controller resets", parent="controller2@example.org", headers=LIST)
+    )
     shows(user)
 
 
@@ -125,7 +136,9 @@ def test_a_long_thread_is_read_only_as_far_as_it_was_seen(demo):
         return next(len(row.unread_keys) for row in demo.listed() if "open night" in row.subject)
 
     total = len(demo.reading.prepared.keys)
-    demo.press("N", "N")
+    demo.press("M", "J", "K")
+    demo.until(lambda: unread() == total)
+    demo.press("Space", "Space", "Space")
     demo.until(lambda: total - 8 < unread() < total)
     demo.press("M")
     demo.until(lambda: unread() == 0)
@@ -165,7 +178,9 @@ def test_pins_drops_and_notes_change_the_summary_and_survive_a_restart(fair):
     answer(fair, "<b>March</b> at the latest")
     fair.start(fair.folder).length.reset()
     fair.press(*"[" * 12)
-    assert {"That budget is generous for posters.", "We should order the posters before April."} < set(fair.summary())
+    assert {"That budget is generous for posters.", "We should order the posters before April."} < set(
+        fair.summary()
+    )
     assert "<b>March</b> at the latest" in fair.words(fair.pane.text.full)
     fair.lengthen_fully()
     assert best not in fair.summary()
@@ -226,7 +241,15 @@ def test_the_digest_follows_what_is_new(fair):
     fair.press("Shift+M")
     answer(fair)
     news = "The caretaker has the key."
-    fair.deliver(mail(news, sender=BEN, subject="Re: Spring fair", parent="fair4@example.org", date="7 Mar 2025 09:00 +0000"))
+    fair.deliver(
+        mail(
+            news,
+            sender=BEN,
+            subject="Re: Spring fair",
+            parent="fair4@example.org",
+            date="7 Mar 2025 09:00 +0000",
+        )
+    )
     fair.until(lambda: len(fair.reading.new) == 1)
     fair.press("2", "D")
     fair.lengthen_fully()

@@ -15,6 +15,7 @@ from fqgview.present.pages.digest import DigestEntry
 from fqgview.present.pages.rows import Command, CommandKind
 from fqgview.present.selection import Selection
 from fqgview.present.summary import LONGEST
+from fqgview.userdata.annotations import UNMARKED
 
 LOG = "\n".join(f"    pump.c:{line}: error: pressure({line}) < 0;" for line in range(9))
 GRAPH = graph_of(
@@ -144,7 +145,7 @@ def test_the_brief_leads_an_export(given, format):
 
 
 def test_the_digest_adds_to_the_brief_without_repeating_it(given):
-    entry = DigestEntry(given(outcome=alone(FIXED)), {NEW})
+    entry = DigestEntry(given(outcome=alone(FIXED)), frozenset({NEW}), UNMARKED, None)
     for summary in (entry.summary, entry.of_matches):
         summary.cut(LONGEST)
     whole, matches = ("\n".join(row.text for row in entry.rows(s)) for s in (entry.summary, entry.of_matches))

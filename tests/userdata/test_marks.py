@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from dataclasses import replace
 
 import pytest
 from mailbuilder import mail, write
@@ -12,10 +11,10 @@ from fqgview import api
 from fqgview.analysis.length import word_counts
 from fqgview.cli import main
 from fqgview.library.library import Library
+from fqgview.paths import resource
 from fqgview.present.brief import outline
 from fqgview.present.pages.digest import DigestEntry
 from fqgview.present.summary import LONGEST, Summary, without_dropped
-from fqgview.paths import resource
 from fqgview.services import analysing, forgetting, listing, marking
 from fqgview.userdata import store
 from fqgview.userdata.annotations import UNMARKED, Annotations
@@ -87,7 +86,10 @@ def test_marks_survive_a_rebuilt_index_a_moved_folder_and_new_mail(paths, home):
     mark_everything(paths)
     shutil.rmtree(home / "cache")
     moved = (paths[0].rename(paths[0].with_name("moved")),)
-    write(moved[0], {"late.eml": mail("I have it.", sender=BEN, subject="Re: Spring fair", parent="fair4@example.org")})
+    write(
+        moved[0],
+        {"late.eml": mail("I have it.", sender=BEN, subject="Re: Spring fair", parent="fair4@example.org")},
+    )
     assert found(moved, EVERY_MARK) == ["Spring fair"] and notes(moved) == {VENUE: "Ask about heating"}
 
 
@@ -106,7 +108,13 @@ def test_a_mark_that_is_taken_off_does_not_return_with_another_folder(paths):
 
 def test_a_note_on_a_recovered_message_moves_to_the_original_when_that_arrives(paths):
     write_note(paths, HIDDEN, "Who said so?")
-    original = mail(HIDDEN, sender="Dev Patel <dev@example.org>", subject="Re: Spring fair", id="fair3@example.org", date=11)
+    original = mail(
+        HIDDEN,
+        sender="Dev Patel <dev@example.org>",
+        subject="Re: Spring fair",
+        id="fair3@example.org",
+        date=11,
+    )
     write(paths[0], {"found.eml": original})
     assert notes(paths) == {HIDDEN: "Who said so?"} and not any(p.recovered for p in marked(paths)[0].posts)
 
@@ -179,7 +187,12 @@ needs_colons = pytest.mark.skipif(sys.platform == "win32", reason="A Maildir's f
 def test_marking_unread_in_the_mail_client_takes_effect(reflag):
     paths = reflag("")
     marking.set_read(paths, ids(paths))
-    assert [bool(found(reflag(flags), "is:unread")) for flags in ("", "S", "", "S")] == [False, False, True, False]
+    assert [bool(found(reflag(flags), "is:unread")) for flags in ("", "S", "", "S")] == [
+        False,
+        False,
+        True,
+        False,
+    ]
     marking.set_read(paths, ids(paths))
     assert found(paths, "is:unread")
     marking.set_read(paths, ids(paths))
@@ -222,7 +235,11 @@ def test_forgetting_asks_about_notes_and_spares_those_on_other_mail(paths, capfd
     assert [mark.value for mark in store.marks_of(MarkKind.NOTE)] == ["Spared"]
 
 
-@pytest.mark.parametrize("spoil", [lambda data: b"rubbish" * 99, lambda data: data[:63] + b"\x09" + data[64:]], ids=["damaged", "newer"])
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda data: b"rubbish" * 99, lambda data: data[:63] + b"\x09" + data[64:]],
+    ids=["damaged", "newer"],
+)
 def test_a_store_that_cannot_be_read_stops_no_export_and_is_kept(paths, export, home, spoil):
     mark_everything(paths)
     store_path().write_bytes(spoiled := spoil(store_path().read_bytes()))
@@ -238,7 +255,10 @@ def long_thread():
 def test_a_pin_adds_to_the_summary_at_every_length_and_a_drop_leaves_it_and_the_brief(long_thread):
     words, worst = word_counts(long_thread.graph), long_thread.ranking[-1]
     dropped = outline(long_thread).sentences
-    plain, pinned = Summary(long_thread, words), Summary(long_thread, words, None, Annotations(frozenset({worst})))
+    plain, pinned = (
+        Summary(long_thread, words),
+        Summary(long_thread, words, None, Annotations(frozenset({worst}))),
+    )
     without = Summary(long_thread, words, None, marks := Annotations(dropped=dropped))
     for position in range(0, LONGEST + 1, 50):
         for summary in plain, pinned, without:
@@ -250,7 +270,9 @@ def test_a_pin_adds_to_the_summary_at_every_length_and_a_drop_leaves_it_and_the_
 
 def test_the_digest_keeps_the_answer_of_a_short_thread(tmp_path):
     answer = mail("Under the mat.", sender=BEN, subject="Re: Plans", parent="1@example.org", date=10)
-    paths = (write(tmp_path, {"1.eml": mail(f"{VENUE} {QUESTION}", id="1@example.org", date=9), "2.eml": answer}),)
+    paths = (
+        write(tmp_path, {"1.eml": mail(f"{VENUE} {QUESTION}", id="1@example.org", date=9), "2.eml": answer}),
+    )
     entry = DigestEntry(api.analyse(conversations(paths)[0]), frozenset(), UNMARKED, None)
     entry.summary.cut(0)
     assert "Ben Okafor: Under the mat." in [row.text for row in entry.rows(entry.summary)]

@@ -1,11 +1,10 @@
 """What the window remembers: its layout, the user's choices and the recent folders."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtCore import QByteArray, QSettings
 
 from fqgview import paths
 

@@ -18,6 +18,7 @@ from fqgview.gui.mailbox.search_field import SearchField
 from fqgview.gui.mailbox.table import ConversationTable
 from fqgview.gui.shell.context_menus import FOR_CONVERSATION, extend_menu
 from fqgview.present.list_views import VIEW_LABELS, ListView
+from fqgview.present.wording import dotted
 from fqgview.services.listing import Contents, Filter
 from fqgview.text.counts import counted
 
@@ -135,7 +136,11 @@ class ListPane(Panel):
     def show_contents(self, contents: Contents) -> None:
         self.folders.set_folders(contents.folders)
         self.search.tags = contents.tags
-        text = f"{counted(len(contents.problems), 'item')} could not be read"
+        away, unread = contents.unavailable, len(contents.problems) - contents.unavailable
+        text = dotted(
+            f"{counted(away, 'folder')} unavailable" * bool(away),
+            f"{counted(unread, 'item')} could not be read" * bool(unread),
+        )
         self.problems.setText(text)
         self.problems.setAccessibleName(text)
         self.problems.setVisible(bool(contents.problems))
@@ -214,7 +219,7 @@ class ListPane(Panel):
         elif wanted.hides_bulk:
             text += ", no bulk"
         elif left and not wanted.full_query:
-            text += f" · {left:,} to scan"
+            text = f"{len(self.model.ids):,} listed, {left:,} to scan"
         self.count.setText(text)
         self.count.setToolTip(f"Still to be looked into: {counted(left, 'conversation')}" * bool(left))
 

@@ -33,8 +33,8 @@ class PeoplePane(Panel):
         self._directory = Directory((), ())
         self._everybody: list[Identity] = []
         self.shown: list[Identity] = []
-        self.field = QLineEdit(placeholderText="Find a person", clearButtonEnabled=True)
-        self.field.setAccessibleName("Find a person")
+        self.field = QLineEdit(placeholderText="Names, parted by commas", clearButtonEnabled=True)
+        self.field.setAccessibleName("Find people")
         self.field.textChanged.connect(self._fill)
         self.tree = _tree()
         self.tree.addActions([actions[id] for id in FOR_PERSON])
@@ -91,16 +91,12 @@ class PeoplePane(Panel):
         self._fill()
 
     def _fill(self) -> None:
-        """Those who are selected stay, so that people can be merged whom no one search finds."""
         kept = {address for person in self._chosen() for address in person.addresses}
-        is_several = len(self.tree.selectedItems()) > 1
-        sought = find_pattern(self.field.text())
+        sought = list(filter(None, map(find_pattern, self.field.text().split(","))))
         self.shown = [
             person
             for person in self._everybody
-            if not sought
-            or sought.search(" ".join([person.name, *person.addresses]))
-            or (is_several and not kept.isdisjoint(person.addresses))
+            if not sought or any(each.search(" ".join([person.name, *person.addresses])) for each in sought)
         ][:_MOST_SHOWN]
         self.tree.clear()
         items = [_item(self.tree, place, person) for place, person in enumerate(self.shown)]

@@ -14,8 +14,8 @@ from fqgview.gui.attachments.opening import Attachments
 from fqgview.gui.background.jobs import AnnouncedJobs
 from fqgview.gui.background.workers import Workers
 from fqgview.gui.common.settings import settings
-from fqgview.gui.common.splitter import RememberedSplitter
 from fqgview.gui.common.slider import SummaryLength
+from fqgview.gui.common.splitter import RememberedSplitter
 from fqgview.gui.common.widgets import Panel, down
 from fqgview.gui.conversation.loader import Loader
 from fqgview.gui.conversation.marks import ReadMarks

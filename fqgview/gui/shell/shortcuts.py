@@ -20,6 +20,9 @@ class ShortcutsDialog(Dialog):
             for title in titles:
                 form.addRow(Label(title, "title"))
                 for keys, meaning in table[title]:
-                    form.addRow(Label(keys.replace(", ", ",\n") if len(keys) > 16 else keys, "heading"), Label(meaning, wrap=len(meaning) > 28))
+                    form.addRow(
+                        Label(keys.replace(", ", ",\n") if len(keys) > 16 else keys, "heading"),
+                        Label(meaning, wrap=len(meaning) > 28),
+                    )
             columns.append(form)
         super().__init__(parent, "Keyboard shortcuts", across(*columns, spacing=20))

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
-from fqgview.gui.background.faults import log, log_path
+from fqgview.gui.background.faults import log
 from fqgview.gui.common.appearance import Appearance, appearance
 from fqgview.gui.common.settings import settings
 from fqgview.gui.common.widgets import Panel, confirm, down
@@ -18,7 +18,7 @@ from fqgview.gui.shell.actions import Needs
 from fqgview.gui.shell.menus import Menus
 from fqgview.gui.shell.notice import Notice
 from fqgview.gui.shell.welcome import Welcome, name_of
-from fqgview.paths import overlap, resource
+from fqgview.paths import resource
 
 if TYPE_CHECKING:
     from fqgview.gui.background.workers import Workers
