@@ -72,8 +72,8 @@ def refresh(paths: Paths, places: Sequence[Path] | None, report: Callable[[Progr
     with open_library(paths) as library:
         report(Progress(0, 0, 0))
         regroup(library)
-        library.refresh(report, workers=cores(), list_early=True, places=places)
-        synchronise(library)
+        if library.refresh(report, workers=cores(), list_early=True, places=places) or places is None:
+            synchronise(library)
         return Refreshed(library.version(), all(p.reason != UNAVAILABLE for p in library.problems()))
 
 
