@@ -40,6 +40,10 @@ def flags_of(connection: sqlite3.Connection, view: int, flag: Flag, names: Itera
     return {key: bool(is_set) for key, is_set in rows}
 
 
+def has_flag(connection: sqlite3.Connection, view: int, flag: Flag) -> bool:
+    return bool(connection.execute(f"SELECT 1 FROM members WHERE view = ? AND {flag}", [view]).fetchone())
+
+
 def files_of(connection: sqlite3.Connection, names: Iterable[str]) -> dict[str, set[Path]]:
     """For each of these names, the indexed files that hold such a message, whichever paths are open."""
     by_start = defaultdict(set)

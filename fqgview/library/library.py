@@ -249,6 +249,10 @@ class Library:
         return flags.flags_of(*self._view(), flag, names)
 
     @_repairing
+    def has_flag(self, flag: Flag) -> bool:
+        return flags.has_flag(*self._view(), flag)
+
+    @_repairing
     def files_of(self, names: Iterable[str]) -> dict[str, set[Path]]:
         return flags.files_of(self._db, names)
 

@@ -57,8 +57,10 @@ def synchronise(library: "Library") -> None:
     regroup(library)
     with suppress(FqgviewError):  # Whatever needs the marks says what is wrong.
         for flag in Flag:
-            if marks := FlagMarks(flag):
-                store.apply(marks.follow_client(library.flags_of(flag, marks.names), library.roots))
+            # An archive has no flags, and all of it may have been marked as read.
+            if names := store.flagged_names(flag, can_be_set=library.has_flag(flag)):
+                in_client = library.flags_of(flag, names)
+                store.apply(FlagMarks(flag, in_client).follow_client(in_client, library.roots))
 
 
 def requests_for(library: "Library", revisions: Sequence[str], text: str) -> dict[str, RequestRow]:

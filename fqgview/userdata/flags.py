@@ -16,13 +16,6 @@ class FlagMarks:
     def __init__(self, flag: Flag, keys: Iterable[str] | None = None) -> None:
         self._flag, self._marks = flag, store.flag_marks(flag, keys)
 
-    def __bool__(self) -> bool:
-        return bool(self._marks)
-
-    @property
-    def names(self) -> Iterable[str]:
-        return self._marks.keys()
-
     def is_set(self, key: str, in_client: bool) -> bool:
         mark = self._mark(key)
         return mark.is_set if mark else in_client

@@ -44,6 +44,12 @@ def flag_marks(flag: Flag, keys: Iterable[str] | None = None) -> dict[str, FlagM
     return transact(read)
 
 
+def flagged_names(flag: Flag, *, can_be_set: bool) -> list[str]:
+    """The messages whose mark the client's flag may agree with, or has agreed with."""
+    query = "SELECT message FROM flags WHERE flag = ? AND (? OR NOT is_set OR agreed != '')"
+    return transact(lambda database: [name for (name,) in database.execute(query, [flag, can_be_set])])
+
+
 def topic_edits(keys: Sequence[str]) -> TopicEdits:
     """The edits of the conversation that holds these messages. Threads that have merged bring all theirs."""
     counts = [mark.value for mark in marks_on(keys, MarkKind.TOPIC_COUNT) if mark.value.isdecimal()]

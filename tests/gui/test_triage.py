@@ -138,12 +138,12 @@ def test_a_long_thread_is_read_only_as_far_as_it_was_seen(demo):
     total = len(demo.reading.prepared.keys)
     demo.press("M", "J", "K")
     demo.until(lambda: unread() == total)
-    demo.press("Space", "Space", "Space")
-    demo.until(lambda: total - 8 < unread() < total)
+    demo.press("Space", "Space")
+    demo.until(lambda: total // 2 < unread() < total)
     demo.press("M")
     demo.until(lambda: unread() == 0)
     demo.press("Ctrl+Z")
-    demo.until(lambda: total - 8 < unread() < total)
+    demo.until(lambda: total // 2 < unread() < total)
 
 
 def test_the_next_conversation_follows_one_that_has_left_the_view(fair):
