@@ -33,7 +33,7 @@ def link(members: Sequence[Member], around: Neighbourhood, quotes: QuoteFinder) 
     around.fetch(openings := {clue for member in loose for clue in member.facts.openings})
     around.gather(clue for clue in openings if len(around.mails_with(clue)) <= MOST_WITH_OPENING)
     sources = {member: found for member in loose if (found := _possibly_quoted(member, around))}
-    renamed = [m for m, found in ancestors.items() if found and _names_new_matter(m.facts, found[-1].facts)]
+    renamed = [m for m, found in ancestors.items() if found and _may_start_anew(m.facts, found[-1].facts)]
     quotes.prepare([*sources, *renamed])
     links = {}
     for member, present in ancestors.items():
@@ -66,16 +66,9 @@ def _by_ancestors(member: Member, ancestors: list[Member], quotes: QuoteFinder) 
     if not ancestors:
         return
     facts, nearest = member.facts, ancestors[-1].facts
-    if _names_new_matter(facts, nearest):
-        days, is_parent = _days_apart(facts, nearest), nearest.id_clue == facts.references[-1]
-        follows_up = (
-            facts.is_automatic
-            or (quotes.has_quote(member) and (is_parent or days <= 30))
-            or (facts.is_patch and (nearest.is_patch or days <= 30))
-            or (facts.is_reply and days <= 14)
-            or (facts.sender in (nearest.sender, *nearest.recipients) and days <= 2)
-        )
-        if not follows_up:
+    if _may_start_anew(facts, nearest):
+        is_near = nearest.id_clue == facts.references[-1] or _days_apart(facts, nearest) <= 30
+        if not (is_near and quotes.has_quote(member)):
             return
     yield ancestors[-1]
     yield from (other for other in ancestors[:-1] if other.facts.subject == facts.subject)
@@ -192,8 +185,17 @@ def _has_received(reply: Facts, earlier: Facts) -> bool:
     return len(shared) > (reply.sender != earlier.sender) or any(map(_LIST_ADDRESS.search, shared))
 
 
-def _names_new_matter(reply: Facts, parent: Facts) -> bool:
-    return bool(reply.subject and parent.subject) and not are_related(reply.subject, parent.subject)
+def _may_start_anew(reply: Facts, parent: Facts) -> bool:
+    """Whether the reply names a new matter, and its headers do not show that it follows up."""
+    if not (reply.subject and parent.subject) or are_related(reply.subject, parent.subject):
+        return False
+    days = _days_apart(reply, parent)
+    return not (
+        reply.is_automatic
+        or (reply.is_patch and (parent.is_patch or days <= 30))
+        or (reply.is_reply and days <= 14)
+        or (reply.sender in (parent.sender, *parent.recipients) and days <= 2)
+    )
 
 
 def _nearest(member: Member, others: list[Member]) -> tuple[list[Member], list[Member]]:

@@ -14,8 +14,6 @@ from fqgview.library.threading.members import Member
 from fqgview.mail.message import Message
 from fqgview.text.words import encoded_words
 
-Shingles = set[tuple[bytes, ...]]  # Every run of five words in a text.
-
 _SHINGLE_WORDS = 5
 _LONGEST_BODY = 60_000
 _LONGEST_VOICE = 3_000
@@ -39,7 +37,7 @@ class QuoteFinder:
     def __init__(self, connection: sqlite3.Connection, workers: WorkerPool) -> None:
         self._connection, self._workers = connection, workers
         self._quoted: dict[int, bytes | None] = {}
-        self._written = lru_cache(maxsize=400)(self._shingles_of)
+        self._written = lru_cache(maxsize=400)(self._words_of)
 
     def prepare(self, members: Iterable[Member]) -> None:
         wanted = [member.mail for member in members if member.facts.may_quote]
@@ -59,20 +57,18 @@ class QuoteFinder:
 
     def overlaps(self, member: Member, candidates: Sequence[Member]) -> Iterator[Overlap]:
         """One for each candidate that holds some of the text that the member quotes."""
-        quoted = _shingles((self._quoted.get(member.mail) or b"").split())
+        quoted = set(_shingles((self._quoted.get(member.mail) or b"").split()))
         for other in candidates if quoted else ():
             own, whole = self._written(other.mail)
-            if count := len(quoted & whole):
-                is_writer = 2 * len(quoted & own) > count
-                yield Overlap(
-                    other, count, count / min(len(quoted), len(own if is_writer else whole)), is_writer
-                )
+            if count := len(quoted.intersection(_shingles(whole))):
+                is_writer = 2 * len(quoted.intersection(_shingles(own))) > count
+                written = len(own if is_writer else whole) - _SHINGLE_WORDS + 1
+                yield Overlap(other, count, count / min(len(quoted), written), is_writer)
 
-    def _shingles_of(self, mail: int) -> tuple[Shingles, Shingles]:
+    def _words_of(self, mail: int) -> tuple[list[bytes], list[bytes]]:
         """Of the writer's own text, and of all of it."""
         body = load_message(self._connection, mail).body[:_LONGEST_COMPARED]
-        own = " ".join(Paragraphs.of(body).prose)
-        return _shingles(encoded_words(own)), _shingles(encoded_words(body))
+        return encoded_words(" ".join(Paragraphs.of(body).prose)), encoded_words(body)
 
 
 def quoted_words(messages: list[Message]) -> list[bytes | None]:
@@ -100,5 +96,6 @@ def _quoted_words(message: Message) -> bytes | None:
     return b" ".join(found) if voices else None
 
 
-def _shingles(words: Sequence[bytes]) -> Shingles:
-    return set(zip(*(words[start:] for start in range(_SHINGLE_WORDS)), strict=False))
+def _shingles(words: Sequence[bytes]) -> Iterator[tuple[bytes, ...]]:
+    """Every run of five words."""
+    return zip(*(words[start:] for start in range(_SHINGLE_WORDS)), strict=False)
