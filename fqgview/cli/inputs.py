@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from fqgview.cli.terminal import say, status_line
 from fqgview.errors import FqgviewError, UnreadableError
-from fqgview.library.piped import is_piped, piped_mail
+from fqgview.library.piped import is_piped, piped_mail, remove_abandoned
 from fqgview.paths import resource
 from fqgview.processes import cores
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def mail_paths(options: Namespace) -> Iterator[list[Path]]:
+    remove_abandoned()
     paths = [Path(text).expanduser() for text in options.paths if text != "-"]
     # Among others, a missing path is left to the library, which may know it from when it was there.
     if paths and not any(map(os.path.lexists, paths)):

@@ -24,7 +24,6 @@ def is_piped(path: Path) -> bool:
 @contextmanager
 def piped_mail() -> Iterator[Path]:
     """A file with all of standard input. Call it from the main thread."""
-    _remove_abandoned()
     with (
         tempfile.TemporaryDirectory(dir=cache_folder("piped"), ignore_cleanup_errors=True) as folder,
         _removing_on_signals(folder),
@@ -66,7 +65,7 @@ def _removing_on_signals(folder: str) -> Iterator[None]:
         waiter.join()
 
 
-def _remove_abandoned() -> None:
+def remove_abandoned() -> None:
     """What a killed process left behind."""
     for mail in cache_folder("piped").glob(f"*/{_NAME}"):
         lock = Lock(mail.with_name("lock"))

@@ -100,3 +100,8 @@ def test_an_indexed_folder_that_is_missing_is_unavailable_and_keeps_its_index(fo
     assert main(["export", str(folder / "Inbox")]) == 1
     assert "Inbox: unavailable" in capfd.readouterr().err
     assert b"The coach leaves" in next(home.rglob("index.sqlite")).read_bytes()
+
+
+def test_piped_mail_that_a_killed_run_left_is_removed_by_the_next(folder, home):
+    left = write(home / "cache/piped/killed", {"standard input": OTHER})
+    assert main(["index", str(folder)]) == 0 and not left.exists()

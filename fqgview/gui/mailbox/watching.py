@@ -82,6 +82,11 @@ class FolderWatcher(QObject):
             if not f"{path}{os.sep}".startswith(self._own)
             and any(map(Path(path).is_relative_to, self._roots))
         ]
+        # A new link, and with some versions of watchdog a folder moved in, is not watched: start afresh.
+        is_new_folder = event.is_directory and event.event_type == "created"
+        if wanted and (is_new_folder or _is_live_link(wanted[-1])):
+            self.is_complete = False
+            self._stopped.set()
         with self._guard:
             is_first = not self._places
             self._places.update(wanted if len(self._places) <= _MOST_PLACES else ())
@@ -129,6 +134,11 @@ def _identity(root: Path) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino * root.is_dir()
 
 
+def _is_live_link(path: str) -> bool:
+    """Thunderbird's lock is a link that leads nowhere, and hides no mail."""
+    return os.path.islink(path) and os.path.exists(path)  # noqa: PTH110, PTH114 - these never raise
+
+
 def _reports_changes(root: Path) -> bool:
     """Not on a network, and with no link that leads out of the watched folders."""
     kind = bytes(QStorageInfo(str(root)).fileSystemType().data()).lower()
@@ -138,7 +148,7 @@ def _reports_changes(root: Path) -> bool:
     while pending:
         with os.scandir(pending.pop()) as entries:
             for entry in entries:
-                if entry.is_symlink():
+                if entry.is_symlink() and _is_live_link(entry.path):
                     return False
                 if entry.is_dir():
                     pending.append(entry.path)
