@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from fqgview.mail.message import BodySpan
 
-_BUCKET_CHARACTERS = 1024
+_BUCKET_CHARACTERS = 128
+_DEEPEST = 40  # Of long spans inside each other. Deeper ones are not found.
 _TOKEN = re.compile(r"\S+")
 _LONGEST_GAP = 2000  # Of white space and quote marks between two words.
 
@@ -18,7 +19,13 @@ class SpanIndex:
     def __init__(self, spans: Sequence[BodySpan]) -> None:
         self._spans = spans
         self._buckets: dict[int, list[int]] = defaultdict(list)
+        open_ends: list[int] = []
         for number, span in enumerate(spans):
+            if span.end - span.start > _BUCKET_CHARACTERS:
+                open_ends = [end for end in open_ends if end > span.start]
+                if len(open_ends) >= _DEEPEST:
+                    continue
+                open_ends.append(span.end)
             for bucket in _buckets(span.start, span.end):
                 self._buckets[bucket].append(number)
 

@@ -48,6 +48,13 @@ def test_cells_stand_under_their_headings_and_are_copied_there(user):
     assert "Who\tNote\tPrice\nAlder 😀\t\t£12\nBirch\tlate\t£9" in text.selected_text()
 
 
+def test_the_details_show_a_selected_table_whole(demo):
+    demo.search("subject:lamps")
+    demo.until(lambda: "lamps" in demo.reading.graph.subject)
+    demo.click(demo.pane.text.full, "£186.00")
+    assert "Supplier\tEach" in (shown := demo.words(demo.pane.details.selection)) and "£186.00" in shown
+
+
 def test_a_table_that_is_too_wide_is_stacked(user):
     rows = (
         "".join(f"<{tag}>{word}{column}" for column in range(30))

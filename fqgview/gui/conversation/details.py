@@ -31,4 +31,5 @@ class Details(Panel):
         self.selection.emphasis.topic_of = analysis.topic_of
         self.selection.emphasis.sentence = sentence
         self.title.setText("" if sentence is None else rank_text(analysis, sentence))
-        self.selection.show_page([] if sentence is None else selection_page(analysis, sentence))
+        cards = self._reading.prepared.cards
+        self.selection.show_page([] if sentence is None else selection_page(analysis, cards, sentence))

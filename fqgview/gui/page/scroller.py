@@ -134,9 +134,6 @@ class RowScroller(QAbstractScrollArea):
         in_place = laid.row is self.rows[self._top] and self._into <= laid.height - cover
         return None if ends_soon or in_place or laid.row.style is not Style.AUTHOR else (laid, cover)
 
-    def posts_in_view(self) -> set[int]:
-        return {laid.row.post for _, _, laid in self.in_view if laid.row.post is not None}
-
     def position(self) -> tuple[Row, float] | None:
         """The row at the top, and how much of it is above the view."""
         return (self.rows[self._top], self._into) if self.rows else None

@@ -13,6 +13,7 @@ from fqgview.present.formatted.text import FormattedText, SentenceSpan
 
 _QUOTE_MARKS = re.compile(r"\n(?:> ?)+")
 _NO_MESSAGE = Message()
+_TABULAR = (SpanKind.TABLE, SpanKind.TABLE_CELL)
 
 
 class Passages:
@@ -55,7 +56,7 @@ class Passages:
         return self._applied(" ".join(text.split()) if one_line else text.strip(), source)
 
     def _applied(self, text: str, source: BodyRange | None, plain: Container[str] = ()) -> FormattedText:
-        if not (source and (spans := self.spans(source))):
+        if not (source and (spans := [span for span in self.spans(source) if span.kind not in _TABULAR])):
             return FormattedText(text)
         moved = spans_in_text(text, self.message(source.post).body, source.start, source.end, spans)
         return formatted(FormattedText(text), moved, plain)

@@ -12,6 +12,7 @@ from fqgview.present.formatted.passages import Passages
 from fqgview.present.formatted.text import FormattedText, SentenceSpan
 from fqgview.present.pages.marks import Ink, Mark
 
+_TALLEST_CELL = 40  # In rows, which have to be laid out together.
 _LONGEST_CELL = 3_000  # More is a page that is laid out in columns.
 
 _Holders = list[tuple[BodyRange, Sentence | Aside]]
@@ -112,4 +113,6 @@ class BodyTable:
 
 def _empty_cell(span: BodySpan) -> TableCell:
     row, column, rows, columns, *fill = span.value.split()
-    return TableCell(FormattedText(), int(row), int(column), int(rows), int(columns), *fill)
+    return TableCell(
+        FormattedText(), int(row), int(column), min(int(rows), _TALLEST_CELL), int(columns), *fill
+    )

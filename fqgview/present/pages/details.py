@@ -1,11 +1,13 @@
 """Short pages: a selected sentence in its context, and what could not be read."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 
 from fqgview.analysis.model import Analysis
 from fqgview.errors import Problem
-from fqgview.present.formatted.formatter import Formatter
-from fqgview.present.pages.block_rows import block_rows
+from fqgview.graph.model import Graph
+from fqgview.present.formatted.text import FormattedText
 from fqgview.present.pages.rows import (
     Command,
     CommandKind,
@@ -14,20 +16,23 @@ from fqgview.present.pages.rows import (
     author_row,
     card,
     pieces,
+    text_row,
 )
+from fqgview.present.pages.shapes import TableLine
 from fqgview.present.wording import credit, dotted, one_line, some_names
 from fqgview.text.counts import counted
 
 _MOST_NEIGHBOURS = 40
+_MOST_ROWS = 200
+_MOST_CODE = 8_000  # Characters.
 
 
-def selection_page(analysis: Analysis, sentence: int) -> list[Row]:
+def selection_page(analysis: Analysis, cards: Sequence[list[Row]], sentence: int) -> list[Row]:
     graph = analysis.graph
     fragment = graph.fragments[graph.sentences[sentence].fragment]
     clues = [clue for own in fragment.sentences for clue in analysis.clues[own]]
     own_words = frozenset(clue.word.lower() for clue in clues)
-    formatter = Formatter(graph)
-    rows = [*_why(analysis, sentence), *_fragment_card(formatter, fragment.index, own_words)]
+    rows = [*_why(analysis, sentence), *_fragment_card(graph, cards, fragment.index, own_words)]
     for heading, neighbours in (
         ("In answer to", graph.parents[fragment.index]),
         ("Answered by", graph.children[fragment.index]),
@@ -36,7 +41,7 @@ def selection_page(analysis: Analysis, sentence: int) -> list[Row]:
             rows.append(Row(Style.HEADING, heading))
         for neighbour in neighbours[:_MOST_NEIGHBOURS]:
             shared = frozenset(form for clue in clues if neighbour in clue.fragments for form in clue.forms)
-            rows += _fragment_card(formatter, neighbour, shared)
+            rows += _fragment_card(graph, cards, neighbour, shared)
         if (rest := len(neighbours) - _MOST_NEIGHBOURS) > 0:
             rows.append(Row(Style.NOTE, f"and {counted(rest, 'more fragment')}, shown in the graph"))
     return rows
@@ -61,15 +66,36 @@ def _why(analysis: Analysis, sentence: int) -> Iterator[Row]:
         )
 
 
-def _fragment_card(formatter: Formatter, index: int, clue_words: frozenset[str]) -> list[Row]:
-    graph = formatter.graph
+def _fragment_card(
+    graph: Graph, cards: Sequence[list[Row]], index: int, clue_words: frozenset[str]
+) -> list[Row]:
+    """It copies the rows of the post's card, as formatting them again could stall the window."""
     fragment = graph.fragments[index]
     opening = author_row(graph.posts[fragment.post])
     opening.command = Command(CommandKind.GO_TO_SENTENCE, fragment.sentences[0])
-    rows = list(block_rows(formatter.sentences(fragment.sentences)))
-    for row in rows:
-        row.clue_words = clue_words
-    return card(opening, rows)
+    rows = _rows_with(fragment.sentences, cards[fragment.post])
+    copies = [replace(row, clue_words=clue_words) for row in islice(rows, _MOST_ROWS)]
+    if next(rows, None):
+        copies.append(Row(Style.NOTE, "The rest is in the thread's text."))
+    return card(opening, copies)
+
+
+def _rows_with(sentences: range, rows: Sequence[Row]) -> Iterator[Row]:
+    header: list[Row] = []
+    for row in (part for each in rows for part in (each, *each.folded)):
+        own = [span for span in row.spans if span.sentence in sentences]
+        if not isinstance(row.shape, TableLine) or row.shape.is_header:
+            header = [row] if row.style is Style.TABLE and not own else []
+        if own and row.style is Style.CODE:  # A block of code may hold several fragments.
+            text = FormattedText(row.text, row.marks, row.links, row.spans)
+            start, end = own[0].start, min(own[-1].end, own[0].start + _MOST_CODE)
+            yield from pieces(
+                text_row(Style.CODE, text.cut([(start, end)])[0], row.shape, continues=row.continues)
+            )
+            yield from [Row(Style.NOTE, "…")] if end < own[-1].end else []
+        elif own:
+            yield from (*header, row)
+            header = []
 
 
 def problems_page(problems: Sequence[Problem]) -> list[Row]:
