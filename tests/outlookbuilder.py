@@ -1,6 +1,7 @@
 """Builds Outlook items, and .msg files that hold them."""
 
 import struct
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from fqgview.mail.outlook.items import Item, Tag
@@ -30,7 +31,12 @@ def _stored(value):
 
 
 def msg_file(message):
-    return compound_file(_storage(message, 32))
+    """Named properties get the numbers from 0x8000 on, in a table of the file."""
+    named = [tag for tag in message.properties if tag > 0xFFFF]
+    names = b"".join(struct.pack("<IHH", tag & 0xFFFF, 6, index) for index, tag in enumerate(named))
+    stored = {0x8000 + named.index(tag) if tag in named else tag: v for tag, v in message.properties.items()}
+    table = {"__nameid_version1.0": {"__substg1.0_00030102": names}} if named else {}
+    return compound_file(_storage(replace(message, properties=stored), 32) | table)
 
 
 def _storage(source, header):

@@ -114,6 +114,23 @@ def test_html_inside_rtf_keeps_quotes_and_hides_what_is_invisible(opened):
     assert message.unseen == "Pick me."
 
 
+def test_a_reply_to_a_meeting_request_has_its_event(opened):
+    event = opened(
+        **{"class": "IPM.Schedule.Meeting.Resp.Neg"},
+        message_id="<1@example.org>",
+        topic="Budget, again",
+        author_name='Rowan, Ada "Addy"',
+        meeting_start=NOON,
+        meeting_end=NOON + timedelta(hours=1),
+        location="Room 4",
+        repeats="every Tuesday",
+        meeting_id=bytes(40) + b"vCal-Uid\1\0\0\0budget@example.org\0",
+    ).invitation
+    assert (event.kind, event.uid, event.title) == ("REPLY", "budget@example.org", "Budget, again")
+    assert (event.start, event.place, event.repeats) == (NOON, "Room 4", "every Tuesday")
+    assert [(guest.person.name[:10], guest.answer) for guest in event.guests] == [("Rowan, Ada", "DECLINED")]
+
+
 def test_a_body_of_rtf_alone(opened):
     rtf = (
         rb"{\rtf1\ansi{\colortbl;\red0;}{\*\generator Pen;}1 < 2 \u8364?5 \u-10179?\u-8704?\par "

@@ -56,6 +56,7 @@ def test_folders_are_walked_past_damage_and_items_that_are_not_mail(path, monkey
     contacts = folder(0x82, "Contacts", [item(**{"class": "IPM.Contact"})])
     top = folder(0x22, "Top of Personal Folders", folders=[inbox, contacts, folder(0xA3, "Unread", [reply])])
     file = Stub(
+        name_to_id_map=None,
         root_folder=folder(0x122, None, folders=[top]),
         message_store=stored(item(top_folder=bytes(20) + b"\x22\0\0\0")),
     )
@@ -73,7 +74,7 @@ def test_folders_are_walked_past_damage_and_items_that_are_not_mail(path, monkey
 def test_an_attached_message_is_read_as_a_forward(path, monkeypatch):
     forward = item(subject="Fw: Map", attachments=[item(name="Map", attachment_method=5)])
     root = folder(0x122, None, folders=[folder(0x22, "Top", [forward])])
-    file = Stub(root_folder=root, message_store=stored(item()))
+    file = Stub(root_folder=root, name_to_id_map=None, message_store=stored(item()))
     monkeypatch.setitem(sys.modules, "pypff", Stub(open_file_object=lambda stream: file))
     monkeypatch.setattr(pst, "attached_message", lambda _: stored(item(subject="Map", body="Turn left.")))
     (message,) = (decode(found.data) for found in PstSource().read(path))

@@ -101,7 +101,7 @@ class CalendarPart:
             unknown_zone=str(begin.parameters.get("TZID", ""))
             if begin and start and not start.tzinfo
             else "",
-            repeats=repeats,
+            repeats=repeats or text.get("X-REPEATS", ""),
             repeats_until=self._moment(_Property("UNTIL", {}, until)),
             occurrence=self._moment(event.get("RECURRENCE-ID")),
             place=text.get("LOCATION", ""),

@@ -9,6 +9,7 @@ from email.utils import encode_rfc2231, format_datetime, quote
 from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.outlook.items import Item, Tag
+from fqgview.mail.outlook.meetings import calendar_of
 from fqgview.mail.outlook.rtf import rtf_to_html, wraps_html
 from fqgview.mail.oversize import cut_mark
 from fqgview.mail.source import RawMail
@@ -53,7 +54,9 @@ def _message(item: Item) -> bytes:
         for name, value in _fields(item).items()
         if value.strip() and name.lower() not in known
     ]
-    return "\n".join([*lines, "MIME-Version: 1.0\n"]).encode() + compose_content(item)
+    # Without a Message-ID a message is known by its attachments too, so a part more would lose its marks.
+    calendar = calendar_of(item) if "message-id" in known or item.binary(Tag.MESSAGE_ID) else None
+    return "\n".join([*lines, "MIME-Version: 1.0\n"]).encode() + compose_content(item, calendar)
 
 
 def _fields(item: Item) -> dict[str, str]:
@@ -92,7 +95,7 @@ def _person(item: Item, code_page: int, name_tag: Tag, smtp_tag: Tag, address_ta
     return f'"{quote(name)}" <{address}>' if name or address else ""
 
 
-def compose_content(item: Item) -> bytes:
+def compose_content(item: Item, calendar: bytes | None = None) -> bytes:
     """The body and the attachments, as one MIME part."""
     body = _body(item)
     kind = item.text(Tag.CLASS, item.code_page).lower()
@@ -103,6 +106,9 @@ def compose_content(item: Item) -> bytes:
         if not body:
             return _file("application/pkcs7-mime", "smime.p7m", data)
     parts = [body or _text("plain", ""), *_attachments(item)]
+    names = (attachment_name(attachment, item.code_page).lower() for attachment in item.attachments)
+    if calendar and not any(name.endswith(".ics") for name in names):
+        parts.append(_file("text/calendar", "invite.ics", calendar))
     if len(parts) == 1:
         return parts[0]
     boundary = hashlib.sha256(b"".join(parts)).hexdigest()[:40].encode()

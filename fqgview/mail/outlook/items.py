@@ -1,6 +1,7 @@
 """An Outlook item as .msg and .pst files both store it: MAPI properties, recipients and attachments."""
 
 import codecs
+import struct
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import IntEnum
@@ -30,7 +31,10 @@ class Tag(IntEnum):
     SUBJECT = 0x0037
     SENT = 0x0039
     AUTHOR_NAME = 0x0042
+    MEETING_START = 0x0060
+    MEETING_END = 0x0061
     AUTHOR_ADDRESS = 0x0065
+    TOPIC = 0x0070
     THREAD_INDEX = 0x0071
     TRANSPORT_HEADERS = 0x007D
     RECIPIENT_TYPE = 0x0C15
@@ -61,8 +65,24 @@ class Tag(IntEnum):
     SENDER_SMTP_ADDRESS = 0x5D01
     AUTHOR_SMTP_ADDRESS = 0x5D02
 
+    # Each file gives these a number of its own, so they are kept under numbers that no file can use.
+    MEETING_ID = 0x1_0023
+    LOCATION = 0x1_8208
+    ALL_DAY = 0x1_8215
+    REPEATS = 0x1_8232
+
 
 TAGS = frozenset(Tag)
+_FIRST_NAMED, _NAMED = 0x8000, 0x1_0000
+
+
+def stored_tags(names: bytes) -> dict[int, Tag]:
+    """The tag for each number that a file uses, given the entries of its table of named properties."""
+    tags: dict[int, Tag] = {tag: tag for tag in Tag}
+    for name, kind, index in struct.iter_unpack("<IHH", names[: len(names) // 8 * 8]):
+        if not kind & 1 and _NAMED + name in TAGS:  # An odd kind is named by a string.
+            tags[_FIRST_NAMED + index] = Tag(_NAMED + name)
+    return tags
 
 
 @dataclass(frozen=True, slots=True)

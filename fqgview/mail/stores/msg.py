@@ -9,7 +9,7 @@ from typing import Any
 from fqgview import limits
 from fqgview.errors import Problem, UnreadableError
 from fqgview.mail.outlook.compose import is_mail, to_mail
-from fqgview.mail.outlook.items import TAGS, Item
+from fqgview.mail.outlook.items import Item, stored_tags
 from fqgview.mail.source import RawMail
 
 _COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
@@ -17,7 +17,8 @@ _TABLE = "__properties_version1.0"
 _VALUE = re.compile(r"__substg1\.0_([0-9a-f]{4})(001e|001f|0102)")
 _EMBEDDED = "__substg1.0_3701000d"
 _ATTACHMENT_DATA = "__substg1.0_37010102"
-_FIXED_SIZE_TYPES = (0x03, 0x40)  # Numbers and times stand in the table; the rest in streams of their own.
+_NAMES = "__nameid_version1.0/__substg1.0_00030102"
+_FIXED_SIZE_TYPES = (0x03, 0x0B, 0x40)  # Numbers, flags and times stand in the table; the rest in streams.
 # The bytes before the first row of a table.
 _MESSAGE_HEADER, _EMBEDDED_HEADER, _PART_HEADER = 32, 24, 8
 _DAMAGE = (OSError, ValueError, IndexError, OverflowError, RecursionError, struct.error)
@@ -58,6 +59,7 @@ class _Items:
     def __init__(self, file: Any) -> None:
         self._file = file
         self._bytes = 0
+        self._tags = stored_tags(file.openstream(_NAMES).read() if file.exists(_NAMES) else b"")
 
     def read(self, storage: Any, path: list[str], header: int) -> Item:
         limits.require(len(path), limits.MIME_DEPTH, "nested attachments")
@@ -70,11 +72,11 @@ class _Items:
                 rows = self._stream(entry, place)[header:]
                 for kind, tag, value in struct.iter_unpack("<HH4x8s", rows[: len(rows) // 16 * 16]):
                     if kind in _FIXED_SIZE_TYPES:
-                        properties[tag] = kind, value
+                        properties[self._tags.get(tag, tag)] = kind, value
             elif name == _ATTACHMENT_DATA and self._bytes + entry.size > limits.MESSAGE_BYTES * 0.9:
                 unread_size = entry.size  # The last tenth is kept for the text.
-            elif (found := _VALUE.fullmatch(name)) and int(found[1], 16) in TAGS:
-                properties[int(found[1], 16)] = int(found[2], 16), self._stream(entry, place)
+            elif (found := _VALUE.fullmatch(name)) and int(found[1], 16) in self._tags:
+                properties[self._tags[int(found[1], 16)]] = int(found[2], 16), self._stream(entry, place)
             elif name.startswith("__recip_"):
                 recipients.append(self.read(entry, place, _PART_HEADER))
             elif name.startswith("__attach_"):

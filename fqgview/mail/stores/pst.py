@@ -3,18 +3,20 @@
 import ctypes
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from fqgview import limits
 from fqgview.errors import Problem, UnreadableError
 from fqgview.mail.outlook.compose import attachment_name, is_mail, to_mail
-from fqgview.mail.outlook.items import TAGS, Item, Tag
+from fqgview.mail.outlook.items import Item, Tag, stored_tags
 from fqgview.mail.source import RawMail
 
 _NODE_TYPE_MASK = 0x1F
 _SEARCH_FOLDER = 3  # It only lists mail that lies in other folders.
 _OBJECT = 0x0D
+_NAME_ENTRIES = 3
 _EMBEDDED_MESSAGE = 5
 
 
@@ -35,13 +37,14 @@ class PstSource:
         with path.open("rb") as stream:
             try:
                 file = pypff.open_file_object(stream)
-                top = _item(file.message_store.record_sets[0]).binary(Tag.TOP_FOLDER)[-4:]
-                yield from _read_tree(file.root_folder, int.from_bytes(top, "little"))
+                tags = _tags(file)
+                top = _item(file.message_store.record_sets[0], tags).binary(Tag.TOP_FOLDER)[-4:]
+                yield from _read_tree(file.root_folder, int.from_bytes(top, "little"), tags)
             except OSError as error:
                 raise UnreadableError(f"damaged Outlook data file: {_cause(error)}") from error
 
 
-def _read_tree(root: Any, top: int) -> Iterator[RawMail | Problem]:
+def _read_tree(root: Any, top: int, tags: dict[int, Tag]) -> Iterator[RawMail | Problem]:
     """Folders are named from the one that Outlook shows as the top."""
     pending = [(root, index, "") for index in reversed(range(root.number_of_sub_folders))]
     seen = set()
@@ -55,18 +58,18 @@ def _read_tree(root: Any, top: int) -> Iterator[RawMail | Problem]:
             path = "" if folder.identifier == top else f"{path}/{folder.name or ''}".strip("/")
             pending += [(folder, index, path) for index in reversed(range(folder.number_of_sub_folders))]
             for index in range(folder.number_of_sub_messages):
-                yield from _read_message(folder, index, path)
+                yield from _read_message(folder, index, path, tags)
         except OSError as error:
             yield Problem(path, f"damaged folder: {_cause(error)}")
 
 
-def _read_message(folder: Any, index: int, path: str) -> Iterator[RawMail | Problem]:
+def _read_message(folder: Any, index: int, path: str, tags: dict[int, Tag]) -> Iterator[RawMail | Problem]:
     where = f"{path} message {index + 1}".strip()
     try:
         message = folder.get_sub_message(index)
-        if not is_mail(_item(message.record_sets[0])):
+        if not is_mail(_item(message.record_sets[0], tags)):
             return
-        items = _MessageItems()
+        items = _MessageItems(tags)
         yield to_mail(items.read(message), path)
     except OSError as error:
         yield Problem(where, f"damaged message: {_cause(error)}")
@@ -80,21 +83,22 @@ def _read_message(folder: Any, index: int, path: str) -> Iterator[RawMail | Prob
 class _MessageItems:
     """Reads a message with those attached to it, and counts their files against the limit."""
 
-    def __init__(self) -> None:
+    def __init__(self, tags: dict[int, Tag]) -> None:
+        self._item = partial(_item, tags=tags)
         self.unopened: list[str] = []
         self._bytes = 0
 
     def read(self, message: Any, depth: int = 0) -> Item:
         limits.require(depth, limits.MIME_DEPTH // 2, "nested attachments")
-        item = _item(message.record_sets[0])
-        recipients = tuple(map(_item, message.recipients.record_sets)) if message.recipients else ()
+        item = self._item(message.record_sets[0])
+        recipients = tuple(map(self._item, message.recipients.record_sets)) if message.recipients else ()
         stored = map(message.get_attachment, range(message.number_of_attachments))
         return Item(
             item.properties, recipients, tuple(self._attachment(each, item, depth) for each in stored)
         )
 
     def _attachment(self, stored: Any, message: Item, depth: int) -> Item:
-        attachment = _item(stored.record_sets[0])
+        attachment = self._item(stored.record_sets[0])
         if attachment.number(Tag.ATTACHMENT_METHOD) == _EMBEDDED_MESSAGE:
             with suppress(OSError, AttributeError):  # Damage, or a build that does not export the function.
                 return Item(attachment.properties, embedded=self.read(attached_message(stored), depth + 1))
@@ -121,12 +125,19 @@ def attached_message(attachment: Any) -> Any:
     return attachment.get_sub_item(0)
 
 
-def _item(record_set: Any) -> Item:
+def _tags(file: Any) -> dict[int, Tag]:
+    entries = file.name_to_id_map.record_sets[0].entries if file.name_to_id_map else ()
+    return stored_tags(
+        next((entry.data or b"" for entry in entries if entry.entry_type == _NAME_ENTRIES), b"")
+    )
+
+
+def _item(record_set: Any, tags: dict[int, Tag]) -> Item:
     return Item(
         {
-            entry.entry_type: (entry.value_type, entry.data or b"")
+            tags[entry.entry_type]: (entry.value_type, entry.data or b"")
             for entry in record_set.entries
-            if entry.entry_type in TAGS and entry.value_type != _OBJECT
+            if entry.entry_type in tags and entry.value_type != _OBJECT
         }
     )
 
