@@ -46,9 +46,12 @@ def chronicle(summary: Selection, query: Query, facts: UserFacts) -> Selection:
         matching = own or matching
     rank = {sentence: place for place, sentence in enumerate(summary.analysis.ranking)}
     selected, wordless = set(marked), set()
+    asks_for_marks = not {Property.PIN, Property.NOTE}.isdisjoint(query.leaves())
     for post in matching:
         sentences = matcher.sentences(post)
         kept = sentences - summary.annotations.dropped
+        if asks_for_marks and sentences & marked:
+            continue
         if sentences & (hits | marked):
             selected |= kept & hits
         elif sentences:

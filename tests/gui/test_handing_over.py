@@ -85,6 +85,15 @@ def test_a_dropped_sentence_leaves_the_chronology_until_it_is_undone(user):
     user.until(lambda: REFUSAL in chronology(user))
 
 
+def test_asking_for_pins_leaves_out_the_other_matches_of_their_message(user):
+    user.read(mail("The lease is long. The lease is dear."))
+    user.click(user.pane.text.full, "The lease is dear.")
+    user.press("+")
+    user.search("lease has:pin")
+    user.press("H")
+    assert "dear" in chronology(user) and "long" not in chronology(user)
+
+
 def test_a_digest_of_matches_is_saved_as_shown_unless_all_the_text_is_chosen(user, tmp_path):
     user.read(*MATTER)
     user.search("lease")

@@ -5,13 +5,14 @@ from html import escape
 
 from fqgview.export.html.conversation import fields_html, note_html
 from fqgview.export.html.formatting import BlockHtml
+from fqgview.mail.message import Person
 from fqgview.present.chronology import ChronologyEntry, ChronologyLine, entries, in_date_order, overview
 from fqgview.present.citation import date_text
 from fqgview.present.formatted.formatter import Formatter
 from fqgview.present.selection import Selection
 from fqgview.text.display import one_line
 
-_HEADINGS = {"Date": 13, "From and to": 27, "What was written": 60}  # With their shares of the width.
+_HEADINGS = {"Date": 14, "From and to": 29, "What was written": 57}  # With their shares of the width.
 
 
 def chronology_html(selections: Iterable[Selection], *, on_paper: bool) -> Iterator[str]:
@@ -42,8 +43,10 @@ def _row(entry: ChronologyEntry, lines: str) -> str:
     when = (
         f'<p>{day}</p><p class="note">{hour}</p>' + '<p class="note"><b>recovered</b></p>' * cited.recovered
     )
-    sender = escape(one_line(str(cited.sender or "Unknown author")))
-    people = f"<p><b><bdi>{sender}</bdi></b></p>{fields_html(cited.recipients())}"
+    sender = cited.sender or Person("Unknown author", "")
+    address = [("From", one_line(sender.address))] if sender.name and sender.address else []
+    people = f"<p><b><bdi>{escape(one_line(sender.label))}</bdi></b></p>"
+    people += fields_html([*address, *cited.recipients()])
     said = f"<p><b>{escape(one_line(entry.subject))}</b></p>{lines}"
     if entry.caution:
         said += f'<p class="note">This {escape(entry.caution)}.</p>'

@@ -9,6 +9,7 @@ from fqgview.export.document import overview
 from fqgview.export.html.formatting import BlockHtml, sentences_in
 from fqgview.export.html.stylesheets import topic_class
 from fqgview.graph.model import Post, Quote, Sentence
+from fqgview.mail.file_types import file_name
 from fqgview.present import captions
 from fqgview.present.brief import BriefOutline, Statement, shortened, with_gaps
 from fqgview.present.formatted.blocks import FoldedAside, FoldedQuote, ShownBlock, Table
@@ -53,7 +54,7 @@ class ConversationHtml:
 
     def sources(self) -> str:
         sources = [
-            f'<p class="note source"{self._id(f"s{number}")}><b>[{number}]</b> {escape(cited.line())}</p>\n'
+            f'<p class="source"{self._id(f"s{number}")}><b>[{number}]</b> {escape(cited.line())}</p>\n'
             for number, cited in self._selection.sources()
         ]
         return '<h2 class="section">Sources</h2>\n' * bool(sources) + "".join(sources)
@@ -120,7 +121,7 @@ class ConversationHtml:
             if message.encrypted:
                 yield '<p class="note">This message is encrypted.</p>'
             if message.attachments:
-                names = ", ".join(one_line(file.name) for file in message.attachments)
+                names = ", ".join(one_line(file_name(file)) for file in message.attachments)
                 yield f'<p class="note">Attached: {escape(names)}</p>'
         yield "</div>"
 
@@ -190,7 +191,7 @@ def note_html(note: str) -> str:
 
 
 def fields_html(fields: Iterable[tuple[str, str]]) -> str:
-    return "".join(f'<p class="note source">{name}: {escape(value)}</p>' for name, value in fields)
+    return "".join(f'<p class="source">{name}: {escape(value)}</p>' for name, value in fields)
 
 
 def _with_tables_whole(formatter: Formatter, sentences: list[Sentence]) -> Iterator[list[Sentence]]:

@@ -41,7 +41,7 @@ summary { margin-top: 1.5rem; cursor: pointer; font-weight: 600 }
 .note { color: var(--muted); font-size: .875rem; font-weight: normal }
 .own-note { margin-left: 1.2em; padding-left: .6em; border-left: 2px solid var(--muted); font-style: italic }
 .search { margin: 1.5rem 0 0 }
-.source { font-size: .8rem; margin: .1rem 0 }
+.source { color: var(--muted); font-size: .8rem; margin: .1rem 0 }
 .marked, .source:target { background: var(--highlight) }
 .chronology { margin: 1rem 0 2rem; border-collapse: collapse; table-layout: fixed }
 .entry { padding: .4rem 1rem .5rem 0; border-top: 1px solid var(--line) }
@@ -93,7 +93,7 @@ pre {{ white-space: pre-wrap; font-size: 8pt }}
 .label {{ color: {LIGHT.muted}; padding-right: 12px }}
 .remark {{ color: {LIGHT.muted} }}
 .pick p {{ margin-left: 16px; text-indent: -16px }}
-p.source {{ font-size: 7.5pt; margin-top: 3px; margin-bottom: 0 }}
+p.source {{ color: {LIGHT.muted}; font-size: 7.5pt; margin-top: 3px; margin-bottom: 0 }}
 p.own-note {{ margin-left: 16px; font-style: italic }}
 .said .prose {{ margin-top: 6px }}
 .marked {{ background-color: {LIGHT.highlight} }}
