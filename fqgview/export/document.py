@@ -1,6 +1,6 @@
 """What the formats that are documents share: their title, and the sections of a conversation."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -30,6 +30,17 @@ def with_head(selections: Iterable[Selection]) -> tuple[DocumentHead, Iterator[S
     title = captions.subject(first[0].graph) if len(first) == 1 else "Digest"
     query = one_line(first[0].query) if first else ""
     return DocumentHead(title, query, len(first) != 1), chain(first, remaining)
+
+
+def in_sequence(
+    selections: Iterable[Selection], write: Callable[[Selection], str], escape: Callable[[str], str] = str
+) -> Iterator[str]:
+    """A text document: the search, then each conversation, with a blank line between them."""
+    head, selections = with_head(selections)
+    if head.search:
+        yield f"{escape(head.search)}\n\n"
+    for number, selection in enumerate(selections):
+        yield "\n" * bool(number) + write(selection)
 
 
 def overview(selection: Selection) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from fqgview.export.document import overview, sections, with_head
+from fqgview.export.document import in_sequence, overview, sections
 from fqgview.export.protocol import Content
 from fqgview.graph.model import Sentence
 from fqgview.present import captions
@@ -26,11 +26,7 @@ class MarkdownExporter:
     content = Content.SUMMARY
 
     def render(self, selections: Iterable[Selection]) -> Iterator[str]:
-        head, selections = with_head(selections)
-        if head.search:
-            yield f"{_text(head.search)}\n\n"
-        for number, selection in enumerate(selections):
-            yield "\n" * bool(number) + "\n\n".join(_blocks(selection)) + "\n"
+        return in_sequence(selections, lambda selection: "\n\n".join(_blocks(selection)) + "\n", _text)
 
 
 def _blocks(selection: Selection) -> Iterator[str]:

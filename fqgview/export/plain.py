@@ -2,8 +2,9 @@
 
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
-from fqgview.export.document import overview, sections, with_head
+from fqgview.export.document import in_sequence, overview, sections
 from fqgview.export.protocol import Content
 from fqgview.graph.model import Sentence
 from fqgview.present import captions
@@ -22,11 +23,7 @@ class TextExporter:
     content = Content.SUMMARY
 
     def render(self, selections: Iterable[Selection]) -> Iterator[str]:
-        head, selections = with_head(selections)
-        if head.search:
-            yield f"{head.search}\n\n"
-        for number, selection in enumerate(selections):
-            yield "\n\n" * bool(number) + summary_text(selection, cited=True)
+        return in_sequence(selections, partial(summary_text, cited=True))
 
 
 def summary_text(selection: Selection, *, cited: bool = False) -> str:

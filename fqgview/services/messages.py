@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from fqgview.export.archive_links import ArchiveLink, archive_link
 from fqgview.export.mailfiles import MailFile, incomplete, mbox
-from fqgview.export.replying import Reply, reply
 from fqgview.graph.model import Post
 from fqgview.mail.message import Message
 from fqgview.present.pages.message import sent_page, source_page
@@ -15,14 +14,22 @@ from fqgview.services.people import my_addresses
 from fqgview.services.serving import Paths, open_library
 from fqgview.text.counts import counted
 
+if TYPE_CHECKING:
+    from fqgview.export.archive_links import ArchiveLink
+    from fqgview.export.replying import Reply
 
-def reply_to(paths: Paths, post: Post, subject: str, quoted: str, to_all: bool) -> Reply:
+
+def reply_to(paths: Paths, post: Post, subject: str, quoted: str, to_all: bool) -> "Reply":
+    from fqgview.export.replying import reply
+
     with open_library(paths) as library:
         source = library.raw(post.message) if post.message else b""
         return reply(post, subject, source, quoted, my_addresses(library), to_all=to_all)
 
 
-def find_archive(paths: Paths, message: Message) -> ArchiveLink | None:
+def find_archive(paths: Paths, message: Message) -> "ArchiveLink | None":
+    from fqgview.export.archive_links import archive_link
+
     with open_library(paths) as library:
         return archive_link(library.raw(message), message.body, message.message_id)
 

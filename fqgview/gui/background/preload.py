@@ -14,7 +14,7 @@ WORKERS = (
     "gui.background.workers",
 )
 MAIL_VIEW = (
-    "export.formats",
+    "services.exporting",
     "gui.page.row_layout",
     "gui.page.view",
     "gui.mailbox.pane",

@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
@@ -18,11 +19,13 @@ from PySide6.QtGui import (
 
 from fqgview.errors import FqgviewError
 from fqgview.export.formats import ExportFormat
-from fqgview.export.html.printable import Printable
 from fqgview.export.protocol import Content
 from fqgview.present.palette import LIGHT
 from fqgview.services import exporting
 from fqgview.services.exporting import Exported
+
+if TYPE_CHECKING:
+    from fqgview.export.html.printable import Printable
 
 # The formats that Qt paints, which only the window offers.
 PAINTED = (
@@ -49,7 +52,7 @@ def write(format: ExportFormat, exported: Exported, file: Path) -> list[str]:
     return exported.problems
 
 
-def paint_pages(printable: Printable, device: QPagedPaintDevice) -> None:
+def paint_pages(printable: "Printable", device: QPagedPaintDevice) -> None:
     """Each page that the device wants, with the title and the page's number at its foot."""
     reference = QImage(1, 1, QImage.Format.Format_RGB32)
     reference.setDotsPerMeterX(round(_DPI / 0.0254))
@@ -111,7 +114,7 @@ def _painted(format: ExportFormat, exported: Exported) -> bytes:
     return bytes(buffer.data().data())
 
 
-def _pdf(printable: Printable, buffer: QBuffer) -> None:
+def _pdf(printable: "Printable", buffer: QBuffer) -> None:
     writer = QPdfWriter(buffer)
     writer.setCreator("fqgview")
     writer.setTitle(printable.title)

@@ -2,13 +2,12 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 
-from fqgview.export.archive_links import ArchiveLink
 from fqgview.export.mailfiles import MailFile, latest_series
-from fqgview.export.replying import Reply
 from fqgview.graph.model import Post
 from fqgview.gui.background.jobs import AnnouncedJobs
 from fqgview.gui.conversation.pane import ConversationPane
@@ -21,6 +20,10 @@ from fqgview.services import messages
 from fqgview.services.serving import Paths
 from fqgview.text.counts import counted
 from fqgview.text.display import one_line
+
+if TYPE_CHECKING:
+    from fqgview.export.archive_links import ArchiveLink
+    from fqgview.export.replying import Reply
 
 
 class MessageActions:
@@ -100,13 +103,13 @@ class MessageActions:
     def _stand_in(self, words: str = " of the message that quotes this one") -> str:
         return words if self._post().recovered else ""
 
-    def _open_reply(self, reply: Reply) -> None:
+    def _open_reply(self, reply: "Reply") -> None:
         if QDesktopServices.openUrl(QUrl.fromEncoded(reply.link.encode())):
             self._jobs.finish("The reply is handed to your mail program.", reply.warnings)
         else:
             self._jobs.finish("", ["no mail program is set up to open mailto links"])
 
-    def _copy_link(self, stand_in: str, link: ArchiveLink | None) -> None:
+    def _copy_link(self, stand_in: str, link: "ArchiveLink | None") -> None:
         if link is None:
             self._jobs.finish("This message names no archive.")
         elif link.is_of_message:
