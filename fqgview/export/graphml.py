@@ -77,9 +77,10 @@ def _elements(selection: Selection, prefix: str) -> Iterator[str]:
 
 
 def _citation_data(cited: Citation) -> str:
+    """Every fragment of a message repeats it, so a long list of recipients is cut short."""
+    recipients = {name.lower(): captions.clipped(people, 2_000) for name, people in cited.recipients()}
     return _data(
-        to="; ".join(map(str, cited.to)) or None,
-        cc="; ".join(map(str, cited.cc)) or None,
+        **recipients,
         message_id=cited.message_id,
         quoted_in=cited.quoted_in.message_id if cited.quoted_in else None,
         source="\n".join(cited.on_file.files) or None,
