@@ -20,7 +20,7 @@ from fqgview.services.marking import annotations_of
 from fqgview.services.overlays import requests_for
 from fqgview.services.serving import Paths, open_library
 from fqgview.userdata import store
-from fqgview.userdata.annotations import Annotations
+from fqgview.userdata.annotations import SENTENCE_KINDS, Annotations
 from fqgview.userdata.flags import FlagMarks
 from fqgview.userdata.positions import saved_position
 from fqgview.userdata.topic_edits import TopicEdits, apply_edits, carry_names, sentence_anchors
@@ -51,8 +51,8 @@ def open_thread(
     with open_library(paths) as library:
         conversation = library.conversation(id)
         request = requests_for(library, [conversation.revision], query).get(conversation.revision)
-    analysis, edits = _with_topic_count(conversation, options, recut)
-    graph, annotations = analysis.graph, annotations_of(analysis.graph)
+    analysis, edits, annotations = _marked(conversation, options, recut)
+    graph = analysis.graph
     if recut:
         edits = carry_names(edits, analysis, sentence_anchors(graph))
     left_at = None
@@ -70,10 +70,10 @@ def open_thread(
 
 def with_marks(conversation: Conversation, options: Options) -> tuple[Analysis, Annotations]:
     """With the user's topic edits. A store that cannot be read is only one of the analysis's problems."""
-    analysis, edits = _with_topic_count(conversation, options)
+    analysis, edits, annotations = _marked(conversation, options)
     if edits.named:
         analysis = apply_edits(analysis, sentence_anchors(analysis.graph), edits)
-    return analysis, annotations_of(analysis.graph)
+    return analysis, annotations
 
 
 def preview(paths: Paths, ids: Sequence[str], query: str) -> dict[str, str]:
@@ -121,17 +121,19 @@ def analysed(conversation: Conversation, options: Options) -> Analysis:
     return analyse(_graph(conversation), options)
 
 
-def _with_topic_count(
+def _marked(
     conversation: Conversation, options: Options, recut: TopicEdits | None = None
-) -> tuple[Analysis, TopicEdits]:
+) -> tuple[Analysis, TopicEdits, Annotations]:
     """Cut into as many topics as the options say, or else the user did."""
     problems: tuple[str, ...] = ()
     try:
-        edits = recut or store.topic_edits([message.key for message in conversation.messages])
+        marks = store.marks_on((m.key for m in conversation.messages), *store.TOPIC_KINDS, *SENTENCE_KINDS)
     except FqgviewError as error:
-        edits, problems = TopicEdits(), (str(error),)
+        marks, problems = [], (str(error),)
+    edits = recut or store.edits_among(marks)
     analysis = analysed(conversation, replace(options, topics=options.topics or edits.count))
-    return replace(analysis, problems=analysis.problems + problems), edits
+    annotations = Annotations.locate(analysis.graph, [mark for mark in marks if mark.kind in SENTENCE_KINDS])
+    return replace(analysis, problems=analysis.problems + problems), edits, annotations
 
 
 def _first_marked(query: Query, annotations: Annotations) -> int | None:

@@ -12,6 +12,7 @@ from fqgview.userdata.database import transact
 from fqgview.userdata.model import Change, FlagMark, MarkKind, UserMark
 from fqgview.userdata.topic_edits import NamedTopic, TopicEdits
 
+TOPIC_KINDS = (MarkKind.TOPIC_NAME, MarkKind.TOPIC_COUNT)
 _LISTED = "(SELECT value FROM json_each(?))"
 _UNEDITED = TopicEdits()
 
@@ -52,8 +53,12 @@ def flagged_names(flag: Flag, *, can_be_set: bool) -> list[str]:
 
 def topic_edits(keys: Sequence[str]) -> TopicEdits:
     """The edits of the conversation that holds these messages. Threads that have merged bring all theirs."""
-    counts = [mark.value for mark in marks_on(keys, MarkKind.TOPIC_COUNT) if mark.value.isdecimal()]
-    named = dict.fromkeys(map(_named_topic, marks_on(keys, MarkKind.TOPIC_NAME)))
+    return edits_among(marks_on(keys, *TOPIC_KINDS))
+
+
+def edits_among(marks: Sequence[UserMark]) -> TopicEdits:
+    counts = [mark.value for mark in marks if mark.kind is MarkKind.TOPIC_COUNT and mark.value.isdecimal()]
+    named = dict.fromkeys(_named_topic(mark) for mark in marks if mark.kind is MarkKind.TOPIC_NAME)
     return TopicEdits(int(counts[-1]) if counts else None, tuple(named))
 
 

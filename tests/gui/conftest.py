@@ -223,6 +223,6 @@ def fair(user):
 def demo(user):
     """The demo mailbox, at the start of its long thread."""
     user.start(paths.resource("demo"))
-    user.list.view.selectRow(next(i for i, name in enumerate(user.subjects()) if "open night" in name))
+    user.list.view.go_to(next(i for i, name in enumerate(user.subjects()) if "open night" in name))
     user.settle()
     return user

@@ -19,7 +19,6 @@ from springfair import VENUE
 
 from fqgview.gui.common import appearance
 from fqgview.gui.desktop import install_desktop_entry
-from fqgview.gui.page.inks import readable
 from fqgview.gui.shell.actions import ACTIONS, shortcut_table
 
 
@@ -30,7 +29,7 @@ def test_no_shortcuts_clash(qapp):
 
 def test_the_dialog_shows_every_shortcut(fair):
     fair.press("?")
-    shown = {label.text() for label in fair.dialog().findChildren(QLabel)}
+    shown = {label.text().replace("\n", " ") for label in fair.dialog().findChildren(QLabel)}
     assert {", ".join(action.keys) for action in ACTIONS.values() if action.keys} <= shown
 
 
@@ -155,7 +154,9 @@ def test_no_colour_that_a_writer_chooses_hides_text(fair, theme):
     colours = appearance.appearance().colours
     chosen = [QColor.fromHsl(hue, 255, light) for hue in range(0, 360, 5) for light in (0, 40, 128, 230, 255)]
     papers = (colours.shared.surface, colours.shared.highlight, colours.window, colours.chosen)
-    assert min(contrast(readable(ink), paper) for ink in chosen for paper in papers) >= 4.5
+    assert (
+        min(contrast(colours.shared.readable(ink.name()), paper) for ink in chosen for paper in papers) >= 4.5
+    )
 
 
 def test_controls_have_accessible_names_and_fit_a_small_screen(demo):

@@ -3,11 +3,12 @@
 import pytest
 from mailbuilder import mail, quoted
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QContextMenuEvent, QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 from springfair import BEN, CLEO, FAIR, QUESTION, VENUE
 
+from fqgview.gui.conversation import marks
 from fqgview.gui.mailbox.model import deadline
 from fqgview.userdata.database import store_path
 
@@ -144,6 +145,26 @@ def test_a_long_thread_is_read_only_as_far_as_it_was_seen(demo):
     demo.until(lambda: unread() == 0)
     demo.press("Ctrl+Z")
     demo.until(lambda: total // 2 < unread() < total)
+
+
+def test_what_only_flashes_past_stays_unread(fair, monkeypatch):
+    monkeypatch.setattr(marks, "DWELL_MS", 3_600_000)
+    fair.press("J", "J")
+    monkeypatch.setattr(marks, "DWELL_MS", 40)
+    fair.press("K")
+    fair.until(lambda: [len(keys) for keys in rows(fair, "unread_keys")] == [3, 0, 1])
+
+
+@pytest.mark.parametrize("keys", ["", "S"], ids=["whole text", "summary only"])
+def test_a_sentence_is_dropped_from_the_briefs_context_menu(demo, keys):
+    demo.press(*keys, "I")
+    view, first = demo.pane.text.current, demo.reading.graph.sentences[min(demo.reading.brief.sentences)]
+    place = demo.point_at(view, first.text[:20], in_brief=True)
+    QApplication.sendEvent(view.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place))
+    menu = QApplication.activePopupWidget()
+    next(action for action in menu.actions() if action.text().startswith("Drop")).trigger()
+    menu.close()
+    assert first.text[:20] not in demo.brief(view)
 
 
 def test_the_next_conversation_follows_one_that_has_left_the_view(fair):

@@ -114,7 +114,7 @@ class ListPane(Panel):
         self.people.reload()
 
     def step(self, direction: int) -> None:
-        if self.view.selectionModel().hasSelection():
+        if self.view.currentIndex().isValid():
             number = self.view.currentIndex().row() + direction
         else:
             number = max(0, self._gap - (direction < 0))

@@ -22,7 +22,7 @@ class ShortcutsDialog(Dialog):
                 for keys, meaning in table[title]:
                     form.addRow(
                         Label(keys.replace(", ", ",\n") if len(keys) > 16 else keys, "heading"),
-                        Label(meaning, wrap=len(meaning) > 28),
+                        Label(meaning, wrap=len(meaning) > 32),
                     )
             columns.append(form)
         super().__init__(parent, "Keyboard shortcuts", across(*columns, spacing=20))
