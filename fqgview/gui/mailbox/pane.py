@@ -55,9 +55,11 @@ class ListPane(Panel):
         controls = down(
             across(self.search, self.search.filters), self.notes, margins=(10, 0, 10, 8), spacing=6
         )
-        footer = across(
-            self.count, None, button("Digest", actions["digest"].trigger, "quiet"), margins=(12, 3, 8, 3)
-        )
+        chronology = button("Chronology", actions["chronology"].trigger, "quiet")
+        chronology.hide()
+        self.search.textChanged.connect(lambda text: chronology.setVisible(bool(text)))
+        digest = button("Digest", actions["digest"].trigger, "quiet")
+        footer = across(self.count, None, chronology, digest, margins=(12, 3, 4, 3), spacing=0)
         self._mail = Panel(down(Panel(controls, "bar"), self.view, indexing, self.problems, footer))
         choosers = across(self.views, self.folders, margins=(10, 10, 10, 6))
         choosers.setStretch(0, 4)
@@ -215,7 +217,12 @@ class ListPane(Panel):
         text, left = counted(len(self.model.ids), "conversation"), self._recovery.left
         wanted = self.catalogue.filter
         if self.catalogue.undecided:
-            text = f"{len(self.model.ids):,} found, {self.catalogue.undecided:,} to check"
+            text = (
+                f"{len(self.model.ids):,} found, " * (not wanted.query)
+                + f"{self.catalogue.undecided:,} to check"
+            )
+        elif wanted.query:  # The chronology's button needs the room.
+            text = f"{len(self.model.ids):,} found"
         elif wanted.hides_bulk:
             text += ", no bulk"
         elif left and not wanted.full_query:
