@@ -35,12 +35,18 @@ def tally(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse
 
 def grouping(groups: Ints, count: int) -> Sparse:
     """The matrix that, multiplied from the left, adds up the rows of each group."""
-    return tally(groups, np.arange(len(groups)), (count, len(groups)))
+    starts = np.append(0, np.cumsum(np.bincount(groups, minlength=count)))
+    cells = np.ones(len(groups)), np.argsort(groups, kind="stable"), starts
+    return sparse.csr_array(cells, shape=(count, len(groups)))
 
 
 def unit_rows(matrix: Sparse) -> Sparse:
     """Each row scaled to length 1, so that products of rows are cosines."""
-    return sparse.diags_array(ratio(1, np.sqrt((matrix * matrix).sum(axis=1)))) @ matrix
+    # On the cells themselves: each sparse matrix on the way would cost more to make than the sums.
+    matrix = matrix.tocsr()
+    row = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    scaled = matrix.data * ratio(1, np.sqrt(np.bincount(row, matrix.data**2)))[row]
+    return sparse.csr_array((scaled, matrix.indices.copy(), matrix.indptr), shape=matrix.shape)
 
 
 def place_in_run(groups: Ints) -> Ints:
@@ -50,8 +56,9 @@ def place_in_run(groups: Ints) -> Ints:
 
 def weighted_sums(matrix: Sparse, weights: Sparse, group: Ints) -> Floats:
     """The product of each row with the row of weights of its group."""
-    cells = matrix.tocoo()
-    if not cells.nnz:
+    if not matrix.nnz:
         return np.zeros(len(group))
+    matrix = matrix.tocsr()
+    row = np.repeat(np.arange(len(group)), np.diff(matrix.indptr))
     weights.sort_indices()
-    return np.bincount(cells.row, cells.data * weights[group[cells.row], cells.col], len(group)).astype(float)
+    return np.bincount(row, matrix.data * weights[group[row], matrix.indices], len(group)).astype(float)

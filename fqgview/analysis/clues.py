@@ -25,14 +25,19 @@ def word_clue_scores(prose: Prose) -> Sparse:
 
 def recurrences(prose: Prose, neighbours: Sparse) -> Sparse:
     """Fragments by stems: how often each stem of a fragment occurs in its neighbours."""
-    stems = prose.by_fragment @ prose.counts
-    own, neighbours = stems.sign(), neighbours.tocsr()
+    (stems, own), neighbours = prose.once(_fragment_stems), neighbours.tocsr()
     # In batches, since the words of one long fragment are copied to each of its thousands of answers.
     batch = np.cumsum(neighbours @ np.diff(stems.indptr)) // CELLS_AT_ONCE
     if not batch[-1]:
         return own * (neighbours @ stems)
     bounds = [0, *(np.flatnonzero(np.diff(batch)) + 1), len(batch)]
     return sparse.vstack([own[a:b] * (neighbours[a:b] @ stems) for a, b in pairwise(bounds)], format="csr")
+
+
+def _fragment_stems(prose: Prose) -> tuple[Sparse, Sparse]:
+    """Fragments by stems: how often each occurs, and whether."""
+    stems = prose.by_fragment @ prose.counts
+    return stems, stems.sign()
 
 
 def find_clues(prose: Prose) -> list[tuple[Clue, ...]]:
