@@ -140,7 +140,7 @@ class _BriefWriter:
 
     def positions(self) -> tuple[Excerpt, ...]:
         """The best statements of the replies, from as many people as possible, until the minute is full."""
-        statements = self._available(self._discourse.positions)
+        statements = self._weightiest_statements()
         heard: Counter[object] = Counter()
         posts: set[int] = set()
         taken: list[Excerpt] = []
@@ -160,6 +160,13 @@ class _BriefWriter:
                         heard[writer] += 1
                         posts.add(post.index)
         return _in_reading_order(taken)
+
+    def _weightiest_statements(self) -> list[int]:
+        """By their places among the positions and in the ranking, so that brief and summary mostly agree."""
+        likeliest = self._available(self._discourse.positions)
+        places = Counter({sentence: place for place, sentence in enumerate(likeliest)})
+        places.update({s: place for place, s in enumerate(sorted(likeliest, key=self._rank.__getitem__))})
+        return sorted(likeliest, key=places.__getitem__)
 
     def _part(self, first: int, others: Iterable[int], most_words: int) -> tuple[Excerpt, ...]:
         """The first sentence, and one of the others if it fits."""

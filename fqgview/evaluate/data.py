@@ -18,7 +18,7 @@ class DataSets:
 
     voted: dict[str, list[Gold]]  # By corpus, threads whose sentences people chose.
     long_threads: list[LongThread]
-    extra_threads: list[LongThread]  # Labelled in the same way, and used for training only.
+    extra_threads: list[LongThread]  # Labelled in the same way, mainly for training.
 
 
 def read_data(folder: Path) -> DataSets:

@@ -1,27 +1,31 @@
 """Scores summaries and roles on the long threads, each with models that saw no thread of its list."""
 
 from collections.abc import Iterator, Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 
 import numpy as np
 
 from fqgview.analysis.arrays import Ints, best_first
+from fqgview.analysis.brief import Excerpt, make_brief
 from fqgview.analysis.discourse.chances import predict, written_by_people
 from fqgview.analysis.discourse.roles import assign_roles
 from fqgview.analysis.evidence import conversation, vocabulary
 from fqgview.analysis.length import Length, LengthUnit
-from fqgview.analysis.model import Discourse
+from fqgview.analysis.model import Analysis, Discourse
 from fqgview.analysis.prose import Prose
+from fqgview.analysis.weights import Models
 from fqgview.evaluate.data import DataSets
 from fqgview.evaluate.long_threads import LongThread
 from fqgview.evaluate.tables import Figure, Results, collect
 from fqgview.evaluate.train import train_votes
 from fqgview.evaluate.train_roles import train_roles
 from fqgview.summarize.cws import Cws
-from fqgview.summarize.cws_plus import CwsPlus
+from fqgview.summarize.cws_plus import SHORT, CwsPlus
 
-POINTS, ROLES = "Key points of long threads", "Roles in long threads"
+POINTS, ROLES, BRIEFS = "Key points of long threads", "Roles in long threads", "Briefs of long threads"
 NO_CLUE_WORDS, NO_GRAPH = "cws-plus without clue words", "cws-plus without the graph"
+FURTHER = "cws-plus, on the further long threads"
 BUDGETS = (200, 400)
 BEST_MARKED = 3
 
@@ -42,13 +46,18 @@ def measure_long_threads(data: DataSets) -> tuple[Results, dict[str, float]]:
         for name, variant in _variants(tested[0].prose).items():
             models = train_roles(training, wording=variant.wording, without=variant.without)
             summarizer = CwsPlus(models, train_votes(data.voted, models["key point"], variant.without))
+            if name == "cws-plus":
+                further = [t for t in data.extra_threads if t.mailing_list == left_out and _is_long(t.prose)]
+                figures += _further_figures(further, summarizer, models)
             for thread in tested:
-                figures += _point_figures(name, thread, best_first(summarizer.score(thread.prose).values))
+                order = best_first(summarizer.score(thread.prose).values)
+                figures += _point_figures(name, thread, order)
                 if name != NO_CLUE_WORDS:
-                    written = thread.prose.once(written_by_people)
-                    discourse = assign_roles(written, predict(written, models))
+                    discourse = _discourse(thread.prose, models)
                     figures += _role_figures(name, thread, discourse)
-                    found += [(thread, discourse)] * (name == "cws-plus")
+                if name == "cws-plus":
+                    found.append((thread, discourse))
+                    figures += _brief_figures(thread, order, discourse)
         for thread in tested:
             size = len(thread.prose)
             figures += _point_figures("cws", thread, best_first(Cws().score(thread.prose).values))
@@ -59,6 +68,24 @@ def measure_long_threads(data: DataSets) -> tuple[Results, dict[str, float]]:
         "requests": _f1([(thread, thread.requests, own.requests) for thread, own in found]),
         "open questions": _f1([(thread, thread.open_questions, own.open_questions) for thread, own in found]),
     }
+
+
+def _further_figures(threads: Sequence[LongThread], summarizer: CwsPlus, models: Models) -> Iterator[Figure]:
+    """A check on the figures of the long threads, with the many more that are labelled for training."""
+    for thread in threads:
+        order, discourse = best_first(summarizer.score(thread.prose).values), _discourse(thread.prose, models)
+        yield from _point_figures(FURTHER, thread, order)
+        yield from _role_figures(FURTHER, thread, discourse)
+        yield from _brief_figures(thread, order, discourse)
+
+
+def _is_long(prose: Prose) -> bool:
+    return sum(map(len, prose.words)) > SHORT
+
+
+def _discourse(prose: Prose, models: Models) -> Discourse:
+    written = prose.once(written_by_people)
+    return assign_roles(written, predict(written, models))
 
 
 def _variants(prose: Prose) -> dict[str, _Variant]:
@@ -88,6 +115,28 @@ def _role_figures(name: str, thread: LongThread, discourse: Discourse) -> Iterat
     for role, marked in ("ask", discourse.asks), ("outcome", discourse.outcomes):
         if wanted := _weightiest(thread, role):
             yield ROLES, name, role, bool(wanted & _conveyed(thread, marked[:BEST_MARKED]))
+
+
+def _brief_figures(thread: LongThread, order: Ints, discourse: Discourse) -> Iterator[Figure]:
+    """Whether each part of the brief is there, and then whether it holds what it should."""
+    ranking = tuple(thread.prose.sentences[place].index for place in order)
+    brief = make_brief(Analysis(thread.prose.graph, ranking, (), (), (), (), discourse=discourse))
+
+    def of_role(*roles: str) -> set[int]:
+        return {number for point in thread.points if point.role in roles for number in point.sentences}
+
+    parts: dict[str, tuple[Sequence[Excerpt], AbstractSet[int]]] = {
+        "Asked": (brief.asked, of_role("ask")),
+        "Said": (brief.positions, of_role("position", "outcome")),
+        "Ended": (brief.outcome, of_role("outcome")),
+        "Latest": (brief.latest, of_role("position", "outcome")),
+        "Open": (brief.open_questions, thread.open_questions),
+    }
+    for name, (excerpts, wanted) in parts.items():
+        yield BRIEFS, name, "shown", bool(excerpts)
+        if right := [bool(wanted & _conveyed(thread, excerpt.sentences)) for excerpt in excerpts]:
+            yield BRIEFS, name, "an excerpt is labelled so", any(right)
+            yield BRIEFS, name, "share of such excerpts", float(np.mean(right))
 
 
 def _f1(threads: Sequence[tuple[LongThread, frozenset[int], Sequence[int]]]) -> float:

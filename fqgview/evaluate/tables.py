@@ -24,8 +24,9 @@ def collect(figures: Iterable[Figure]) -> Results:
 
 def result_tables(results: Results) -> Iterator[str]:
     for title, rows in results.items():
-        body = [[name, *map(_cell, columns.values())] for name, columns in rows.items()]
-        yield _table(title, ["", *next(iter(rows.values()))], body)
+        heads = max(rows.values(), key=len)
+        body = [[name, *(_cell(row[h]) if h in row else "" for h in heads)] for name, row in rows.items()]
+        yield _table(title, ["", *heads], body)
 
 
 def claims_table(title: str, results: Results, claims: Iterable[Claim]) -> str:

@@ -10,6 +10,7 @@ from fqgview.analysis.brief import Excerpt, make_brief, needs_brief
 from fqgview.analysis.model import Analysis, Patch, Status, Verdict
 from fqgview.graph.model import Graph, Sentence
 from fqgview.present.focus import Focus
+from fqgview.present.short_links import with_short_links
 from fqgview.present.wording import credit, one_line
 from fqgview.text.counts import counted
 from fqgview.text.display import printable
@@ -128,7 +129,7 @@ def preview(analysis: Analysis) -> str:
 def shortened(sentence: Sentence) -> str:
     """A sentence as the brief shows it. An ellipsis marks where a log or an endless sentence is cut."""
     if sentence.kind == "prose":
-        return one_line(sentence.text, _LONGEST_SENTENCE)
+        return one_line(with_short_links(sentence.text), _LONGEST_SENTENCE)
     lines = [line.rstrip() for line in printable(sentence.text).split("\n") if line.strip()]
     if len(lines) > _CODE_LINES + 1:
         lines[_CODE_LINES:] = [f"… {counted(len(lines) - _CODE_LINES, 'more line')}"]

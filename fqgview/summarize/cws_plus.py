@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from scipy.special import expit
 
 from fqgview.analysis.arrays import DECIMALS, Floats, Ints, best_first
 from fqgview.analysis.discourse.chances import (
@@ -12,7 +13,7 @@ from fqgview.analysis.discourse.chances import (
     shipped_chances,
     written_by_people,
 )
-from fqgview.analysis.discourse.context import stands_alone
+from fqgview.analysis.discourse.context import ENOUGH_STEMS
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import LinearModel, sentence_ngrams
 from fqgview.analysis.prose import Prose
@@ -23,14 +24,15 @@ from fqgview.summarize.redundancy import SamePointEvidence
 from fqgview.summarize.repeats import overlap_with_better
 
 # A thread of up to SHORT words is summarized as readers would vote; from LONG words on, by its key points.
-SHORT, LONG = 900, 1_300
+SHORT, LONG = 700, 1_000
 KEY_POINT_SHARE = 0.9
-OUTCOME_WEIGHT = 0.4
+# The chances of being a position and the outcome add this much to that of being any key point.
+ROLE_WEIGHT = 0.4
 # Reading a sentence costs its words and this many more.
-SENTENCE_COST = 6
+SENTENCE_COST = 4
 # Choosing one by one takes time for each choice. The rest follow by their value at that point.
 MOST_CHOSEN = 40
-DEPENDENT_SHARE = 0.6  # Of its value, for a sentence that says little by itself.
+TERSE_SHARE = 0.5  # Of its value, for a sentence such as "No way!", which is cheap but tells nothing.
 HARMLESS_OVERLAP = 0.6
 TYPICAL_VOTES = 0.3
 LEAST_VOTES = 0.01
@@ -66,7 +68,7 @@ class CwsPlus:
     def _ranking(self, prose: Prose, models: Models, chances: Chances) -> Ints:
         features = vote_features(prose, models["key point"])
         votes = sum(weight * (features[name] - features[name].mean()) for name, weight in self._votes.items())
-        key_point = 1 / (1 + np.exp(-features["key point"])) + OUTCOME_WEIGHT * chances.outcome
+        key_point = expit(features["key point"]) + ROLE_WEIGHT * (chances.position + chances.outcome)
         words = np.array([len(words) for words in prose.words])
         # From 0 in a short thread to 1 in a long one, where a minute's words are few and must not be wasted.
         scarcity = float(np.clip(np.log(max(1, words.sum()) / SHORT) / np.log(LONG / SHORT), 0, 1))
@@ -79,7 +81,7 @@ class CwsPlus:
         if not scarcity:
             return _led_by(first, value)
         first.append(int(best_first(chances.outcome)[0]))
-        value *= np.where(prose.once(stands_alone), 1, DEPENDENT_SHARE)
+        value *= np.where(np.diff(prose.counts.indptr) < ENOUGH_STEMS, TERSE_SHARE, 1)
         return _without_repeats(
             first, value, SamePointEvidence(prose, chances), models["same point"], scarcity
         )

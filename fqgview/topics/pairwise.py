@@ -16,7 +16,7 @@ from fqgview.topics.units import TopicUnits
 # The chance that two sentences of one unit share a topic.
 WITHIN_UNIT = 0.9
 # With the count open: how much more precision counts than recall. More gives more topics.
-PRECISION_WEIGHT = 1.5
+PRECISION_WEIGHT = 2
 # With the count open, no topic has fewer sentences.
 SMALLEST_TOPIC = 4
 

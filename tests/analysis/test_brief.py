@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from pumpthread import MESSAGES, PUMP, place_of, thread
@@ -87,3 +88,9 @@ def test_the_last_sentence_is_taken_if_half_of_it_fits(budget, sentences):
 def test_a_bad_length_is_explained(typed):
     with pytest.raises(FqgviewError, match="is not a length"):
         Length.parse(typed)
+
+
+def test_an_outcome_that_is_not_clear_is_not_claimed():
+    analysis = analyse(PUMP)
+    brief = make_brief(replace(analysis, discourse=replace(analysis.discourse, has_clear_outcome=False)))
+    assert (brief.status, brief.outcome, len(brief.latest)) == (Status.SETTLED, (), 1)

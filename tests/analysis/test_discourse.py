@@ -104,3 +104,41 @@ def test_a_confirmation_brings_what_it_confirms():
     analysis = analyse(PUMP)
     (needed,) = texts(analysis, analysis.discourse.context[place_of("That fixed it")])
     assert "replace the intake filter" in needed
+
+
+@pytest.mark.parametrize(
+    ("text", "is_position"),
+    [
+        ("I think a larger filter would keep the leaves out of the pump.", True),
+        ("That would keep the leaves out of the pump for the whole autumn.", False),
+        ("2) a larger filter which would keep the leaves out of the pump.", False),
+        ("(I think a larger filter would keep the leaves out of the pump.)", False),
+        ("Would a larger filter keep the leaves out of the pump for good?", False),
+    ],
+)
+def test_a_position_is_a_statement_that_stands_alone(text, is_position):
+    graph = thread([MESSAGES[0], ("Ben", text)])
+    assert analyse(graph).discourse.positions == (place_of(text, graph),) * is_position
+
+
+@pytest.mark.parametrize(
+    ("language", "ask", "opinion", "decision"),
+    [
+        (
+            "en",
+            "When should we hold the fair?",
+            "June is often wet.",
+            "Agreed: the fair is on 3 May in the park.",
+        ),
+        (
+            "de",
+            "Wann soll das Fest sein?",
+            "Im Juni regnet es oft.",
+            "Beschlossen: Das Fest ist am 3. Mai im Park.",
+        ),
+    ],
+)
+def test_a_decision_is_the_outcome(language, ask, opinion, decision):
+    graph = sketch(ask, opinion, decision, edges=[(1, 0), (2, 1)], authors=["A", "B", "A"], language=language)
+    discourse = analyse(graph).discourse
+    assert (discourse.has_clear_outcome, discourse.outcomes[0]) == (True, 2)

@@ -6,6 +6,7 @@ import numpy as np
 
 from fqgview.analysis.arrays import Floats, best_first
 from fqgview.analysis.discourse.open_questions import open_question_features
+from fqgview.analysis.discourse.patches import find_patches
 from fqgview.analysis.discourse.status import status_features, status_wording
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import sentence_ngrams
@@ -54,9 +55,13 @@ def predict(prose: Prose, models: Models) -> Chances:
 
 
 def likeliest_ask(prose: Prose, chances: Chances) -> int:
-    """Its place in the prose. A reply must be far likelier than the opening message to take its part."""
+    """Its place in the prose. A reply must be far likelier than the opening message to take its part.
+
+    A patch series is about what its first message says, however little that is.
+    """
     turns = prose.once(Turns)
-    return int(best_first(chances.ask * np.where(turns.of_sentence <= turns.opening, 1, LATER_ASK_SHARE))[0])
+    last, later = (0, 0) if find_patches(prose.graph) else (turns.opening, LATER_ASK_SHARE)
+    return int(best_first(chances.ask * np.where(turns.of_sentence <= last, 1, later))[0])
 
 
 def shipped_chances(prose: Prose) -> Chances:

@@ -18,6 +18,8 @@ ADVICE_FACTOR = 2
 
 _FINISHED = re.compile(r"[.?!…。？！؟]\W*$|[:;]-?[()]$")
 _LIST_ITEM = re.compile(r"[-*•]\s|\(?\w[.)]\s")
+# In brackets, or a list item that finishes the sentence above the list.
+_ASIDE_OR_CLAUSE = re.compile(rf"[(\[]|(?:{_LIST_ITEM.pattern})\s*[a-z]")
 _LOWER_CASE_WORD = re.compile(r"[a-z]+,? ")
 
 
@@ -26,9 +28,9 @@ def stands_alone(prose: Prose) -> Bools:
     is_lower = np.array([bool(_LOWER_CASE_WORD.match(text)) for text in prose.texts])
     # Some people write without capitals. With the others, lower case goes on after code or a quote.
     is_unusual = 2 * np.bincount(prose.post, is_lower)[prose.post] <= np.bincount(prose.post)[prose.post]
-    is_aside = np.array([text.startswith(("(", "[")) for text in prose.texts])
+    is_part = np.array([bool(_ASIDE_OR_CLAUSE.match(text)) for text in prose.texts])
     is_telling = np.diff(prose.counts.indptr) > ENOUGH_STEMS
-    alone: Bools = is_telling & ~(prose.cues[Cue.REFERENCE] | is_lower & is_unusual | is_aside)
+    alone: Bools = is_telling & ~(prose.cues[Cue.REFERENCE] | is_lower & is_unusual | is_part)
     return alone
 
 
@@ -93,7 +95,7 @@ def _continuation(graph: Graph, index: int) -> tuple[int, ...]:
     """The code, list or sentence that a lead-in announces."""
     sentence = graph.sentences[index]
     announces = sentence.text.endswith((":", "："))
-    if not announces and _FINISHED.search(sentence.text[-8:]):
+    if not announces and _FINISHED.search(sentence.text[-8:]) and not sentence.text.endswith(("...", "…")):
         return ()
     following = _in_same_post(graph, index, range(index + 1, index + 1 + MOST_LIST_ITEMS))
     if not following:

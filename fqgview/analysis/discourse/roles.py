@@ -22,6 +22,7 @@ MOST_WITH_A_ROLE = 3  # Of asks, and of outcomes.
 LEAST_SHARE_OF_THE_BEST = 0.3
 LEAST_OUTCOME_IF_UNSETTLED = 0.1
 LEAST_FOR_AN_OPEN_QUESTION = 0.25
+LEAST_FOR_SETTLED = 0.45
 # An outcome is clear from these chances on: that the thread is settled, and that the sentence says how.
 CLEARLY_SETTLED, CLEAR_OUTCOME = 0.6, 0.25
 LEAST_POSITION = 0.05
@@ -49,7 +50,7 @@ def assign_roles(prose: Prose, chances: Chances) -> Discourse:
         outcomes = _acceptance(patches) if is_settled else ()
     else:
         outcome = chances.outcome * (turns.of_sentence > turns.opening)
-        is_settled = chances.settled >= 0.5
+        is_settled = chances.settled >= LEAST_FOR_SETTLED
         is_clear = chances.settled >= CLEARLY_SETTLED and outcome.max() >= CLEAR_OUTCOME
         outcomes = numbers(_likeliest(outcome, 0 if is_settled else LEAST_OUTCOME_IF_UNSETTLED))
         # "That fixed it" is only half of the outcome.
@@ -88,7 +89,7 @@ def _positions(prose: Prose, chances: Chances) -> Ints:
     is_statement = (
         np.array([len(words) >= LEAST_POSITION_WORDS for words in prose.words]) & ~prose.is_question
     )
-    eligible = prose.once(stands_alone) & is_somebodys & is_statement & (turns.of_sentence > turns.opening)
+    eligible = stands_alone(prose) & is_somebodys & is_statement & (turns.of_sentence > turns.opening)
     worth = (chances.position + chances.outcome / 2) * eligible
     return best_first(worth)[: np.count_nonzero(worth >= LEAST_POSITION)]
 

@@ -9,6 +9,7 @@ from fqgview.present import captions
 from fqgview.present.graph.choice import Landmark
 from fqgview.present.graph.model import GraphOutline
 from fqgview.present.graph.rows import CountKind, CountRow, NodeRow, RowContent, TopicRow, is_closer
+from fqgview.present.short_links import with_short_links
 from fqgview.present.wording import author_name, credit, dotted, new_subject, one_line, time_text
 from fqgview.text.counts import counted
 
@@ -20,7 +21,7 @@ _LONGEST_CONTEXT = 160
 def sentence_text(sentence: Sentence) -> str:
     """A sentence on one line. Of a block of code, its first line and its length."""
     if sentence.kind == "prose":
-        return one_line(sentence.text, 800)
+        return one_line(with_short_links(sentence.text), 800)
     lines = sentence.text.strip().splitlines() or [""]
     return one_line(lines[0], 60) + (f" ({len(lines):,} lines)" if len(lines) > 1 else "")
 
