@@ -5,7 +5,7 @@ import numpy as np
 from fqgview.analysis.arrays import Bools, Ints
 from fqgview.analysis.prose import Prose
 
-# An opening with fewer words only passes on, or points to, what follows.
+# An opening with fewer words and no question only passes on, or points to, what follows.
 LEAST_OPENING_WORDS = 6
 
 
@@ -40,4 +40,5 @@ class Turns:
         words = np.bincount(self.of_sentence, [len(words) for words in prose.words])
         posts = (prose.graph.posts[post] for post in self.post)
         known = (turn for turn, post in enumerate(posts) if post.author or post.message)
-        return next((turn for turn in known if words[turn] >= LEAST_OPENING_WORDS), 0)
+        asks = np.bincount(self.of_sentence, prose.is_question) > 0
+        return next((turn for turn in known if words[turn] >= LEAST_OPENING_WORDS or asks[turn]), 0)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fqgview.analysis.discourse.chances import Chances
+from fqgview.analysis.discourse.chances import LEAST_FOR_SETTLED, Chances
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import LinearModel
 from fqgview.analysis.prose import Prose
@@ -36,7 +36,9 @@ def reasons(prose: Prose, key_point: LinearModel, chances: Chances) -> list[list
         for phrase, names in _FEATURES.items()
     }
     for phrase, chance in (_ASK, chances.ask), (_OUTCOME, chances.outcome):
-        is_likely = (chance >= NEAR_THE_BEST * chance.max()) & (phrase == _ASK or chances.settled >= 0.5)
+        is_likely = (chance >= NEAR_THE_BEST * chance.max()) & (
+            phrase == _ASK or chances.settled >= LEAST_FOR_SETTLED
+        )
         lifts[phrase] = np.where(is_likely, np.inf, 0)
     phrases, lift = list(lifts), np.column_stack(list(lifts.values()))
     most = np.argsort(-lift, axis=1, kind="stable")[:, :MOST_REASONS]

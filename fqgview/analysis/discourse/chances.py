@@ -13,8 +13,12 @@ from fqgview.analysis.linear import sentence_ngrams
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
 from fqgview.analysis.weights import Models, linear_models
+from fqgview.text.cues import Cue
 
 LEAST_FOR_A_REQUEST = 0.35
+LEAST_FOR_SETTLED = 0.45
+# "Please let me know if you have any questions" has all the words of a request, and seldom is one.
+OFFER_SHARE = 0.5
 LATER_ASK_SHARE = 0.4
 # Anything longer is a list or a log that has lost its lines, and too long to show as one point.
 MOST_WORDS = 80
@@ -38,6 +42,7 @@ def predict(prose: Prose, models: Models) -> Chances:
     ask, position, outcome, request = (
         models[name].chances(features, wording) for name in ("ask", "position", "outcome", "request")
     )
+    request = request * np.where(prose.cues[Cue.OFFER] & ~prose.is_question, OFFER_SHARE, 1)
     stays_open = models["open question"].chances(open_question_features(prose, outcome, request))
     # Nothing has been settled where nothing followed the opening.
     turns, settled = prose.once(Turns), 0.0

@@ -7,6 +7,7 @@ import numpy as np
 from fqgview.analysis.arrays import Floats, Ints, best_first
 from fqgview.analysis.discourse.chances import (
     LEAST_FOR_A_REQUEST,
+    LEAST_FOR_SETTLED,
     Chances,
     likeliest_ask,
     shipped_chances,
@@ -22,7 +23,6 @@ MOST_WITH_A_ROLE = 3  # Of asks, and of outcomes.
 LEAST_SHARE_OF_THE_BEST = 0.3
 LEAST_OUTCOME_IF_UNSETTLED = 0.1
 LEAST_FOR_AN_OPEN_QUESTION = 0.25
-LEAST_FOR_SETTLED = 0.45
 # An outcome is clear from these chances on: that the thread is settled, and that the sentence says how.
 CLEARLY_SETTLED, CLEAR_OUTCOME = 0.6, 0.25
 LEAST_POSITION = 0.05
