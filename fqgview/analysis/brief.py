@@ -16,8 +16,8 @@ from fqgview.text.words import words
 # A conversation needs a brief from MANY_POSTS on, and from LEAST_POSTS on if it has LEAST_WORDS.
 LEAST_POSTS, MANY_POSTS = 3, 6
 LEAST_WORDS = 150
-MOST_POSITIONS = 5
-LEAST_POSITIONS = 2
+LEAST_POSITIONS, ENOUGH_POSITIONS, MOST_POSITIONS = 2, 3, 5
+TRIED_POSITIONS = 16
 MOST_OPEN_QUESTIONS = 2
 # A second sentence joins the ask or the outcome only while that part stays within so many words.
 ASK_WORDS, OUTCOME_WORDS = 70, 50
@@ -46,7 +46,7 @@ class Brief:
     asked: tuple[Excerpt, ...]
     positions: tuple[Excerpt, ...]  # In reading order.
     outcome: tuple[Excerpt, ...]  # Empty unless the thread is clearly settled.
-    latest: tuple[Excerpt, ...]  # The latest word, which stands in where there is no outcome.
+    latest: tuple[Excerpt, ...]  # The latest word if there is no outcome, or a result that came after it.
     open_questions: tuple[Excerpt, ...]
     patches: tuple[Patch, ...] = ()
 
@@ -72,7 +72,7 @@ def make_brief(analysis: Analysis, among: Container[int] | None = None) -> Brief
     asked = writer.asked()
     outcome = writer.outcome() if analysis.discourse.has_clear_outcome else ()
     still_open = writer.open_questions()
-    latest = () if outcome else writer.latest()
+    latest = writer.sequel(outcome) if outcome else writer.latest()
     positions = writer.positions()
     return Brief(analysis.status, asked, positions, outcome, latest, still_open, analysis.discourse.patches)
 
@@ -117,6 +117,13 @@ class _BriefWriter:
         near = [s for s in outcomes[1:] if self._post(s).index in (post.index, post.parent)]
         return self._part(outcomes[0], (s for s in near if not self._is_question(s)), OUTCOME_WORDS)
 
+    def sequel(self, outcome: Iterable[Excerpt]) -> tuple[Excerpt, ...]:
+        """A likely outcome of a later message, which may overturn the ending."""
+        ended = max(self._post(excerpt.sentence).index for excerpt in outcome)
+        later = [s for s in self._available(self._discourse.outcomes) if self._post(s).index > ended]
+        telling = [s for s in later if s in self._discourse.positions]
+        return tuple(self._take(self._excerpt(sentence)) for sentence in telling[:1])
+
     def latest(self) -> tuple[Excerpt, ...]:
         """The best that the last message says. If that is only "Thanks!", one of those before it."""
         posts = sorted({self._post(sentence).index for sentence in self._ranking})
@@ -144,22 +151,37 @@ class _BriefWriter:
         heard: Counter[object] = Counter()
         posts: set[int] = set()
         taken: list[Excerpt] = []
-        # First one of each writer among the very best; only then a second, or one from further down.
-        for allowed, reach in (1, 2 * MOST_POSITIONS), (2, 4 * MOST_POSITIONS):
-            for sentence in self._available(statements[:reach]):
+
+        def add(excerpt: Excerpt) -> None:
+            post = self._post(excerpt.sentence)
+            taken.append(self._take(excerpt))
+            heard[post.author or post.index] += 1
+            posts.add(post.index)
+
+        for excerpt in self._unclaimed_outcome():
+            add(excerpt)
+        # One of each writer. Only where that gives too few, a second.
+        for allowed, most in (1, MOST_POSITIONS), (2, ENOUGH_POSITIONS):
+            for sentence in self._available(statements[:TRIED_POSITIONS]):
                 post = self._post(sentence)
-                writer = post.author or post.index
-                if len(taken) < MOST_POSITIONS and heard[writer] < allowed and post.index not in posts:
+                if (
+                    len(taken) < most
+                    and heard[post.author or post.index] < allowed
+                    and post.index not in posts
+                ):
                     excerpt = self._excerpt(sentence)
-                    has_room = len(taken) < LEAST_POSITIONS or self._fits(
-                        excerpt, WORDS_A_MINUTE - self._words
-                    )
+                    room = EXCERPT_WORDS if len(taken) < LEAST_POSITIONS else WORDS_A_MINUTE - self._words
                     is_own = all(self._post(other) is post for other in excerpt.sentences)
-                    if has_room and is_own and self._fits(excerpt, EXCERPT_WORDS):
-                        taken.append(self._take(excerpt))
-                        heard[writer] += 1
-                        posts.add(post.index)
+                    if is_own and self._fits(excerpt, min(room, EXCERPT_WORDS)):
+                        add(excerpt)
         return _in_reading_order(taken)
+
+    def _unclaimed_outcome(self) -> list[Excerpt]:
+        """What probably settled the thread, where that is too unsure to be given as its ending."""
+        if self._discourse.has_clear_outcome or self._discourse.status != Status.SETTLED:
+            return []
+        likeliest = map(self._excerpt, self._available(self._discourse.outcomes[:1]))
+        return [own for own in likeliest if LEAST_TELLING_WORDS <= self._cost(own) <= EXCERPT_WORDS]
 
     def _weightiest_statements(self) -> list[int]:
         """By their places among the positions and in the ranking, so that brief and summary mostly agree."""

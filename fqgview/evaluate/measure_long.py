@@ -137,6 +137,9 @@ def _brief_figures(thread: LongThread, order: Ints, discourse: Discourse) -> Ite
         if right := [bool(wanted & _conveyed(thread, excerpt.sentences)) for excerpt in excerpts]:
             yield BRIEFS, name, "an excerpt is labelled so", any(right)
             yield BRIEFS, name, "share of such excerpts", float(np.mean(right))
+    if outcome := _weightiest(thread, "outcome"):
+        whole = [s for excerpts, _ in parts.values() for excerpt in excerpts for s in excerpt.sentences]
+        yield BRIEFS, "The weightiest outcome, in any part", "shown", bool(outcome & _conveyed(thread, whole))
 
 
 def _f1(threads: Sequence[tuple[LongThread, frozenset[int], Sequence[int]]]) -> float:

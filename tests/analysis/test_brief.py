@@ -94,3 +94,22 @@ def test_an_outcome_that_is_not_clear_is_not_claimed():
     analysis = analyse(PUMP)
     brief = make_brief(replace(analysis, discourse=replace(analysis.discourse, has_clear_outcome=False)))
     assert (brief.status, brief.outcome, len(brief.latest)) == (Status.SETTLED, (), 1)
+    assert place_of("replace the intake filter") in shown(brief.positions)
+
+
+def test_a_debate_does_not_end_with_whatever_sounds_most_final():
+    claims = [
+        (f"P{n}", f"It turned out that valve{n} works now with the hose{n} in my pond.") for n in range(40)
+    ]
+    assert make_brief(analyse(thread([MESSAGES[0], *claims]))).outcome == ()
+
+
+def test_a_later_result_follows_the_ending():
+    graph = thread(
+        [*MESSAGES[:5], ("Dee", "The council has now decided to replace the whole fountain in May.")]
+    )
+    analysis = analyse(graph)
+    fix, sequel = place_of("replace the intake filter", graph), place_of("whole fountain", graph)
+    discourse = replace(analysis.discourse, has_clear_outcome=True, outcomes=(fix, sequel))
+    brief = make_brief(replace(analysis, discourse=discourse))
+    assert (shown(brief.outcome), shown(brief.latest)) == ({fix}, {sequel})

@@ -23,8 +23,8 @@ MOST_WITH_A_ROLE = 3  # Of asks, and of outcomes.
 LEAST_SHARE_OF_THE_BEST = 0.3
 LEAST_OUTCOME_IF_UNSETTLED = 0.1
 LEAST_FOR_AN_OPEN_QUESTION = 0.25
-# An outcome is clear from these chances on: that the thread is settled, and that the sentence says how.
-CLEARLY_SETTLED, CLEAR_OUTCOME = 0.6, 0.25
+LEAST_FOR_A_CLEAR_OUTCOME = 0.23
+LEAST_SHARE_OF_THE_ENDING = 0.15
 LEAST_POSITION = 0.05
 LEAST_POSITION_WORDS = 8
 
@@ -51,7 +51,7 @@ def assign_roles(prose: Prose, chances: Chances) -> Discourse:
     else:
         outcome = chances.outcome * (turns.of_sentence > turns.opening)
         is_settled = chances.settled >= LEAST_FOR_SETTLED
-        is_clear = chances.settled >= CLEARLY_SETTLED and outcome.max() >= CLEAR_OUTCOME
+        is_clear = is_settled and _is_clear(prose, outcome, chances.settled)
         outcomes = numbers(_likeliest(outcome, 0 if is_settled else LEAST_OUTCOME_IF_UNSETTLED))
         # "That fixed it" is only half of the outcome.
         fixes = (needed for best in outcomes[:1] for needed in context.get(best, ()))
@@ -62,7 +62,7 @@ def assign_roles(prose: Prose, chances: Chances) -> Discourse:
         is_open |= is_request & prose.is_question
     return Discourse(
         Status.SETTLED if is_settled else Status.UNSETTLED,
-        bool(is_clear),
+        is_clear,
         asks=_first_few(numbers([likeliest_ask(prose, chances), *_likeliest(chances.ask, 0)])),
         positions=numbers(_positions(prose, chances)),
         outcomes=outcomes,
@@ -71,6 +71,16 @@ def assign_roles(prose: Prose, chances: Chances) -> Discourse:
         context=context,
         patches=patches,
     )
+
+
+def _is_clear(prose: Prose, outcome: Floats, settled: float) -> bool:
+    """Whether it is likely both that the thread is settled and that its best outcome says how.
+
+    A long debate has some sentence that sounds like an ending, so its message must also stand out.
+    """
+    in_its_message = outcome[prose.post == prose.post[outcome.argmax()]].sum()
+    stands_out = in_its_message >= LEAST_SHARE_OF_THE_ENDING * outcome.sum()
+    return bool(stands_out and settled * outcome.max() >= LEAST_FOR_A_CLEAR_OUTCOME)
 
 
 def _likeliest(chances: Floats, above: float) -> Ints:
