@@ -11,7 +11,7 @@ from mailbuilder import mail, mbox, write
 
 from fqgview.errors import FqgviewError, Problem
 from fqgview.library.forgetting import forget
-from fqgview.library.index import extraction, fulltext, indexing, scanning
+from fqgview.library.index import extraction, fulltext, indexing, refreshing, scanning
 from fqgview.library.index.pool import WorkerPool
 from fqgview.library.library import Library
 from fqgview.library.model import Sort
@@ -244,3 +244,11 @@ def test_a_message_that_crashes_its_worker_is_the_only_loss():
     with WorkerPool(2) as workers:
         results = dict(workers.map(double_or_crash, [("first", [1, 0, 3]), ("second", [4])]))
     assert results == {"first": [2, "it crashed the process that was working on it", 6], "second": [8]}
+
+
+def test_workers_that_are_not_forked_index_the_same(tmp_path, monkeypatch):
+    monkeypatch.setattr(refreshing, "_LEAST_BYTES_FOR_WORKERS", 0)
+    monkeypatch.setattr(refreshing, "_MOST_FILES_FOR_FORKING", 0)
+    with Library([write(tmp_path, {"Inbox": mbox(*map(note, range(6)))})]) as library:
+        library.refresh(workers=2)
+        assert library.counts() == (6, 2)

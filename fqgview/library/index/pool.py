@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing import get_context
 from typing import Self, TypeVar
 
 from fqgview.processes import exit_with_parent, quickest_context
@@ -18,8 +19,9 @@ _BATCHES_AHEAD = 3  # For each process.
 class WorkerPool:
     """Processes that start when they are first needed. With none, the work is done in this one."""
 
-    def __init__(self, processes: int) -> None:
-        self._processes = processes
+    def __init__(self, processes: int, may_fork: bool = True) -> None:
+        """A fork starts sooner, but holds on to all the memory that this process has at that moment."""
+        self._processes, self._may_fork = processes, may_fork
         self._executor: ProcessPoolExecutor | None = None
 
     def __enter__(self) -> Self:
@@ -54,7 +56,8 @@ class WorkerPool:
 
     def _started(self) -> ProcessPoolExecutor:
         if self._executor is None:
-            self._executor = ProcessPoolExecutor(self._processes, quickest_context(), exit_with_parent)
+            context = quickest_context() if self._may_fork else get_context("spawn")
+            self._executor = ProcessPoolExecutor(self._processes, context, exit_with_parent)
         return self._executor
 
     def _stop(self) -> None:

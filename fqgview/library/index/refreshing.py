@@ -14,6 +14,7 @@ from fqgview.library.index.views import mark_changed, open_view
 from fqgview.library.model import Progress
 
 _LEAST_BYTES_FOR_WORKERS = 1_000_000
+_MOST_FILES_FOR_FORKING = 100_000
 _FIRST_LISTING = 200  # Messages. Each later one comes at four times as many, which bounds their total cost.
 _UNFINISHED = "SELECT 1 FROM pending WHERE view = ? UNION ALL SELECT 1 FROM orphans"
 
@@ -40,7 +41,8 @@ def refresh(
             )
     if found.changed or found.gone or _is_unfinished(connection, view):
         is_worth_it = processes > 1 and sum(file.size for file in found.changed) >= _LEAST_BYTES_FOR_WORKERS
-        with WorkerPool(processes if is_worth_it else 0) as workers:
+        may_fork = len(found.changed) <= _MOST_FILES_FOR_FORKING
+        with WorkerPool(processes if is_worth_it else 0, may_fork) as workers:
             _update(connection, view, found, progress, workers, list_early)
     with transaction(connection):
         fulltext.record_checksums(connection)
