@@ -40,8 +40,8 @@ CREATE TABLE views (
 CREATE TABLE roots (view INT, low BLOB, high BLOB, PRIMARY KEY (view, low)) WITHOUT ROWID;
 CREATE VIEW covered AS
     SELECT view, files.id AS file, path FROM roots JOIN files ON path >= low AND path < high;
--- Mails whose copies have changed since the view was threaded.
-CREATE TABLE pending (view INT, mail INT, PRIMARY KEY (view, mail)) WITHOUT ROWID;
+-- Mails whose copies have changed since the view was threaded, and stale ones, whose links may have.
+CREATE TABLE pending (view INT, mail INT, is_stale INT, PRIMARY KEY (view, mail)) WITHOUT ROWID;
 -- `flags` are those of the mail's own copies. `key`, `read` and `starred` are those of the merged message.
 CREATE TABLE members (
     view INT, mail INT, flags INT, shown INT, key TEXT, links TEXT, conversation INT,
@@ -68,10 +68,10 @@ CREATE TABLE requests (
 ) WITHOUT ROWID;
 
 CREATE TRIGGER copy_added AFTER INSERT ON copies BEGIN
-    INSERT OR IGNORE INTO pending SELECT view, new.mail FROM covered WHERE file = new.file;
+    INSERT OR IGNORE INTO pending (view, mail) SELECT view, new.mail FROM covered WHERE file = new.file;
 END;
 CREATE TRIGGER copy_removed AFTER DELETE ON copies BEGIN
-    INSERT OR IGNORE INTO pending SELECT view, old.mail FROM covered WHERE file = old.file;
+    INSERT OR IGNORE INTO pending (view, mail) SELECT view, old.mail FROM covered WHERE file = old.file;
     INSERT OR IGNORE INTO orphans VALUES (old.mail);
 END;
 CREATE TRIGGER view_removed AFTER DELETE ON views BEGIN

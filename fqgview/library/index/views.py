@@ -47,7 +47,7 @@ def open_view(connection: sqlite3.Connection, roots: Sequence[Path]) -> int:
             f"INSERT INTO {table} SELECT ?, {columns} FROM {table} WHERE view = ?", [view, similar]
         )
     connection.execute(
-        """INSERT OR IGNORE INTO pending SELECT ?1, mail FROM copies WHERE file IN (
+        """INSERT OR IGNORE INTO pending (view, mail) SELECT ?1, mail FROM copies WHERE file IN (
             SELECT file FROM covered WHERE view IN (?1, ?2) GROUP BY file HAVING count(*) = 1
         )""",
         [view, similar],

@@ -23,6 +23,8 @@ def write_conversations(
     concerned = (*touched, *linked, *(around.members[mail] for mail in named))
     outdated = _with_families(connection, view, {m.conversation for m in concerned if m.conversation})
     members = {*present, *around.conversations(outdated)}
+    for member in members if around.gone else ():  # One that is stale may still link to them.
+        member.links = [mail for mail in member.links if mail not in around.gone]
     for table, column, values in ("conversations", "number", outdated), ("members", "mail", around.gone):
         connection.execute(
             f"DELETE FROM {table} WHERE view = ? AND {column} IN (SELECT value FROM json_each(?))",

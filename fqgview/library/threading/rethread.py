@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import count
 
 from fqgview.library.index.pool import WorkerPool
 from fqgview.library.index.records import load_message
@@ -23,28 +24,46 @@ def rethread(connection: sqlite3.Connection, view: int, workers: WorkerPool, rem
     """Work through the view's pending mails, and say whether there were any."""
     with transaction(connection):
         _list_new_clues(connection)
+    batches = _sweep(connection, view, workers, removes)
+    if batches > 1:
+        _sweep(connection, view, workers, removes, may_defer=False)
+    return batches > 0
+
+
+def _sweep(
+    connection: sqlite3.Connection, view: int, workers: WorkerPool, removes: bool, may_defer: bool = True
+) -> int:
+    """Returns how many batches it took.
+
+    Of several batches, each may bear on the same mails. Those are marked stale, and left to a second sweep.
+    """
     last = 0
-    while True:
+    for batches in count():
         with transaction(connection):
             rows = connection.execute(
                 f"""SELECT pending.mail, flags, (
                     SELECT max(read) * {READ} + max(starred) * {STARRED}
                     FROM copies CROSS JOIN covered USING (file) WHERE mail = pending.mail AND view = ?1
-                ), facts_crc IS NOT NULL
+                ), facts_crc IS NOT NULL, is_stale
                 FROM pending LEFT JOIN members USING (view, mail) LEFT JOIN mails ON id = pending.mail
                 WHERE view = ?1 AND pending.mail > ?2 ORDER BY pending.mail LIMIT ?3""",
-                [view, last, MAILS_AT_ONCE],
+                [view, last, MAILS_AT_ONCE + 1],
             ).fetchall()
             if not rows:
-                return last > 0
+                break
+            defers = may_defer and (batches > 0 or len(rows) > MAILS_AT_ONCE)
+            del rows[MAILS_AT_ONCE:]
             last, rows = rows[-1][0], [row for row in rows if removes or row[2] is not None]
-            if changes := {mail: new for mail, old, new, is_readable in rows if is_readable and new != old}:
-                _apply(connection, view, changes, workers)
             connection.execute(
                 "DELETE FROM pending WHERE view = ? AND mail IN (SELECT value FROM json_each(?))",
                 [view, listed(row[0] for row in rows)],
             )
+            changes = {mail: new for mail, old, new, is_readable, _ in rows if is_readable and new != old}
+            stale = {mail for mail, _, new, _, is_stale in rows if is_stale and new is not None}
+            if changes or stale:
+                _apply(connection, view, Neighbourhood(connection, view, changes), stale, defers, workers)
             mark_changed(connection, view)
+    return batches
 
 
 def regroup(connection: sqlite3.Connection, regroupings: Sequence[Regrouping]) -> bool:
@@ -76,16 +95,29 @@ def _list_new_clues(connection: sqlite3.Connection) -> None:
 
 
 def _apply(
-    connection: sqlite3.Connection, view: int, changes: Mapping[int, int | None], workers: WorkerPool
+    connection: sqlite3.Connection,
+    view: int,
+    around: Neighbourhood,
+    stale: set[int],
+    defers: bool,
+    workers: WorkerPool,
 ) -> None:
-    around = Neighbourhood(connection, view, changes)
     copies = _possible_copies(around)
     merge_copies(copies, lambda mail: load_message(connection, mail).body)
     touched = {*around.changed, *copies}
     for member in copies:
         member.links = []
-    mails = around.members if around.was_empty else _affected(touched, around)
-    shown = {around.members[mail].shown for mail in mails}
+    mails = stale.union(member.mail for member in copies)
+    others = set() if around.was_empty else _affected(touched, around) - mails
+    if defers:
+        connection.executemany(
+            "INSERT INTO pending VALUES (?, ?, 1) ON CONFLICT (view, mail) DO UPDATE SET is_stale = 1",
+            ((view, mail) for mail in sorted(others)),
+        )
+    else:
+        mails |= others
+    around.load(mails)
+    around.load(shown := {around.members[mail].shown for mail in mails})
     affected = [around.members[mail] for mail in sorted(shown)]
     for member, links in link(affected, around, QuoteFinder(connection, workers)).items():
         if links != member.links:
@@ -117,6 +149,7 @@ def _affected(touched: Iterable[Member], around: Neighbourhood) -> set[int]:
             kinship_clues(facts), [facts.copy_clue], [citing(facts.id_clue)] if facts.id_clue else []
         )
         openings.update(facts.openings)
-    around.fetch(openings)
+    around.fetch(clues | openings)
     counts = ((clue, min(around.count_before(clue), len(around.mails_with(clue)))) for clue in openings)
-    return around.gather(clues.union(clue for clue, count in counts if count <= MOST_WITH_OPENING))
+    clues.update(clue for clue, holders in counts if holders <= MOST_WITH_OPENING)
+    return {mail for clue in clues for mail in around.mails_with(clue)}
