@@ -8,6 +8,7 @@ from fqgview.mail.message import Person
 from fqgview.mail.people import is_disguise_of, name_words, same_person
 from fqgview.quoting.lines import Origin
 from fqgview.text.archive_quirks import GARBLED_AT
+from fqgview.text.words import words
 
 
 def undisguise(draft: Draft, stated: Origin) -> None:
@@ -28,6 +29,14 @@ def unify_authors(drafts: Sequence[Draft]) -> None:
         name, address = draft.author.name, draft.author.address
         return not draft.is_present, not name, not address, address.startswith(f"{name}{GARBLED_AT}")
 
+    # Each name with accents, by what Pipermail leaves of it.
+    names_in_full = (draft.author.name for draft in drafts if draft.author)
+    accented = {
+        name.encode("ascii", "replace").decode(): name for name in names_in_full if not name.isascii()
+    }
+    for draft in drafts:
+        if draft.author and draft.author.name in accented and words(draft.author.name):
+            draft.author = Person(accented[draft.author.name], draft.author.address)
     for draft in sorted((draft for draft in drafts if draft.author), key=trust):
         person = draft.author
         assert person is not None

@@ -112,6 +112,8 @@ def _may_end(text: str, start: int, language: str) -> bool:
     if not _CLOSED.match(text[start - 1]):
         return False
     last, following = _token_before(text, start), text[start : start + _LONGEST_TOKEN].partition(" ")[0]
+    if last.endswith("...") and following.startswith("<"):  # The target of a link whose words end so.
+        return False
     if last == "." and following.startswith("-"):  # "cmake -S . -B build"
         return False
     if following[:1].islower() and last in LOST_SPACE_AFTER_ARTICLE:

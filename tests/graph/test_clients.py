@@ -224,3 +224,10 @@ def test_an_indented_list_with_no_bullets_keeps_its_items():
 def test_settings_in_yaml_are_code():
     settings = "big_hall:\n  seats: 120  # With the gallery\n  doors:\n  - { side: north, wide: yes }"
     assert [s.kind for s in graph_of(mail(f"{LADDER}\n\n{settings}")).sentences] == ["prose", "code"]
+
+
+def test_a_name_that_lost_its_accents_in_an_archive_is_the_same_person():
+    first = reply(f"Ren?e L?vy wrote:\n> {ROOF}\n\n{LADDER}")
+    second = mail(f"Renée Lévy wrote:\n> {ASKED}\n\n{CHAIRS}", parent="other@x", date=13)
+    found = authors(first, second)
+    assert found[ROOF] == found[ASKED] == "Renée Lévy"

@@ -15,6 +15,7 @@ from fqgview.text.sentences import split_sentences
         ("en", "See ?lm for more.|Does it help?|See ?glm too."),
         ("en", "Both 1. and 2. above need cmake -S . -B build to run."),
         ("en", "----- It took approx. 30 days (or more?) to come.|Then it broke."),
+        ("en", "Read the plan for... <https://example.org/plan>"),
         ("fi", "Tulen 3. toukokuuta.|Se on hyvä."),
         ("hi", "हम कल आएंगे।|क्या आप आएंगे?"),
         ("ar", "هل ستأتي؟|نعم سآتي."),

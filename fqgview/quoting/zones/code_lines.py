@@ -59,7 +59,7 @@ _STATEMENT = re.compile(
     r"""<- | [{}]$ | \);$ | ^\s{0,80}(?:
         [\w.:$@]{1,80}\(.*[),]$ | [)}\]]+[,;]?$ | [\w.$\[\]-]{1,80}\ ?[-+:]?=\ ?\S | (?:if|for|while)\ ?\(
       | import\ [\w.]+;?$ | from\ [\w.]+\ import\s | def\ \w+\( | class\ \w+[:(] | return\b.*[;)]$
-      | (?:if|elif|for|while|with)\ .*[_(=].*:$ | (?:else|try):$
+      | (?:if|elif|for|while|with)\ .*[_(=].*:$ | (?:else|try|while\ (?:1|True)):$
     )""",
     re.VERBOSE,
 )
