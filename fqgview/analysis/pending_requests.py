@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from fqgview.analysis.model import Analysis
+from fqgview.analysis.request_wording import expects_answer, is_circular
 from fqgview.graph.model import Aside, Graph, Post, Sentence
 from fqgview.mail.message import Message, Person
 from fqgview.mail.people import name_words, same_person
@@ -16,14 +17,6 @@ from fqgview.text.words import words
 _MOST_ADDRESSEES = 12  # A request to more is an announcement, unless it names somebody or a deadline.
 _MOST_EVER = 200
 _VOCATIVE = re.compile(r"^(?:(?:and|also|hi|hey),? )?@?([^\W\d_]+)(?: ?[,:–—]| -)|, ([^\W\d_]+)\?$", re.I)
-# These have the form of a request, and expect no answer.
-_COURTESY = re.compile(
-    r"\b(?:if|should) (?:you|anyone|there) (?:have|has|need|are|is|require)s? "
-    r"(?:any|other|further|more|quest)"
-    r"|\b(?:with|have) (?:any )?(?:further |other )?questions\b|\b(?:feel free|hesitate) to\b"
-    r"|\bplease (?:note|find|see|be (?:advised|aware)|disregard|ignore|excuse|forgive|refer)\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +35,16 @@ def pending_requests(analysis: Analysis) -> list[PendingRequest]:
     found: dict[tuple[str, bool], PendingRequest] = {}
     by_post: dict[int, list[Sentence]] = defaultdict(list)
     for sentence in (graph.sentences[i] for i in analysis.discourse.requests):
-        if not _COURTESY.search(sentence.text) or find_deadline(sentence.text, None):
-            by_post[graph.post_of(sentence).index].append(sentence)
+        post = graph.post_of(sentence)
+        gives_orders = bool(analysis.discourse.patches) or not (post.message and post.message.list_id)
+        if expects_answer(sentence.text, gives_orders=gives_orders):
+            by_post[post.index].append(sentence)
     ended = _outcome_post(analysis)
     for number, sentences in sorted(by_post.items()):
         post = graph.posts[number]
         message = post.message
         # On a list, anybody's answer will do once it has settled the matter.
-        if message and not (message.automatic or message.bulk or (message.list_id and number < ended)):
+        if message and not (is_circular(message) or (message.list_id and number < ended)):
             for request in reversed([*_unanswered(graph, post, message, sentences)]):
                 key = request.person, request.is_own
                 if request.deadline or key not in found or not found[key].deadline:

@@ -1,9 +1,11 @@
 from datetime import date
 
+import pytest
 from mailbuilder import graph_of, mail
 
 from fqgview.analysis.analyse import analyse
 from fqgview.analysis.pending_requests import pending_requests
+from fqgview.analysis.request_wording import expects_answer
 
 ADA, BEN, CLEO = (
     "Ada Renner <ada@example.org>",
@@ -79,3 +81,29 @@ def test_the_deadline_may_follow_the_request_and_outranks_a_later_request():
     analysis = analyse(graph_of(first(f"{ASK} I need it by Friday."), later))
     (request,) = (r for r in pending_requests(analysis) if not r.is_own)
     assert (analysis.graph.sentences[request.sentence].text, request.deadline.day) == (ASK, date(2025, 3, 7))
+
+
+@pytest.mark.parametrize(
+    ("text", "in_person", "on_a_list"),
+    [
+        ("Are you able to reach the kiln?", True, True),
+        ("I would appreciate your comments.", True, True),
+        ("Please do not send it later than by Friday.", True, True),
+        ("Check both sensors again.", True, False),
+        ("You might look at the manual.", False, False),
+        ("Try a slower ramp.", False, False),
+        ("We have you down to speak on Monday.", False, False),
+        ("Per your request.", False, False),
+        ("Where: Studio 2?", False, False),
+        ("Please treat links in this mail with caution.", False, False),
+        ("If you wish to join, please contact the office.", False, False),
+    ],
+)
+def test_statements_and_advice_expect_no_answer(text, in_person, on_a_list):
+    assert [expects_answer(text, gives_orders=orders) for orders in (True, False)] == [in_person, on_a_list]
+
+
+def test_an_offer_to_unsubscribe_marks_an_advertisement_but_not_the_mail_of_a_list():
+    body = f"{ASK}\n\nTo unsubscribe, write to us."
+    assert pending(first(body)) == (set(), set())
+    assert pending(first(body, **LIST))[1] == {"ada"}
