@@ -44,6 +44,37 @@ def has_flag(connection: sqlite3.Connection, view: int, flag: Flag) -> bool:
     return bool(connection.execute(f"SELECT 1 FROM members WHERE view = ? AND {flag}", [view]).fetchone())
 
 
+def threads_of(connection: sqlite3.Connection, view: int, names: Iterable[str]) -> dict[str, frozenset[str]]:
+    """By the lasting name of each of these messages, the keys of its conversation."""
+    rows = connection.execute(
+        f"""SELECT conversation, key, {LASTING_NAME} FROM members INDEXED BY members_by_conversation
+        WHERE view = ?1 AND conversation IN (
+            SELECT conversation FROM members
+            WHERE view = ?1 AND {LASTING_NAME} IN (SELECT value FROM json_each(?2))
+        )""",
+        [view, listed(names)],
+    )
+    threads: dict[int, dict[str, str]] = defaultdict(dict)
+    for conversation, key, name in rows:
+        threads[conversation][key] = name
+    keys = {number: frozenset(thread) for number, thread in threads.items()}
+    return {name: keys[number] for number, thread in threads.items() for name in thread.values()}
+
+
+def with_variants(connection: sqlite3.Connection, view: int) -> list[str]:
+    """The ids of the conversations that hold a message whose headers also name another."""
+    rows = connection.execute(
+        f"""SELECT DISTINCT id FROM members
+        CROSS JOIN conversations AS c ON c.view = members.view AND number = conversation
+        WHERE members.view = ?1 AND substr(key, 1, {_SHORTEST_NAME}) IN (
+            SELECT substr(key, 1, {_SHORTEST_NAME}) FROM members WHERE view = ?1
+            GROUP BY 1 HAVING min(key) != max(key)
+        )""",
+        [view],
+    )
+    return [id for (id,) in rows]
+
+
 def files_of(connection: sqlite3.Connection, names: Iterable[str]) -> dict[str, set[Path]]:
     """For each of these names, the indexed files that hold such a message, whichever paths are open."""
     by_start = defaultdict(set)

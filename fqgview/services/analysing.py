@@ -126,13 +126,15 @@ def _marked(
 ) -> tuple[Analysis, TopicEdits, Annotations]:
     """Cut into as many topics as the options say, or else the user did."""
     problems: tuple[str, ...] = ()
+    graph = _graph(conversation)
     try:
+        store.adopt_migrated_names(graph)
         marks = store.marks_on((m.key for m in conversation.messages), *store.TOPIC_KINDS, *SENTENCE_KINDS)
     except FqgviewError as error:
         marks, problems = [], (str(error),)
     edits = recut or store.edits_among(marks)
     analysis = analysed(conversation, replace(options, topics=options.topics or edits.count))
-    annotations = Annotations.locate(analysis.graph, [mark for mark in marks if mark.kind in SENTENCE_KINDS])
+    annotations = Annotations.locate(graph, [mark for mark in marks if mark.kind in SENTENCE_KINDS])
     return replace(analysis, problems=analysis.problems + problems), edits, annotations
 
 

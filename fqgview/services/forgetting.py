@@ -13,7 +13,7 @@ from fqgview.userdata.people import PEOPLE_KINDS
 # The other kinds hold only hashes, and stay.
 _ERASED = (
     *(MarkKind.NOTE, MarkKind.TAG, MarkKind.TOPIC_NAME, MarkKind.TOPIC_COUNT, MarkKind.POSITION),
-    *PEOPLE_KINDS,
+    *(MarkKind.SEARCH, *PEOPLE_KINDS),
 )
 
 
@@ -37,7 +37,9 @@ def losses(marks: Sequence[UserMark]) -> str:
     """What the user should be asked about first, such as "2 notes and 1 tag". Empty if there is nothing."""
     notes = sum(mark.kind is MarkKind.NOTE for mark in marks)
     tags = len({mark.value for mark in marks if mark.kind is MarkKind.TAG})
-    return " and ".join(counted(count, noun) for count, noun in ((notes, "note"), (tags, "tag")) if count)
+    searches = sum(mark.kind is MarkKind.SEARCH for mark in marks)
+    parts = (notes, "note", ""), (tags, "tag", ""), (searches, "saved search", "saved searches")
+    return " and ".join(counted(*part) for part in parts if part[0])
 
 
 def forget(paths: Paths, marks: Sequence[UserMark]) -> bool:

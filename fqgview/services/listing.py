@@ -11,10 +11,13 @@ from fqgview.library.search.query import Property, parse
 from fqgview.present.list_views import ListView
 from fqgview.processes import cores
 from fqgview.services.marking import all_tags
-from fqgview.services.overlays import marked_rows, overlay_for, regroup, requests_for, synchronise
+from fqgview.services.overlays import marked_rows, overlay_for, requests_for
 from fqgview.services.searching import query_notes
 from fqgview.services.serving import Paths, open_library
+from fqgview.services.synchronising import regroup, synchronise
+from fqgview.userdata import store
 from fqgview.userdata.database import damage_notes
+from fqgview.userdata.model import MarkKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +57,7 @@ class Contents:
     problems: list[Problem]
     warnings: list[str]  # About the user's marks.
     tags: list[str]
+    saved_searches: list[str]
     unavailable: int = 0  # How many of the problems are open paths that are missing or not mounted.
 
 
@@ -80,13 +84,13 @@ def refresh(paths: Paths, places: Sequence[Path] | None, report: Callable[[Progr
 def contents(paths: Paths) -> Contents:
     from fqgview.library.index.scanning import UNAVAILABLE
 
-    tags = []
+    tags, searches = [], []
     with suppress(FqgviewError):  # Opening a conversation says what is wrong.
-        tags = all_tags()
+        tags, searches = all_tags(), [mark.value for mark in store.marks_of(MarkKind.SEARCH)]
     with open_library(paths) as library:
         problems = library.problems()
         away = sum(problem.reason == UNAVAILABLE for problem in problems)
-        return Contents(library.folders(), problems, damage_notes(), tags, away)
+        return Contents(library.folders(), problems, damage_notes(), tags, searches, away)
 
 
 def search(paths: Paths, wanted: Filter) -> Listing:

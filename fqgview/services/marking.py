@@ -10,8 +10,9 @@ from fqgview.errors import FqgviewError
 from fqgview.graph.model import Graph
 from fqgview.library.model import ConversationRow, Flag
 from fqgview.library.search.query import TagName
-from fqgview.services.overlays import marked_rows, regroup
+from fqgview.services.overlays import marked_rows
 from fqgview.services.serving import Paths, open_library
+from fqgview.services.synchronising import regroup
 from fqgview.text.counts import counted
 from fqgview.userdata import backup, store
 from fqgview.userdata.anchors import lasting_name
@@ -131,6 +132,12 @@ def retag(paths: Paths, ids: Sequence[str], before: Sequence[str], after: Sequen
     for tag, text in wanted.items():
         added += _added(MarkKind.TAG, [r for r in rows if tag not in map(TagName.of, r.tags)], paths, text)
     return perform(paths, f"Changed the tags of {_these(rows)}", replace(change, added=added))
+
+
+def toggle_saved_search(paths: Paths, query: str) -> Done:
+    if saved := tuple(mark for mark in store.marks_of(MarkKind.SEARCH) if mark.value == query):
+        return perform(paths, "Removed the saved search", Change(removed=saved))
+    return perform(paths, "Saved the search", Change((UserMark.new(MarkKind.SEARCH, (), paths, query),)))
 
 
 def join(paths: Paths, ids: Sequence[str]) -> Done:

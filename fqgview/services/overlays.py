@@ -45,24 +45,6 @@ def overlay_for(library: "Library", query: Query) -> Overlay:
     )
 
 
-def regroup(library: "Library") -> None:
-    """Make the index follow the user's joins and splits."""
-    with suppress(FqgviewError):  # Whatever needs the marks says what is wrong.
-        marks = store.marks_of(MarkKind.JOIN, MarkKind.SPLIT)
-        library.regroup([(mark.kind is MarkKind.JOIN, mark.messages) for mark in marks])
-
-
-def synchronise(library: "Library") -> None:
-    """Call after a refresh: a flag that has changed in the mail client replaces the user's older mark."""
-    regroup(library)
-    with suppress(FqgviewError):  # Whatever needs the marks says what is wrong.
-        for flag in Flag:
-            # An archive has no flags, and all of it may have been marked as read.
-            if names := store.flagged_names(flag, can_be_set=library.has_flag(flag)):
-                in_client = library.flags_of(flag, names)
-                store.apply(FlagMarks(flag, in_client).follow_client(in_client, library.roots))
-
-
 def requests_for(library: "Library", revisions: Sequence[str], text: str) -> dict[str, RequestRow]:
     """By revision, the request for which a query lists each conversation, if it asks about requests."""
     asked = [leaf for leaf in parse(text).leaves() if leaf in (Property.ASKED, Property.WAITING)]

@@ -7,7 +7,8 @@ from fqgview.errors import FqgviewError
 from fqgview.library.search.overlay import Overlay
 from fqgview.library.search.query import ABOUT_ME, Query, parse
 from fqgview.services.learning import learn
-from fqgview.services.overlays import overlay_for, synchronise
+from fqgview.services.overlays import overlay_for
+from fqgview.services.synchronising import synchronise
 
 if TYPE_CHECKING:
     from fqgview.library.library import Library

@@ -7,17 +7,15 @@ boundaries, so it outlives new mail, another sentence splitter and the arrival o
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from zlib import crc32
 
-from fqgview.graph.model import Graph, Post
+from fqgview.graph.model import Graph
 from fqgview.text.words import words
+from fqgview.userdata import format_1
 
 _ANCHOR = re.compile(r"([^/]*)/(\d+)/(\d+)/([0-9a-f]{18})")
-_UNSPLIT_KEY = 16  # This much of a key comes from the headers alone. Format 1 knew a message by it.
-_POSSIBLE_END = re.compile(r"(?<=[.!?:;)\"”…])\s+|(?<=[。！？])")
-_MOST_PIECES = 12
 
 
 def lasting_name(key: str) -> str:
@@ -27,7 +25,7 @@ def lasting_name(key: str) -> str:
 
 def stored_names(key: str) -> tuple[str, str]:
     """The names that a mark on this message may be stored under, today's first."""
-    return lasting_name(key), key[:_UNSPLIT_KEY]
+    return lasting_name(key), key[: format_1.KEY_LENGTH]
 
 
 def sentence_anchors(graph: Graph) -> tuple[str, ...]:
@@ -57,7 +55,8 @@ def find_anchors(graph: Graph, anchors: Iterable[str]) -> dict[str, list[int]]:
             found[anchor] = sentences
     if bare_hashes:
         for post in graph.posts:
-            found |= {name: held for name, held in _format_1_anchors(graph, post) if name in bare_hashes}
+            possible = format_1.possible_anchors(graph, post)
+            found |= {name: held for name, held in possible if name in bare_hashes}
     return found
 
 
@@ -106,28 +105,3 @@ def _lead(word: str) -> str:
 
 def _hash(said: Sequence[str]) -> str:
     return _lead(said[0]) + blake2b(" ".join(said).encode(errors="replace"), digest_size=8).hexdigest()
-
-
-def _format_1_anchors(graph: Graph, post: Post) -> Iterator[tuple[str, list[int]]]:
-    """Format 1 hashed a sentence's exact text, so try each run of text that a splitter could have cut."""
-    key = post.key if post.recovered else post.key[:_UNSPLIT_KEY]
-    sentences = [graph.sentences[i] for f in post.fragments for i in graph.fragments[f].sentences]
-    pieces = [
-        (piece, sentence.index)
-        for sentence in sentences
-        for piece in (_POSSIBLE_END.split(sentence.text) if sentence.kind == "prose" else [sentence.text])
-        if piece
-    ]
-    runs = [pieces[start:end] for start in range(len(pieces)) for end in _ends(start, len(pieces))]
-    candidates = [(sentence.text, (sentence.index,)) for sentence in sentences] + [
-        (" ".join(text for text, _ in run), tuple(dict.fromkeys(index for _, index in run))) for run in runs
-    ]
-    repeats: Counter[str] = Counter()
-    for text, held in dict.fromkeys(candidates):
-        repeats[text] += 1
-        data = f"{repeats[text]}\n{key}\n{text}".encode(errors="replace")
-        yield blake2b(data, digest_size=8).hexdigest(), list(held)
-
-
-def _ends(start: int, length: int) -> range:
-    return range(start + 1, min(start + _MOST_PIECES, length) + 1)

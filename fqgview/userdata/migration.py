@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from fqgview.library.model import Flag
-from fqgview.userdata import tables
+from fqgview.userdata import format_1, tables
 from fqgview.userdata.model import Change, FlagMark, MarkKind, UserMark
 from fqgview.userdata.tables import DamagedStoreError, FlagEntry
 
@@ -50,7 +50,7 @@ def _readable(
 
 
 def _format_1_flag(row: tuple[str, int]) -> FlagEntry:
-    return (Flag.READ, row[0]), FlagMark(bool(row[1]))
+    return (Flag.READ, row[0]), FlagMark(bool(row[1]), format_1.MIGRATED)
 
 
 def _format_1_topics(row: tuple[int, str, str, str]) -> list[UserMark]:

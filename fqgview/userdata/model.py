@@ -27,6 +27,7 @@ class MarkKind(StrEnum):
     TOPIC_NAME = auto()  # The name.
     TOPIC_COUNT = auto()  # The number.
     POSITION = auto()  # A row and pixels, parted by a space.
+    SEARCH = auto()  # The query of a saved search.
     PERSON = auto()  # The addresses of one person, one to a line.
     ME = auto()  # An address.
     NOT_ME = auto()  # Likewise.

@@ -2,12 +2,14 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from fqgview.graph.model import Graph
 from fqgview.library.model import Flag
-from fqgview.userdata import tables
-from fqgview.userdata.anchors import stored_names
+from fqgview.userdata import format_1, tables
+from fqgview.userdata.anchors import find_anchors, lasting_name, stored_names
 from fqgview.userdata.database import transact
 from fqgview.userdata.model import Change, FlagMark, MarkKind, UserMark
 from fqgview.userdata.topic_edits import NamedTopic, TopicEdits
@@ -47,8 +49,37 @@ def flag_marks(flag: Flag, keys: Iterable[str] | None = None) -> dict[str, FlagM
 
 def flagged_names(flag: Flag, *, can_be_set: bool) -> list[str]:
     """The messages whose mark the client's flag may agree with, or has agreed with."""
-    query = "SELECT message FROM flags WHERE flag = ? AND (? OR NOT is_set OR agreed != '')"
-    return transact(lambda database: [name for (name,) in database.execute(query, [flag, can_be_set])])
+    query = "SELECT message FROM flags WHERE flag = ? AND (? OR NOT is_set OR agreed NOT IN ('', ?))"
+    values = [flag, can_be_set, format_1.MIGRATED]
+    return transact(lambda database: [name for (name,) in database.execute(query, values)])
+
+
+def has_migrated_flags() -> bool:
+    query = "SELECT 1 FROM flags WHERE agreed = ?"
+    return transact(lambda database: bool(database.execute(query, [format_1.MIGRATED]).fetchone()))
+
+
+def extend(gained: Mapping[UserMark, Iterable[str]]) -> None:
+    """Have each mark held by these names too, unless it has been removed meanwhile."""
+
+    def write(database: sqlite3.Connection) -> None:
+        names = {mark.id: own for mark, own in gained.items()}
+        marks = tables.select_marks(database, f"id IN {_LISTED}", json.dumps(list(names)))
+        grown = (replace(mark, messages=tuple(sorted({*mark.messages, *names[mark.id]}))) for mark in marks)
+        tables.write(database, Change(tuple(grown), tuple(marks)))
+
+    if gained:
+        transact(write, writes=True)
+
+
+def adopt_migrated_names(graph: Graph) -> None:
+    """Format 1 knew a topic name by its thread's first message, which may be closed or threaded elsewhere."""
+    condition = "kind = ? AND anchors NOT LIKE '%/%'"
+    marks = transact(lambda database: tables.select_marks(database, condition, MarkKind.TOPIC_NAME))
+    names = {lasting_name(post.key) for post in graph.posts if post.message}
+    if others := [mark for mark in marks if names.isdisjoint(mark.messages)]:
+        found = find_anchors(graph, (anchor for mark in others for anchor in mark.anchors))
+        extend({mark: names for mark in others if not found.keys().isdisjoint(mark.anchors)})
 
 
 def topic_edits(keys: Sequence[str]) -> TopicEdits:

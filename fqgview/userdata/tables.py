@@ -54,7 +54,8 @@ def select_marks(database: sqlite3.Connection, condition: str, *values: object) 
 
 def write(database: sqlite3.Connection, change: Change) -> Change:
     """Make the change, and return the one that undoes it."""
-    displaced = (mark.id for mark in (*change.removed, *change.added))
+    displaced = {mark.id for mark in (*change.removed, *change.added)}
+    displaced.update(id for mark in change.removed for id in _extensions(database, mark))
     removed = select_marks(database, "id IN (SELECT value FROM json_each(?))", json.dumps(list(displaced)))
     database.executemany("DELETE FROM user_marks WHERE id = ?", ([mark.id] for mark in removed))
     database.executemany("DELETE FROM holders WHERE message = ? AND mark = ?", _holders(removed))
@@ -84,6 +85,16 @@ def write(database: sqlite3.Connection, change: Change) -> Change:
         else:
             database.execute("INSERT OR REPLACE INTO flags VALUES (?, ?, ?, ?)", (*key, *new))
     return Change(tuple(removed), tuple(added.values()), before)
+
+
+def _extensions(database: sqlite3.Connection, mark: UserMark) -> list[str]:
+    """A mark has another id once new mail holds it too, and an undo must still find it."""
+    rows = database.execute(
+        """SELECT id FROM holders CROSS JOIN user_marks ON id = mark
+        WHERE message = ? AND +kind = ? AND value = ? AND anchors = ? AND made = ?""",
+        [next(iter(mark.messages), None), mark.kind, mark.value, json.dumps(mark.anchors), mark.made],
+    )
+    return [id for (id,) in rows]
 
 
 def _holders(marks: Iterable[UserMark]) -> Iterator[tuple[str, str]]:

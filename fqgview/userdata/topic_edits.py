@@ -3,11 +3,13 @@
 Topics are found afresh whenever mail arrives, so an edit holds on to its sentences and not to a topic number.
 """
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from fqgview.analysis.model import Analysis, Topic
+from fqgview.text.words import words
 from fqgview.userdata.anchors import find_anchors, sentence_anchors
 
 __all__ = ["NamedTopic", "TopicEdits", "apply_edits", "carry_names", "name_topics", "sentence_anchors"]
@@ -34,7 +36,7 @@ class TopicEdits:
 
 
 def apply_edits(analysis: Analysis, anchors: Sequence[str], edits: TopicEdits) -> Analysis:
-    """A named topic keeps its sentences, and takes in the rest of any topic that mostly consists of them."""
+    """A named topic keeps its sentences, and takes in what other mail adds to a topic made mostly of them."""
     if not edits.named:
         return analysis
     edits = _relocated(edits, analysis, anchors)
@@ -52,6 +54,9 @@ def apply_edits(analysis: Analysis, anchors: Sequence[str], edits: TopicEdits) -
         None if found is None else pinned.get(anchor, taken_in.get(found, found))
         for found, anchor in zip(analysis.topic_of, anchors, strict=True)
     ]
+    left_out = _left_out(anchors, groups, dict(enumerate(edits.named, first_named)))
+    for sentence, group in _likest_topics(analysis, groups, left_out).items():
+        groups[sentence] = group
     ids = {group: i for i, group in enumerate(dict.fromkeys(g for g in groups if g is not None))}
     return replace(
         analysis,
@@ -66,7 +71,9 @@ def name_topics(
     """Rename one of the topics shown, or merge several."""
     edits, members = _relocated(edits, shown, anchors), _members(shown, anchors, topics)
     others = tuple(named for named in edits.named if not named.anchors & members)
-    return replace(edits, named=(*others, NamedTopic(label, members)))
+    # Sentences in mail that is not open keep to their topic.
+    absent = {a for named in edits.named if named not in others for a in named.anchors}.difference(anchors)
+    return replace(edits, named=(*others, NamedTopic(label, members | absent)))
 
 
 def carry_names(edits: TopicEdits, found: Analysis, anchors: Sequence[str]) -> TopicEdits:
@@ -80,6 +87,46 @@ def carry_names(edits: TopicEdits, found: Analysis, anchors: Sequence[str]) -> T
         elif named.anchors.isdisjoint(anchors):  # Its mail is in a folder that is not open.
             carried.append(named)
     return replace(edits, named=tuple(carried))
+
+
+def _left_out(
+    anchors: Sequence[str], groups: Sequence[int | None], named: Mapping[int, NamedTopic]
+) -> list[int]:
+    """The sentences that would be taken in, though the user saw them outside the topic that they named."""
+    posts = [anchor.partition("/")[0] for anchor in anchors]
+    post_of = dict(zip(anchors, posts, strict=True))
+    # Where some of its words are not found, a sentence that was cut differently may be one of its own.
+    seen = {
+        (group, post_of[anchor])
+        for group, topic in named.items()
+        if post_of.keys() >= topic.anchors
+        for anchor in topic.anchors
+    }
+    own = {anchor for topic in named.values() for anchor in topic.anchors}
+    return [
+        i
+        for i, place in enumerate(zip(groups, posts, strict=True))
+        if place in seen and anchors[i] not in own
+    ]
+
+
+def _likest_topics(
+    analysis: Analysis, groups: Sequence[int | None], sentences: Sequence[int]
+) -> dict[int, int | None]:
+    """For each sentence, the unnamed topic in which its words are most at home, or else its own."""
+    if not sentences:
+        return {}
+    said = [set(words(sentence.text)) for sentence in analysis.graph.sentences]
+    uses = Counter(word for own in said for word in own)
+    unnamed: dict[int | None, Counter[str]] = defaultdict(Counter)
+    for group, own in zip(groups, said, strict=True):
+        if group is not None and group < len(analysis.topics):
+            unnamed[group].update(own)
+
+    def likeness(sentence: int, group: int | None) -> float:
+        return sum(unnamed[group][word] / uses[word] for word in said[sentence])
+
+    return {s: max(unnamed, key=partial(likeness, s), default=analysis.topic_of[s]) for s in sentences}
 
 
 def _relocated(edits: TopicEdits, analysis: Analysis, anchors: Sequence[str]) -> TopicEdits:

@@ -83,10 +83,13 @@ def test_a_search_is_saved_across_a_restart_and_removed(fair):
 
     fair.search("plumber OR potatoes")
     choose("Save this search")
+    fair.until(lambda: fair.list.search.saved)
     fair.start(fair.folder)
+    fair.until(lambda: fair.list.search.saved)
     choose("plumber OR potatoes")
     fair.until(lambda: fair.subjects() == ["Water butts", "Seed potatoes"])
     choose("Remove this saved search")
+    fair.until(lambda: not fair.list.search.saved)
     with pytest.raises(StopIteration):
         choose("plumber OR potatoes")
 

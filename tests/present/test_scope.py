@@ -62,3 +62,18 @@ def test_asking_for_more_topics_can_split_a_named_one():
     split = with_topics([0, 1, 1])
     carried = carry_names(replace(edits, count=2), split, "abc")
     assert labels(apply_edits(split, "abc", carried)) == ["found 0", "mine", "mine"]
+
+
+def test_a_new_name_also_holds_for_the_sentences_that_are_not_open():
+    edits = name_topics(TopicEdits(), with_topics([0, 0, 1]), "abc", {0}, "mine")
+    graph = graph_of(mail("We agree. Then we wait."))
+    edits = name_topics(edits, with_topics([0, 1], graph), "bc", {0}, "ours")
+    assert labels(apply_edits(with_topics([0, 1, 2]), "abc", edits)) == ["ours", "ours", "found 2"]
+
+
+def test_a_sentence_that_was_seen_outside_a_named_topic_stays_outside():
+    graph = graph_of(mail("Cars block the lane. Park by the barn. Who has a bus? The bus is old. Bring tea."))
+    anchors = sentence_anchors(graph)
+    edits = name_topics(TopicEdits(), with_topics([0, 0, 1, 1, 2], graph), anchors, {0}, "mine")
+    shown = apply_edits(with_topics([0, 0, 0, 1, 2], graph), anchors, edits)
+    assert labels(shown) == ["mine", "mine", "found 1", "found 1", "found 2"]

@@ -48,7 +48,11 @@ def test_an_anchor_does_not_move_to_the_same_words_of_somebody_else():
 
 @pytest.mark.parametrize(
     ("then", "now", "found"),
-    [("Ask Dr. Ek.", ["Ask Dr.", "Ek."], [0, 1]), ("Ask Dr.", ["Fine.", "Ask Dr. Ek."], [1])],
+    [
+        ("Ask Dr. Ek.", ["Ask Dr.", "Ek."], [0, 1]),
+        ("Ask Dr.", ["Fine.", "Ask Dr. Ek."], [1]),
+        ("Fan: off", ["Kiln: 2\n  Fan: off"], [0]),
+    ],
 )
 def test_an_anchor_of_format_1_outlives_another_splitter(then, now, found):
     graph = split_as(graph_of(FIRST), *now)

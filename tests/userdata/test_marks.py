@@ -99,6 +99,35 @@ def test_marks_are_found_without_the_first_message_and_a_note_moves_to_its_quote
     assert found(later, EVERY_MARK) == ["Spring fair"] and notes(later) == {VENUE: "Ask about heating"}
 
 
+LATE = {"Late/5.eml": mail("I have it.", sender=BEN, subject="Re: Spring fair", parent="fair4@example.org")}
+
+
+def test_marks_are_found_by_replies_that_came_later(paths):
+    mark_everything(paths)
+    write(paths[0], LATE)
+    conversations(paths)
+    assert found((paths[0] / "Late",), 'is:starred is:muted tag:"fête 2025"') == ["Spring fair"]
+
+
+def test_a_star_is_undone_though_a_reply_came_meanwhile(paths):
+    done = marking.toggle_star(paths, ids(paths, "subject:fair"))
+    write(paths[0], LATE)
+    assert found(paths, "is:starred") == ["Spring fair"]
+    store.apply(done.undo)
+    assert found(paths, "is:starred") == []
+
+
+def test_a_saved_search_is_in_the_saved_file_and_is_asked_about_before_it_is_forgotten(paths, tmp_path):
+    conversations(paths)
+    done = marking.toggle_saved_search(paths, "hall OR rent")
+    marking.save(tmp_path / "marks.json")
+    store.apply(done.undo)
+    assert listing.contents(paths).saved_searches == []
+    marking.load(paths, tmp_path / "marks.json")
+    assert listing.contents(paths).saved_searches == ["hall OR rent"]
+    assert forgetting.losses(forgetting.marks_at(paths)) == "1 saved search"
+
+
 def test_a_mark_that_is_taken_off_does_not_return_with_another_folder(paths):
     mark_everything(paths)
     later = (paths[0] / "New",)

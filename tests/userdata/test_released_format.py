@@ -7,10 +7,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from mailbuilder import write
 
 from fqgview import api
 from fqgview.library.model import Flag
-from fqgview.services import listing
+from fqgview.services import analysing, listing
 from fqgview.userdata import store, tables
 from fqgview.userdata.anchors import sentence_anchors
 from fqgview.userdata.database import damage_notes
@@ -44,7 +45,31 @@ def test_the_topic_name_covers_its_sentences(conversations):
             for sentence, topic in zip(shown.graph.sentences, shown.topic_of, strict=True):
                 named.setdefault(shown.topics[topic or 0].label, set()).add(sentence.text)
     for label, sentences in EXPECTED["topic_names"].items():
-        assert named[label] >= set(sentences)
+        assert named[label] == set(sentences)
+
+
+def test_a_topic_name_is_found_without_the_message_that_it_was_stored_under(conversations, home):
+    shutil.copy(STORED / "data" / "reading.sqlite", home / "data")
+    format_1(home, "UPDATE topics SET message = 'not open'")
+    shown = [analysing.with_marks(conversation, api.Options())[0] for conversation in conversations]
+    labels = [topic.label for analysis in shown for topic in analysis.topics]
+    assert [label for label in labels if label in EXPECTED["topic_names"]] == list(EXPECTED["topic_names"])
+
+
+def test_read_marks_hold_on_messages_that_differ_in_their_text_alone(home, tmp_path):
+    head = (
+        b"From: ada@example.org\nTo: ben@example.org\nDate: Mon, 3 Mar 2025 09:00:00 +0000\nSubject: Log\n\n"
+    )
+    folder = write(
+        tmp_path / "mail", {"1.eml": head + b"The kiln is hot.\n", "2.eml": head + b"Bring gloves.\n"}
+    )
+    shutil.copytree(STORED / "data", home / "data")
+    format_1(
+        home, "INSERT INTO marks VALUES ('a0317a77ef863847', 1)"
+    )  # What 0.1.0 stored when the first was read.
+    with api.open_mail(folder) as mail:
+        unread = [(c, analysing.unread_keys(c)) for c in mail.conversations("is:unread")]
+    assert [m.body.strip() for c, keys in unread for m in c.messages if m.key in keys] == ["Bring gloves."]
 
 
 def format_1(home, *statements):

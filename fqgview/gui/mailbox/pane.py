@@ -137,7 +137,7 @@ class ListPane(Panel):
 
     def show_contents(self, contents: Contents) -> None:
         self.folders.set_folders(contents.folders)
-        self.search.tags = contents.tags
+        self.search.tags, self.search.saved = contents.tags, contents.saved_searches
         away, unread = contents.unavailable, len(contents.problems) - contents.unavailable
         text = dotted(
             f"{counted(away, 'folder')} unavailable" * bool(away),

@@ -1,6 +1,5 @@
-"""The search field, and a menu that teaches its keywords, keeps saved searches and orders the list."""
+"""The search field, and a menu that teaches its keywords, offers saved searches and orders the list."""
 
-import json
 from collections.abc import Callable
 from functools import partial
 
@@ -33,13 +32,14 @@ _ORDERS = {
     "Most messages": (Sort.SIZE, True),
     "Most people": (Sort.PEOPLE, True),
 }
-_SAVED, _HIDES_BULK = "saved-searches", "hides-bulk"
+_HIDES_BULK = "hides-bulk"
 
 
 class SearchField(QLineEdit):
     """The field itself. Its owner places the `filters` button."""
 
     arranged = Signal()  # The order has changed, or whether bulk mail is hidden.
+    saving_toggled = Signal(str)  # This query is to be saved, or no longer.
 
     def __init__(self) -> None:
         super().__init__(placeholderText="Search mail", clearButtonEnabled=True)
@@ -47,6 +47,7 @@ class SearchField(QLineEdit):
         self.order = _ORDERS["Newest first"]
         self.hides_bulk = bool(settings().number(_HIDES_BULK, 0))
         self.tags: list[str] = []
+        self.saved: list[str] = []
         self._menu = QMenu(self)
         self._orders, self._tags = QMenu("Order", self), QMenu("Tagged", self)
         self._menu.aboutToShow.connect(self._fill_menu)
@@ -63,7 +64,7 @@ class SearchField(QLineEdit):
         self.arranged.emit()
 
     def _fill_menu(self) -> None:
-        menu, saved, query = self._menu, _saved_searches(), self.text().strip()
+        menu, saved, query = self._menu, self.saved, self.text().strip()
         for each in menu, self._orders, self._tags:
             each.clear()
         for name, order in _ORDERS.items():
@@ -73,10 +74,8 @@ class SearchField(QLineEdit):
         menu.addSeparator()
         for search in saved:
             menu.addAction(one_line(search, 60).replace("&", "&&"), partial(self.setText, search))
-        if query in saved:
-            menu.addAction("Remove this saved search", partial(_save, [s for s in saved if s != query]))
-        else:
-            menu.addAction("Save this search", partial(_save, [*saved, query])).setEnabled(bool(query))
+        text = "Remove this saved search" if query in saved else "Save this search"
+        menu.addAction(text, lambda: self.saving_toggled.emit(query)).setEnabled(bool(query))
         menu.addSeparator()
         for meaning, keyword in _KEYWORDS.items():
             menu.addAction(f"{meaning}\t{keyword.strip()}", partial(self._append, keyword))
@@ -94,11 +93,3 @@ def _add_switch(menu: QMenu, text: str, run: Callable[[], object], is_on: bool) 
     action = menu.addAction(text, run)
     action.setCheckable(True)
     action.setChecked(is_on)
-
-
-def _saved_searches() -> list[str]:
-    return list(json.loads(settings().text(_SAVED, "[]")))
-
-
-def _save(searches: list[str]) -> None:
-    settings().setValue(_SAVED, json.dumps(searches))

@@ -65,7 +65,7 @@ class MailView(QWidget):
         self.paths, self._workers = paths, workers
         self._piped = any(map(is_piped, paths))
         self.title = "Piped mail" if self._piped else name_of(paths)
-        self._contents = listing.Contents([], [], [], [])
+        self._contents = listing.Contents([], [], [], [], [])
         self._list_was_shown = True
         self.length = SummaryLength(self)
         self.reading = Reading(self, self.length)

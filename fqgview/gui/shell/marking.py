@@ -49,6 +49,9 @@ class Marking(QObject):
         self.history.stored.connect(self._follow)
         self._remark = self.history.remarked.emit
         loader.edited.connect(self.history.run)
+        listed.search.saving_toggled.connect(
+            lambda query: self.history.run(partial(marking.toggle_saved_search, paths, query))
+        )
         listed.people.asked.connect(self.history.change)
         listed.people.remarked.connect(self.history.remarked)
         pane.stray_notes_unwanted.connect(
