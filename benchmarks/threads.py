@@ -1,9 +1,13 @@
 """Graph, summary and topics of a long thread. Each run has a new process, with its imports done."""
 
 import multiprocessing
+import os
 import re
+import subprocess
+import sys
 import time
 from dataclasses import replace
+from pathlib import Path
 from statistics import median
 
 from measure import verdict
@@ -23,7 +27,10 @@ LONG_WORD = re.compile(r"\b(?!wrote|writes|mailto|https|alternative|version|dele
 
 
 def analysis(workspace):
-    month = map(decode, archived_messages(workspace.data / "r-devel" / "2020-December.txt.gz"))
+    archive = workspace.data / "r-devel" / "2020-December.txt.gz"
+    if workspace.baseline:
+        against_baseline(workspace, archive)
+    month = map(decode, archived_messages(archive))
     thread = [message for message in month if message.subject.endswith(SUBJECT)]
     longer = [variant(message, copy, thread[0]) for copy in range(COPIES) for message in thread]
     print(f'"{SUBJECT}", and {COPIES} variants of it as one thread')
@@ -42,6 +49,19 @@ def analysis(workspace):
     verdict("time, LexRank / fqgview", peer / own, at_least=10)
     print(f"  {'the same, on the prose alone':<34}{helped / own:7.2f}")
     verdict(f"time, {COPIES} variants / one", tenfold / own, at_most=15)
+
+
+def against_baseline(workspace, archive):
+    """The baseline's Python is taken to lie beside its program, as it does in a virtual environment."""
+    pythons = {"fqgview": sys.executable, "baseline": workspace.baseline.with_name("python")}
+    homes = {name: os.environ | {"FQGVIEW_HOME": str(workspace.empty(name))} for name in pythons}
+    script, runs = Path(__file__).with_name("analysis_time.py"), {name: [] for name in pythons}
+    for _ in range(3 * workspace.rounds):
+        for name, python in pythons.items():
+            runs[name].append(float(subprocess.check_output([python, script, archive], env=homes[name])))
+    ours, theirs = map(median, runs.values())
+    print(f'"{SUBJECT}" takes {ours:.2f} s of CPU time, and {theirs:.2f} s in the baseline')
+    verdict("time, fqgview / baseline", ours / theirs, at_most=1.25)
 
 
 def unquoted_sentences(messages):

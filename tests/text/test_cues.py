@@ -10,7 +10,7 @@ from fqgview.text.words import words
     [
         ("en", "By the way, let's book the hall.", {Cue.SHIFT, Cue.PROPOSAL}),
         ("en", "The hall stands by the way.", set()),
-        ("en", "Thanks, it is now fixed.", {Cue.COURTESY, Cue.THANKS, Cue.OUTCOME}),
+        ("en", "Thanks, it is now fixed.", {Cue.COURTESY, Cue.THANKS, Cue.OUTCOME, Cue.DECISION}),
         ("en", "Tell me if it is fixed.", set()),
         ("en", "Mine is fixed, if memory serves.", {Cue.OUTCOME}),
         ("en", "That worked.", {Cue.REFERENCE, Cue.SUCCESS}),
