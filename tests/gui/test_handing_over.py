@@ -85,6 +85,15 @@ def test_a_dropped_sentence_leaves_the_chronology_until_it_is_undone(user):
     user.until(lambda: REFUSAL in chronology(user))
 
 
+def test_from_the_chronology_the_next_conversation_is_the_first_listed(user):
+    user.read(*MATTER)
+    user.press("H")
+    user.search("lease")
+    user.list.view.setFocus()
+    user.press("J")
+    assert user.list.selected_ids() == user.list.model.ids[:1]
+
+
 def test_asking_for_pins_leaves_out_the_other_matches_of_their_message(user):
     user.read(mail("The lease is long. The lease is dear."))
     user.click(user.pane.text.full, "The lease is dear.")

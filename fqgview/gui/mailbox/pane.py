@@ -116,7 +116,7 @@ class ListPane(Panel):
         self.people.reload()
 
     def step(self, direction: int) -> None:
-        if self.view.currentIndex().isValid():
+        if self.view.selectionModel().hasSelection():  # Focus alone makes the first row current.
             number = self.view.currentIndex().row() + direction
         else:
             number = max(0, self._gap - (direction < 0))
