@@ -7,14 +7,9 @@ from fqgview.paths import log_folder
 from fqgview.services.serving import Paths, open_library
 from fqgview.text.counts import counted
 from fqgview.userdata import store
-from fqgview.userdata.model import MarkKind, UserMark
-from fqgview.userdata.people import PEOPLE_KINDS
+from fqgview.userdata.model import WORDLESS_KINDS, MarkKind, UserMark
 
-# The other kinds hold only hashes, and stay.
-_ERASED = (
-    *(MarkKind.NOTE, MarkKind.TAG, MarkKind.TOPIC_NAME, MarkKind.TOPIC_COUNT, MarkKind.POSITION),
-    *(MarkKind.SEARCH, *PEOPLE_KINDS),
-)
+_ERASED = [kind for kind in MarkKind if kind not in WORDLESS_KINDS]
 
 
 def marks_at(paths: Paths) -> list[UserMark]:

@@ -33,6 +33,10 @@ class MarkKind(StrEnum):
     NOT_ME = auto()  # Likewise.
 
 
+# These hold only hashes, and outlast the forgetting of their folder.
+WORDLESS_KINDS = (MarkKind.STAR, MarkKind.MUTE, MarkKind.JOIN, MarkKind.SPLIT, MarkKind.PIN, MarkKind.DROP)
+
+
 @dataclass(frozen=True, slots=True)
 class UserMark:
     """One thing that the user did. Any one of its messages finds it.
@@ -44,7 +48,7 @@ class UserMark:
     value: str
     messages: tuple[str, ...]  # Their lasting names.
     anchors: tuple[str, ...]  # Of its sentences.
-    folders: tuple[str, ...]  # The paths that were open.
+    folders: tuple[str, ...]  # The paths that were open, unless the mark outlasts them.
     made: float  # Seconds since 1970.
 
     @classmethod
@@ -57,7 +61,7 @@ class UserMark:
         anchors: Iterable[str] = (),
     ) -> "UserMark":
         messages = tuple(sorted(set(map(lasting_name, keys))))
-        folders = tuple(sorted({str(path.resolve()) for path in paths}))
+        folders = tuple(sorted({str(path.resolve()) for path in paths if kind not in WORDLESS_KINDS}))
         return cls(kind, value, messages, tuple(sorted(anchors)), folders, time.time())
 
     @property

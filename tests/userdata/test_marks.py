@@ -264,6 +264,12 @@ def test_forgetting_asks_about_notes_and_spares_those_on_other_mail(paths, capfd
     assert [mark.value for mark in store.marks_of(MarkKind.NOTE)] == ["Spared"]
 
 
+def test_forgetting_leaves_not_even_the_name_of_the_folder(paths):
+    mark_everything(paths)
+    assert main(["forget", "--yes", str(paths[0])]) == 0
+    assert store.marks_of(MarkKind.STAR) and paths[0].parent.name.encode() not in store_path().read_bytes()
+
+
 @pytest.mark.parametrize(
     "spoil",
     [lambda data: b"rubbish" * 99, lambda data: data[:63] + b"\x09" + data[64:]],
