@@ -1,12 +1,15 @@
 """The messages that match a search, across conversations and in the order in which they were written."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import groupby
 from math import inf
 
 from fqgview.graph.model import Graph, Post, Sentence
-from fqgview.present import captions
+from fqgview.library.search.query import parse
+from fqgview.present import captions, matches
 from fqgview.present.citation import Citation, cite, quoting_message
 from fqgview.present.selection import Selection
 from fqgview.present.wording import dotted
@@ -15,6 +18,7 @@ from fqgview.text.words import words
 from fqgview.userdata.anchors import sentence_anchors
 
 _DAY_SECONDS = 24 * 3600
+_LONGEST_BLOCK = 12  # Lines.
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,7 @@ class ChronologyLine:
     anchor: str
     pinned: bool
     note: str
+    is_excerpt: bool  # Whether the sentence is cut down to the matching lines of a long block.
 
     @property
     def is_marked(self) -> bool:
@@ -54,6 +59,14 @@ def entries(selection: Selection) -> list[ChronologyEntry]:
     listed = range(len(graph.posts)) if selection.whole_thread else sorted(said.keys() | selection.wordless)
     when, anchors, marks = moments(graph), sentence_anchors(graph), selection.annotations
 
+    wanted = None if selection.whole_thread else matches.pattern(parse(selection.query), graph.language)
+
+    def line(sentence: Sentence) -> ChronologyLine:
+        index, is_pinned = sentence.index, sentence.index in marks.pinned
+        excerpt = _matching_lines(sentence.text, wanted) if wanted and not is_pinned else ""
+        shown = replace(sentence, text=excerpt) if excerpt else sentence
+        return ChronologyLine(shown, anchors[index], is_pinned, marks.notes.get(index, ""), bool(excerpt))
+
     def entry(post: Post) -> ChronologyEntry:
         citation, sentences = cite(graph, post), said.get(post.index, [])
         others = captions.authors(graph, post.may_hold_answers_of)
@@ -63,18 +76,22 @@ def entries(selection: Selection) -> list[ChronologyEntry]:
             post.index,
             citation.subject or graph.subject,
             citation,
-            tuple(
-                ChronologyLine(
-                    each, anchors[each.index], each.index in marks.pinned, marks.notes.get(each.index, "")
-                )
-                for each in sentences
-            ),
+            tuple(map(line, sentences)),
             anchor=anchors[graph.fragments[post.fragments[0]].sentences[0]] if post.fragments else "",
             wording=" ".join(word for sentence in sentences for word in words(sentence.text)),
             caution=f"may include answers by {others}" if others else "",
         )
 
     return [entry(graph.posts[index]) for index in listed]
+
+
+def _matching_lines(text: str, wanted: re.Pattern[str]) -> str:
+    """Of a long table or log, with "[…]" for the rest. Empty if it is short, or no line matches."""
+    lines = text.split("\n")
+    if len(lines) <= _LONGEST_BLOCK or not any(map(wanted.search, lines)):
+        return ""
+    runs = groupby(lines, key=lambda line: bool(wanted.search(line)))
+    return "\n".join("\n".join(run) if is_match else "[…]" for is_match, run in runs)
 
 
 def in_date_order(unordered: Iterable[ChronologyEntry]) -> list[ChronologyEntry]:

@@ -57,6 +57,15 @@ def test_each_message_must_meet_the_query_itself(rows, query, expected):
     assert sentences(rows("--query", query)) == expected
 
 
+def test_a_long_log_shows_only_its_matching_lines(rows, tmp_path, capfd):
+    log = [f"    [{n:02}] 0x{n:04x} zone={'<lease>' if n == 9 else 'other'} status=OK;" for n in range(20)]
+    mails = [mail("Here is the log:\n\n" + "\n".join(log))]
+    assert sentences(rows("--query", "lease", mails=mails)) == [f"[…]\n{log[9]}\n[…]"]
+    assert main(["export", str(tmp_path), "--format", "chronology", "--query", "lease"]) == 0
+    page = capfd.readouterr().out
+    assert "&lt;lease&gt;" in page and "zone=other" not in page
+
+
 def test_a_message_that_matches_by_its_header_has_a_row_even_with_no_text(rows):
     found = rows(
         "--query",

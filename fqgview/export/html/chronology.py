@@ -10,7 +10,7 @@ from fqgview.present.chronology import ChronologyEntry, ChronologyLine, entries,
 from fqgview.present.citation import date_text
 from fqgview.present.formatted.formatter import Formatter
 from fqgview.present.selection import Selection
-from fqgview.text.display import one_line
+from fqgview.text.display import one_line, printable
 
 _HEADINGS = {"Date": 14, "From and to": 29, "What was written": 57}  # With their shares of the width.
 
@@ -55,5 +55,7 @@ def _row(entry: ChronologyEntry, lines: str) -> str:
 
 
 def _line(line: ChronologyLine, formatter: Formatter, blocks: BlockHtml) -> str:
+    if line.is_excerpt:
+        return f"<pre>{escape(printable(line.sentence.text))}</pre>"
     said = "".join(map(blocks.block, formatter.sentences([line.sentence.index])))
     return said + note_html(line.note)
