@@ -42,3 +42,20 @@ def test_a_closed_pipe_ends_the_export_quietly(program):
     ) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_ctrl_c_while_the_workers_start_leaves_none_waiting():
+    script = """if True:
+        import multiprocessing.process as process, signal
+        from fqgview.library.index.pool import WorkerPool
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        start = process.BaseProcess.start
+        process.BaseProcess.start = lambda self: start(self) or signal.raise_signal(signal.SIGINT)
+        try:
+            with WorkerPool(2) as pool:
+                list(pool.map(sorted, [(0, [1])]))
+        except KeyboardInterrupt:
+            raise SystemExit(130)
+    """
+    assert subprocess.run([sys.executable, "-c", script], timeout=60, check=False).returncode == 130

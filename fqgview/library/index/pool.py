@@ -1,9 +1,12 @@
 """Works through batches of mail in other processes, and outlives their crashes."""
 
+import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from multiprocessing import get_context
 from typing import Self, TypeVar
 
@@ -48,11 +51,12 @@ class WorkerPool:
             done: Future[Sequence[Result | str]] = Future()
             done.set_result(work(mails))
             return done
-        try:
-            return self._started().submit(work, mails)
-        except BrokenProcessPool:
-            self._stop()
-            return self._started().submit(work, mails)
+        with _uninterrupted():
+            try:
+                return self._started().submit(work, mails)
+            except BrokenProcessPool:
+                self._stop()
+                return self._started().submit(work, mails)
 
     def _started(self) -> ProcessPoolExecutor:
         if self._executor is None:
@@ -62,14 +66,32 @@ class WorkerPool:
 
     def _stop(self) -> None:
         if self._executor:
-            self._executor.shutdown(cancel_futures=True)
-            self._executor = None
+            with _uninterrupted():
+                self._executor.shutdown(cancel_futures=True)
+                self._executor = None
 
     def try_one(self, work: Work[Mail, Result], mail: Mail) -> Result | str:
         try:
             return self._submit(work, [mail]).result()[0]
         except BrokenProcessPool:
             return "it crashed the process that was working on it"
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Put off Ctrl+C. An executor that is half started never ends its workers, and Python waits for them."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    received: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if received:
+            raise KeyboardInterrupt
 
 
 def _results(
