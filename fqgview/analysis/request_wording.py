@@ -13,25 +13,27 @@ _COURTESY = re.compile(
     r"|\b(?:with|have) (?:any )?(?:further |other )?questions\b|\b(?:feel free|hesitate) to\b"
     r"|\bplease (?:note|find|see|be (?:advised|aware)|disregard|ignore|excuse|forgive|refer|treat|do not"
     r"|don['’]t|allow \d|(?:recall|remember) that|(?:keep|bear) in mind)\b"
+    r"|\bif you (?:want|need|would like) (?:any )?(?:help|assistance)\b"
     r"|^(?:if|should) you (?:wish|want|would like)\b.*\bplease\b",
     re.IGNORECASE,
 )
 _FIELD = re.compile(r"(?:when|where|what|who|why):", re.IGNORECASE)
 _ASKING = re.compile(
     r"[?？]|\b(?:please|pl[sz]|kindly|rsvp|let (?:me|us) know|(?:can|could|would|will) you|wondering"
-    r"|appreciated?|grateful|would like|['’]d like|(?:I|we) (?:\w+ )?(?:need|want|request|ask)"
+    r"|(?:would|['’]d|be)(?: \w+)? appreciated?|appreciate (?:any|it if)"
+    r"|grateful|would like|['’]d like|(?:I|we) (?:\w+ )?(?:need|want|request|ask)"
     r"|you (?:must|need to|have to|are (?:asked|requested|required))|get back to)\b",
     re.IGNORECASE,
 )
 _ADVICE = re.compile(
     r"\b(?:you(?:['’]ll| will)? (?:might|may|could|can|probably)|I(?:['’]d| would)? (?:suggest|recommend))\b"
-    r"|^try\b",
+    r"|^(?:try|consider)\b",
     re.IGNORECASE,
 )
 _STATEMENT = re.compile(r"(?:I|we|it|this|that|the|there|they|he|she|per|as|any)\b", re.IGNORECASE)
 _WAY_OUT = re.compile(
     r"\bun-?subscribe\b|\bopt[ -]out\b|\b(?:be removed|remove (?:yourself|your \w+(?: \w+)?)) from\b"
-    r"|\b(?:no longer|do not|don['’]t) (?:wish|want) to receive\b",
+    r"|\b(?:no longer|do not|don['’]t) (?:wish|want) to receive\b|\b(?:cease|stop) receiving\b",
     re.IGNORECASE,
 )
 

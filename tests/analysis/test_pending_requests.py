@@ -93,6 +93,8 @@ def test_the_deadline_may_follow_the_request_and_outranks_a_later_request():
         ("You might look at the manual.", False, False),
         ("Try a slower ramp.", False, False),
         ("We have you down to speak on Monday.", False, False),
+        ("We appreciate your support.", False, False),
+        ("Let me know if you want any help.", False, False),
         ("Per your request.", False, False),
         ("Where: Studio 2?", False, False),
         ("Please treat links in this mail with caution.", False, False),
