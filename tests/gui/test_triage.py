@@ -10,6 +10,7 @@ from springfair import BEN, CLEO, FAIR, QUESTION, VENUE
 
 from fqgview.gui.conversation import marks
 from fqgview.gui.mailbox.model import deadline
+from fqgview.library.library import Library
 from fqgview.userdata.database import store_path
 
 ADA = "Ada Renner <ada@example.org>"
@@ -232,6 +233,20 @@ def test_joining_and_splitting_with_undo(fair):
     fair.press("J", "Shift+Down", "Ctrl+J")
     fair.until(lambda: [len(keys) for keys in rows(fair, "message_keys")] == [3, 2])
     fair.until(lambda: len(fair.reading.graph.posts) == 2)
+
+
+def test_conversations_have_their_previews_again_after_a_join_is_undone(fair):
+    def previewed(count):
+        fair.settle()
+        fair.until(lambda: [bool(text) for text in rows(fair, "best_sentence")] == [True] * count)
+
+    previewed(3)
+    fair.press("J", "Shift+Down", "Ctrl+J")
+    previewed(2)
+    with Library([fair.folder]) as library:  # As happens when mail is erased.
+        library._db.execute("DELETE FROM learned WHERE revision NOT IN (SELECT revision FROM conversations)")
+    fair.press("Ctrl+Z")
+    previewed(3)
 
 
 def test_renaming_a_topic_can_be_undone(fair):

@@ -32,7 +32,7 @@ class Catalogue(QObject):
         self._searching = self._outdated = self._previewing = False
         self._in_view: list[str] = []
         self._fresh: set[str] = set()
-        self._previewed: set[tuple[str, str]] = set()  # Ids with their revisions.
+        self._previewed: dict[str, str] = {}  # The revision, by id.
 
     def search(self, wanted: Filter) -> None:
         if wanted.query != self.filter.query:
@@ -60,6 +60,8 @@ class Catalogue(QObject):
         self._searching = False
         self.undecided, self.notes = result.undecided, result.notes
         self._fresh.clear()
+        # A conversation that was joined to another may come back, by an undo, without its preview.
+        self._previewed = {id: self._previewed[id] for id in self._previewed.keys() & result.ids}
         self.found.emit(result.ids)
         if self._outdated:
             self.reload()
@@ -86,7 +88,7 @@ class Catalogue(QObject):
         query = self.filter.query
         searched = picks_sentences(parse(query))
         wanted = [(row.id, row.revision) for row in rows if searched or row.best_sentence is None]
-        batch = [item for item in wanted if item not in self._previewed][:_PREVIEWS_AT_ONCE]
+        batch = [item for item in wanted if item not in self._previewed.items()][:_PREVIEWS_AT_ONCE]
         if batch and not self._previewing:
             self._previewing = True
             self._previewed.update(batch)
