@@ -101,6 +101,10 @@ def test_sorting_and_paging(library):
     assert subjects(library, sort=Sort.PEOPLE, descending=False) == "Food Trip Hall"
 
 
+def test_a_star_alone_is_all_mail(library):
+    assert not parse("* ").notes and library.search("* ") == library.search()
+
+
 def test_an_ambiguous_date_is_left_out_with_its_cause():
     query = parse("after:03/04/2025")
     assert query.condition is None and "either of two days" in query.notes[0]

@@ -145,7 +145,7 @@ def parse(text: str) -> Query:
 class _QueryParser:
     def __init__(self, text: str) -> None:
         self._tokens = deque(t for t in _TOKEN.finditer(text) if t.lastgroup not in (None, "minus", "field"))
-        self._has_words = bool(words(text))
+        self._skips_punctuation = bool(words(text)) or text.strip() == "*"  # All mail, as in notmuch.
         self._end, self._room = len(text), _MOST_WORDS
         # An operator at the very end is still being typed.
         unfinished = (
@@ -224,7 +224,7 @@ class _QueryParser:
             self.notes.append(f'{operator[0]} is not an operator here; to find the words, write "{value}"')
             return None
         if not found:
-            if field or not self._has_words:  # Among words, punctuation can be passed over.
+            if field or not self._skips_punctuation:  # Among words, punctuation can be passed over.
                 self.notes.append(f"{value} holds no letter or digit to search for")
             return None
         is_person, is_open = field in ("from", "to"), not token["closed"]
