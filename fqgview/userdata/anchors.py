@@ -39,11 +39,6 @@ def sentence_anchors(graph: Graph) -> tuple[str, ...]:
     return tuple(anchors)
 
 
-def find_anchor(graph: Graph, anchor: str) -> int | None:
-    """The first sentence that now holds the anchor's words, if any does."""
-    return next(iter(find_anchors(graph, [anchor]).get(anchor, ())), None)
-
-
 def find_anchors(graph: Graph, anchors: Iterable[str]) -> dict[str, list[int]]:
     """For each anchor whose words are in the conversation, the sentences that now hold them."""
     text = _WordIndex(graph)

@@ -4,7 +4,7 @@ from hashlib import blake2b
 import pytest
 from mailbuilder import graph_of, mail
 
-from fqgview.userdata.anchors import find_anchor, find_anchors, sentence_anchors
+from fqgview.userdata.anchors import find_anchors, sentence_anchors
 
 HALL = "The hall costs ninety pounds for the evening."
 FIRST = mail(f"We must decide. {HALL} We must decide.", id="1@x", date=9)
@@ -30,7 +30,8 @@ def test_an_anchor_follows_its_words_between_a_quote_and_the_original(step):
     whole = graph_of(FIRST, REPLY)
     whole = replace(whole, posts=(replace(whole.posts[0], key="original"), *whole.posts[1:]))
     before, after = (graph_of(REPLY), whole)[::step]
-    assert after.sentences[find_anchor(after, anchor_of(before, HALL))].text == HALL
+    ((sentence,),) = find_anchors(after, [anchor_of(before, HALL)]).values()
+    assert after.sentences[sentence].text == HALL
 
 
 def test_an_anchor_outlives_another_splitter_and_keeps_repeats_apart():
@@ -43,7 +44,7 @@ def test_an_anchor_outlives_another_splitter_and_keeps_repeats_apart():
 def test_an_anchor_does_not_move_to_the_same_words_of_somebody_else():
     other = graph_of(mail(HALL))
     other = replace(other, posts=(replace(other.posts[0], key="other"),))
-    assert find_anchor(other, anchor_of(graph_of(FIRST), HALL)) is None
+    assert find_anchors(other, [anchor_of(graph_of(FIRST), HALL)]) == {}
 
 
 @pytest.mark.parametrize(
