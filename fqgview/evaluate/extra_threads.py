@@ -16,7 +16,7 @@ from typing import Any
 from fqgview.analysis.model import Status
 from fqgview.analysis.prose import Prose
 from fqgview.errors import FqgviewError
-from fqgview.evaluate.long_threads import KeyPoint, LabelledTopic, LongThread
+from fqgview.evaluate.long_threads import KeyPoint, LongThread
 from fqgview.graph.build import build_graph
 from fqgview.mail.decode.mime import decode
 from fqgview.mail.source import RawMail
@@ -76,5 +76,5 @@ def _thread(record: dict[str, Any], mail: dict[str, bytes]) -> LongThread:
         Status(record["status"]),
         found(record["requests"]),
         found(record["open_questions"]),
-        tuple(LabelledTopic(own["label"], found(own["sentences"])) for own in record.get("topics", ())),
+        topics=(),
     )

@@ -48,4 +48,4 @@ def evaluate(corpus: Path, plot: Path | None = None) -> str:
     sections += *result_tables(results), claims_table("Paired differences", results | long_results, CLAIMS)
     heading = f"Means over threads ({', '.join(counts)}), with 95% bootstrap intervals."
     scored = topic_references([*data.voted[BC3], *data.long_threads])
-    return "\n\n".join([heading, *sections, report_topics(scored, topic_references(data.extra_threads))])
+    return "\n\n".join([heading, *sections, report_topics(scored)])

@@ -57,7 +57,7 @@ def train(folder: Path, output: Path | None = None) -> list[Path]:
     credits = [CREDIT, *(credit for name, credit in _CORPUS_CREDITS.items() if name in data.voted)]
     files["cws-plus"] = train_votes(data.voted, key_point), " ".join(credits)
     files["ripper"] = train_ripper(data.voted[BC3]), CREDIT
-    files |= _topic_files(topic_references([*data.voted[BC3], *labelled]))
+    files |= _topic_files(topic_references([*data.voted[BC3], *data.long_threads]))
     output = output or shipped_folder()
     try:
         output.mkdir(parents=True, exist_ok=True)

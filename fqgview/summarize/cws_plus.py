@@ -24,7 +24,7 @@ from fqgview.summarize.redundancy import SamePointEvidence
 from fqgview.summarize.repeats import overlap_with_better
 
 # A thread of up to SHORT words is summarized as readers would vote; from LONG words on, by its key points.
-SHORT, LONG = 700, 1_000
+SHORT, LONG = 800, 1_100
 KEY_POINT_SHARE = 0.9
 # The chances of being a position and the outcome add this much to that of being any key point.
 ROLE_WEIGHT = 0.4

@@ -16,7 +16,7 @@ from fqgview.topics.units import TopicUnits
 # The chance that two sentences of one unit share a topic.
 WITHIN_UNIT = 0.9
 # With the count open: how much more precision counts than recall. More gives more topics.
-PRECISION_WEIGHT = 2
+PRECISION_WEIGHT, PRECISION_WEIGHT_IF_SHORT = 1.5, 1
 # With the count open, no topic has fewer sentences.
 SMALLEST_TOPIC = 4
 
@@ -47,11 +47,12 @@ class Pairwise:
 
 def _best_division(options: list[Ints], same: Floats, units: TopicUnits) -> Ints:
     """Of the usable ones, the one with the best expected F of each sentence's topic (B-cubed)."""
+    weight = PRECISION_WEIGHT_IF_SHORT if units.is_short else PRECISION_WEIGHT
 
     def expected_f(groups: Ints) -> float:
         together = (groups[:, None] == groups) * units.size
         right, found, wanted = (together * same).sum(axis=1), together.sum(axis=1), same @ units.size
-        return float(units.size @ (right / (PRECISION_WEIGHT * found + wanted)))
+        return float(units.size @ (right / (weight * found + wanted)))
 
     ranked: list[Ints] = [options[place] for place in best_first(list(map(expected_f, options)))]
     return next(groups for groups in ranked if not groups.any() or _is_usable(groups, units))

@@ -72,6 +72,9 @@ def test_bad_labels_are_explained(data):
 
 def test_the_shipped_labels_name_mail_by_hashes_alone():
     for record in map(json.loads, resource("labels", "threads.jsonl").read_bytes().splitlines()):
-        parts = [*record["points"], *record.get("topics", ())]
-        names = [*record["messages"], *record["requests"], *(n for part in parts for n in part["sentences"])]
+        names = [
+            *record["messages"],
+            *record["requests"],
+            *(n for point in record["points"] for n in point["sentences"]),
+        ]
         assert all(re.fullmatch("[0-9a-f]{10}", name) for name in names)

@@ -28,9 +28,7 @@ def test_no_thread_is_scored_by_a_model_that_saw_it_or_its_list(monkeypatch):
     threads = [reference(source) for source in (BC3, BC3, "choir", "choir", "club")]
     seen, train = [], report.train_pairwise
     monkeypatch.setattr(report, "train_pairwise", lambda some: seen.append(some) or train(some))
-    extra = reference("club")
-    list(report.cross_validate(threads, [extra]))
-    assert [extra in some for some in seen] == [True, True, True, False]
+    list(report.cross_validate(threads))
     assert [[n for n, one in enumerate(threads) if one not in some] for some in seen] == [
         [0],
         [1],

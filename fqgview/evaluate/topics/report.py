@@ -44,11 +44,11 @@ CLAIMS = (
 )
 
 
-def report_topics(threads: Sequence[TopicReference], extra: Sequence[TopicReference] = ()) -> str:
-    """Markdown tables of cross-validated figures. The `extra` threads are used for training only."""
+def report_topics(threads: Sequence[TopicReference]) -> str:
+    """Markdown tables of cross-validated figures."""
     if len(folds(threads)) < 2:
         return "Topics were not evaluated: that takes a topics.json with labels for two threads.\n"
-    results = collect(cross_validate(threads, extra))
+    results = collect(cross_validate(threads))
     claims = claims_table("Paired differences of topics", results, CLAIMS)
     return "\n\n".join([*result_tables(results), claims]) + "\n"
 
@@ -61,10 +61,9 @@ def folds(threads: Sequence[TopicReference]) -> list[list[TopicReference]]:
     return list(groups.values())
 
 
-def cross_validate(threads: Sequence[TopicReference], extra: Sequence[TopicReference]) -> Iterator[Figure]:
+def cross_validate(threads: Sequence[TopicReference]) -> Iterator[Figure]:
     for fold in folds(threads):
         others = [thread for thread in threads if thread not in fold]
-        others += [thread for thread in extra if thread.source != fold[0].source]
         pairwise = Pairwise(train_pairwise(others))
         labelled = [thread for thread in others if thread.labels]
         if fold[0].labels and labelled:
