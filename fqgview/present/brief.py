@@ -93,6 +93,7 @@ def outline(analysis: Analysis, focus: Focus | None = None) -> BriefOutline | No
     shown = {sentence for excerpt in asked for sentence in excerpt.sentences}
     patches = [patch for patch in brief.patches if not focus or patch.post in focus.posts]
     opening = BriefPart("Asked", _statements(graph, asked))
+    ending = {sentence for excerpt in (*outcome, *latest) for sentence in excerpt.sentences}
     closing = (
         BriefPart("Patches", patches=_patch_groups(patches)),
         BriefPart(
@@ -101,9 +102,8 @@ def outline(analysis: Analysis, focus: Focus | None = None) -> BriefOutline | No
             remark="" if outcome else _no_outcome(analysis, focus, patches),
         ),
         BriefPart("Latest", _statements(graph, latest, shown)),
-        BriefPart("Open", _statements(graph, still_open, shown)),
+        BriefPart("Open", _statements(graph, still_open, shown | ending)),
     )
-    ending = {sentence for excerpt in (*outcome, *latest) for sentence in excerpt.sentences}
     positions = [excerpt for excerpt in brief.positions if excerpt.sentence not in ending]
     room = _MOST_LINES - sum(part.lines for part in (opening, *closing))
     parts = (opening, _said(graph, positions, shown, room), *closing)
