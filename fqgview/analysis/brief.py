@@ -111,8 +111,8 @@ class _BriefWriter:
     def outcome(self) -> tuple[Excerpt, ...]:
         """The likeliest outcome, with another of the same message or of the one that it answers."""
         outcomes = self._available(self._discourse.outcomes)
-        if not outcomes:
-            return ()
+        if not outcomes or outcomes[0] != self._discourse.outcomes[0]:
+            return ()  # It ended outside the part in focus.
         post = self._post(outcomes[0])
         near = [s for s in outcomes[1:] if self._post(s).index in (post.index, post.parent)]
         return self._part(outcomes[0], (s for s in near if not self._is_question(s)), OUTCOME_WORDS)

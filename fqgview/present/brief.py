@@ -7,7 +7,7 @@ from functools import partial
 from itertools import groupby
 
 from fqgview.analysis.brief import Excerpt, make_brief, needs_brief
-from fqgview.analysis.model import Analysis, Patch, Status, Verdict
+from fqgview.analysis.model import Analysis, Patch, Verdict
 from fqgview.graph.model import Graph, Sentence
 from fqgview.present.focus import Focus
 from fqgview.present.short_links import with_short_links
@@ -152,7 +152,7 @@ def joined(sentences: Sequence[Sentence]) -> str:
 def _no_outcome(analysis: Analysis, focus: Focus | None, patches: Sequence[Patch]) -> str:
     if any(patch.verdict is Verdict.APPLIED for patch in patches):
         return ""  # The verdicts say how it ended.
-    if focus and analysis.status is Status.SETTLED:
+    if focus and analysis.discourse.has_clear_outcome:
         return "Not in this part of the thread."
     return "No clear outcome."
 

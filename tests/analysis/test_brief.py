@@ -113,3 +113,5 @@ def test_a_later_result_follows_the_ending():
     discourse = replace(analysis.discourse, has_clear_outcome=True, outcomes=(fix, sequel))
     brief = make_brief(replace(analysis, discourse=discourse))
     assert (shown(brief.outcome), shown(brief.latest)) == ({fix}, {sequel})
+    news = make_brief(replace(analysis, discourse=discourse), among={sequel})
+    assert (news.outcome, shown(news.latest)) == ((), {sequel})

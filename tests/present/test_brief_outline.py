@@ -40,7 +40,13 @@ def given(monkeypatch):
         monkeypatch.setattr(wording, "make_brief", lambda *_: brief)
         nothing = ((),) * 9
         return Analysis(
-            GRAPH, tuple(range(9)), (), (None,) * 9, nothing, nothing, discourse=Discourse(status)
+            GRAPH,
+            tuple(range(9)),
+            (),
+            (None,) * 9,
+            nothing,
+            nothing,
+            discourse=Discourse(status, has_clear_outcome=status is Status.SETTLED),
         )
 
     return analysis

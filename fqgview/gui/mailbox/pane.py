@@ -61,9 +61,7 @@ class ListPane(Panel):
         digest = button("Digest", actions["digest"].trigger, "quiet")
         footer = across(self.count, None, chronology, digest, margins=(12, 3, 4, 3), spacing=0)
         self._mail = Panel(down(Panel(controls, "bar"), self.view, indexing, self.problems, footer))
-        choosers = across(self.views, self.folders, margins=(10, 10, 10, 6))
-        choosers.setStretch(0, 4)
-        choosers.setStretch(1, 3)
+        choosers = down(self.views, self.folders, margins=(10, 10, 10, 6), spacing=6)
         self.setLayout(down(Panel(choosers, "top"), self._mail, people))
         people.hide()
         self.setMinimumWidth(220)
@@ -250,5 +248,4 @@ def _view_chooser() -> QComboBox:
     box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     box.setAccessibleName("View")
     box.addItems(VIEW_LABELS)
-    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 16)
     return box
