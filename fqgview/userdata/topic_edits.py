@@ -92,22 +92,20 @@ def carry_names(edits: TopicEdits, found: Analysis, anchors: Sequence[str]) -> T
 def _left_out(
     anchors: Sequence[str], groups: Sequence[int | None], named: Mapping[int, NamedTopic]
 ) -> list[int]:
-    """The sentences that would be taken in, though the user saw them outside the topic that they named."""
-    posts = [anchor.partition("/")[0] for anchor in anchors]
-    post_of = dict(zip(anchors, posts, strict=True))
+    """The sentences that would be taken in, though the user saw them outside the topic that they named.
+
+    The user is taken to have had every message up to the last one of that topic.
+    """
+    end_of_post = {anchor.partition("/")[0]: place for place, anchor in enumerate(anchors)}
+    present = set(anchors)
     # Where some of its words are not found, a sentence that was cut differently may be one of its own.
-    seen = {
-        (group, post_of[anchor])
+    last_seen: dict[int | None, int] = {
+        group: max((end_of_post[anchor.partition("/")[0]] for anchor in topic.anchors), default=-1)
         for group, topic in named.items()
-        if post_of.keys() >= topic.anchors
-        for anchor in topic.anchors
+        if present >= topic.anchors
     }
     own = {anchor for topic in named.values() for anchor in topic.anchors}
-    return [
-        i
-        for i, place in enumerate(zip(groups, posts, strict=True))
-        if place in seen and anchors[i] not in own
-    ]
+    return [i for i, group in enumerate(groups) if i <= last_seen.get(group, -1) and anchors[i] not in own]
 
 
 def _likest_topics(
