@@ -137,8 +137,9 @@ class Indexer:
             spans = ((file, *span) for file, span in batch.replaced.items())
             run(f"DELETE FROM {table} WHERE file = ? AND position BETWEEN ? AND ?", spans)
         folders = {name: self._folder_id(storable(name)) for name in {copy[-1] for copy in batch.copies}}
+        # A failure undoes the transaction anyway, so OR FAIL spares SQLite a journal for each row.
         run(
-            "INSERT INTO copies VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR FAIL INTO copies VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             ((*c[:-1], folders[c[-1]]) for c in batch.copies),
         )
         run("INSERT INTO problems VALUES (?, ?, ?, ?)", batch.problems)

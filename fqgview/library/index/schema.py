@@ -68,7 +68,8 @@ CREATE TABLE requests (
 ) WITHOUT ROWID;
 
 CREATE TRIGGER copy_added AFTER INSERT ON copies BEGIN
-    INSERT OR IGNORE INTO pending (view, mail) SELECT view, new.mail FROM covered WHERE file = new.file;
+    INSERT INTO pending (view, mail) SELECT view, new.mail FROM covered WHERE file = new.file
+    ON CONFLICT DO NOTHING;
 END;
 CREATE TRIGGER copy_removed AFTER DELETE ON copies BEGIN
     INSERT OR IGNORE INTO pending (view, mail) SELECT view, old.mail FROM covered WHERE file = old.file;

@@ -80,7 +80,7 @@ def with_maildir_flags(mail: RawMail, file_name: str) -> Iterator[RawMail]:
     flags = found[1] if (found := _MAILDIR_FLAGS.search(file_name)) else ""
     if "T" not in flags:
         is_read, is_starred = mail.read or "S" in flags, mail.starred or "F" in flags
-        yield RawMail(mail.data, is_read, mail.folder, is_starred, mail.start)
+        yield RawMail(mail.data, is_read, mail.folder, is_starred, mail.start) if flags else mail
 
 
 def _hexadecimal(text: str) -> int:
