@@ -201,3 +201,16 @@ def test_a_plain_bounce_answers_the_message_whose_header_it_pastes():
 
 def test_a_misspelled_type_of_text_is_still_text():
     assert decode(mail("Hello.", headers={"Content-Type": "plain/text"})).body == "Hello."
+
+
+@pytest.mark.parametrize(
+    ("field", "references"),
+    [
+        (b"In-Reply-To: a1@example.org", ("a1@example.org",)),
+        (b"References: a1@example.org\n b2@example.org", ("a1@example.org", "b2@example.org")),
+        (b"In-Reply-To: Message from ada@example.org of Monday", ()),
+        (b"In-Reply-To: ada@example.org <a1@example.org>", ("a1@example.org",)),
+    ],
+)
+def test_ids_without_brackets_count_where_the_field_holds_nothing_else(field, references):
+    assert decode(b"From: bo@example.org\n" + field + b"\n\nYes.").references == references

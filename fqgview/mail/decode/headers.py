@@ -15,6 +15,7 @@ _WORD = r"=\?([^?\s*]{1,40})(?:\*[^?\s]{0,20})?\?([BbQq])\?([^?]*+)\?="
 _ENCODED_WORD = re.compile(_WORD)
 _ENCODED_RUN = re.compile(rf"{_WORD}(?:\s*+{_WORD})*+")
 _BRACKETED_ID = re.compile(r"<([^<>]{1,500}+)>")
+_BARE_ID = re.compile(r"[^@()]++@[^@()]++")
 _MAIN_VALUE = re.compile(r"""[\s"']*([^\s;,"'(]*)["']?""")
 _ONE_PARAMETER = re.compile(r'; ?(\w+)=("?)([\w=.+/:-]+)\2')
 _MISSING_SEMICOLON = re.compile(r'("[^"]*")|(?<=[^;\s]) (?=(?:charset|boundary|format|name|filename)=)', re.I)
@@ -70,7 +71,12 @@ def split_parameters(value: str) -> tuple[str, dict[str, str]]:
 
 
 def message_ids(value: str) -> list[str]:
-    """Those in angle brackets, without the white space that folding may have put inside."""
+    """Those in angle brackets, without the white space that folding may have put inside.
+
+    HyperKitty writes them without brackets. That counts only where the field holds nothing else.
+    """
     if "=?" in value and "<" not in value:
         value = decode_words(value)
+    if "<" not in value:
+        return pieces if all(map(_BARE_ID.fullmatch, pieces := value.split())) else []
     return [found.replace(" ", "") for found in _BRACKETED_ID.findall(value)]
