@@ -47,7 +47,8 @@ class Driver:
             self.window.deleteLater()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.window = None
-            self.until(lambda: self.workers.database.idle and self.workers.analysis.idle)
+            # A cancelled job runs on for a moment, and must not write into the next test's folders.
+            self.until(lambda: all(worker.idle for worker in self.workers.all))
 
     def deliver(self, *mails, into="Inbox"):
         folder = self.folder / into

@@ -1,8 +1,9 @@
 import subprocess
 import sys
 
+import pytest
 from mailbuilder import mail
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 from springfair import FAIR, OTHERS
@@ -57,6 +58,7 @@ def test_file_open_and_adding_a_second_folder(user, monkeypatch):
     assert len(user.reading.graph.posts) == 2
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent.*deprecated")  # Qt 6.8 has no other constructor.
 def test_dropped_mail_opens_and_is_not_taken_as_a_move(user):
     user.deliver(*FAIR)
     data = QMimeData()
@@ -65,7 +67,7 @@ def test_dropped_mail_opens_and_is_not_taken_as_a_move(user):
     for kind in (QDragEnterEvent, QDropEvent):
         actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
         event = kind(
-            QPointF(50, 50), actions, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
+            QPoint(50, 50), actions, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
         )
         QApplication.sendEvent(user.window, event)
         assert event.dropAction() == Qt.DropAction.CopyAction
