@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fqgview.errors import FqgviewError, Problem
-from fqgview.graph.model import Graph
 from fqgview.library import flags, reading
 from fqgview.library.connection import NO_VIEW, IndexConnection, repairing
 from fqgview.library.index import fulltext
@@ -22,6 +22,7 @@ from fqgview.library.model import (
     Progress,
     RequestRow,
     Sort,
+    StoredConversation,
 )
 from fqgview.library.piped import is_piped
 from fqgview.library.search.correspondents import correspondents, own_addresses
@@ -30,6 +31,9 @@ from fqgview.library.search.overlay import NO_MARKS, Overlay
 from fqgview.library.search.query import AllOf, AnyOf, Query, Term, parse
 from fqgview.mail.message import Message
 from fqgview.text.words import words
+
+if TYPE_CHECKING:
+    from fqgview.graph.model import Graph
 
 
 class Library(IndexConnection):
@@ -190,8 +194,11 @@ class Library(IndexConnection):
     def rows(self, ids: Sequence[str]) -> list[ConversationRow]:
         return reading.rows(*self._view(), ids)
 
-    @repairing
     def conversation(self, id: str) -> Conversation:
+        return self.stored_conversation(id).opened()
+
+    @repairing
+    def stored_conversation(self, id: str) -> StoredConversation:
         return reading.conversation(*self._view(), id)
 
     @repairing
@@ -210,7 +217,7 @@ class Library(IndexConnection):
         return reading.raw(*self._view(), message)
 
     @repairing
-    def remember(self, graph: Graph, revision: str, findings: Findings | None = None) -> None:
+    def remember(self, graph: "Graph", revision: str, findings: Findings | None = None) -> None:
         """Keep what was found out about a conversation, for as long as it has these messages."""
         from fqgview.library.index.learned import remember
 

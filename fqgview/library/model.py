@@ -5,6 +5,7 @@ from datetime import date, datetime
 from enum import StrEnum
 
 from fqgview.analysis.model import Status
+from fqgview.mail.decode.draft import Draft
 from fqgview.mail.message import Message
 
 
@@ -15,6 +16,18 @@ class Conversation:
     id: str
     revision: str
     messages: tuple[Message, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredConversation:
+    """A conversation as the index holds it. Any process can open it."""
+
+    id: str
+    revision: str
+    drafts: tuple[Draft, ...]
+
+    def opened(self) -> Conversation:
+        return Conversation(self.id, self.revision, tuple(draft.rendered() for draft in self.drafts))
 
 
 class Flag(StrEnum):

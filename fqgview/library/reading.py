@@ -10,9 +10,9 @@ from pathlib import Path
 
 from fqgview.analysis.model import Status
 from fqgview.errors import Problem, UnreadableError
-from fqgview.library.index.records import checksum, load_json, load_message, storable
+from fqgview.library.index.records import checksum, load_draft, load_json, storable
 from fqgview.library.index.storage import DamagedIndexError, listed, state, transaction
-from fqgview.library.model import Conversation, ConversationRow
+from fqgview.library.model import ConversationRow, StoredConversation
 from fqgview.library.piped import is_piped
 from fqgview.library.threading.clues import id_clue
 from fqgview.mail.message import Message
@@ -38,7 +38,7 @@ def rows(connection: sqlite3.Connection, view: int, ids: Iterable[str]) -> list[
     return found
 
 
-def conversation(connection: sqlite3.Connection, view: int, id: str) -> Conversation:
+def conversation(connection: sqlite3.Connection, view: int, id: str) -> StoredConversation:
     with transaction(connection, writes=False):
         row = connection.execute(
             """SELECT number, revision, row FROM conversations INDEXED BY conversations_by_id
@@ -61,12 +61,13 @@ def conversation(connection: sqlite3.Connection, view: int, id: str) -> Conversa
         keys = load_json(row[2])[_KEYS_IN_ROW]
         if shown.keys() != set(keys):
             raise DamagedIndexError
-        messages = (
-            replace(load_message(connection, mail), key=key, read=read, sources=tuple(sorted(sources[key])))
-            for key in keys
-            for mail, read in [shown[key]]
-        )
-        return Conversation(id, row[1], tuple(messages))
+        drafts = []
+        for key in keys:
+            mail, is_read = shown[key]
+            draft = load_draft(connection, mail)
+            message = replace(draft.message, key=key, read=is_read, sources=tuple(sorted(sources[key])))
+            drafts.append(replace(draft, message=message))
+        return StoredConversation(id, row[1], tuple(drafts))
 
 
 def problems(connection: sqlite3.Connection, view: int) -> list[Problem]:

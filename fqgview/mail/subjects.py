@@ -1,6 +1,7 @@
 """Strips reply prefixes and list tags from subjects."""
 
 import re
+from functools import lru_cache
 
 from fqgview.mail.phrases import any_phrase
 from fqgview.text.words import words
@@ -12,6 +13,7 @@ _PREFIX = re.compile(
 )
 
 
+@lru_cache(maxsize=8)  # Callers ask several things about one subject.
 def _prefixes(subject: str) -> list[re.Match[str]]:
     found: list[re.Match[str]] = []
     while match := _PREFIX.match(subject, found[-1].end() if found else 0):

@@ -1,6 +1,5 @@
 """Turns the bytes of messages into index records. This is the work that runs on all cores."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from fqgview.errors import UnreadableError
@@ -9,7 +8,7 @@ from fqgview.library.index.records import packed
 from fqgview.library.index.terms import Paragraphs, message_terms, terms_crc
 from fqgview.library.threading.clues import all_clues
 from fqgview.library.threading.facts import facts_of
-from fqgview.mail.decode.mime import decode
+from fqgview.mail.decode.mime import decode_for_index
 
 
 class Record(NamedTuple):
@@ -34,14 +33,19 @@ def extract_all(mails: list[bytes]) -> list[Record | str]:
         return [str(error) if isinstance(error, UnreadableError) else f"could not be decoded: {error!r}"]
 
 
-def _records(mails: list[bytes]) -> Iterator[Record]:
-    # Step by step over the whole batch, which keeps each step in the processor's cache.
-    messages = list(map(decode, mails))
+def _records(mails: list[bytes]) -> list[Record]:
+    # Step by step over the whole batch, as in decoding.
+    decoded = decode_for_index(mails)
+    messages = [message for message, _ in decoded]
     paragraphs = [Paragraphs.of(message.body) for message in messages]
-    all_facts = list(map(facts_of, messages, paragraphs))
+    all_facts = facts_of(messages, paragraphs)
     all_terms = list(map(message_terms, messages, paragraphs))
-    for message, facts, (terms, language) in zip(messages, all_facts, all_terms, strict=True):
-        clues = f"[{','.join(map(str, all_clues(facts)))}]"
-        yield Record(
-            packed(tuple(facts)), packed(message), clues, terms, terms_crc(terms), language, message.flaws
+    drafts = [packed(draft) for _, draft in decoded]
+    return [
+        Record(
+            packed(tuple(facts)), draft, str(list(all_clues(facts))), terms, terms_crc(terms), language, flaws
         )
+        for facts, draft, (terms, language), flaws in zip(
+            all_facts, drafts, all_terms, (message.flaws for message in messages), strict=True
+        )
+    ]

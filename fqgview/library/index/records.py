@@ -14,6 +14,8 @@ from zlib import crc32
 
 from fqgview.errors import Problem
 from fqgview.library.index.storage import DamagedIndexError
+from fqgview.mail.decode.body import RichText
+from fqgview.mail.decode.draft import Draft
 from fqgview.mail.message import Attachment, BodySpan, Message, Person
 
 _HEADER_END = re.compile(rb"\n\r?\n")
@@ -66,7 +68,9 @@ def _by_fields(kind: Any) -> Callable[[Any], Any]:
     return lambda value: (kind, fields(value))
 
 
-_REDUCERS: dict[type, Any] = {kind: _by_fields(kind) for kind in (Message, Person, Attachment, BodySpan)}
+_REDUCERS: dict[type, Any] = {
+    kind: _by_fields(kind) for kind in (Draft, RichText, Message, Person, Attachment, BodySpan)
+}
 _REDUCERS[timezone] = lambda zone: (timezone, (zone.utcoffset(None),))
 
 
@@ -88,10 +92,10 @@ def load_facts(data: bytes, crc: int) -> Facts:
     return Facts._make(_unpacked(data, crc))
 
 
-def load_message(connection: sqlite3.Connection, mail: int) -> Message:
+def load_draft(connection: sqlite3.Connection, mail: int) -> Draft:
     row = connection.execute("SELECT message, crc FROM messages WHERE mail = ?", [mail]).fetchone()
-    message: Message = _unpacked(*(row or (None, 0)))
-    return message
+    draft: Draft = _unpacked(*(row or (None, 0)))
+    return draft
 
 
 def storable(text: str) -> str:

@@ -5,7 +5,7 @@ from zlib import crc32
 from fqgview.mail.message import Attachment, BodySpan, Message
 
 # Raise it when the decoding, the threading or the analysis change: the index is then rebuilt.
-_REVISION = 9
+_REVISION = 10
 
 SCHEMA = """
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;

@@ -37,5 +37,5 @@ def kinship_clues(facts: Facts) -> list[int]:
     return [*found, facts.subject_clue] if facts.subject_clue else found
 
 
-def all_clues(facts: Facts) -> list[int]:
-    return sorted({*copy_clues(facts), *kinship_clues(facts), *facts.openings})
+def all_clues(facts: Facts) -> set[int]:
+    return {*copy_clues(facts), *kinship_clues(facts), *facts.openings}

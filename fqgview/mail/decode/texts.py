@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.decode.body import RichText, normalise
+from fqgview.mail.decode.draft import SkimmedHtml
 from fqgview.mail.decode.flowed import unflow
 from fqgview.mail.decode.parts import Part
 from fqgview.mail.links import unwrap_links
@@ -29,21 +30,17 @@ class PartText:
     limit: str = ""  # The limit that it is over, if only some of it is shown.
 
 
-def read_text(part: Part, find_picture: PictureFinder) -> PartText:
-    """Raises UnreadableError if none of the part can be shown."""
+def read_text(part: Part, find_picture: PictureFinder, skims: bool = False) -> PartText:
+    """Raises UnreadableError if none of the part can be shown. `skims` allows a SkimmedHtml as its body."""
     match part.media_type:
         case "text/html":
-            meta = (
-                None if "charset" in part.parameters else _META_CHARSET.search(part.content(), 0, _META_BYTES)
-            )
-            # As in browsers: a page whose tags can be read as ASCII is not in UTF-16, whatever it says.
-            charset = meta[1].decode() if meta and b"utf-16" not in meta[1].lower() else ""
-            return _read_html(part.text(charset), find_picture)
+            html = _html_source(part)
+            return (skims and _skim(html)) or read_html(html, find_picture)
         case "text/rtf":
             from fqgview.mail.outlook.rtf import rtf_to_html
 
             limits.require(len(part.content()), limits.MARKUP_CHARACTERS, "characters of markup")
-            return _read_html(rtf_to_html(part.content()), find_picture)
+            return read_html(rtf_to_html(part.content()), find_picture)
         case "text/enriched" | "text/richtext":  # RFC 1896: a lone line end is a space.
             text = _ENRICHED_COMMAND.sub(r"\1", part.text())
             return read_plain(re.sub(r"\n(\n*)", lambda ends: ends[1] or " ", text))
@@ -67,9 +64,13 @@ def read_plain(text: str, is_flowed: bool = False, deletes_space: bool = False) 
 
 def require_shallow(body: RichText) -> RichText:
     """Refuse a part whose quotes are so deep that they would stop its whole conversation."""
-    if body.text.count(">") > limits.QUOTE_DEPTH and _too_deep().search("\n" + body.text):
+    if _is_too_deep(body.text):
         raise UnreadableError(limits.describe(limits.QUOTE_DEPTH, "levels of quotation"))
     return body
+
+
+def _is_too_deep(text: str) -> bool:
+    return text.count(">") > limits.QUOTE_DEPTH and bool(_too_deep().search("\n" + text))
 
 
 def _too_deep() -> re.Pattern[str]:
@@ -82,7 +83,25 @@ def _size_limit(text: str) -> str:
     return ""
 
 
-def _read_html(html: str, find_picture: PictureFinder) -> PartText:
+def _html_source(part: Part) -> str:
+    meta = None if "charset" in part.parameters else _META_CHARSET.search(part.content(), 0, _META_BYTES)
+    # As in browsers: a page whose tags can be read as ASCII is not in UTF-16, whatever it says.
+    return part.text(meta[1].decode() if meta and b"utf-16" not in meta[1].lower() else "")
+
+
+def _skim(html: str) -> PartText | None:
+    """None where rendering may find more than words: a pasted picture, a hidden text or a limit."""
+    from fqgview.mail.decode.html.skim import skim_html
+
+    is_large = len(html) > limits.TEXT_CHARACTERS // 10 or html.count("<") > limits.HTML_DEPTH
+    if is_large or "data:image/" in html or not (text := skim_html(html)):
+        return None
+    is_plain = any(map(str.isalnum, text)) and not _is_too_deep(text)
+    return PartText(SkimmedHtml(text, html=html)) if is_plain else None
+
+
+def read_html(html: str, find_picture: PictureFinder) -> PartText:
+    """Raises UnreadableError if none of it can be shown."""
     from fqgview.mail.decode.html.nesting import too_deep_at
     from fqgview.mail.decode.html.render import render_html  # Slow to import, and many lists have no HTML.
 
