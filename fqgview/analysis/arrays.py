@@ -17,7 +17,7 @@ DECIMALS = 9
 
 def best_first(scores: ArrayLike) -> Ints:
     """Positions by falling score; of equal ones the earlier first."""
-    return np.argsort(-np.round(np.asarray(scores, float), DECIMALS), kind="stable")
+    return (-np.asarray(scores, float).round(DECIMALS)).argsort(kind="stable")
 
 
 def ratio(above: ArrayLike, below: ArrayLike) -> Floats:
@@ -51,7 +51,7 @@ def unit_rows(matrix: Sparse) -> Sparse:
 
 def place_in_run(groups: Ints) -> Ints:
     """For sorted group numbers, how many of its group come before each."""
-    return np.arange(len(groups)) - np.searchsorted(groups, groups)
+    return np.arange(len(groups)) - groups.searchsorted(groups)
 
 
 def weighted_sums(matrix: Sparse, weights: Sparse, group: Ints) -> Floats:

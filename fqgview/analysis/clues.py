@@ -1,43 +1,51 @@
 """Clue words: those of a sentence that recur in what it answers or in its replies."""
 
 from collections import defaultdict
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from fqgview.analysis.arrays import Floats, Sparse, weighted_sums
+from fqgview.analysis.arrays import Floats, Ints, place_in_run
+from fqgview.analysis.cells import Cells
 from fqgview.analysis.model import Clue
 from fqgview.analysis.prose import Prose
 
-CELLS_AT_ONCE = 5_000_000
+CELLS_AT_ONCE = 2_000_000
+
+
+class Recurrences(NamedTuple):
+    """For each stem of each fragment, how often it occurs in the fragment's parents and in its children."""
+
+    in_parents: Floats
+    in_children: Floats
+    of_use: Ints  # For each cell of `Prose.stem_uses`, its place in those.
 
 
 def clue_scores(prose: Prose) -> Floats:
     """The ClueScore of each sentence: Figure 3 of Carenini, Ng and Zhou (2007)."""
-    return weighted_sums(prose.counts, prose.once(word_clue_scores), prose.fragment)
+    uses, found = prose.stem_uses, prose.once(recurrences)
+    return uses.by_row(uses.value * (found.in_parents + found.in_children)[found.of_use])
 
 
-def word_clue_scores(prose: Prose) -> Sparse:
-    """Fragments by stems: how often each stem of a fragment occurs in its parents and children."""
-    return recurrences(prose, prose.answers + prose.answers.T)
-
-
-def recurrences(prose: Prose, neighbours: Sparse) -> Sparse:
-    """Fragments by stems: how often each stem of a fragment occurs in its neighbours."""
-    (stems, own), neighbours = prose.once(_fragment_stems), neighbours.tocsr()
-    # In batches, since the words of one long fragment are copied to each of its thousands of answers.
-    batch = np.cumsum(neighbours @ np.diff(stems.indptr)) // CELLS_AT_ONCE
-    if not batch[-1]:
-        return own * (neighbours @ stems)
-    bounds = [0, *(np.flatnonzero(np.diff(batch)) + 1), len(batch)]
-    return sparse.vstack([own[a:b] * (neighbours[a:b] @ stems) for a, b in pairwise(bounds)], format="csr")
-
-
-def _fragment_stems(prose: Prose) -> tuple[Sparse, Sparse]:
-    """Fragments by stems: how often each occurs, and whether."""
-    stems = prose.by_fragment @ prose.counts
-    return stems, stems.sign()
+def recurrences(prose: Prose) -> Recurrences:
+    """Along each edge, the stems of the shorter fragment are looked up in the longer."""
+    uses, fragments, width = prose.stem_uses, len(prose.graph.fragments), len(prose.columns)
+    stems, of_use = Cells.summed(prose.fragment[uses.row], uses.column, uses.value, (fragments, width))
+    places, starts = stems.row * width + stems.column, stems.row.searchsorted(np.arange(fragments + 1))
+    child, parent = np.array([(e.source, e.target) for e in prose.graph.edges], np.intp).reshape(-1, 2).T
+    sizes = starts[1:] - starts[:-1]
+    shorter = np.where(sizes[child] < sizes[parent], child, parent)
+    in_parents, in_children = np.zeros((2, len(places)))
+    batch = sizes[shorter].cumsum() // CELLS_AT_ONCE
+    for number in range(batch.max(initial=-1) + 1):
+        edge = np.repeat(np.flatnonzero(batch == number), sizes[shorter[batch == number]])
+        column = stems.column[starts[shorter[edge]] + place_in_run(edge)]
+        wanted = np.array([child[edge], parent[edge]]) * width + column
+        cells = np.minimum(places.searchsorted(wanted), len(places) - 1)
+        below, above = cells[:, (places[cells] == wanted).all(axis=0)]
+        in_parents += np.bincount(below, stems.value[above], len(places))
+        in_children += np.bincount(above, stems.value[below], len(places))
+    return Recurrences(in_parents, in_children, of_use)
 
 
 def find_clues(prose: Prose) -> list[tuple[Clue, ...]]:
@@ -48,7 +56,7 @@ def find_clues(prose: Prose) -> list[tuple[Clue, ...]]:
         for word, stem in terms:
             spellings[sentence.fragment][stem].add(word.lower())
 
-    def recurrences(fragment: int) -> dict[str, tuple[tuple[int, ...], tuple[str, ...]]]:
+    def recurring_in(fragment: int) -> dict[str, tuple[tuple[int, ...], tuple[str, ...]]]:
         places = defaultdict(list)
         for neighbour in sorted({*graph.parents[fragment], *graph.children[fragment]}):
             for stem in spellings[fragment].keys() & spellings[neighbour].keys():
@@ -58,7 +66,7 @@ def find_clues(prose: Prose) -> list[tuple[Clue, ...]]:
             for stem, found in places.items()
         }
 
-    recurring = [recurrences(fragment.index) for fragment in graph.fragments]
+    recurring = [recurring_in(fragment.index) for fragment in graph.fragments]
     clues = []
     for sentence, terms in zip(prose.sentences, prose.terms, strict=True):
         known, own = recurring[sentence.fragment], {}

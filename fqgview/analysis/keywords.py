@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fqgview.analysis.arrays import Floats, Ints, place_in_run, ratio
+from fqgview.analysis.evidence.vocabulary import posts_with_stem
 from fqgview.analysis.linear import Features
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.subjects import bare_subjects, own_subjects
@@ -25,13 +26,14 @@ class KeywordEvidence:
     column: Ints  # Of the stem, in `Prose.columns`.
     share: Floats  # Of the sentences that use the stem, those in this topic.
     features: Features
+    of_use: Ints  # For each cell of `Prose.stem_uses`, its item.
 
 
 def keyword_evidence(prose: Prose, topics: Ints) -> KeywordEvidence:
     """`topics` has the topic of each sentence, numbered from 0."""
-    uses = prose.counts.tocoo()
+    uses = prose.stem_uses
     width = len(prose.columns)
-    cells, first_use, cell = np.unique(topics[uses.row] * width + uses.col, True, True)
+    cells, first_use, cell = np.unique(topics[uses.row] * width + uses.column, True, True)
     topic, column = np.divmod(cells, max(1, width))
     sentences, sizes = np.bincount(cell), np.bincount(topics)
     posts = np.bincount(np.unique(prose.post[uses.row] * len(cells) + cell) % max(1, len(cells)))
@@ -39,17 +41,17 @@ def keyword_evidence(prose: Prose, topics: Ints) -> KeywordEvidence:
     np.maximum.at(most, topic, sentences)
     before = _places_in_topic(topics)[uses.row[first_use]]
     in_subject = prose.uses(prose.once(bare_subjects)[:1])[column]
-    by_chance = np.bincount(uses.col)[column] * sizes[topic] / len(topics)
-    in_first_post = np.bincount(uses.col, prose.post[uses.row] == prose.post[0]) > 0
+    by_chance = np.bincount(uses.column)[column] * sizes[topic] / len(topics)
+    in_first_post = np.bincount(uses.column, prose.post[uses.row] == prose.post[0]) > 0
     lengths = np.maximum(np.bincount(uses.row)[uses.row], SHORT_SENTENCE)
     stems = list(prose.columns)
     features = {
         "sentences": np.log(sentences),
         "sentences beside the commonest": sentences / most[topic],
         "share of its sentences": np.log(np.bincount(cell, 1 / lengths)),
-        "sentences of other topics": np.log1p(np.bincount(uses.col)[column] - sentences),
+        "sentences of other topics": np.log1p(np.bincount(uses.column)[column] - sentences),
         "messages": np.log(posts),
-        "messages of the thread": np.log((prose.by_post @ prose.counts).sign().sum(axis=0))[column],
+        "messages of the thread": np.log(prose.once(posts_with_stem))[column],
         "beyond chance": np.log((sentences + 0.5) / (by_chance + 0.5)),
         "share before first use": before / sizes[topic],
         "sentences before first use": np.log1p(before),
@@ -68,7 +70,7 @@ def keyword_evidence(prose: Prose, topics: Ints) -> KeywordEvidence:
     for word_class in _CLASSES:
         known = stems_of_class(word_class, prose.graph.language)
         features[word_class.value] = np.array([stem in known for stem in stems], float)[column]
-    return KeywordEvidence(topic, column, sentences / np.bincount(uses.col)[column], features)
+    return KeywordEvidence(topic, column, sentences / np.bincount(uses.column)[column], features, cell)
 
 
 def is_running_text(prose: Prose) -> Floats:

@@ -7,9 +7,8 @@ from heapq import nlargest
 from itertools import combinations, islice
 
 import numpy as np
-from scipy import sparse
 
-from fqgview.analysis.arrays import best_first, weighted_sums
+from fqgview.analysis.arrays import best_first
 from fqgview.analysis.keywords import is_running_text, keyword_evidence
 from fqgview.analysis.label_phrases import candidate_phrases, usual_spelling
 from fqgview.analysis.linear import LinearModel
@@ -57,8 +56,7 @@ def label_topics(prose: Prose, topics: Sequence[int], model: LinearModel | None 
     evidence = keyword_evidence(prose, topic_of)
     chance = (model or linear_models("labels", prose.graph.language)["key word"]).chances(evidence.features)
     chance *= np.where(evidence.topic == topics[0], 1, evidence.share**SHARE_POWER)
-    squares = sparse.csr_array((chance**2, (evidence.topic, evidence.column)), shape=(len(sizes), len(stems)))
-    merits = weighted_sums(prose.counts.sign(), squares, topic_of) * (LOG_LINE + prose.once(is_running_text))
+    merits = prose.stem_uses.by_row(chance[evidence.of_use] ** 2) * (LOG_LINE + prose.once(is_running_text))
 
     labels = [""] * len(sizes)
     writer = _LabelWriter(prose)

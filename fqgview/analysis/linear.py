@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count, pairwise
+from functools import lru_cache
+from itertools import chain, count, pairwise, repeat
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 from scipy.special import expit
 
-from fqgview.analysis.arrays import Floats, Sparse
+from fqgview.analysis.arrays import Floats
+from fqgview.analysis.cells import Cells
 from fqgview.analysis.prose import Prose
 
 START, END = "^", "$"
@@ -25,7 +27,7 @@ class NGrams:
     """Which words and pairs of words each text has. "^ thanks" stands for "thanks" at the start."""
 
     columns: Mapping[str, int]
-    matrix: Sparse  # Texts by n-grams, each row scaled to about length 1.
+    matrix: Cells  # Texts by n-grams, each row scaled to about length 1.
 
     @classmethod
     def of(cls, texts: Iterable[Iterable[str]]) -> "NGrams":
@@ -34,9 +36,12 @@ class NGrams:
         flat = list(chain.from_iterable(own))
         columns = dict(zip(dict.fromkeys(flat), count()))
         places = np.fromiter(map(columns.__getitem__, flat), np.intp, len(flat))
-        sizes = np.array(list(map(len, own)))
-        cells = np.repeat((sizes + SMOOTHING) ** -0.5, sizes), places, np.append(0, np.cumsum(sizes))
-        return cls(columns, sparse.csr_array(cells, shape=(len(own), len(columns))))
+        sizes = np.array(list(map(len, own)), np.intp)
+        rows = np.repeat(np.arange(len(own)), sizes)
+        return cls(
+            columns,
+            Cells(rows, places, np.float_power(sizes + SMOOTHING, -0.5)[rows], (len(own), len(columns))),
+        )
 
 
 def sentence_ngrams(prose: Prose) -> NGrams:
@@ -53,19 +58,47 @@ class LinearModel:
 
     def logits(self, features: Features, wording: NGrams | None = None) -> Floats:
         """The log-odds for each item of the features."""
-        table = np.array([features[name] for name in self.features], float)
-        weighted = np.fromiter(self.features.values(), float) @ table.reshape(len(table), -1)
-        total: Floats = self.bias + weighted.reshape(table.shape[1:])
-        if wording and self.ngrams:
-            weights = np.zeros(len(wording.columns))
-            for ngram in self.ngrams.keys() & wording.columns.keys():
-                weights[wording.columns[ngram]] = self.ngrams[ngram]
-            total += wording.matrix @ weights
-        return total
+        logits: Floats = all_logits([self], features, wording)[0]
+        return logits
 
     def chances(self, features: Features, wording: NGrams | None = None) -> Floats:
         chances: Floats = expit(self.logits(features, wording))
         return chances
+
+
+def all_logits(models: Sequence[LinearModel], features: Features, wording: NGrams | None = None) -> Floats:
+    """The log-odds by each model. Together they need each feature and n-gram looked up only once."""
+    weights = _stacked(tuple(models))
+    table = np.array([features[name] for name in weights.feature_names], float)
+    total: Floats = weights.biases + weights.features @ table.reshape(len(table), -1)
+    if wording and weights.ngram_columns:
+        columns = map(weights.ngram_columns.get, wording.columns, repeat(-1))
+        by_model = weights.ngrams[:, np.fromiter(columns, np.intp, len(wording.columns))]
+        total += list(map(wording.matrix.times, by_model))
+    return total.reshape(len(models), *table.shape[1:])
+
+
+class _Weights(NamedTuple):
+    """Those of several models, a row for each."""
+
+    biases: Floats
+    feature_names: list[str]
+    features: Floats
+    ngram_columns: dict[str, int]
+    ngrams: Floats  # With a last column of zeros, for unknown ones.
+
+
+@lru_cache(maxsize=64)
+def _stacked(models: tuple[LinearModel, ...]) -> _Weights:
+    names = list(dict.fromkeys(name for model in models for name in model.features))
+    ngrams = list(dict.fromkeys(ngram for model in models for ngram in model.ngrams))
+    return _Weights(
+        np.array([[model.bias] for model in models], float),
+        names,
+        np.array([[model.features.get(name, 0) for name in names] for model in models], float),
+        dict(zip(ngrams, count())),
+        np.array([[*map(model.ngrams.get, ngrams, repeat(0)), 0] for model in models], float),
+    )
 
 
 def _ngrams(sentence: Sequence[str]) -> list[str]:

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy import sparse
 
 from fqgview.analysis.arrays import Bools, Floats, Ints, Sparse, grouping, place_in_run, tally
+from fqgview.analysis.cells import Cells
 from fqgview.graph.model import Graph
 from fqgview.text.cues import SENTENCE_CUES, Cue, cues_in
 from fqgview.text.terms import terms
@@ -59,8 +59,11 @@ class Prose:
 
     @cached_property
     def cues(self) -> dict[Cue, Bools]:
-        found = [cues_in(sentence, self.graph.language) for sentence in self.words]
-        return {cue: np.array([cue in own for own in found], bool) for cue in SENTENCE_CUES}
+        marked = dict(zip(SENTENCE_CUES, np.zeros((len(SENTENCE_CUES), len(self)), bool), strict=True))
+        for place, sentence in enumerate(self.words):
+            for cue in cues_in(sentence, self.graph.language):
+                marked[cue][place] = True
+        return marked
 
     @cached_property
     def is_question(self) -> Bools:
@@ -91,20 +94,37 @@ class Prose:
         return {stem: column for column, stem in enumerate(stems)}
 
     @cached_property
-    def counts(self) -> Sparse:
-        """How often each sentence uses each stem."""
+    def stem_uses(self) -> Cells:
+        """Sentences by stems: how often each sentence uses each stem."""
         rows = np.repeat(np.arange(len(self)), [len(sentence) for sentence in self.terms])
-        columns = [self.columns[stem] for sentence in self.terms for _, stem in sentence]
-        return tally(rows, columns, (len(self), len(self.columns)))
+        columns = np.array([self.columns[stem] for sentence in self.terms for _, stem in sentence], np.intp)
+        return Cells.summed(rows, columns, np.ones(len(rows)), (len(self), len(self.columns)))[0]
 
     @cached_property
-    def idf(self) -> Floats:
-        """For each stem, log((sentences + 1) / sentences that use it)."""
-        return np.log((len(self) + 1) / np.bincount(self.counts.indices, minlength=len(self.columns)))
+    def stem_count(self) -> Floats:
+        """How many different stems each sentence has."""
+        return self.stem_uses.by_row()
+
+    @cached_property
+    def stem_weights(self) -> Cells:
+        """`stem_uses`, times log((sentences + 1) / sentences that use the stem)."""
+        uses = self.stem_uses
+        return uses.with_values(uses.value * np.log((len(self) + 1) / uses.by_column())[uses.column])
+
+    @cached_property
+    def directions(self) -> Cells:
+        """`stem_weights` with each row scaled to length 1, so that products of rows are cosines."""
+        return self.stem_weights.unit_rows()
+
+    @cached_property
+    def counts(self) -> Sparse:
+        """`stem_uses` as a scipy matrix."""
+        return self.stem_uses.sparse()
 
     @cached_property
     def tfidf(self) -> Sparse:
-        return self.counts @ sparse.diags_array(self.idf)
+        """`stem_weights` as a scipy matrix."""
+        return self.stem_weights.sparse()
 
     @cached_property
     def by_fragment(self) -> Sparse:

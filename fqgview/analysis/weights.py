@@ -20,6 +20,7 @@ def shipped_folder() -> Path:
     return resource("weights")
 
 
+@cache
 def load_model(name: str) -> Any:
     return json.loads((shipped_folder() / f"{name}.json").read_text("utf-8"))["model"]
 

@@ -84,7 +84,7 @@ def _in_vocabulary(thread: Examples, vocabulary: Mapping[str, int]) -> Sparse:
     shape = len(thread.targets), len(vocabulary)
     if thread.wording is None:
         return sparse.csr_array(shape)
-    cells = thread.wording.matrix.tocoo()
-    columns = np.array([vocabulary.get(ngram, -1) for ngram in thread.wording.columns], np.intp)[cells.col]
+    cells = thread.wording.matrix
+    columns = np.array([vocabulary.get(ngram, -1) for ngram in thread.wording.columns], np.intp)[cells.column]
     known = columns >= 0
-    return sparse.csr_array((cells.data[known], (cells.row[known], columns[known])), shape=shape)
+    return sparse.csr_array((cells.value[known], (cells.row[known], columns[known])), shape=shape)

@@ -128,8 +128,7 @@ def _marked(
     problems: tuple[str, ...] = ()
     graph = _graph(conversation)
     try:
-        store.adopt_migrated_names(graph)
-        marks = store.marks_on((m.key for m in conversation.messages), *store.TOPIC_KINDS, *SENTENCE_KINDS)
+        marks = store.marks_in(graph, *store.TOPIC_KINDS, *SENTENCE_KINDS)
     except FqgviewError as error:
         marks, problems = [], (str(error),)
     edits = recut or store.edits_among(marks)

@@ -67,7 +67,8 @@ class CwsPlus:
 
     def _ranking(self, prose: Prose, models: Models, chances: Chances) -> Ints:
         features = vote_features(prose, models["key point"])
-        votes = sum(weight * (features[name] - features[name].mean()) for name, weight in self._votes.items())
+        votes = np.array(list(self._votes.values())) @ np.array([features[name] for name in self._votes])
+        votes -= votes.mean()
         key_point = expit(features["key point"]) + ROLE_WEIGHT * (chances.position + chances.outcome)
         words = np.array([len(words) for words in prose.words])
         # From 0 in a short thread to 1 in a long one, where a minute's words are few and must not be wasted.
@@ -81,7 +82,7 @@ class CwsPlus:
         if not scarcity:
             return _led_by(first, value)
         first.append(int(best_first(chances.outcome)[0]))
-        value *= np.where(np.diff(prose.counts.indptr) < ENOUGH_STEMS, TERSE_SHARE, 1)
+        value *= np.where(prose.stem_count < ENOUGH_STEMS, TERSE_SHARE, 1)
         return _without_repeats(
             first, value, SamePointEvidence(prose, chances), models["same point"], scarcity
         )

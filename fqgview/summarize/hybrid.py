@@ -1,7 +1,7 @@
 """Clue words and MEAD together: section 4.4 of Carenini, Ng and Zhou (2007)."""
 
 from fqgview.analysis.arrays import DECIMALS, Floats
-from fqgview.analysis.clues import clue_scores, word_clue_scores
+from fqgview.analysis.clues import clue_scores, recurrences
 from fqgview.analysis.model import Options
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.protocols import Scores
@@ -15,7 +15,9 @@ class Hybrid:
         self.weight = weight
 
     def score(self, prose: Prose) -> Scores:
-        clue = clue_scores(prose) / _deviation(prose.once(word_clue_scores).data)
+        found = prose.once(recurrences)
+        of_words = found.in_parents + found.in_children
+        clue = clue_scores(prose) / _deviation(of_words[of_words > 0])
         mead = prose.once(mead_scores) / _deviation(centroid(prose))
         return Scores((self.weight * clue + (1 - self.weight) * mead).tolist())
 

@@ -25,14 +25,17 @@ _FEATURES = {
     "gives a reason": ("cue: explanation",),
     "makes a proposal or request": ("cue: proposal",),
 }
+_NAMES = [name for names in _FEATURES.values() for name in names]
 
 
 def reasons(prose: Prose, key_point: LinearModel, chances: Chances) -> list[list[str]]:
     """For each sentence, the features that it has and that lift it most above the others."""
     table = prose.once(evidence)
+    values = np.array([table[name] for name in _NAMES])
+    above_mean = dict(zip(_NAMES, values - values.mean(axis=1, keepdims=True), strict=True))
     lifts = {
-        phrase: sum(key_point.features.get(name, 0) * (table[name] - table[name].mean()) for name in names)
-        * (table[names[0]] > table[names[0]].mean())
+        phrase: sum(key_point.features.get(name, 0) * above_mean[name] for name in names)
+        * (above_mean[names[0]] > 0)
         for phrase, names in _FEATURES.items()
     }
     for phrase, chance in (_ASK, chances.ask), (_OUTCOME, chances.outcome):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fqgview.analysis.arrays import Floats, unit_rows
+from fqgview.analysis.arrays import Floats
 from fqgview.analysis.discourse.chances import Chances
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
@@ -14,16 +14,13 @@ class SamePointEvidence:
     def __init__(self, prose: Prose, chances: Chances) -> None:
         turns = prose.once(Turns)
         self._prose = prose
-        self._unit = unit_rows(prose.tfidf).tocsr()
         self._turn, self._parent = turns.of_sentence, turns.parent[turns.of_sentence]
         self._ask, self._outcome = np.sqrt(chances.ask), np.sqrt(chances.outcome)
 
     def against(self, place: int) -> dict[str, Floats]:
         """Each feature, for every sentence paired with the one at that place."""
-        prose, unit, turn, parent = self._prose, self._unit, self._turn, self._parent
-        own, stems = slice(unit.indptr[place], unit.indptr[place + 1]), np.zeros(unit.shape[1])
-        stems[unit.indices[own]] = unit.data[own]
-        cosine = unit @ stems
+        prose, turn, parent = self._prose, self._turn, self._parent
+        cosine = prose.directions.products_with(place)
         same_message = turn == turn[place]
         return {
             "cosine": cosine,

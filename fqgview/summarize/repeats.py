@@ -1,30 +1,23 @@
 """Measures how much a sentence repeats a better one."""
 
 import numpy as np
-from scipy import sparse
 
-from fqgview.analysis.arrays import Floats, Ints, ratio, tally
+from fqgview.analysis.arrays import Floats, Ints
 from fqgview.analysis.prose import Prose
 
 # A use of a stem is compared with only so many earlier ones. Repeats are still found by their rarer words.
 REACH = 16
-PAIRS_AT_ONCE = 500_000
 
 
 def overlap_with_better(prose: Prose, order: Ints) -> Floats:
     """Each sentence's greatest overlap with one earlier in the order: 2 × shared stems / stems of both."""
-    uses = prose.counts[order].tocsc().tocoo()
-    sizes = np.bincount(uses.row, minlength=len(prose))
-    shared = sparse.csr_array((len(prose), len(prose)))
-    steps = max(1, PAIRS_AT_ONCE // max(1, uses.nnz))
-    for first in range(1, REACH + 1, steps):
-        later, earlier = [], []
-        for back in range(first, min(first + steps, REACH + 1)):
-            same_stem = uses.col[back:] == uses.col[:-back]
-            later.append(uses.row[back:][same_stem])
-            earlier.append(uses.row[:-back][same_stem])
-        shared += tally(np.concatenate(later), np.concatenate(earlier), shared.shape)
-    shared = shared.tocoo()
-    greatest = np.zeros(len(prose))
-    np.maximum.at(greatest, order[shared.row], ratio(2 * shared.data, sizes[shared.row] + sizes[shared.col]))
+    size, uses = len(prose), prose.stem_uses
+    stem, rank = np.divmod(np.sort(uses.column * size + order.argsort()[uses.row]), size)
+    pairs = [np.empty(0, np.intp)]
+    for back in range(1, min(REACH + 1, int(uses.by_column().max(initial=0)))):
+        pairs.append((rank[back:] * size + rank[:-back])[stem[back:] == stem[:-back]])
+    distinct, shared = np.unique(np.concatenate(pairs), return_counts=True)
+    later, earlier = order[distinct // size], order[distinct % size]
+    greatest = np.zeros(size)
+    np.maximum.at(greatest, later, 2 * shared / (prose.stem_count[later] + prose.stem_count[earlier]))
     return greatest

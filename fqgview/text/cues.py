@@ -39,7 +39,7 @@ class Cue(StrEnum):
     REFERENCE = auto()  # Leans on what came before: "that", "otherwise".
 
 
-SENTENCE_CUES = tuple(cue for cue in Cue if cue != Cue.DOUBT)
+SENTENCE_CUES: tuple[Cue, ...] = tuple(cue for cue in Cue if cue != Cue.DOUBT)
 _ONLY_AT_THE_START = (Cue.SHIFT, Cue.VERDICT, Cue.CONNECTIVE, Cue.REFERENCE, Cue.INTERROGATIVE)
 _UNDONE_BY_DOUBT = (Cue.OUTCOME, Cue.DECISION, Cue.SUCCESS)
 

@@ -41,6 +41,7 @@ _OWN_LETTERS = {
     "cs": "řěů", "sk": "ľôĺŕ", "pl": "łąęńśźż", "hr": "đć", "hu": "őű", "ro": "ășț", "tr": "ğış", "de": "ß",
     "es": "ñ¿¡", "pt": "ã",
 }  # fmt: skip
+_OTHER_SCRIPT = re.compile("[\u0370-\u0e7f\u3040-\ud7a3\uff66-\uff9f]")  # Holds all of the above.
 _LATIN = re.compile("[A-Za-z]")
 
 
@@ -58,6 +59,8 @@ def detect_language(text: str) -> str:
 
 
 def _by_script(sample: str) -> str | None:
+    if not _OTHER_SCRIPT.search(sample):
+        return None
     kana, han, latin = (len(script.findall(sample)) for script in (_KANA, _HAN, _LATIN))
     letters, language = max((len(script.findall(sample)), name) for name, script in _SCRIPTS.items())
     letters *= LETTERS_PER_CHARACTER if language == "ko" else 1
@@ -71,12 +74,24 @@ def _by_script(sample: str) -> str | None:
 
 
 def _by_stop_words(sample: str) -> str:
-    # Single letters are as often variables or initials.
-    counts = Counter(word for word in words(sample) if len(word) > 1)
-    found = {language: stop_words(language) & counts.keys() for language in LATIN_LANGUAGES}
-    # The root keeps one word that a log repeats from deciding.
-    hits = {language: sum(counts[word] ** 0.5 for word in sorted(found[language])) for language in found}
+    counts, languages_of = Counter(words(sample)), _languages_of_stop_words()
+    found, hits = dict.fromkeys(LATIN_LANGUAGES, 0), dict.fromkeys(LATIN_LANGUAGES, 0.0)
+    for word in sorted(counts.keys() & languages_of.keys()):
+        weight = counts[word] ** 0.5  # The root keeps one word that a log repeats from deciding.
+        for language in languages_of[word]:
+            found[language] += 1
+            hits[language] += weight
     for language, letters in _OWN_LETTERS.items():
-        hits[language] += 0.5 * sum(letter in sample for letter in letters)
+        hits[language] += 0 if sample.isascii() else 0.5 * sum(letter in sample for letter in letters)
     best = max(hits, key=hits.__getitem__)
-    return best if len(found[best]) >= MIN_HITS and hits[best] >= LEAD_OVER_ENGLISH * hits["en"] else "en"
+    return best if found[best] >= MIN_HITS and hits[best] >= LEAD_OVER_ENGLISH * hits["en"] else "en"
+
+
+@cache
+def _languages_of_stop_words() -> dict[str, list[str]]:
+    languages: dict[str, list[str]] = {}
+    for language in LATIN_LANGUAGES:
+        for word in stop_words(language):
+            if len(word) > 1:  # Single letters are as often variables or initials.
+                languages.setdefault(word, []).append(language)
+    return languages

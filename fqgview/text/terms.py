@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
+import Stemmer
+
 from fqgview.text.language import stop_words
 from fqgview.text.words import ASCII_SEPARATORS, CJK, SPACED_WORD
 
@@ -94,10 +96,7 @@ def _cjk_stop_words() -> re.Pattern[str]:
 
 
 def _algorithm(language: str) -> Callable[[str], str]:
-    if language == "pl":  # Snowball, as NLTK has it, lacks Polish.
+    if language == "pl":  # Older versions of Snowball lack Polish.
         return lambda word: _POLISH_ENDING.sub("", word)
-    from nltk.stem import PorterStemmer, SnowballStemmer
-
-    algorithm = SnowballStemmer(SNOWBALL[language]) if language in SNOWBALL else PorterStemmer()
-    stem: Callable[[str], str] = algorithm.stem
+    stem: Callable[[str], str] = Stemmer.Stemmer(SNOWBALL.get(language, "english"), 0).stemWord
     return stem

@@ -5,7 +5,8 @@ from scipy import sparse
 from scipy.linalg import solve_triangular
 from scipy.sparse.csgraph import dijkstra
 
-from fqgview.analysis.arrays import DECIMALS, Bools, Floats, Ints, Sparse, grouping, ratio, unit_rows
+from fqgview.analysis.arrays import DECIMALS, Bools, Floats, Ints, ratio
+from fqgview.analysis.cells import Cells
 from fqgview.analysis.linear import Features
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.subjects import bare_subjects
@@ -47,11 +48,11 @@ class PairEvidence:
         self.speaker = np.unique(prose.speaker[units.first], return_inverse=True)[1]
         self.subject_changed = ~_same(subjects)
 
-        counts = units.members @ prose.counts
-        by_message = grouping(message, message.max() + 1) @ counts
-        weights = sparse.diags_array(_stem_weights(prose, counts, by_message))
-        cosines = _cosines(counts.log1p() @ weights)
-        of_messages = _cosines(by_message.log1p() @ weights)[np.ix_(message, message)]
+        counts = prose.stem_uses.grouped(units.of_sentence, len(units))
+        by_message = counts.grouped(message, message.max() + 1)
+        weights = _stem_weights(prose, counts, by_message)
+        cosines = _cosines(counts, weights)
+        of_messages = _cosines(by_message, weights)[message][:, message]
         self.message_cohesion = np.sqrt(of_messages) * ~self.same_message
 
         self.answers = self._answers(cosines)
@@ -69,9 +70,7 @@ class PairEvidence:
         """Each feature with one item for each link."""
         units, kind = self.units, self.links.kind
         later, earlier = pair = self.links.later, self.links.earlier
-        asks = (
-            units.members @ np.array(["?" in text or "？" in text for text in units.prose.texts], float) > 0
-        )
+        asks = np.bincount(units.of_sentence, ["?" in text or "？" in text for text in units.prose.texts]) > 0
         first_post = units.post[np.unique(self.speaker, return_index=True)[1]]
         within = kind == LinkKind.SAME_MESSAGE
         return {
@@ -137,9 +136,12 @@ def _same(values: Ints) -> Bools:
     return same
 
 
-def _cosines(vectors: Sparse) -> Floats:
-    normal = unit_rows(vectors)
-    cosines: Floats = (normal @ normal.T).toarray()
+def _cosines(counts: Cells, weights: Floats) -> Floats:
+    """Between the rows. A stem that one alone has adds only to its length."""
+    unit = counts.with_values(np.log1p(counts.value) * weights[counts.column]).unit_rows()
+    shared, _ = unit.shared_columns()
+    cosines = shared @ shared.T
+    np.fill_diagonal(cosines, unit.by_row(unit.value**2))
     return cosines
 
 
@@ -150,19 +152,18 @@ def _along_replies(step: Floats) -> Floats:
     return total
 
 
-def _stem_weights(prose: Prose, counts: Sparse, by_message: Sparse) -> Floats:
+def _stem_weights(prose: Prose, counts: Cells, by_message: Cells) -> Floats:
     """High for a stem that can tie units to a topic: one that a few neighbouring messages share."""
-    used = by_message.sign()
-    messages = used.sum(axis=0)
-    order = np.arange(used.shape[0])
+    messages = by_message.by_column()
+    used, shared = by_message.with_values(np.sign(by_message.value)).shared_columns()
+    order = np.arange(len(used))
     nearness = np.exp(-abs(order[:, None] - order) / BURST_MESSAGES) - np.eye(len(order))
-    shared = np.flatnonzero(messages > 1)
     burst = np.zeros(len(messages))
-    burst[shared] = (used[:, shared].T * (used[:, shared].T @ nearness)).sum(axis=1) / messages[shared]
+    burst[shared] = (used * (nearness @ used)).sum(axis=0) / messages[shared]
     vague_stems = stems_of_class(WordClass.VAGUE, prose.graph.language)
     vague = prose.uses(prose.names) + [stem in vague_stems for stem in prose.columns]
     weights: Floats = np.log((len(order) + 1) / messages) ** IDF_POWER * np.sqrt(LEAST_BURST + burst)
-    return weights * VAGUE_OR_NAME ** np.sign(vague) * np.where(counts.sign().sum(axis=0) == 1, USED_ONCE, 1)
+    return weights * VAGUE_OR_NAME ** np.sign(vague) * np.where(counts.by_column() == 1, USED_ONCE, 1)
 
 
 def _beyond_usual(cosines: Floats, shares: Floats) -> Floats:

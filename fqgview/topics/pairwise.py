@@ -1,11 +1,11 @@
 """The default segmenter: a learned chance that two units share a topic, cut by normalised cut."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 
 import numpy as np
 
-from fqgview.analysis.arrays import Floats, Ints, best_first, grouping
+from fqgview.analysis.arrays import Floats, Ints, best_first
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.weights import Models, linear_models
 from fqgview.topics.count import MOST_TOPICS
@@ -38,14 +38,15 @@ class Pairwise:
         np.fill_diagonal(same, WITHIN_UNIT)
         # In a short thread one long paragraph would outweigh all the rest.
         weights = np.sqrt(units.size) if units.is_short else units.size
-        cuts = divisions(same * np.outer(weights, weights))
-        options = [groups for _, groups in islice(cuts, count or MOST_TOPICS)]
-        chosen = options[-1] if count else _best_division(options, same, units)
+        cuts = (
+            groups for _, groups in islice(divisions(same * np.outer(weights, weights)), count or MOST_TOPICS)
+        )
+        chosen = list(cuts)[-1] if count else _best_division(cuts, same, units)
         topics: list[int] = chosen[units.of_sentence].tolist()
         return topics
 
 
-def _best_division(options: list[Ints], same: Floats, units: TopicUnits) -> Ints:
+def _best_division(cuts: Iterator[Ints], same: Floats, units: TopicUnits) -> Ints:
     """Of the usable ones, the one with the best expected F of each sentence's topic (B-cubed)."""
     weight = PRECISION_WEIGHT_IF_SHORT if units.is_short else PRECISION_WEIGHT
 
@@ -54,13 +55,15 @@ def _best_division(options: list[Ints], same: Floats, units: TopicUnits) -> Ints
         right, found, wanted = (together * same).sum(axis=1), together.sum(axis=1), same @ units.size
         return float(units.size @ (right / (weight * found + wanted)))
 
+    def has_large_topics(groups: Ints) -> bool:
+        return bool(np.bincount(groups[units.of_sentence]).min() >= SMALLEST_TOPIC)
+
+    options = list(takewhile(has_large_topics, cuts))  # Further cuts make none larger.
     ranked: list[Ints] = [options[place] for place in best_first(list(map(expected_f, options)))]
-    return next(groups for groups in ranked if not groups.any() or _is_usable(groups, units))
+    return next(groups for groups in ranked if not groups.any() or _can_be_named(groups, units))
 
 
-def _is_usable(groups: Ints, units: TopicUnits) -> bool:
-    """Whether every topic is large enough, and has a word that no other has, to be named by."""
-    topics = groups[units.of_sentence]
-    used = (grouping(topics, topics.max() + 1) @ units.prose.counts).sign()
-    own_stems = used @ (used.sum(axis=0) == 1)
-    return bool(np.bincount(topics).min() >= SMALLEST_TOPIC and own_stems.all())
+def _can_be_named(groups: Ints, units: TopicUnits) -> bool:
+    """Whether every topic has a word that no other has."""
+    used = units.prose.stem_uses.grouped(groups[units.of_sentence], groups.max() + 1)
+    return bool(used.by_row(used.by_column()[used.column] == 1).all())

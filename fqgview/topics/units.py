@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fqgview.analysis.arrays import Floats, Ints, grouping
+from fqgview.analysis.arrays import Floats, Ints
 from fqgview.analysis.prose import Prose
 from fqgview.graph.model import Graph
 
@@ -31,9 +31,8 @@ class TopicUnits:
         self.of_sentence = _units(prose, self.is_short, at_least)  # For each sentence, its unit.
         self.first: Ints = np.unique(self.of_sentence, return_index=True)[1]  # Its first sentence.
         self.post = prose.post[self.first]
-        self.members = grouping(self.of_sentence, len(self))  # Units by sentences.
         sizes = [1 if len(own) >= FULL_SENTENCE_WORDS else SHORT_SENTENCE_SIZE for own in prose.words]
-        self.size: Floats = self.members @ np.array(sizes, float)
+        self.size: Floats = np.bincount(self.of_sentence, sizes).astype(float)
 
     def __len__(self) -> int:
         return len(self.first)

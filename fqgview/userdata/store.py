@@ -31,9 +31,13 @@ def marks_of(*kinds: MarkKind) -> list[UserMark]:
 
 def marks_on(keys: Iterable[str], *kinds: MarkKind) -> list[UserMark]:
     """Those that any of these messages holds, oldest first."""
+    listed = list(keys)
+    return transact(lambda database: _marks_on(database, listed, kinds))
+
+
+def _marks_on(database: sqlite3.Connection, keys: list[str], kinds: Sequence[MarkKind]) -> list[UserMark]:
     condition = f"id IN (SELECT mark FROM holders WHERE message IN {_LISTED}) AND +kind IN {_LISTED}"
-    names = _names(keys)
-    return transact(lambda database: tables.select_marks(database, condition, names, json.dumps(kinds)))
+    return tables.select_marks(database, condition, _names(keys), json.dumps(kinds))
 
 
 def flag_marks(flag: Flag, keys: Iterable[str] | None = None) -> dict[str, FlagMark]:
@@ -72,14 +76,26 @@ def extend(gained: Mapping[UserMark, Iterable[str]]) -> None:
         transact(write, writes=True)
 
 
-def adopt_migrated_names(graph: Graph) -> None:
-    """Format 1 knew a topic name by its thread's first message, which may be closed or threaded elsewhere."""
-    condition = "kind = ? AND anchors NOT LIKE '%/%'"
-    marks = transact(lambda database: tables.select_marks(database, condition, MarkKind.TOPIC_NAME))
-    names = {lasting_name(post.key) for post in graph.posts if post.message}
-    if others := [mark for mark in marks if names.isdisjoint(mark.messages)]:
+def marks_in(graph: Graph, *kinds: MarkKind) -> list[UserMark]:
+    """Those that its messages hold, oldest first.
+
+    Format 1 knew a topic name by its thread's first message, which may be closed or threaded elsewhere. Such
+    a name passes to the conversation that has its sentences.
+    """
+    keys = [post.key for post in graph.posts if post.message]
+
+    def read(database: sqlite3.Connection) -> tuple[list[UserMark], list[UserMark]]:
+        migrated = tables.select_marks(database, "kind = ? AND anchors NOT LIKE '%/%'", MarkKind.TOPIC_NAME)
+        return _marks_on(database, keys, kinds), migrated
+
+    marks, migrated = transact(read)
+    names = set(map(lasting_name, keys))
+    if others := [mark for mark in migrated if names.isdisjoint(mark.messages)]:
         found = find_anchors(graph, (anchor for mark in others for anchor in mark.anchors))
-        extend({mark: names for mark in others if not found.keys().isdisjoint(mark.anchors)})
+        if adopted := {mark: names for mark in others if not found.keys().isdisjoint(mark.anchors)}:
+            extend(adopted)
+            return marks_on(keys, *kinds)
+    return marks
 
 
 def topic_edits(keys: Sequence[str]) -> TopicEdits:

@@ -6,6 +6,7 @@ from sketch import sketch
 from fqgview.analysis.analyse import analyse
 from fqgview.analysis.discourse.patches import find_patches
 from fqgview.analysis.model import Status, Verdict
+from fqgview.analysis.prose import Prose
 
 
 def series(*mails):
@@ -27,7 +28,7 @@ SERIES = [
 
 
 def test_patches_are_named_and_the_cover_letter_is_none():
-    assert [(p.post, p.number, p.title, p.verdict) for p in find_patches(series(*SERIES))] == [
+    assert [(p.post, p.number, p.title, p.verdict) for p in find_patches(Prose(series(*SERIES)))] == [
         (1, "1/2", "motor: slow the start", Verdict.UNANSWERED),
         (2, "2/2", "valve: close softly", Verdict.UNANSWERED),
     ]
@@ -51,13 +52,13 @@ def test_patches_are_named_and_the_cover_letter_is_none():
     ],
 )
 def test_verdicts(review, verdict):
-    first, second = find_patches(series(*SERIES, ("Ben", "Re: [PATCH v2 1/2] motor", 1, review)))
+    first, second = find_patches(Prose(series(*SERIES, ("Ben", "Re: [PATCH v2 1/2] motor", 1, review))))
     assert (first.verdict, second.verdict) == (verdict, Verdict.UNANSWERED)
 
 
 def test_the_author_does_not_review_their_own_patch():
     graph = series(*SERIES, ("Ada", "Re: [PATCH v2 1/2] motor", 1, "Looks good on my machine."))
-    assert find_patches(graph)[0].verdict == Verdict.UNANSWERED
+    assert find_patches(Prose(graph))[0].verdict == Verdict.UNANSWERED
 
 
 def test_applying_the_cover_letter_settles_the_series():

@@ -122,6 +122,6 @@ def test_pane_sizes_are_remembered(fair):
 def test_the_window_process_never_imports_the_engine():
     code = (
         "import sys, fqgview.gui.app, fqgview.gui.shell.mail_view;"
-        "print(*sorted({'numpy', 'scipy', 'nltk', 'networkx'} & set(sys.modules)))"
+        "print(*sorted({'numpy', 'scipy', 'networkx'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import expit
 
 from fqgview.analysis.arrays import Floats, best_first
 from fqgview.analysis.discourse.open_questions import open_question_features
 from fqgview.analysis.discourse.patches import find_patches
 from fqgview.analysis.discourse.status import status_features, status_wording
 from fqgview.analysis.evidence.table import evidence
-from fqgview.analysis.linear import sentence_ngrams
+from fqgview.analysis.linear import all_logits, sentence_ngrams
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
 from fqgview.analysis.weights import Models, linear_models
@@ -39,9 +40,8 @@ class Chances:
 def predict(prose: Prose, models: Models) -> Chances:
     """Apply the models of discourse.json to prose that has at least one sentence."""
     features, wording = prose.once(evidence), prose.once(sentence_ngrams)
-    ask, position, outcome, request = (
-        models[name].chances(features, wording) for name in ("ask", "position", "outcome", "request")
-    )
+    roles = [models[name] for name in ("ask", "position", "outcome", "request")]
+    ask, position, outcome, request = expit(all_logits(roles, features, wording))
     request = request * np.where(prose.cues[Cue.OFFER] & ~prose.is_question, OFFER_SHARE, 1)
     stays_open = models["open question"].chances(open_question_features(prose, outcome, request))
     # Nothing has been settled where nothing followed the opening.
@@ -65,7 +65,7 @@ def likeliest_ask(prose: Prose, chances: Chances) -> int:
     A patch series is about what its first message says, however little that is.
     """
     turns = prose.once(Turns)
-    last, later = (0, 0) if find_patches(prose.graph) else (turns.opening, LATER_ASK_SHARE)
+    last, later = (0, 0) if prose.once(find_patches) else (turns.opening, LATER_ASK_SHARE)
     return int(best_first(chances.ask * np.where(turns.of_sentence <= last, 1, later))[0])
 
 

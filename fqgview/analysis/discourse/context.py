@@ -29,7 +29,7 @@ def stands_alone(prose: Prose) -> Bools:
     # Some people write without capitals. With the others, lower case goes on after code or a quote.
     is_unusual = 2 * np.bincount(prose.post, is_lower)[prose.post] <= np.bincount(prose.post)[prose.post]
     is_part = np.array([bool(_ASIDE_OR_CLAUSE.match(text)) for text in prose.texts])
-    is_telling = np.diff(prose.counts.indptr) > ENOUGH_STEMS
+    is_telling = prose.stem_count > ENOUGH_STEMS
     alone: Bools = is_telling & ~(prose.cues[Cue.REFERENCE] | is_lower & is_unusual | is_part)
     return alone
 
@@ -41,7 +41,7 @@ def needed_context(prose: Prose, outcome: Floats) -> dict[int, tuple[int, ...]]:
     and "That fixed it" the likeliest fix in the message that it answers.
     """
     graph, cues = prose.graph, prose.cues
-    stems = np.diff(prose.counts.indptr)
+    stems = prose.stem_count
     leans = cues[Cue.REFERENCE] | (stems < ENOUGH_STEMS)
     leans |= (cues[Cue.AGREEMENT] | cues[Cue.CONNECTIVE]) & (stems < 2 * ENOUGH_STEMS - 1)
     confirms = cues[Cue.SUCCESS] & (leans | (stems < 2 * ENOUGH_STEMS))
@@ -67,7 +67,7 @@ class _Answered:
 
     def __init__(self, prose: Prose, outcome: Floats) -> None:
         self._prose, self._turns = prose, prose.once(Turns)
-        telling = (np.diff(prose.counts.indptr) >= ENOUGH_STEMS) & ~prose.cues[Cue.COURTESY]
+        telling = (prose.stem_count >= ENOUGH_STEMS) & ~prose.cues[Cue.COURTESY]
         statement = telling * outcome * np.where(prose.is_question, 0.5, 1)
         advice = statement * np.where(prose.cues[Cue.ADVICE], ADVICE_FACTOR, 1)
         self._fix = _best_of_groups(self._turns.of_sentence, advice)

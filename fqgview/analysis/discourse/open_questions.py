@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fqgview.analysis.arrays import Floats, unit_rows
+from fqgview.analysis.arrays import Floats
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
@@ -37,11 +37,8 @@ def open_question_features(prose: Prose, outcome: Floats, request: Floats) -> di
 
 def _likeness_to_later_statements(prose: Prose, request: Floats) -> Floats:
     """For a request, its greatest cosine with what anybody else stated later, in whichever branch."""
-    rows = np.flatnonzero(request >= LEAST_COMPARED_CHANCE)[-MOST_COMPARED:]
-    unit = unit_rows(prose.tfidf)
-    pairs = (unit[rows] @ unit.T).tocoo()
-    asked, stated = rows[pairs.row], pairs.col
-    counts = (stated > asked) & (prose.speaker[stated] != prose.speaker[asked]) & ~prose.is_question[stated]
     likeness = np.zeros(len(prose))
-    np.maximum.at(likeness, asked[counts], pairs.data[counts])
+    for asked in np.flatnonzero(request >= LEAST_COMPARED_CHANCE)[-MOST_COMPARED:].tolist():
+        is_stated = (prose.speaker != prose.speaker[asked]) & ~prose.is_question
+        likeness[asked] = (prose.directions.products_with(asked) * is_stated)[asked + 1 :].max(initial=0)
     return likeness

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from fqgview.analysis.model import Patch, Verdict
+from fqgview.analysis.prose import Prose
 from fqgview.graph.model import Graph, Post, Sentence
 from fqgview.mail.subjects import has_reply_prefix
 
@@ -30,12 +31,13 @@ _NOT_MEANT = re.compile(
 _STRENGTH = (Verdict.UNANSWERED, Verdict.QUESTIONED, Verdict.ACKED, Verdict.APPLIED)
 
 
-def find_patches(graph: Graph) -> tuple[Patch, ...]:
+def find_patches(prose: Prose) -> tuple[Patch, ...]:
     """Each message with "[PATCH]" in its subject, but replies and cover letters, with its verdict.
 
     A review counts for the nearest patch above it. One that applies or acks a cover letter counts for the
     whole series. Applied outweighs acked, which outweighs any other comment.
     """
+    graph = prose.graph
     numbers = {post.index: number for post in graph.posts if (number := _patch_number(post)) is not None}
     if not numbers:
         return ()

@@ -32,14 +32,14 @@ LEAST_POSITION_WORDS = 8
 def find_discourse(prose: Prose) -> Discourse:
     """The discourse by the shipped models."""
     if not prose:
-        return Discourse(patches=find_patches(prose.graph))
+        return Discourse(patches=prose.once(find_patches))
     written = prose.once(written_by_people)
     return assign_roles(written, written.once(shipped_chances))
 
 
 def assign_roles(prose: Prose, chances: Chances) -> Discourse:
     """Mark the likeliest asks and outcomes, and all that is likely a request or an open question."""
-    turns, patches = prose.once(Turns), find_patches(prose.graph)
+    turns, patches = prose.once(Turns), prose.once(find_patches)
     context = needed_context(prose, chances.outcome)
 
     def numbers(places: Iterable[int]) -> tuple[int, ...]:

@@ -1,7 +1,6 @@
 """The evidence on whether a conversation was settled. Each feature has one value."""
 
 import numpy as np
-from scipy import sparse
 
 from fqgview.analysis.arrays import Bools, Floats
 from fqgview.analysis.evidence.table import evidence
@@ -54,11 +53,13 @@ def status_features(prose: Prose, outcome: Floats, request: Floats) -> dict[str,
 def status_wording(prose: Prose) -> NGrams:
     """One text: the n-grams of all replies and, marked with "@", those of the asker's last word."""
     turns, wording = prose.once(Turns), prose.once(sentence_ngrams)
-    replies = np.flatnonzero((turns.of_sentence != turns.opening) @ wording.matrix)
-    askers = np.flatnonzero(_askers_last_word(prose) @ wording.matrix)
-    names = list(wording.columns)
-    parts = NGrams.of([map(names.__getitem__, replies.tolist()), (f"@{names[column]}" for column in askers)])
-    return NGrams(parts.columns, sparse.csr_array(np.ones((1, 2))) @ parts.matrix)
+    cells, names = wording.matrix, list(wording.columns)
+    replies, askers = (
+        np.flatnonzero(cells.by_column(sentences[cells.row])).tolist()
+        for sentences in (turns.of_sentence != turns.opening, _askers_last_word(prose))
+    )
+    parts = NGrams.of([map(names.__getitem__, replies), (f"@{names[column]}" for column in askers)])
+    return NGrams(parts.columns, parts.matrix.grouped(np.zeros(2, np.intp), 1))
 
 
 def _askers_last_word(prose: Prose) -> Bools:

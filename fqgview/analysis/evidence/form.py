@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fqgview.analysis.arrays import place_in_run
+from fqgview.analysis.arrays import Bools, place_in_run
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
 from fqgview.text.cues import Cue
@@ -43,8 +43,8 @@ def form_features(prose: Prose) -> dict[str, ArrayLike]:
     return {
         "length": np.log1p(np.minimum(length, FULL_LENGTH)),
         "overlong": np.log(np.clip(length / FULL_LENGTH, 1, 8)),
-        "few stems": np.maximum(0, ENOUGH_STEMS - np.diff(prose.counts.indptr)) / ENOUGH_STEMS,
-        "hardly a stem": np.diff(prose.counts.indptr) < 2,
+        "few stems": np.maximum(0, ENOUGH_STEMS - prose.stem_count) / ENOUGH_STEMS,
+        "hardly a stem": prose.stem_count < 2,
         "very short": length < 6,
         "running text": np.minimum(stop_count / (length + 1), ENOUGH_STOP_WORDS) / ENOUGH_STOP_WORDS,
         "question": prose.is_question,
@@ -57,32 +57,38 @@ def form_features(prose: Prose) -> dict[str, ArrayLike]:
 def cue_features(prose: Prose) -> dict[str, ArrayLike]:
     """Its own cue phrases, and those of its neighbours in the message."""
     has_previous = place_in_run(prose.post) > 0
-    has_next = np.roll(has_previous, -1)
+    has_next = _of_next(has_previous)
     reports = (prose.cues[Cue.SUCCESS] | prose.cues[Cue.OUTCOME]) & ~prose.is_question
     turns = prose.once(Turns)
     is_reply = turns.of_sentence > turns.opening
-    is_telling = np.diff(prose.counts.indptr) >= ENOUGH_STEMS - 1
+    is_telling = prose.stem_count >= ENOUGH_STEMS - 1
     decides = (
         (prose.cues[Cue.DECISION] | prose.cues[Cue.VERDICT]) & is_reply & is_telling & ~prose.is_question
     )
+    goes_on = ~prose.is_question & (place_in_run(prose.paragraph) > 0)
     return {
         **{f"cue: {cue}": marked for cue, marked in prose.cues.items()},
         "reports an outcome": reports,
         "states a decision": decides,
         "states a decision late": decides * turns.of_sentence / turns.count,
         "asker states a result": (decides | reports) & is_reply & turns.by_asker[turns.of_sentence],
-        "after a report": np.roll(reports, 1) & has_previous,
-        "before a report": np.roll(reports, -1) & has_next,
-        "after thanks": np.roll(prose.cues[Cue.THANKS], 1) & has_previous,
-        "after a question": np.roll(prose.is_question, 1) & has_previous,
-        "question that its writer follows up": np.roll(
-            ~prose.is_question & (place_in_run(prose.paragraph) > 0), -1
-        )
-        & prose.is_question,
+        "after a report": _of_previous(reports) & has_previous,
+        "before a report": _of_next(reports) & has_next,
+        "after thanks": _of_previous(prose.cues[Cue.THANKS]) & has_previous,
+        "after a question": _of_previous(prose.is_question) & has_previous,
+        "question that its writer follows up": prose.is_question & _of_next(goes_on),
         "question to somebody": prose.is_question & prose.cues[Cue.ADDRESSEE],
         "question by its first word": prose.is_question & prose.cues[Cue.INTERROGATIVE],
         "request without a question mark": ~prose.is_question
         & prose.cues[Cue.REQUEST]
         & ~prose.cues[Cue.OFFER],
-        "before a question": np.roll(prose.is_question, -1) & has_next,
+        "before a question": _of_next(prose.is_question) & has_next,
     }
+
+
+def _of_previous(marked: Bools) -> Bools:
+    return np.concatenate([[False], marked[:-1]])
+
+
+def _of_next(marked: Bools) -> Bools:
+    return np.concatenate([marked[1:], [False]])

@@ -51,7 +51,7 @@ class TopicReference:
     @cached_property
     def agreement(self) -> tuple[Floats, Floats]:
         """For two units of `pairwise`: the share of their labelled pairs that agree, and their number."""
-        members = self.evidence.units.members
+        members = grouping(self.evidence.units.of_sentence, len(self.evidence.units))
         counts = [
             members @ (topics[:, None] == np.arange(topics.max() + 1)) for topics in self.sentence_topics
         ]

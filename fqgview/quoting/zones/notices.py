@@ -1,6 +1,7 @@
 """Finds the lines that software leaves in a body: PGP armour, stubs of attachments, "Sent from my phone"."""
 
 import re
+from functools import lru_cache
 
 from fqgview.quoting.lines import Line, label
 from fqgview.quoting.patterns import any_pattern
@@ -42,6 +43,7 @@ def label_armour(lines: list[Line]) -> None:
             state = ""
 
 
+@lru_cache(maxsize=4096)  # Signatures and quoted lines come again and again.
 def is_notice(text: str) -> bool:
     return bool(_NOTICE.fullmatch(text.lower()))
 
