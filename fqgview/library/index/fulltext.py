@@ -79,6 +79,15 @@ def add(connection: sqlite3.Connection, mails: Sequence[tuple[int, Terms]]) -> N
         insert(connection, f"terms{number}", group)
 
 
+def merge_last_shard(connection: sqlite3.Connection) -> None:
+    """For after much mail has been added to an index of several shards.
+
+    A search opens each segment of each shard. One shard can afford its dozens, but not on top of the others.
+    """
+    if len(tables := shards(connection)) > 1:
+        _merge(connection, tables[-1])
+
+
 def insert(connection: sqlite3.Connection, table: str, rows: Iterable[tuple[int, Terms]]) -> None:
     _unset_checksum(connection, table)
     connection.executemany(

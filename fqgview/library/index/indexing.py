@@ -46,7 +46,7 @@ class Indexer:
         self._last_file: int = connection.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()[0]
 
     def run(self, workers: WorkerPool) -> Iterator[Progress]:
-        total, messages = sum(file.size for file in self._files), 0
+        total, messages, before = sum(file.size for file in self._files), 0, self._last_mail
         for batch, records in workers.map(extract_all, map(self._identify, self._batches())):
             with transaction(self._connection):
                 self._store_mails(batch, records)
@@ -54,6 +54,9 @@ class Indexer:
                 set_state(self._connection, "plugin problems", encode_problems(self._reader.problems))
             messages += len(batch.copies)
             yield Progress(batch.done, total, messages)
+        if self._last_mail - before >= fulltext.SHARD_MAILS // 8:
+            with transaction(self._connection):
+                fulltext.merge_last_shard(self._connection)
 
     def _batches(self) -> Iterator[_Batch]:
         batch, done = _Batch(), 0
