@@ -6,6 +6,24 @@ from email import message_from_bytes, policy
 
 from mailbuilder import mail
 
+# Ways to keep a text from its reader.
+HIDING = [
+    '<div style="display: none">{}</div>',
+    '<div style="DISPLAY:NONE !important"><p>{}</p></div>',
+    '<span style="font-size:0">{}</span>',
+    '<span style="font-size:1px">{}</span>',
+    '<p style="visibility:hidden">{}</p>',
+    '<p style="opacity:0">{}</p>',
+    '<font color="white">{}</font>',
+    '<p style="color:#fefefe">{}</p>',
+    '<p style="color:transparent">{}</p>',
+    '<table bgcolor="#003366"><tr><td style="color:rgb(0,51,102)">{}</td></tr></table>',
+    '<div style="height:0;overflow:hidden">{}</div>',
+    '<div style="position:absolute;left:-9999px">{}</div>',
+    "<p hidden>{}</p>",
+    "<style>.a p {{ display: none }}</style><div class=a><p>{}</p></div>",
+]
+
 
 def png(width, height, colour=b"\xd0\x20\x20", *, rows=None):
     """With `rows`, it holds only so many, whatever height it declares."""

@@ -134,6 +134,6 @@ def _results(
 
 
 def _report_left_out(conversation: StoredConversation, reason: str) -> None:
-    first = conversation.drafts[0].message
-    what = f"{len(conversation.drafts):,} messages from {', '.join(first.sources)}"
+    first = conversation.messages[0].message
+    what = f"{len(conversation.messages):,} messages from {', '.join(first.sources)}"
     say(f"not exported: '{first.subject}' ({what}): {reason}")

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from enum import StrEnum
 
 from fqgview.analysis.model import Status
-from fqgview.mail.decode.draft import Draft
+from fqgview.mail.decode.stored import StoredMessage
 from fqgview.mail.message import Message
 
 
@@ -24,10 +24,10 @@ class StoredConversation:
 
     id: str
     revision: str
-    drafts: tuple[Draft, ...]
+    messages: tuple[StoredMessage, ...]
 
     def opened(self) -> Conversation:
-        return Conversation(self.id, self.revision, tuple(draft.rendered() for draft in self.drafts))
+        return Conversation(self.id, self.revision, tuple(stored.rendered() for stored in self.messages))
 
 
 class Flag(StrEnum):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from fqgview.analysis.model import Status
 from fqgview.errors import Problem, UnreadableError
-from fqgview.library.index.records import checksum, load_draft, load_json, storable
+from fqgview.library.index.records import checksum, load_json, load_message, storable
 from fqgview.library.index.storage import DamagedIndexError, listed, state, transaction
 from fqgview.library.model import ConversationRow, StoredConversation
 from fqgview.library.piped import is_piped
@@ -61,13 +61,13 @@ def conversation(connection: sqlite3.Connection, view: int, id: str) -> StoredCo
         keys = load_json(row[2])[_KEYS_IN_ROW]
         if shown.keys() != set(keys):
             raise DamagedIndexError
-        drafts = []
+        messages = []
         for key in keys:
             mail, is_read = shown[key]
-            draft = load_draft(connection, mail)
-            message = replace(draft.message, key=key, read=is_read, sources=tuple(sorted(sources[key])))
-            drafts.append(replace(draft, message=message))
-        return StoredConversation(id, row[1], tuple(drafts))
+            stored = load_message(connection, mail)
+            message = replace(stored.message, key=key, read=is_read, sources=tuple(sorted(sources[key])))
+            messages.append(replace(stored, message=message))
+        return StoredConversation(id, row[1], tuple(messages))
 
 
 def problems(connection: sqlite3.Connection, view: int) -> list[Problem]:

@@ -47,7 +47,7 @@ def _batches(
         except UnreadableError as error:
             missed(str(error))
             continue
-        if (messages := messages + len(batch[-1].drafts)) >= at_once:
+        if (messages := messages + len(batch[-1].messages)) >= at_once:
             yield batch
             batch, messages = [], 0
     yield batch

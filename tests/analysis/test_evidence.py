@@ -5,12 +5,22 @@ import pytest
 from pumpthread import PUMP
 from sketch import prose_of
 
+from fqgview.analysis import clues
 from fqgview.analysis.clues import clue_scores
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import LinearModel, sentence_ngrams
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
 from fqgview.analysis.weights import linear_models
+
+
+@pytest.mark.parametrize("at_once", [1, 1000])
+def test_clue_words_are_counted_in_parents_and_children(monkeypatch, at_once):
+    monkeypatch.setattr(clues, "CELLS_AT_ONCE", at_once)
+    prose = prose_of(
+        "hall hall piano ferry", "hall ferry", "piano rent hall", "rent", edges=[(1, 0), (2, 0), (3, 2)]
+    )
+    assert clue_scores(prose).tolist() == [2 * 2 + 1 + 1, 2 + 1, 1 + 1 + 2, 1]
 
 
 def test_evidence():

@@ -3,15 +3,15 @@
 import os
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 from crasher import double_or_crash
 from mailbuilder import mail, mbox, write
 
+from fqgview import limits
 from fqgview.errors import FqgviewError, Problem
 from fqgview.library.forgetting import forget
-from fqgview.library.index import extraction, fulltext, indexing, refreshing, scanning
+from fqgview.library.index import fulltext, indexing, refreshing, scanning
 from fqgview.library.index.pool import WorkerPool
 from fqgview.library.library import Library
 from fqgview.library.model import Sort
@@ -222,14 +222,11 @@ def test_a_zeroed_block_in_a_table_with_no_index_is_repaired(library, home, tabl
 
 
 def test_a_part_that_was_left_out_is_reported(tmp_path, monkeypatch):
-    usual = extraction.decode
-    monkeypatch.setattr(extraction, "decode", lambda data: replace(usual(data), flaws=("a part is cut",)))
+    monkeypatch.setattr(limits, "TEXT_CHARACTERS", 10)
     with Library([write(tmp_path, {"0.eml": note(0)})]) as library:
         library.refresh()
-        assert (library.counts(), library.problems()) == (
-            (1, 1),
-            [Problem(str(tmp_path / "0.eml"), "a part is cut")],
-        )
+        reason = "a text/plain part is not shown: over the limit of 10 characters of text in a message"
+        assert (library.counts(), library.problems()) == ((1, 1), [Problem(str(tmp_path / "0.eml"), reason)])
 
 
 def test_conversations_can_be_read_while_indexing_goes_on(tmp_path):
@@ -252,3 +249,15 @@ def test_workers_that_are_not_forked_index_the_same(tmp_path, monkeypatch):
     with Library([write(tmp_path, {"Inbox": mbox(*map(note, range(6)))})]) as library:
         library.refresh(workers=2)
         assert library.counts() == (6, 2)
+
+
+@pytest.mark.parametrize(("count", "segments"), [(12, 3), (44, 1)])
+def test_the_last_of_several_shards_is_merged_after_a_large_run(tmp_path, monkeypatch, count, segments):
+    monkeypatch.setattr(fulltext, "SHARD_MAILS", 32)
+    monkeypatch.setattr(indexing, "_BATCH_ITEMS", 4)
+    write(tmp_path, {"Inbox": mbox(*(mail(f"Note {n}.", subject=str(n)) for n in range(count)))})
+    with Library([tmp_path]) as library:
+        library.refresh()
+        last = fulltext.shards(library._db)[-1]
+        found = library._db.execute(f"SELECT count(DISTINCT segid) FROM {last}_idx").fetchone()[0]
+        assert (found, len(library.search("note "))) == (segments, count)

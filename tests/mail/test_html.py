@@ -1,24 +1,8 @@
 import pytest
+from htmlbuilder import HIDING
 from mailbuilder import asides, graph_of, mail, said
 
 from fqgview.mail.decode.html.render import render_html
-
-HIDING = [
-    '<div style="display: none">{}</div>',
-    '<div style="DISPLAY:NONE !important"><p>{}</p></div>',
-    '<span style="font-size:0">{}</span>',
-    '<span style="font-size:1px">{}</span>',
-    '<p style="visibility:hidden">{}</p>',
-    '<p style="opacity:0">{}</p>',
-    '<font color="white">{}</font>',
-    '<p style="color:#fefefe">{}</p>',
-    '<p style="color:transparent">{}</p>',
-    '<table bgcolor="#003366"><tr><td style="color:rgb(0,51,102)">{}</td></tr></table>',
-    '<div style="height:0;overflow:hidden">{}</div>',
-    '<div style="position:absolute;left:-9999px">{}</div>',
-    "<p hidden>{}</p>",
-    "<style>.a p {{ display: none }}</style><div class=a><p>{}</p></div>",
-]
 
 
 def page(markup):

@@ -58,7 +58,9 @@ def test_the_watch_sees_a_connection(traced, server):
 
 
 def test_the_command_line(traced, server, folder, program, tmp_path):
-    calls = traced(CALLS, program, "export", folder, "--format", "html", "-o", tmp_path / "out.html")
+    calls = traced(
+        CALLS, program, "export", folder, "--format", "html", "--whole-thread", "-o", tmp_path / "out.html"
+    )
     assert "Look at this picture." in (tmp_path / "out.html").read_text()
     assert leaks(calls, server) == []
 

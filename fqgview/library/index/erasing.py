@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from fqgview.library.index import fulltext
 from fqgview.library.index.pool import WorkerPool
-from fqgview.library.index.records import load_draft
+from fqgview.library.index.records import load_message
 from fqgview.library.index.storage import (
     DamagedIndexError,
     move_to_fresh_pages,
@@ -106,7 +106,7 @@ def _terms(connection: sqlite3.Connection) -> Iterator[tuple[int, fulltext.Terms
         f"SELECT mail, terms_crc FROM messages WHERE mail IN ({_ORPHANS}) ORDER BY mail"
     )
     for mail, crc in rows.fetchall():
-        message = load_draft(connection, mail).skimmed()
+        message = load_message(connection, mail).skimmed()
         terms, _ = message_terms(message, Paragraphs.of(message.body))
         if terms_crc(terms) != crc:
             raise DamagedIndexError

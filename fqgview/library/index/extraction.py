@@ -1,5 +1,6 @@
 """Turns the bytes of messages into index records. This is the work that runs on all cores."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from fqgview.errors import UnreadableError
@@ -33,19 +34,15 @@ def extract_all(mails: list[bytes]) -> list[Record | str]:
         return [str(error) if isinstance(error, UnreadableError) else f"could not be decoded: {error!r}"]
 
 
-def _records(mails: list[bytes]) -> list[Record]:
+def _records(mails: list[bytes]) -> Iterator[Record]:
     # Step by step over the whole batch, as in decoding.
     decoded = decode_for_index(mails)
     messages = [message for message, _ in decoded]
     paragraphs = [Paragraphs.of(message.body) for message in messages]
     all_facts = facts_of(messages, paragraphs)
     all_terms = list(map(message_terms, messages, paragraphs))
-    drafts = [packed(draft) for _, draft in decoded]
-    return [
-        Record(
-            packed(tuple(facts)), draft, str(list(all_clues(facts))), terms, terms_crc(terms), language, flaws
+    for (message, stored), facts, (terms, language) in zip(decoded, all_facts, all_terms, strict=True):
+        clues = str(list(all_clues(facts)))
+        yield Record(
+            packed(tuple(facts)), packed(stored), clues, terms, terms_crc(terms), language, message.flaws
         )
-        for facts, draft, (terms, language), flaws in zip(
-            all_facts, drafts, all_terms, (message.flaws for message in messages), strict=True
-        )
-    ]

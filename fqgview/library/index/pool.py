@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from multiprocessing import get_context
 from typing import Self, TypeVar
 
@@ -45,12 +45,6 @@ class WorkerPool:
                 yield batch, _results(future, work, mails)
         for batch, mails, future in pending:
             yield batch, _results(future, work, mails)
-
-    def preload(self, load: Callable[[], object]) -> None:
-        """Have the processes that are running, and would now be idle, get ready for later work."""
-        with suppress(BrokenProcessPool):
-            for _ in range(self._processes if self._executor else 0):
-                self._started().submit(load)
 
     def _submit(self, work: Work[Mail, Result], mails: list[Mail]) -> Future[Sequence[Result | str]]:
         if not (mails and self._processes):

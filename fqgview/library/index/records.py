@@ -15,7 +15,7 @@ from zlib import crc32
 from fqgview.errors import Problem
 from fqgview.library.index.storage import DamagedIndexError
 from fqgview.mail.decode.body import RichText
-from fqgview.mail.decode.draft import Draft
+from fqgview.mail.decode.stored import StoredMessage
 from fqgview.mail.message import Attachment, BodySpan, Message, Person
 
 _HEADER_END = re.compile(rb"\n\r?\n")
@@ -69,7 +69,7 @@ def _by_fields(kind: Any) -> Callable[[Any], Any]:
 
 
 _REDUCERS: dict[type, Any] = {
-    kind: _by_fields(kind) for kind in (Draft, RichText, Message, Person, Attachment, BodySpan)
+    kind: _by_fields(kind) for kind in (StoredMessage, RichText, Message, Person, Attachment, BodySpan)
 }
 _REDUCERS[timezone] = lambda zone: (timezone, (zone.utcoffset(None),))
 
@@ -92,10 +92,10 @@ def load_facts(data: bytes, crc: int) -> Facts:
     return Facts._make(_unpacked(data, crc))
 
 
-def load_draft(connection: sqlite3.Connection, mail: int) -> Draft:
+def load_message(connection: sqlite3.Connection, mail: int) -> StoredMessage:
     row = connection.execute("SELECT message, crc FROM messages WHERE mail = ?", [mail]).fetchone()
-    draft: Draft = _unpacked(*(row or (None, 0)))
-    return draft
+    stored: StoredMessage = _unpacked(*(row or (None, 0)))
+    return stored
 
 
 def storable(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from fqgview.library.index import fulltext
 from fqgview.library.index.folders import folder_labels
-from fqgview.library.index.records import Facts, load_draft, load_facts
+from fqgview.library.index.records import Facts, load_facts, load_message
 from fqgview.library.index.storage import listed
 from fqgview.library.model import Correspondent
 from fqgview.text.words import words
@@ -71,7 +71,7 @@ def _newest(connection: sqlite3.Connection, view: int, condition: str, value: st
 
 def _delivered(connection: sqlite3.Connection, mails: Iterable[int]) -> list[str]:
     """In a list's own archive, the mail was delivered to the list."""
-    messages = (load_draft(connection, mail).message for mail in mails)
+    messages = (load_message(connection, mail).message for mail in mails)
     return [m.delivered_to for m in messages if words(m.delivered_to)[:1] != words(m.list_id)[:1]]
 
 

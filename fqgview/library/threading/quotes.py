@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from fqgview.errors import UnreadableError
 from fqgview.library.index.pool import WorkerPool
-from fqgview.library.index.records import load_draft
+from fqgview.library.index.records import load_message
 from fqgview.library.index.storage import listed
 from fqgview.library.index.terms import Paragraphs
 from fqgview.library.threading.members import Member
-from fqgview.mail.decode.draft import Draft
+from fqgview.mail.decode.stored import StoredMessage
 from fqgview.mail.message import Message
 from fqgview.text.words import encoded_words
 
@@ -47,7 +47,7 @@ class QuoteFinder:
         )
         missing = [mail for mail in wanted if mail not in self._quoted]
         groups = [missing[start : start + _ZONED_AT_ONCE] for start in range(0, len(missing), _ZONED_AT_ONCE)]
-        batches = ((group, [load_draft(self._connection, mail) for mail in group]) for group in groups)
+        batches = ((group, [load_message(self._connection, mail) for mail in group]) for group in groups)
         for group, results in self._workers.map(quoted_words, batches):
             found = [(m, r if isinstance(r, bytes) else None) for m, r in zip(group, results, strict=True)]
             self._connection.executemany("INSERT INTO quotes VALUES (?, ?)", found)
@@ -68,18 +68,13 @@ class QuoteFinder:
 
     def _words_of(self, mail: int) -> tuple[list[bytes], list[bytes]]:
         """Of the writer's own text, and of all of it."""
-        body = load_draft(self._connection, mail).skimmed().body[:_LONGEST_COMPARED]
+        body = load_message(self._connection, mail).skimmed().body[:_LONGEST_COMPARED]
         return encoded_words(" ".join(Paragraphs.of(body).prose)), encoded_words(body)
 
 
-def load_zoning() -> None:
-    """Its patterns take as long to compile as some hundred messages take to zone."""
-    _quoted_words(Message())
-
-
-def quoted_words(drafts: list[Draft]) -> list[bytes | None]:
+def quoted_words(messages: list[StoredMessage]) -> list[bytes | None]:
     """For each message the words of the prose that it quotes, or None if it quotes nothing at all."""
-    return [_quoted_words(draft.rendered()) for draft in drafts]
+    return [_quoted_words(stored.rendered()) for stored in messages]
 
 
 def _quoted_words(message: Message) -> bytes | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 
 from fqgview.library.index.pool import WorkerPool
-from fqgview.library.index.records import load_draft
+from fqgview.library.index.records import load_message
 from fqgview.library.index.storage import listed, set_state, state, transaction
 from fqgview.library.index.views import mark_changed
 from fqgview.library.threading.clues import citing, copy_clues, kinship_clues
@@ -14,7 +14,7 @@ from fqgview.library.threading.conversations import write_conversations
 from fqgview.library.threading.copies import merge_copies
 from fqgview.library.threading.links import MOST_WITH_OPENING, link
 from fqgview.library.threading.members import READ, STARRED, Member, Neighbourhood
-from fqgview.library.threading.quotes import QuoteFinder, load_zoning
+from fqgview.library.threading.quotes import QuoteFinder
 from fqgview.library.threading.regrouping import STATE_NAME, Regrouping, named_mails, stored_regroupings
 
 MAILS_AT_ONCE = 20_000  # Bounds the memory, and how long others wait to write.
@@ -22,7 +22,6 @@ MAILS_AT_ONCE = 20_000  # Bounds the memory, and how long others wait to write.
 
 def rethread(connection: sqlite3.Connection, view: int, workers: WorkerPool, removes: bool = True) -> bool:
     """Work through the view's pending mails, and say whether there were any."""
-    workers.preload(load_zoning)
     with transaction(connection):
         _list_new_clues(connection)
     batches = _sweep(connection, view, workers, removes)
@@ -104,7 +103,7 @@ def _apply(
     workers: WorkerPool,
 ) -> None:
     copies = _possible_copies(around)
-    merge_copies(copies, lambda mail: load_draft(connection, mail).rendered().body)
+    merge_copies(copies, lambda mail: load_message(connection, mail).rendered().body)
     touched = {*around.changed, *copies}
     for member in copies:
         member.links = []

@@ -5,12 +5,12 @@ from fqgview.errors import UnreadableError
 from fqgview.mail.decode.alternatives import adds_words, is_placeholder, says_enough
 from fqgview.mail.decode.body import RichText, join_bodies, normalise
 from fqgview.mail.decode.calendar import CalendarPart
-from fqgview.mail.decode.draft import SkimmedHtml
 from fqgview.mail.decode.headers import message_ids
 from fqgview.mail.decode.origin import sender_of
 from fqgview.mail.decode.parts import Part
 from fqgview.mail.decode.pictures import Pictures, is_inline_picture
 from fqgview.mail.decode.smime import is_signed_data, signed_content
+from fqgview.mail.decode.stored import SkimmedHtml
 from fqgview.mail.decode.texts import read_html, read_plain, read_text, require_shallow
 from fqgview.mail.message import Invitation, SpanKind
 from fqgview.mail.outlook import tnef

@@ -10,11 +10,11 @@ from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.dates import header_date
 from fqgview.mail.decode.content import MESSAGE_TYPES, MessageContent
-from fqgview.mail.decode.draft import Draft
 from fqgview.mail.decode.headers import message_ids
 from fqgview.mail.decode.origin import header_people, is_automatic_reply, is_bulk, list_id, sender_of
 from fqgview.mail.decode.parts import Part
 from fqgview.mail.decode.pictures import picture_addresses
+from fqgview.mail.decode.stored import StoredMessage
 from fqgview.mail.images import image_header
 from fqgview.mail.message import Attachment, Invitation, InvitationKind, Message
 from fqgview.mail.stores.apple_attachments import separate_attachment
@@ -38,8 +38,8 @@ def decode(data: bytes) -> Message:
     return _message(root, MessageContent(root), _message_id(root))
 
 
-def decode_for_index(mails: Iterable[bytes]) -> list[tuple[Message, Draft]]:
-    """Each message as `Draft.skimmed` gives it, with its draft.
+def decode_for_index(mails: Iterable[bytes]) -> list[tuple[Message, StoredMessage]]:
+    """Each message with its HTML only skimmed, and as it is to be stored.
 
     Each step is taken for all the mails in turn, which keeps its code in the processor's cache.
     """
@@ -49,7 +49,7 @@ def decode_for_index(mails: Iterable[bytes]) -> list[tuple[Message, Draft]]:
     contents = [MessageContent(root, skims=id is not None) for root, id in zip(roots, ids, strict=True)]
     messages = list(map(_message, roots, contents, ids))
     return [
-        (message, Draft.of(message, content.texts, picture_addresses(content.attachments)))
+        (message, StoredMessage.of(message, content.texts, picture_addresses(content.attachments)))
         for message, content in zip(messages, contents, strict=True)
     ]
 

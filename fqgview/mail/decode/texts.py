@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.decode.body import RichText, normalise
-from fqgview.mail.decode.draft import SkimmedHtml
 from fqgview.mail.decode.flowed import unflow
 from fqgview.mail.decode.parts import Part
+from fqgview.mail.decode.stored import SkimmedHtml
 from fqgview.mail.links import unwrap_links
 
 # Gives the number of a picture from its address, which is "cid:…" or "data:…" for one inside the mail.

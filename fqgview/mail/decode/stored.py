@@ -16,7 +16,7 @@ class SkimmedHtml(RichText):
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class StoredMessage:
     """A message whose body may still have to be put together. Without `parts` it is complete."""
 
     message: Message  # With `parts`, it has no body.
@@ -24,7 +24,7 @@ class Draft:
     pictures: dict[str, int] = field(default_factory=dict)  # The attachment for each address in the HTML.
 
     @classmethod
-    def of(cls, skimmed: Message, texts: list[RichText], pictures: dict[str, int]) -> "Draft":
+    def of(cls, skimmed: Message, texts: list[RichText], pictures: dict[str, int]) -> "StoredMessage":
         if not any(isinstance(text, SkimmedHtml) for text in texts):
             return cls(skimmed)
         parts = (zlib.compress(t.html.encode(), 1) if isinstance(t, SkimmedHtml) else t for t in texts)
