@@ -11,6 +11,7 @@ from itertools import accumulate
 from fqgview.analysis.length import WORDS_A_MINUTE
 from fqgview.analysis.model import Analysis, Patch, Role, Status
 from fqgview.graph.model import Post
+from fqgview.text.questions import is_question
 from fqgview.text.words import words
 
 # A conversation needs a brief from MANY_POSTS on, and from LEAST_POSTS on if it has LEAST_WORDS.
@@ -115,7 +116,8 @@ class _BriefWriter:
             return ()  # It ended outside the part in focus.
         post = self._post(outcomes[0])
         near = [s for s in outcomes[1:] if self._post(s).index in (post.index, post.parent)]
-        return self._part(outcomes[0], (s for s in near if not self._is_question(s)), OUTCOME_WORDS)
+        statements = (s for s in near if not is_question(self._analysis.graph.sentences[s].text))
+        return self._part(outcomes[0], statements, OUTCOME_WORDS)
 
     def sequel(self, outcome: Iterable[Excerpt]) -> tuple[Excerpt, ...]:
         """A likely outcome of a later message, which may overturn the ending."""
@@ -148,32 +150,18 @@ class _BriefWriter:
     def positions(self) -> tuple[Excerpt, ...]:
         """The best statements of the replies, from as many people as possible, until the minute is full."""
         statements = self._weightiest_statements()
-        heard: Counter[object] = Counter()
-        posts: set[int] = set()
-        taken: list[Excerpt] = []
-
-        def add(excerpt: Excerpt) -> None:
-            post = self._post(excerpt.sentence)
-            taken.append(self._take(excerpt))
-            heard[post.author or post.index] += 1
-            posts.add(post.index)
-
-        for excerpt in self._unclaimed_outcome():
-            add(excerpt)
+        taken = list(map(self._take, self._unclaimed_outcome()))
         # One of each writer. Only where that gives too few, a second.
         for allowed, most in (1, MOST_POSITIONS), (2, ENOUGH_POSITIONS):
             for sentence in self._available(statements[:TRIED_POSITIONS]):
-                post = self._post(sentence)
-                if (
-                    len(taken) < most
-                    and heard[post.author or post.index] < allowed
-                    and post.index not in posts
-                ):
+                post, heard = self._post(sentence), [self._post(excerpt.sentence) for excerpt in taken]
+                of_writer = sum(post.author is not None and other.author == post.author for other in heard)
+                if len(taken) < most and of_writer < allowed and all(other is not post for other in heard):
                     excerpt = self._excerpt(sentence)
                     room = EXCERPT_WORDS if len(taken) < LEAST_POSITIONS else WORDS_A_MINUTE - self._words
                     is_own = all(self._post(other) is post for other in excerpt.sentences)
                     if is_own and self._fits(excerpt, min(room, EXCERPT_WORDS)):
-                        add(excerpt)
+                        taken.append(self._take(excerpt))
         return _in_reading_order(taken)
 
     def _unclaimed_outcome(self) -> list[Excerpt]:
@@ -227,9 +215,6 @@ class _BriefWriter:
 
     def _is_request(self, sentence: int) -> bool:
         return Role.REQUEST in self._analysis.roles[sentence]
-
-    def _is_question(self, sentence: int) -> bool:
-        return self._analysis.graph.sentences[sentence].text.endswith(("?", "？", "؟"))
 
     def _is_somebodys_prose(self, sentence: int) -> bool:
         message = self._post(sentence).message

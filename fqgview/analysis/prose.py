@@ -1,6 +1,5 @@
 """What summarizers and segmenters are given: the prose of a conversation, as stems and as arrays."""
 
-import re
 from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
@@ -11,17 +10,12 @@ from fqgview.analysis.arrays import Bools, Floats, Ints, Sparse, grouping, place
 from fqgview.analysis.cells import Cells
 from fqgview.graph.model import Graph
 from fqgview.text.cues import SENTENCE_CUES, Cue, cues_in
+from fqgview.text.questions import is_question
 from fqgview.text.terms import terms
 from fqgview.text.words import words
 
 # No real sentence is longer, and the cap bounds the work that any one of them can cause.
 SENTENCE_CHARACTERS = 2_000
-
-# Not "?help", "a?b=c" or the "?quoted?" of an archive that lost its quotation marks.
-_QUESTION_END = re.compile(r"[?？؟][^\w]*(?:\([^()]*\)\W*)?$")
-_LOST_QUOTES = re.compile(r"(?<!\S)\?[^\s?]+\?")
-
-_END_CHARACTERS = 80
 
 T = TypeVar("T")
 
@@ -67,7 +61,7 @@ class Prose:
 
     @cached_property
     def is_question(self) -> Bools:
-        return np.array(list(map(_is_question, self.texts)), bool)
+        return np.array(list(map(is_question, self.texts)), bool)
 
     @cached_property
     def paragraph(self) -> Ints:
@@ -148,7 +142,3 @@ class Prose:
         stems = (stem for text in texts for _, stem in terms(text[:SENTENCE_CHARACTERS], self.graph.language))
         used[[self.columns[stem] for stem in stems if stem in self.columns]] = 1
         return used
-
-
-def _is_question(text: str) -> bool:
-    return bool(_QUESTION_END.search(_LOST_QUOTES.sub("x", text)[-_END_CHARACTERS:]))
