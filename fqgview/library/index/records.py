@@ -13,10 +13,9 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from fqgview.errors import Problem
+from fqgview.library.index.schema import STORED_CLASSES
 from fqgview.library.index.storage import DamagedIndexError
-from fqgview.mail.decode.body import RichText
 from fqgview.mail.decode.stored import StoredMessage
-from fqgview.mail.message import Attachment, BodySpan, Message, Person
 
 _HEADER_END = re.compile(rb"\n\r?\n")
 # What clients write into a message as it is read, starred or filed.
@@ -68,9 +67,7 @@ def _by_fields(kind: Any) -> Callable[[Any], Any]:
     return lambda value: (kind, fields(value))
 
 
-_REDUCERS: dict[type, Any] = {
-    kind: _by_fields(kind) for kind in (StoredMessage, RichText, Message, Person, Attachment, BodySpan)
-}
+_REDUCERS: dict[type, Any] = {kind: _by_fields(kind) for kind in STORED_CLASSES}
 _REDUCERS[timezone] = lambda zone: (timezone, (zone.utcoffset(None),))
 
 

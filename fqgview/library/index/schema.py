@@ -2,7 +2,9 @@
 
 from zlib import crc32
 
-from fqgview.mail.message import Attachment, BodySpan, Message
+from fqgview.mail.decode.body import RichText
+from fqgview.mail.decode.stored import StoredMessage
+from fqgview.mail.message import Attachment, BodySpan, Message, Person
 
 # Raise it when the decoding, the threading or the analysis change: the index is then rebuilt.
 _REVISION = 10
@@ -83,8 +85,6 @@ CREATE TRIGGER view_removed AFTER DELETE ON views BEGIN
 END;
 """
 
-# Messages are stored as pickles, so a change of their fields is a new version too.
-VERSION = (
-    crc32(repr([_REVISION, SCHEMA, Message.__slots__, Attachment.__slots__, BodySpan.__slots__]).encode())
-    >> 1
-)
+# Messages are stored as pickles, so a change of these classes' places or fields is a new version too.
+STORED_CLASSES = StoredMessage, RichText, Message, Person, Attachment, BodySpan
+VERSION = crc32(repr([_REVISION, SCHEMA, [(kind, kind.__slots__) for kind in STORED_CLASSES]]).encode()) >> 1
