@@ -43,6 +43,9 @@ def test_the_words_keep_their_lines_and_quotes(html, text):
         '<span style="font-size:40%"><span style="font-size:40%">{}</span></span>',
         '<body text="#999"><p style="background:#999">{}</p>',
         '<p title="a>b" hidden>{}</p>',
+        '<p a"b="c d=" style="display:none">{}</p>',
+        '<pre><b style="color:\nwhite">{}</b></pre>',
+        '<p style="font-family:\'a\n;display:none">{}</p>',
     ],
 )
 def test_html_that_hides_text_is_left_to_rendering(hiding):

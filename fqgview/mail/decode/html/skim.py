@@ -2,7 +2,7 @@
 
 The words are those of `render_html` but for the numbers of list items, in rough lines and with no spans. No
 element is visited: the parsed document is written out again in its regular form, and each tag is replaced by
-what it does to the text.
+a mark for what it does to the text.
 """
 
 import re
@@ -18,19 +18,27 @@ from fqgview.mail.decode.html.styles import keeps_words
 from fqgview.mail.links import unwrap_link, unwrap_links
 
 _MOST_QUOTES = 50
-_TAG = re.compile(r"(<(?:!--.*?--|[^>]*+)>)", re.DOTALL)
-_ATTRIBUTE = re.compile(r' ([^ ="]++)="([^"]*+)"')
-_PREFORMATTED = re.compile(r"<pre[ >].*?</pre>", re.DOTALL)
-_SPACES = re.compile("  +")
-# Of a tag there remains "\n" for a line end, "\r" for the edge of a block and "\f" for that of a paragraph.
-# Quotes and links leave marks in angle brackets, which the text itself has only as entities.
-_EDGES = ("", "\r", "\f")
-_MARKS = {"br": "\n", "td": " ", "/td": " ", "th": " ", "/th": " ", "li": "\r- ", "hr": f"\r{'_' * 32}\r"}
-_MARKS |= {"/p": "\r", "/a": "</a>", "/blockquote": "</q>"}
-_BREAKS = re.compile(r"([\n\r\f][\n\r\f ]*+)")
-_LINK = re.compile(r"<a ([^>]*+)>((?:[^<]++|</?[qi]>)*+)(?:</a>)?|</a>")
-_QUOTE_EDGE = re.compile(r"<(q|i|/q)>")  # "i" opens a blockquote that only indents.
 _RAW_TEXT = tags("xmp plaintext")  # Their text is written out unescaped.
+_TAG = re.compile(r"(<(?:!--.*?(?:-->|\Z)|[^>]*+>))", re.DOTALL)
+_ATTRIBUTE = re.compile(r' ([^ ][^ =]*+)="([^"]*+)"')
+
+# Breaks are marked by control characters. Other marks are in angle brackets, which the text has as entities.
+_LINE_END, _BLOCK_EDGE, _PARAGRAPH_EDGE = "\x1c", "\x1d", "\x1e"
+_MARKS = dict.fromkeys(["td", "/td", "th", "/th"], " ") | {
+    "br": _LINE_END,
+    "hr": _BLOCK_EDGE + "_" * 32 + _BLOCK_EDGE,
+    "li": f"{_BLOCK_EDGE}- ",
+    "pre": f"{_PARAGRAPH_EDGE}<pre>",
+    "/pre": f"</pre>{_PARAGRAPH_EDGE}",
+    "/p": _BLOCK_EDGE,
+    "/a": "</a>",
+    "/blockquote": "</quote>",
+}
+_BREAKS = re.compile(r"([\x1c-\x1e][\x1c-\x1e ]*+)")
+_PREFORMATTED = re.compile(r"<pre>(.*?)(?:</?pre>|\Z)|</pre>", re.DOTALL)
+_LINK = re.compile(r"<a ([^>]*+)>((?:[^<]++|<(?:/?quote|indent)>)*+)(?:</a>)?|</a>")
+_QUOTE_EDGE = re.compile(r"<(/?quote|indent)>")
+_SPACES = re.compile("  +")
 
 
 def skim_html(html: str) -> str | None:
@@ -41,21 +49,15 @@ def skim_html(html: str) -> str | None:
         if not all(keeps_words(name, value) for _, declared in rules for name, value, _ in declared):
             return None
         document.strip_tags(list(NOT_TEXT))
-        pieces = _TAG.split(_on_one_line(document.html or ""))
+        pieces = _TAG.split(document.html or "")
         marks = list(map(_mark, pieces[1::2]))
     except (UnreadableError, RecursionError):
         return None
-    if None in marks or marks.count("<q>") > _MOST_QUOTES:
+    if None in marks or marks.count("<quote>") > _MOST_QUOTES:
         return None
     pieces[1::2] = marks
-    text = _LINK.sub(_with_target, _SPACES.sub(" ", "".join(pieces)))
+    text = _LINK.sub(_with_target, _with_single_spaces("".join(pieces)))
     return unwrap_links(normalise(_unescaped(_with_quote_marks(text))))
-
-
-def _on_one_line(html: str) -> str:
-    if "<pre" in html:
-        html = _PREFORMATTED.sub(lambda found: found[0].replace("\n", "<br>"), html)
-    return html.replace("\n", " ").replace("\t", " ").replace("\r", " ").replace("\f", " ")
 
 
 @lru_cache(maxsize=8192)
@@ -64,24 +66,32 @@ def _mark(tag: str) -> str | None:
     name = tag[1:-1].partition(" ")[0]
     if name.startswith(("!", "?")):
         return ""
-    if name.startswith("/"):
-        return _MARKS.get(name, _EDGES[describe_element(name[1:], None).breaks])
     attributes = _ATTRIBUTE.findall(tag)
-    element = describe_element(name, None, *((key, _unescaped(text)) for key, text in attributes))
+    items = ((key, _unescaped(value)) for key, value in attributes)
+    element = describe_element(name.removeprefix("/"), None, *items)
     if name in _RAW_TEXT or not all(keeps_words(*item) for item in element.properties.items()):
         return None
-    if element.is_quote or name == "blockquote":  # A quoting div is taken to run to the end.
-        return "<q>" if element.is_quote else "<i>"
     if name == "a" and (target := link_target(dict(attributes).get("href", ""))):
         return f"<a {target}>"
-    return "\r--\n" if element.is_signature else _MARKS.get(name, _EDGES[element.breaks])
+    if name in _MARKS:
+        return _MARKS[name]
+    if element.is_quote or name == "blockquote":  # A div that quotes is taken to run to the end.
+        return "<quote>" if element.is_quote else "<indent>"
+    edge = ("", _BLOCK_EDGE, _PARAGRAPH_EDGE)[element.breaks]
+    return f"{edge}--{_LINE_END}" if element.is_signature else edge
+
+
+def _with_single_spaces(text: str) -> str:
+    if "pre>" in text:
+        text = _PREFORMATTED.sub(lambda found: (found[1] or "").replace("\n", _LINE_END), text)
+    return _SPACES.sub(" ", text.replace("\n", " ").replace("\t", " ").replace("\r", " ").replace("\f", " "))
 
 
 def _with_target(link: re.Match[str]) -> str:
     if not link[1]:
         return ""
     label, target = link[2], unwrap_link(_unescaped(link[1]))
-    if not needs_target(unwrap_links(_unescaped(label)).strip(), target):
+    if not needs_target(unwrap_links(_unescaped(_QUOTE_EDGE.sub(" ", label))).strip(), target):
         return label
     return f"{label} &lt;{target.replace('&', '&amp;').replace('<', '&lt;')}&gt;"
 
@@ -91,26 +101,27 @@ def _with_quote_marks(text: str) -> str:
     opened: list[str] = []
     blocks = [_in_lines(first)]
     for edge, inside in zip(rest[::2], rest[1::2], strict=True):
-        opened = opened[:-1] if edge == "/q" else [*opened, edge]
+        opened = opened[:-1] if edge == "/quote" else [*opened, edge]
         if lines := _in_lines(inside):
-            marks = "> " * opened.count("q")
+            marks = "> " * opened.count("quote")
             blocks.append(marks + lines.replace("\n", f"\n{marks}"))
     return "\n\n".join(blocks)
 
 
 def _in_lines(text: str) -> str:
-    pieces = _BREAKS.split(text.replace("&nbsp;\r", "\n").strip())
+    # Outlook writes a blank line as a paragraph with one hard space.
+    pieces = _BREAKS.split(text.replace(f"&nbsp;{_BLOCK_EDGE}", _LINE_END).strip())
     pieces[1::2] = map(_line_ends, pieces[1::2])
     return "".join(pieces)
 
 
 @lru_cache(maxsize=1024)
 def _line_ends(breaks: str) -> str:
-    return "\n\n" if "\f" in breaks or "\n" in breaks[1:] else "\n"
+    return "\n\n" if _PARAGRAPH_EDGE in breaks or _LINE_END in breaks[1:] else "\n"
 
 
 def _unescaped(text: str) -> str:
-    """The parser writes only these entities, and `html.unescape` takes ten times as long."""
+    """The parser writes only these entities, and `html.unescape` is far slower."""
     if "&" not in text:
         return text
     text = text.replace("&nbsp;", "\xa0").replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
