@@ -24,6 +24,7 @@ from fqgview.mail.subjects import title
 from fqgview.quoting.lines import OWN
 from fqgview.quoting.voices import split_voices
 from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.zones.notices import label_link_previews
 from fqgview.quoting.zones.zoning import label_zones, stretches
 from fqgview.text.language import detect_language
 from fqgview.text.words import words
@@ -109,6 +110,7 @@ def _zoned_bodies(messages: Sequence[Message]) -> Iterator[TracedBody]:
 
 def _zoned(message: Message, words_of: Callable[[str], list[str]]) -> TracedBody:
     body = split_voices(message.body, message.sender, message.to, message.subject)
+    label_link_previews(body.lines, message.spans)
     label_zones(stretches(body).get(OWN, []), body.voices[OWN])
     return traced_copy(body, words_of)
 

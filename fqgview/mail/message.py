@@ -46,6 +46,7 @@ class SpanKind(StrEnum):
     HIGHLIGHT = auto()  # "#rrggbb": the colour behind words inside a line, as from a marker pen.
     LINK = auto()  # The target: http, https or mailto. Around a picture alone, it covers no text.
     LINK_TARGET = auto()  # Covers the "<https://…>" that the decoder writes after a link's words.
+    LINK_PREVIEW = auto()  # The title and description of a web page, which Outlook puts below its link.
     HEADING = auto()  # The level, "1" to "6".
     PREFORMATTED = auto()
     LIST_ITEM = auto()  # The depth, from "1". The text begins with the bullet or number.

@@ -46,3 +46,20 @@ def test_text_that_is_seen_is_said(showing):
 )
 def test_layout(html, text):
     assert render_html(html)[0].text.strip().removesuffix("\n>") == text
+
+
+PREVIEW = (
+    '<div id="{}LPBorder_GTaHR0"><table><tr><td><div><a href="https://example.org/">Town hall</a></div>'
+    "<div>Our rooms are the best in the county.</div><div>example.org</div></td></tr></table>{}</div>"
+)
+
+
+@pytest.mark.parametrize("prefix", ["", "x_"])
+def test_a_preview_of_a_link_is_not_what_the_writer_said(prefix):
+    graph = page(PREVIEW.format(prefix, "") + "<p>Bring a coat.</p>")
+    assert said(graph) == ["We meet at noon.", "Bring a coat."]
+    assert [(zone, "best in the county" in text) for zone, text in asides(graph)] == [("notice", True)]
+
+
+def test_what_is_typed_into_a_preview_is_said():
+    assert "Bring a coat." in said(page(PREVIEW.format("", "<p>Bring a coat.</p>")))

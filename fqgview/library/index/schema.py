@@ -7,7 +7,7 @@ from fqgview.mail.decode.stored import StoredMessage
 from fqgview.mail.message import Attachment, BodySpan, Message, Person
 
 # Raise it when the decoding, the threading or the analysis change: the index is then rebuilt.
-_REVISION = 10
+_REVISION = 11
 
 SCHEMA = """
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;

@@ -1,8 +1,11 @@
 """Finds the lines that software leaves in a body: PGP armour, stubs of attachments, "Sent from my phone"."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import lru_cache
 
+from fqgview.mail.message import BodySpan, SpanKind
 from fqgview.quoting.lines import Line, label
 from fqgview.quoting.patterns import any_pattern
 from fqgview.quoting.zones.model import Zone
@@ -20,6 +23,7 @@ _OUTLOOK_REACTION = re.compile(r"\[[a-z]{3,12}\]\s+[^\W\d_a-z].{5,120}:")
 _REACTED = re.compile(any_pattern("reactions"), re.IGNORECASE)
 _LINK = re.compile(r"[<\[] ?https?://\S+ ?[>\]]|https?://\S+")
 _LONGEST_REACTION = 16  # Words.
+_LINES_OF_PREVIEW = 3
 _FULL_LINE = 55
 _LONGEST_NOTICE = 1000
 _LONGEST_DEVICE_LINE = 200
@@ -70,6 +74,16 @@ def label_notices(lines: list[Line]) -> None:
             below = lines[number + 1].text if number + 1 < len(lines) else ""
             if not (len(text) > _FULL_LINE and below[:1].islower() and reads_as_prose(below)):
                 line.zone = Zone.SIGNATURE
+
+
+def label_link_previews(lines: list[Line], spans: Sequence[BodySpan]) -> None:
+    """A preview has a title, a description and a host. One with more lines has been typed into."""
+    for span in spans:
+        if span.kind is SpanKind.LINK_PREVIEW:
+            first = bisect_right(lines, span.start, key=lambda line: line.start) - 1
+            end = bisect_left(lines, span.end, key=lambda line: line.start)
+            worded = [line for line in lines[first:end] if line.text]
+            label(worded if len(worded) <= _LINES_OF_PREVIEW else [], Zone.NOTICE)
 
 
 def _is_mid_sentence(above: str, text: str) -> bool:

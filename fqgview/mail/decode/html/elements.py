@@ -39,6 +39,7 @@ _ATTRIBUTE_STYLES = {"bgcolor": "background-color", "color": "color", "text": "c
 _QUOTE_WRAPPER = re.compile(r"yahoo_quoted|protonmail_quote|zmail_extra")
 _INDENT_ONLY = re.compile(r"border: ?(none|0|medium)[^;]{0,40}(;|$)(?!.{0,200}border-left)")
 _SIGNATURE = re.compile(r"(gmail_|moz-|protonmail_)signature(_block)?(\s|$)")
+_LINK_PREVIEW = "lpborder_gt"  # Begins its id. A reply may put more in front.
 _TIGHT_PARAGRAPH = re.compile(r"mso(normal|plaintext|listparagraph)|margin(-top|-bottom)?: ?0(?![.\d])")
 _WORD_LIST_LEVEL = re.compile(r"level(\d)")
 
@@ -70,7 +71,7 @@ def describe_element(
     )
     is_signature = tag in _LINES and bool(_SIGNATURE.search(hints))
     breaks = (tag in _LINES) + is_paragraph
-    return Element(tag, properties, breaks, is_quote, is_signature, _span(tag, properties))
+    return Element(tag, properties, breaks, is_quote, is_signature, _span(tag, properties, hints))
 
 
 @lru_cache(maxsize=16384)
@@ -104,7 +105,9 @@ def _cascade(tag: str, attributes: dict[str, str], from_sheets: tuple[Declaratio
     return properties | {name: value for name, value, _ in sorted(declarations, key=lambda item: item[2])}
 
 
-def _span(tag: str, properties: dict[str, str]) -> tuple[SpanKind, str] | None:
+def _span(tag: str, properties: dict[str, str], hints: str) -> tuple[SpanKind, str] | None:
+    if tag == "div" and _LINK_PREVIEW in hints:
+        return SpanKind.LINK_PREVIEW, ""
     if tag in _HEADINGS:
         return SpanKind.HEADING, tag[1]
     if tag == "pre":
