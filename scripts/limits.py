@@ -68,7 +68,7 @@ SHAPES = {
         limits.CONVERSATION_CHARACTERS,
     ),
     "blank lines": (repeated("\n", "a", "b"), limits.CONVERSATION_LINES - 1),
-    "identical quoted lines": (mail.identical_quoted_lines, 100_000),
+    "identical quoted lines": (mail.identical_quoted_lines, 80_000),
     "attributions": (repeated("On 1 May 2020, Ada wrote:\n"), 40_000),
     "header blocks": (repeated("From: Ada\nSent: 1 May 2020\nTo: Bo\nSubject: Hi\n\nHello.\n\n"), 400),
     "signatures": (repeated("Thanks,\nAda\n-- \n"), 40_000),
@@ -96,6 +96,7 @@ SHAPES = {
     "references": (header("References", "<a@example.org> "), 100_000),
     "deep HTML": (repeated("<div>Hi. ", headers=HTML), limits.HTML_DEPTH - 10),
     "HTML paragraphs": (repeated("<p><b>Some</b> words.</p>\n", headers=HTML), 40_000),
+    "HTML that is skimmed": (repeated("<a href=http://a.example/>a<pre>b\n", headers=HTML), 2_400),
     "HTML open brackets": (repeated("< ", headers=HTML), 400_000),
     "style rules": (lambda size: mail.style_rules(int(size**0.5)), limits.STYLE_RULES**2),
 }

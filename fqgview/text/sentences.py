@@ -60,7 +60,10 @@ def sentence_ranges(text: str, language: str) -> list[tuple[int, int]]:
 
 def _belong_together(first: str, second: str) -> bool:
     """A list number, a lost bullet or a rule goes with what follows it, and a smiley with what it follows."""
-    is_lead_in = first.strip() == "?" or _LIST_NUMBER.fullmatch(first) or _RULE.fullmatch(first)
+    # The first grows with each piece that joins it, so a long one must not be read again.
+    is_lead_in = len(first) <= _LONGEST_RUN and (
+        first.strip() == "?" or _LIST_NUMBER.fullmatch(first) or _RULE.fullmatch(first)
+    )
     return bool(is_lead_in) or not any(map(str.isalnum, second))
 
 
