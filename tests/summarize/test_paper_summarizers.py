@@ -33,7 +33,7 @@ def test_clue_words_of_the_papers_second_figure():
         "We discussed discounts with Ken Lay. | Is the settlement fine for liquidity?",
         edges=[(1, 0)],
     )
-    # Porter's stemmer keeps "settle" and "settlement" apart, so the last is 2 where the paper's text has 3.
+    # The stemmer keeps "settle" and "settlement" apart, so the last is 2 where the paper's text has 3.
     assert Cws().score(prose).values == [3, 1, 1, 3, 2]
 
 

@@ -8,7 +8,7 @@ def stems(text, language="en"):
     return [stem for _, stem in terms(text, language)]
 
 
-def test_keeps_the_spelling_beside_the_porter_stem():
+def test_keeps_the_spelling_beside_the_stem():
     assert terms("We've Discussed the settlements.", "en") == [
         ("Discussed", "discuss"),
         ("settlements", "settlement"),
