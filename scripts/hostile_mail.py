@@ -43,6 +43,16 @@ def prose_on_one_line(count):
     return message(" ".join(sentences(0, count)))
 
 
+def every_word_twice(count):
+    """In 240 messages, each of which has half its words from the one before."""
+
+    def text(number):
+        own = [f"w{n}" for n in range(number * count, (number + 1) * count)]
+        return "\n".join(f"I saw {' '.join(own[at : at + 20])} there." for at in range(0, count, 20))
+
+    return b"".join(message(f"{text(n)}\n\n{text(n + 1)}", n, n - 1 if n else None) for n in range(240))
+
+
 def identical_quoted_lines(count):
     line = "All work and no play makes a dull thread.\n"
     return message(line * count) + message(f"> {line}" * count + "\nQuite so.", 1, 0)

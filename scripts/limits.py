@@ -68,6 +68,7 @@ SHAPES = {
         limits.CONVERSATION_CHARACTERS,
     ),
     "blank lines": (repeated("\n", "a", "b"), limits.CONVERSATION_LINES - 1),
+    "every word twice": (mail.every_word_twice, 2_400),
     "identical quoted lines": (mail.identical_quoted_lines, 80_000),
     "attributions": (repeated("On 1 May 2020, Ada wrote:\n"), 40_000),
     "header blocks": (repeated("From: Ada\nSent: 1 May 2020\nTo: Bo\nSubject: Hi\n\nHello.\n\n"), 400),

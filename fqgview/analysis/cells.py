@@ -3,6 +3,7 @@
 Most conversations are small, and making one scipy matrix takes longer than all the sums over it.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from fqgview.analysis.arrays import Floats, Ints, Sparse, ratio
+
+COLUMNS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +61,15 @@ class Cells:
         vector[self.column[own]] = self.value[own]
         return self.times(vector)
 
-    def shared_columns(self) -> tuple[Floats, Ints]:
-        """The columns that have several cells, as a full matrix, and their numbers."""
-        is_shared = self.by_column() > 1
-        kept, matrix = is_shared[self.column], np.zeros((self.shape[0], is_shared.sum()))
-        matrix[self.row[kept], is_shared.cumsum()[self.column[kept]] - 1] = self.value[kept]
-        return matrix, np.flatnonzero(is_shared)
+    def shared_columns(self) -> Iterator[tuple[Floats, Ints]]:
+        """The columns that have several cells, in blocks: each as a full matrix, with their numbers."""
+        shared = np.flatnonzero(self.by_column() > 1)
+        for start in range(0, len(shared), COLUMNS_AT_ONCE):
+            numbers, place = shared[start : start + COLUMNS_AT_ONCE], np.full(self.shape[1], -1)
+            place[numbers] = np.arange(len(numbers))
+            kept, matrix = place[self.column] >= 0, np.zeros((self.shape[0], len(numbers)))
+            matrix[self.row[kept], place[self.column[kept]]] = self.value[kept]
+            yield matrix, numbers
 
     def sparse(self) -> Sparse:
         return sparse.csr_array((self.value, (self.row, self.column)), shape=self.shape)

@@ -73,17 +73,17 @@ def tracing_order(bodies: Sequence[TracedBody], ancestors: Sequence[Sequence[int
 
     needs = {number: [n for n in cited if n is not None][:1] for number, cited in enumerate(ancestors)}
     # A message whose parent is present and older is in place. The others' quotes must show where they go.
-    doubtful = {
-        number: quoted
+    doubtful = [
+        number
         for number, cited in enumerate(ancestors[:-1])
-        if (not cited or cited[0] is None or cited[0] > number)
-        and (quoted := set(shingles(stream(bodies[number], _ORDERING_DEPTHS))))
-    }
+        if (not cited or cited[0] is None or cited[0] > number) and len(bodies[number].voices) > 1
+    ]
     first_writer: dict[int, int] = {}
     for number in reversed(range(len(bodies) if doubtful else 0)):
         first_writer.update(dict.fromkeys(shingles(stream(bodies[number], [0])), number))
     sizes = Counter(first_writer.values())
-    for number, quoted in doubtful.items():
+    for number in doubtful:
+        quoted = set(shingles(stream(bodies[number], _ORDERING_DEPTHS)))
         for writer, shared in Counter(map(first_writer.get, quoted)).items():
             if writer is not None and writer > number and 2 * shared > min(sizes[writer], len(quoted)):
                 needs[number] += [writer] if number not in ancestors[writer] or ancestors[number] else []

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fqgview.errors import FqgviewError, Problem
+from fqgview.graph.model import Graph
 from fqgview.library import flags, reading
 from fqgview.library.connection import NO_VIEW, IndexConnection, repairing
 from fqgview.library.index import fulltext
@@ -31,9 +31,6 @@ from fqgview.library.search.overlay import NO_MARKS, Overlay
 from fqgview.library.search.query import AllOf, AnyOf, Query, Term, parse
 from fqgview.mail.message import Message
 from fqgview.text.words import words
-
-if TYPE_CHECKING:
-    from fqgview.graph.model import Graph
 
 
 class Library(IndexConnection):
@@ -217,7 +214,7 @@ class Library(IndexConnection):
         return reading.raw(*self._view(), message)
 
     @repairing
-    def remember(self, graph: "Graph", revision: str, findings: Findings | None = None) -> None:
+    def remember(self, graph: Graph, revision: str, findings: Findings | None = None) -> None:
         """Keep what was found out about a conversation, for as long as it has these messages."""
         from fqgview.library.index.learned import remember
 

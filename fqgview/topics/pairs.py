@@ -139,8 +139,9 @@ def _same(values: Ints) -> Bools:
 def _cosines(counts: Cells, weights: Floats) -> Floats:
     """Between the rows. A stem that one alone has adds only to its length."""
     unit = counts.with_values(np.log1p(counts.value) * weights[counts.column]).unit_rows()
-    shared, _ = unit.shared_columns()
-    cosines = shared @ shared.T
+    cosines = np.zeros((unit.shape[0], unit.shape[0]))
+    for shared, _ in unit.shared_columns():
+        cosines += shared @ shared.T
     np.fill_diagonal(cosines, unit.by_row(unit.value**2))
     return cosines
 
@@ -155,11 +156,11 @@ def _along_replies(step: Floats) -> Floats:
 def _stem_weights(prose: Prose, counts: Cells, by_message: Cells) -> Floats:
     """High for a stem that can tie units to a topic: one that a few neighbouring messages share."""
     messages = by_message.by_column()
-    used, shared = by_message.with_values(np.sign(by_message.value)).shared_columns()
-    order = np.arange(len(used))
+    order = np.arange(by_message.shape[0])
     nearness = np.exp(-abs(order[:, None] - order) / BURST_MESSAGES) - np.eye(len(order))
     burst = np.zeros(len(messages))
-    burst[shared] = (used * (nearness @ used)).sum(axis=0) / messages[shared]
+    for used, shared in by_message.with_values(np.sign(by_message.value)).shared_columns():
+        burst[shared] = (used * (nearness @ used)).sum(axis=0) / messages[shared]
     vague_stems = stems_of_class(WordClass.VAGUE, prose.graph.language)
     vague = prose.uses(prose.names) + [stem in vague_stems for stem in prose.columns]
     weights: Floats = np.log((len(order) + 1) / messages) ** IDF_POWER * np.sqrt(LEAST_BURST + burst)

@@ -1,5 +1,7 @@
 """The sums over plain arrays equal those over whole matrices."""
 
+from unittest.mock import patch
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,12 +17,13 @@ def test_cells_agree_with_their_matrix(entries):
     matrix = np.zeros(SHAPE)
     np.add.at(matrix, (rows, columns), values)
     cells, _ = Cells.summed(rows, columns, values, SHAPE)
-    shared, numbers = cells.shared_columns()
+    with patch("fqgview.analysis.cells.COLUMNS_AT_ONCE", 2):
+        blocks = list(cells.shared_columns())
     assert np.array_equal(cells.sparse().toarray(), matrix)
     assert np.array_equal(cells.products_with(2), matrix @ matrix[2])
     assert np.array_equal(cells.by_column(), (matrix > 0).sum(axis=0))
-    assert np.array_equal(numbers, np.flatnonzero((matrix > 0).sum(axis=0) > 1))
-    assert np.array_equal(shared, matrix[:, numbers])
+    assert [n for _, numbers in blocks for n in numbers] == [*np.flatnonzero((matrix > 0).sum(axis=0) > 1)]
+    assert all(np.array_equal(block, matrix[:, numbers]) for block, numbers in blocks)
     grouped = cells.grouped(np.array([1, 0, 0, 1]), 2).sparse().toarray()
     assert np.array_equal(grouped, [matrix[1] + matrix[2], matrix[0] + matrix[3]])
     unit = cells.unit_rows()

@@ -24,7 +24,7 @@ _OPENING_WORDS = 6
 _WEEK = 7 * 24 * 3600
 _SCANNED_CHARACTERS = 20_000
 _PARAGRAPH_END = re.compile(r":\n|\n[> \t]*\n")
-_FOOTER_RULE = re.compile(rb"\n[-_=*](?:(?<=-)- ?\n|[-_=*]{9})")
+_FOOTER_RULE = re.compile(r"\n(?:-- ?\n|[-_=*]{10})")
 _NOT_IN_WORDS = bytes(code for code in range(128) if not chr(code).isalnum())
 _WELL_FORMED_ID = re.compile(r"[^@]{4,}@.|[^@]*@.*\..*|.{20,}")
 
@@ -96,9 +96,7 @@ def _key(message: Message, label: tuple[object, ...], attachments: list[tuple[st
     messages apart well enough, so then there is no dash.
     """
     name = hashlib.sha256(repr((label,)).encode()).hexdigest()[:16]
-    body = message.body.encode()
-    footer = _FOOTER_RULE.search(body)
-    text = body[: footer.start() if footer else None].translate(None, _NOT_IN_WORDS)
+    text = _FOOTER_RULE.split(message.body, 1)[0].encode().translate(None, _NOT_IN_WORDS)
     if message.message_id:
         return f"{name}-{crc32(text):08x}"
     return f"{name}{crc32(text + repr(attachments).encode()):08x}"

@@ -79,7 +79,7 @@ def label_notices(lines: list[Line]) -> None:
 def label_link_previews(lines: list[Line], spans: Sequence[BodySpan]) -> None:
     """A preview has a title, a description and a host. One with more lines has been typed into."""
     for span in spans:
-        if span.kind is SpanKind.LINK_PREVIEW:
+        if span.kind is SpanKind.LINK_PREVIEW and span.end - span.start <= _LONGEST_NOTICE:
             first = bisect_right(lines, span.start, key=lambda line: line.start) - 1
             end = bisect_left(lines, span.end, key=lambda line: line.start)
             worded = [line for line in lines[first:end] if line.text]
