@@ -17,13 +17,20 @@ def tenfold(workspace):
     print(f"{MESSAGES:,} messages of r-devel as a Maildir, and {COPIES} altered copies of them")
     mails = [workspace.altered_copies(MESSAGES, copies) for copies in (1, COPIES)]
     homes = [workspace.empty(name) for name in ("small", "large")]
-    small, large = (fqgview(home, "index", mail) for home, mail in zip(homes, mails, strict=True))
+    small, large = map(_index, homes, mails)
     show("small", small)
     show("large", large)
     each = large._replace(seconds=large.seconds / COPIES, cpu=large.cpu / COPIES)
     compare("a message, large / small", each, small, at_most=1.3)
     verdict("MB of memory", large.memory, at_most=1000)
     searches(homes, mails)
+
+
+def _index(home, mail):
+    """It runs only once, so the mail is read into the page cache first."""
+    for file in mail.glob("cur/*"):
+        file.read_bytes()
+    return fqgview(home, "index", mail)
 
 
 def searches(homes, mails):
