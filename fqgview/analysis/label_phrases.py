@@ -79,5 +79,4 @@ def _merged(uses: list[tuple[int, Phrase]]) -> Phrase:
         by_spelling[phrase.text] = by_spelling.get(phrase.text, 0) + certainty
         by_post[post] = math.hypot(by_post.get(post, 0), certainty)
     commonest = max(uses, key=lambda use: by_spelling[use[1].text])[1]
-    certainty = min(1, sum(by_post.values()) / FULL_CERTAINTY)
-    return Phrase(commonest.text, commonest.stems, certainty, commonest.is_plain, commonest.is_subject)
+    return commonest._replace(certainty=min(1, sum(by_post.values()) / FULL_CERTAINTY))

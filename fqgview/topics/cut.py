@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.lapack import dsyevr
+from scipy.linalg import eigh
 
 from fqgview.analysis.arrays import DECIMALS, Floats, Ints, Sparse, best_first, grouping
 
@@ -60,15 +60,16 @@ def divisions(weights: Floats) -> Iterator[tuple[float, Ints]]:
 
 def bisect(weights: Floats, members: Ints) -> Split:
     """The cheapest cut of the members along their second eigenvector."""
-    inner = weights[members][:, members] + LEAST_AFFINITY
+    inner = weights[np.ix_(members, members)] + LEAST_AFFINITY
     degree = inner.sum(axis=1)
     scale = degree**-0.5
-    second = len(members) - 1  # LAPACK counts from 1. On a small matrix, `eigh` spends longer on its checks.
+    second = len(members) - 2
     vector = (
-        dsyevr(inner * scale * scale[:, None], range="I", lower=True, il=second, iu=second)[1][:, 0] * scale
+        eigh(inner * scale * scale[:, None], subset_by_index=(second, second), check_finite=False)[1][:, 0]
+        * scale
     )
     order = best_first(vector if vector[0] >= 0 else -vector)
-    inner = inner[order][:, order]
+    inner = inner[np.ix_(order, order)]
     volume = np.cumsum(degree[order])[:-1]
     cut = volume - np.cumsum(2 * np.tril(inner).sum(axis=1) - inner.diagonal())[:-1]
     costs = np.round(cut / volume + cut / (degree.sum() - volume), DECIMALS)

@@ -1,6 +1,5 @@
 """Tells mail from other files by its first bytes."""
 
-import io
 import re
 
 _FIELD = re.compile(rb"([!-9;-~]{1,76})[ \t]?:")
@@ -14,7 +13,7 @@ _USUAL_IN_MAIL = frozenset([b"from", b"to", b"cc", b"date", b"subject", b"conten
 def starts_with_headers(head: bytes) -> bool:
     """Whether the bytes begin with the header of a message, and not just with "Note: ..." lines."""
     technical, usual, has_fields = 0, set(), False
-    for line in io.BytesIO(head.lstrip(b"\r\n")):
+    for line in head.lstrip(b"\r\n").splitlines():
         if field := _FIELD.match(line):
             name, has_fields = field[1].lower(), True
             if name in _USUAL_IN_MAIL:
