@@ -40,15 +40,6 @@ def grouping(groups: Ints, count: int) -> Sparse:
     return sparse.csr_array(cells, shape=(count, len(groups)))
 
 
-def unit_rows(matrix: Sparse) -> Sparse:
-    """Each row scaled to length 1, so that products of rows are cosines."""
-    # On the cells themselves: each sparse matrix on the way would cost more to make than the sums.
-    matrix = matrix.tocsr()
-    row = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-    scaled = matrix.data * ratio(1, np.sqrt(np.bincount(row, matrix.data**2)))[row]
-    return sparse.csr_array((scaled, matrix.indices.copy(), matrix.indptr), shape=matrix.shape)
-
-
 def place_in_run(groups: Ints) -> Ints:
     """For sorted group numbers, how many of its group come before each."""
     return np.arange(len(groups)) - groups.searchsorted(groups)

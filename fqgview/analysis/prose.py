@@ -126,11 +126,6 @@ class Prose:
         return grouping(self.fragment, len(self.graph.fragments))
 
     @cached_property
-    def by_post(self) -> Sparse:
-        """Posts by sentences."""
-        return grouping(self.post, len(self.graph.posts))
-
-    @cached_property
     def answers(self) -> Sparse:
         """Fragments by fragments: 1 where the row answers the column."""
         edges, size = self.graph.edges, len(self.graph.fragments)

@@ -78,8 +78,10 @@ def tracing_order(bodies: Sequence[TracedBody], ancestors: Sequence[Sequence[int
         for number, cited in enumerate(ancestors[:-1])
         if (not cited or cited[0] is None or cited[0] > number) and len(bodies[number].voices) > 1
     ]
+    if not doubtful:
+        return dependency_order(range(len(bodies)), needs)
     first_writer: dict[int, int] = {}
-    for number in reversed(range(len(bodies) if doubtful else 0)):
+    for number in reversed(range(len(bodies))):
         first_writer.update(dict.fromkeys(shingles(stream(bodies[number], [0])), number))
     sizes = Counter(first_writer.values())
     for number in doubtful:

@@ -12,9 +12,7 @@ from fqgview.library.index.refreshing import refresh
 from fqgview.library.index.scanning import outermost
 from fqgview.library.index.storage import DamagedIndexError, IndexFolder
 from fqgview.library.index.views import find_view
-from fqgview.library.model import (
-    Progress,
-)
+from fqgview.library.model import Progress
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

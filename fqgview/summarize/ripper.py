@@ -5,7 +5,7 @@ from typing import Literal, TypedDict
 
 import numpy as np
 
-from fqgview.analysis.arrays import Bools, Floats, place_in_run, ratio, unit_rows, weighted_sums
+from fqgview.analysis.arrays import Bools, Floats, place_in_run, ratio, weighted_sums
 from fqgview.analysis.evidence.conversation import follows_quote
 from fqgview.analysis.evidence.vocabulary import centrality
 from fqgview.analysis.prose import Prose
@@ -49,14 +49,14 @@ def rambow_features(prose: Prose) -> Features:
     graph = prose.graph
     in_thread, in_message = np.arange(len(prose)), place_in_run(prose.post)
     recipients = [len(post.message.to + post.message.cc) if post.message else 0 for post in graph.posts]
-    message_centroids = unit_rows(prose.by_post @ prose.tfidf)
+    message_centroids = prose.stem_weights.grouped(prose.post, len(graph.posts)).unit_rows().sparse()
     features = {
         "position in thread": in_thread,
         "relative position in thread": in_thread / len(prose),
         "position in message": in_message,
         "relative position in message": in_message / np.bincount(prose.post)[prose.post],
         "similarity to thread": centrality(prose),
-        "similarity to message": weighted_sums(unit_rows(prose.tfidf), message_centroids, prose.post),
+        "similarity to message": weighted_sums(prose.directions.sparse(), message_centroids, prose.post),
         "length": [len(words) for words in prose.words],
         "tf-idf sum": prose.tfidf.sum(axis=1),
         "tf-idf mean": ratio(prose.tfidf.sum(axis=1), prose.counts.sum(axis=1)),

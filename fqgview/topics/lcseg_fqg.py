@@ -6,7 +6,7 @@ from itertools import chain, islice
 import numpy as np
 from scipy import sparse
 
-from fqgview.analysis.arrays import Floats, Ints, Sparse, tally, unit_rows
+from fqgview.analysis.arrays import Floats, Ints, Sparse, tally
 from fqgview.analysis.prose import Prose
 from fqgview.topics.chains import boundaries
 from fqgview.topics.count import most_topics
@@ -26,7 +26,7 @@ class LcsegFqg:
     def segment(self, prose: Prose, count: int | None) -> Sequence[int]:
         most = count or most_topics(len(prose))
         segments = path_segments(prose, most)
-        vectors = unit_rows(prose.tfidf)
+        vectors = prose.directions.sparse()
         marks = landmarks(len(prose))
         together, alike = products(segments, marks), products(vectors, marks)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from fqgview.analysis.arrays import Ints, best_first, unit_rows, weighted_sums
+from fqgview.analysis.arrays import Ints, best_first, weighted_sums
 from fqgview.analysis.prose import Prose
 from fqgview.topics.lda import Lda
 
@@ -31,8 +31,8 @@ class LdaFqg(Lda):
 
 def neighbourhoods(prose: Prose, topics: int) -> Ints:
     """Joins fragments along edges, the most cohesive first, up to one topic's share of the words."""
-    stems = prose.by_fragment @ prose.tfidf
-    vectors, edges = unit_rows(stems), prose.answers.tocoo()
+    stems = prose.stem_weights.grouped(prose.fragment, len(prose.graph.fragments))
+    vectors, edges = stems.unit_rows().sparse(), prose.answers.tocoo()
     stem_count = np.diff(vectors.indptr)
     # The stems of the shorter fragment are looked up in the longer.
     shorter = np.where(stem_count[edges.row] < stem_count[edges.col], edges.row, edges.col)

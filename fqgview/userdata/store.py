@@ -10,6 +10,7 @@ from fqgview.graph.model import Graph
 from fqgview.library.model import Flag
 from fqgview.userdata import format_1, tables
 from fqgview.userdata.anchors import find_anchors, lasting_name, stored_names
+from fqgview.userdata.annotations import message_keys
 from fqgview.userdata.database import transact
 from fqgview.userdata.model import Change, FlagMark, MarkKind, UserMark
 from fqgview.userdata.topic_edits import NamedTopic, TopicEdits
@@ -82,7 +83,7 @@ def marks_in(graph: Graph, *kinds: MarkKind) -> list[UserMark]:
     Format 1 knew a topic name by its thread's first message, which may be closed or threaded elsewhere. Such
     a name passes to the conversation that has its sentences.
     """
-    keys = [post.key for post in graph.posts if post.message]
+    keys = message_keys(graph)
 
     def read(database: sqlite3.Connection) -> tuple[list[UserMark], list[UserMark]]:
         migrated = tables.select_marks(database, "kind = ? AND anchors NOT LIKE '%/%'", MarkKind.TOPIC_NAME)
