@@ -12,8 +12,7 @@ from fqgview.library.library import Library
 from fqgview.library.search.hits import locate
 from fqgview.library.search.query import parse
 from fqgview.mail.decode.html.render import render_html
-from fqgview.mail.decode.html.skim import skim_html
-from fqgview.mail.decode.mime import attachment_content, decode, decode_for_index
+from fqgview.mail.decode.mime import attachment_content, decode
 from fqgview.mail.message import Message, Person
 from fqgview.mail.outlook.rtf import rtf_to_html
 from fqgview.mail.stores.mbox import split_mbox
@@ -45,17 +44,13 @@ def mime(data):
     names = [attachment.name for attachment in message.attachments]
     " ".join([message.subject, message.body, message.unseen, *map(str, people), *names]).encode()
     assert all(0 <= span.start <= span.end <= len(message.body) for span in message.spans)
-    ((indexed, stored),) = decode_for_index([data])
-    assert (stored.skimmed(), stored.rendered()) == (indexed, message)
     for number, attachment in enumerate(message.attachments[:10]):
         assert len(attachment_content(data, number)) == attachment.size
 
 
 def html(data):
-    """Each span lies in the text, and begins and ends on a word. What can be skimmed hides nothing."""
-    skimmed = skim_html(data.decode(errors="replace"))
+    """Each span lies in the text, and begins and ends on a word."""
     body, unseen = render_html(data.decode(errors="replace"))
-    assert skimmed is None or not unseen
     (body.text + unseen).encode()
     for span in body.spans:
         covered = body.text[span.start : span.end]

@@ -97,7 +97,7 @@ SHAPES = {
     "references": (header("References", "<a@example.org> "), 100_000),
     "deep HTML": (repeated("<div>Hi. ", headers=HTML), limits.HTML_DEPTH - 10),
     "HTML paragraphs": (repeated("<p><b>Some</b> words.</p>\n", headers=HTML), 40_000),
-    "HTML that is skimmed": (repeated("<a href=http://a.example/>a<pre>b\n", headers=HTML), 2_400),
+    "HTML with unclosed links": (repeated("<a href=http://a.example/>a<pre>b\n", headers=HTML), 2_400),
     "HTML open brackets": (repeated("< ", headers=HTML), 400_000),
     "style rules": (lambda size: mail.style_rules(int(size**0.5)), limits.STYLE_RULES**2),
 }

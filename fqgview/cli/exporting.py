@@ -19,7 +19,7 @@ from fqgview.errors import FqgviewError
 from fqgview.export.formats import ExportFormat, describe, render
 from fqgview.export.protocol import Content
 from fqgview.library.library import Library
-from fqgview.library.model import Conversation, StoredConversation
+from fqgview.library.model import Conversation
 from fqgview.library.search.query import ABOUT_ME, parse
 from fqgview.mail.stores.reader import refuse_to_overwrite_mail
 from fqgview.present.chronology_choice import UserFacts, chronicle
@@ -133,7 +133,7 @@ def _results(
             yield result
 
 
-def _report_left_out(conversation: StoredConversation, reason: str) -> None:
-    first = conversation.messages[0].message
+def _report_left_out(conversation: Conversation, reason: str) -> None:
+    first = conversation.messages[0]
     what = f"{len(conversation.messages):,} messages from {', '.join(first.sources)}"
     say(f"not exported: '{first.subject}' ({what}): {reason}")

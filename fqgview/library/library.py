@@ -22,7 +22,6 @@ from fqgview.library.model import (
     Progress,
     RequestRow,
     Sort,
-    StoredConversation,
 )
 from fqgview.library.piped import is_piped
 from fqgview.library.search.correspondents import correspondents, own_addresses
@@ -191,11 +190,8 @@ class Library(IndexConnection):
     def rows(self, ids: Sequence[str]) -> list[ConversationRow]:
         return reading.rows(*self._view(), ids)
 
-    def conversation(self, id: str) -> Conversation:
-        return self.stored_conversation(id).opened()
-
     @repairing
-    def stored_conversation(self, id: str) -> StoredConversation:
+    def conversation(self, id: str) -> Conversation:
         return reading.conversation(*self._view(), id)
 
     @repairing

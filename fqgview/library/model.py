@@ -5,7 +5,6 @@ from datetime import date, datetime
 from enum import StrEnum
 
 from fqgview.analysis.model import Status
-from fqgview.mail.decode.stored import StoredMessage
 from fqgview.mail.message import Message
 
 
@@ -16,18 +15,6 @@ class Conversation:
     id: str
     revision: str
     messages: tuple[Message, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class StoredConversation:
-    """A conversation as the index holds it. Any process can open it."""
-
-    id: str
-    revision: str
-    messages: tuple[StoredMessage, ...]
-
-    def opened(self) -> Conversation:
-        return Conversation(self.id, self.revision, tuple(stored.rendered() for stored in self.messages))
 
 
 class Flag(StrEnum):

@@ -12,7 +12,7 @@ from fqgview.analysis.model import Status
 from fqgview.errors import Problem, UnreadableError
 from fqgview.library.index.records import checksum, load_json, load_message, storable
 from fqgview.library.index.storage import DamagedIndexError, listed, state, transaction
-from fqgview.library.model import ConversationRow, StoredConversation
+from fqgview.library.model import Conversation, ConversationRow
 from fqgview.library.piped import is_piped
 from fqgview.library.threading.clues import id_clue
 from fqgview.mail.message import Message
@@ -38,7 +38,7 @@ def rows(connection: sqlite3.Connection, view: int, ids: Iterable[str]) -> list[
     return found
 
 
-def conversation(connection: sqlite3.Connection, view: int, id: str) -> StoredConversation:
+def conversation(connection: sqlite3.Connection, view: int, id: str) -> Conversation:
     with transaction(connection, writes=False):
         row = connection.execute(
             """SELECT number, revision, row FROM conversations INDEXED BY conversations_by_id
@@ -61,13 +61,12 @@ def conversation(connection: sqlite3.Connection, view: int, id: str) -> StoredCo
         keys = load_json(row[2])[_KEYS_IN_ROW]
         if shown.keys() != set(keys):
             raise DamagedIndexError
-        messages = []
-        for key in keys:
-            mail, is_read = shown[key]
-            stored = load_message(connection, mail)
-            message = replace(stored.message, key=key, read=is_read, sources=tuple(sorted(sources[key])))
-            messages.append(replace(stored, message=message))
-        return StoredConversation(id, row[1], tuple(messages))
+        messages = (
+            replace(load_message(connection, mail), key=key, read=read, sources=tuple(sorted(sources[key])))
+            for key in keys
+            for mail, read in [shown[key]]
+        )
+        return Conversation(id, row[1], tuple(messages))
 
 
 def problems(connection: sqlite3.Connection, view: int) -> list[Problem]:

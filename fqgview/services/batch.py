@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from fqgview.errors import UnreadableError
-from fqgview.library.model import Conversation, StoredConversation
+from fqgview.library.model import Conversation
 
 if TYPE_CHECKING:
     from fqgview.library.library import Library
@@ -23,7 +23,7 @@ def for_each(
     *,
     at_once: int = _MESSAGES_AT_ONCE,
     missed: Callable[[str], None] = lambda _: None,
-) -> Generator[tuple[StoredConversation, Result | str], None, None]:
+) -> Generator[tuple[Conversation, Result | str], None, None]:
     """Each conversation with its result, or with the reason why it has none.
 
     `missed` is told of one that has left the index meanwhile.
@@ -39,11 +39,11 @@ def for_each(
 
 def _batches(
     library: "Library", ids: Sequence[str], at_once: int, missed: Callable[[str], None]
-) -> Iterator[list[StoredConversation]]:
+) -> Iterator[list[Conversation]]:
     batch, messages = [], 0
     for id in ids:
         try:
-            batch.append(library.stored_conversation(id))
+            batch.append(library.conversation(id))
         except UnreadableError as error:
             missed(str(error))
             continue
@@ -53,13 +53,11 @@ def _batches(
     yield batch
 
 
-def _work_on_all(
-    work: Callable[[Conversation], Result], batch: list[StoredConversation]
-) -> list[Result | str]:
+def _work_on_all(work: Callable[[Conversation], Result], batch: list[Conversation]) -> list[Result | str]:
     results: list[Result | str] = []
     for conversation in batch:
         try:
-            results.append(work(conversation.opened()))
+            results.append(work(conversation))
         except Exception as error:  # One conversation must never stop the rest.
             results.append(str(error) if isinstance(error, UnreadableError) else repr(error))
     return results

@@ -1,12 +1,10 @@
-"""HTML is searched by the words that its reader sees, and rendered when its conversation is opened."""
+"""HTML is searched by the words that its reader sees."""
 
 import pytest
 from htmlbuilder import HIDING, html_mail
 from mailbuilder import mail, mbox, quoted, write
 
 from fqgview.library.library import Library
-from fqgview.mail.decode.html import render
-from fqgview.mail.message import SpanKind
 
 OFFER = "The library offers us its reading room on Tuesdays, from seven until ten, for no rent at all."
 
@@ -19,17 +17,6 @@ def opened(folder, *mails):
 
 def holds(folder, letters):
     return any(letters in path.read_bytes() for path in folder.iterdir())
-
-
-def test_html_is_rendered_on_opening_even_if_its_file_has_gone(tmp_path, monkeypatch):
-    calls, usual = [], render.render_html
-    monkeypatch.setattr(render, "render_html", lambda *given: calls.append(given) or usual(*given))
-    with opened(tmp_path, html_mail("The <b>re</b>hearsal", id="1@x")) as library:
-        (id,) = library.search("rehearsal ")
-        assert calls == []
-        (tmp_path / "Inbox").unlink()
-        (message,) = library.conversation(id).messages
-    assert (len(calls), [(s.start, s.end, s.kind) for s in message.spans]) == (1, [(4, 6, SpanKind.BOLD)])
 
 
 @pytest.mark.parametrize("hiding", HIDING)

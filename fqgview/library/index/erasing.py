@@ -106,7 +106,7 @@ def _terms(connection: sqlite3.Connection) -> Iterator[tuple[int, fulltext.Terms
         f"SELECT mail, terms_crc FROM messages WHERE mail IN ({_ORPHANS}) ORDER BY mail"
     )
     for mail, crc in rows.fetchall():
-        message = load_message(connection, mail).skimmed()
+        message = load_message(connection, mail)
         terms, _ = message_terms(message, Paragraphs.of(message.body))
         if terms_crc(terms) != crc:
             raise DamagedIndexError

@@ -9,7 +9,7 @@ from fqgview.library.index.records import packed
 from fqgview.library.index.terms import Paragraphs, message_terms, terms_crc
 from fqgview.library.threading.clues import all_clues
 from fqgview.library.threading.facts import facts_of
-from fqgview.mail.decode.mime import decode_for_index
+from fqgview.mail.decode.mime import decode
 
 
 class Record(NamedTuple):
@@ -35,14 +35,13 @@ def extract_all(mails: list[bytes]) -> list[Record | str]:
 
 
 def _records(mails: list[bytes]) -> Iterator[Record]:
-    # Step by step over the whole batch, as in decoding.
-    decoded = decode_for_index(mails)
-    messages = [message for message, _ in decoded]
+    # Step by step over the whole batch, which keeps each step in the processor's cache.
+    messages = list(map(decode, mails))
     paragraphs = [Paragraphs.of(message.body) for message in messages]
-    all_facts = facts_of(messages, paragraphs)
+    all_facts = list(map(facts_of, messages, paragraphs))
     all_terms = list(map(message_terms, messages, paragraphs))
-    for (message, stored), facts, (terms, language) in zip(decoded, all_facts, all_terms, strict=True):
-        clues = str(list(all_clues(facts)))
+    for message, facts, (terms, language) in zip(messages, all_facts, all_terms, strict=True):
+        clues = f"[{','.join(map(str, all_clues(facts)))}]"
         yield Record(
-            packed(tuple(facts)), packed(stored), clues, terms, terms_crc(terms), language, message.flaws
+            packed(tuple(facts)), packed(message), clues, terms, terms_crc(terms), language, message.flaws
         )

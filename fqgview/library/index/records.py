@@ -15,7 +15,7 @@ from zlib import crc32
 from fqgview.errors import Problem
 from fqgview.library.index.schema import STORED_CLASSES
 from fqgview.library.index.storage import DamagedIndexError
-from fqgview.mail.decode.stored import StoredMessage
+from fqgview.mail.message import Message
 
 _HEADER_END = re.compile(rb"\n\r?\n")
 # What clients write into a message as it is read, starred or filed.
@@ -89,10 +89,10 @@ def load_facts(data: bytes, crc: int) -> Facts:
     return Facts._make(_unpacked(data, crc))
 
 
-def load_message(connection: sqlite3.Connection, mail: int) -> StoredMessage:
+def load_message(connection: sqlite3.Connection, mail: int) -> Message:
     row = connection.execute("SELECT message, crc FROM messages WHERE mail = ?", [mail]).fetchone()
-    stored: StoredMessage = _unpacked(*(row or (None, 0)))
-    return stored
+    message: Message = _unpacked(*(row or (None, 0)))
+    return message
 
 
 def storable(text: str) -> str:

@@ -2,12 +2,10 @@
 
 from zlib import crc32
 
-from fqgview.mail.decode.body import RichText
-from fqgview.mail.decode.stored import StoredMessage
 from fqgview.mail.message import Attachment, BodySpan, Message, Person
 
 # Raise it when the decoding, the threading or the analysis change: the index is then rebuilt.
-_REVISION = 11
+_REVISION = 12
 
 SCHEMA = """
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -86,5 +84,5 @@ END;
 """
 
 # Messages are stored as pickles, so a change of these classes' places or fields is a new version too.
-STORED_CLASSES = StoredMessage, RichText, Message, Person, Attachment, BodySpan
+STORED_CLASSES = Message, Person, Attachment, BodySpan
 VERSION = crc32(repr([_REVISION, SCHEMA, [(kind, kind.__slots__) for kind in STORED_CLASSES]]).encode()) >> 1

@@ -71,7 +71,7 @@ def _newest(connection: sqlite3.Connection, view: int, condition: str, value: st
 
 def _delivered(connection: sqlite3.Connection, mails: Iterable[int]) -> list[str]:
     """In a list's own archive, the mail was delivered to the list."""
-    messages = (load_message(connection, mail).message for mail in mails)
+    messages = (load_message(connection, mail) for mail in mails)
     return [m.delivered_to for m in messages if words(m.delivered_to)[:1] != words(m.list_id)[:1]]
 
 

@@ -2,14 +2,14 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from zlib import crc32
 
 from fqgview.library.index.records import Facts
 from fqgview.library.index.terms import Paragraphs
 from fqgview.library.threading.clues import clue, id_clue
-from fqgview.library.threading.subjects import SubjectFacts, subject_facts
+from fqgview.library.threading.subjects import subject_facts
 from fqgview.mail.message import Message, Person
 from fqgview.quoting.precheck import may_quote
 from fqgview.text.words import words
@@ -29,35 +29,15 @@ _NOT_IN_WORDS = bytes(code for code in range(128) if not chr(code).isalnum())
 _WELL_FORMED_ID = re.compile(r"[^@]{4,}@.|[^@]*@.*\..*|.{20,}")
 
 
-def facts_of(messages: Sequence[Message], paragraphs: Sequence[Paragraphs]) -> list[Facts]:
-    """Each step is taken for all the messages in turn, which keeps its code in the processor's cache."""
-    subjects = [subject_facts(message.subject) for message in messages]
-    all_cited = list(map(_cited, messages))
-    quoting = [
-        bool(cited) or subject.is_reply or may_quote(message.body[:_SCANNED_CHARACTERS])
-        for message, subject, cited in zip(messages, subjects, all_cited, strict=True)
-    ]
-    openings = [
-        _openings(own, _QUOTED_OPENINGS.get(len(cited), 0) if quotes else 0)
-        for own, cited, quotes in zip(paragraphs, all_cited, quoting, strict=True)
-    ]
-    return list(map(_facts, messages, subjects, all_cited, quoting, openings))
-
-
-def _cited(message: Message) -> list[str]:
-    cited = [reference for reference in message.references if reference != message.message_id]
-    cited[_OLDEST_REFERENCES:-_NEWEST_REFERENCES] = []
-    return cited
-
-
-def _facts(
-    message: Message, subject: SubjectFacts, cited: list[str], quotes: bool, openings: list[int]
-) -> Facts:
-    date = message.date.timestamp() if message.date else None
+def facts_of(message: Message, paragraphs: Paragraphs) -> Facts:
+    subject, date = subject_facts(message.subject), message.date.timestamp() if message.date else None
     sender = _handle(message.sender) if message.sender else ""
     recipients = [_handle(person) for person in message.to + message.cc]
     attachments = [(item.name, item.checksum or item.size) for item in message.attachments]
     content = f"{sorted(recipients)}{attachments}{message.body}".encode()
+    cited = [reference for reference in message.references if reference != message.message_id]
+    cited[_OLDEST_REFERENCES:-_NEWEST_REFERENCES] = []
+    quotes = bool(cited) or subject.is_reply or may_quote(message.body[:_SCANNED_CHARACTERS])
     label = (message.message_id, date) if message.message_id else (sender, date, subject.key)
     return Facts(
         key=_key(message, label, attachments),
@@ -85,7 +65,7 @@ def _facts(
         malformed_references=[id_clue(id) for id in cited if not _WELL_FORMED_ID.match(id)],
         sure_threads=[clue("thread", key) for key in message.thread_keys if key.startswith(_SURE_THREADS)],
         outlook_threads=[clue("thread", key) for key in message.thread_keys if key.startswith("outlook")],
-        openings=openings,
+        openings=_openings(paragraphs, _QUOTED_OPENINGS.get(len(cited), 0) if quotes else 0),
     )
 
 

@@ -11,7 +11,6 @@ from fqgview.library.index.records import load_message
 from fqgview.library.index.storage import listed
 from fqgview.library.index.terms import Paragraphs
 from fqgview.library.threading.members import Member
-from fqgview.mail.decode.stored import StoredMessage
 from fqgview.mail.message import Message
 from fqgview.text.words import encoded_words
 
@@ -68,13 +67,13 @@ class QuoteFinder:
 
     def _words_of(self, mail: int) -> tuple[list[bytes], list[bytes]]:
         """Of the writer's own text, and of all of it."""
-        body = load_message(self._connection, mail).skimmed().body[:_LONGEST_COMPARED]
+        body = load_message(self._connection, mail).body[:_LONGEST_COMPARED]
         return encoded_words(" ".join(Paragraphs.of(body).prose)), encoded_words(body)
 
 
-def quoted_words(messages: list[StoredMessage]) -> list[bytes | None]:
+def quoted_words(messages: list[Message]) -> list[bytes | None]:
     """For each message the words of the prose that it quotes, or None if it quotes nothing at all."""
-    return [_quoted_words(stored.rendered()) for stored in messages]
+    return list(map(_quoted_words, messages))
 
 
 def _quoted_words(message: Message) -> bytes | None:

@@ -103,7 +103,7 @@ def _apply(
     workers: WorkerPool,
 ) -> None:
     copies = _possible_copies(around)
-    merge_copies(copies, lambda mail: load_message(connection, mail).rendered().body)
+    merge_copies(copies, lambda mail: load_message(connection, mail).body)
     touched = {*around.changed, *copies}
     for member in copies:
         member.links = []

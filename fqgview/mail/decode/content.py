@@ -10,8 +10,7 @@ from fqgview.mail.decode.origin import sender_of
 from fqgview.mail.decode.parts import Part
 from fqgview.mail.decode.pictures import Pictures, is_inline_picture
 from fqgview.mail.decode.smime import is_signed_data, signed_content
-from fqgview.mail.decode.stored import SkimmedHtml
-from fqgview.mail.decode.texts import read_html, read_plain, read_text, require_shallow
+from fqgview.mail.decode.texts import read_plain, read_text, require_shallow
 from fqgview.mail.message import Invitation, SpanKind
 from fqgview.mail.outlook import tnef
 from fqgview.mail.outlook.compose import UNREAD_RTF_TYPE, compose_content
@@ -40,9 +39,7 @@ _FORWARDED_FIELDS = ("date", "to", "cc", "subject")
 class MessageContent:
     """What the parts of one message hold, with those of the messages attached to it."""
 
-    def __init__(self, root: Part, skims: bool = False) -> None:
-        """With `skims`, HTML is left unrendered wherever only its words matter to the rest."""
-        self._skims = skims
+    def __init__(self, root: Part) -> None:
         self.unseen: list[str] = []
         self.attachments: list[Part] = []
         self.flaws: list[str] = []
@@ -54,10 +51,9 @@ class MessageContent:
         self._parts = 0
         self._characters = 0
         self._pictures = Pictures()
-        self.texts = self._read_message(root, 0)
-        if self._pictures:  # They are numbered all at once.
-            self.texts = list(map(self._rendered, self.texts))
-        self.body = self._pictures.resolve(join_bodies(self.texts).stripped(), self.attachments)
+        self.body = self._pictures.resolve(
+            join_bodies(self._read_message(root, 0)).stripped(), self.attachments
+        )
 
     def _read_message(self, root: Part, depth: int) -> list[RichText]:
         first_attachment = len(self.attachments)
@@ -128,7 +124,7 @@ class MessageContent:
         for child in children:
             texts += self._read(child, depth + 1, after=texts or after)
             if texts and part.media_type == "multipart/mixed" and is_inline_picture(child):
-                texts[-1] = self._pictures.place_after(self._rendered(texts[-1]), child)
+                texts[-1] = self._pictures.place_after(texts[-1], child)
         return texts
 
     def _read_alternatives(self, children: list[Part], depth: int) -> list[RichText]:
@@ -147,7 +143,6 @@ class MessageContent:
         text = join_bodies(texts).text
         if not adds_words(text, " ".join([rich.text, *self.unseen[first_unseen:]])):
             return shown
-        rich = join_bodies(shown := list(map(self._rendered, shown)))
         if is_placeholder(rich.text):
             return texts
         if is_placeholder(text):
@@ -159,7 +154,7 @@ class MessageContent:
         return shown
 
     def _read_text(self, part: Part) -> list[RichText]:
-        text = read_text(part, self._pictures.number, self._skims)
+        text = read_text(part, self._pictures.number)
         self._count(len(text.body.text) + len(text.unseen))
         if text.limit:
             self._note(part, "is shown only in part", text.limit)
@@ -167,9 +162,6 @@ class MessageContent:
         if text.unseen:
             self.unseen.append(text.unseen)
         return [text.body] if text.body.spans or text.body.text.strip() else []
-
-    def _rendered(self, text: RichText) -> RichText:
-        return read_html(text.html, self._pictures.number).body if isinstance(text, SkimmedHtml) else text
 
     def _read_attached_message(self, root: Part, depth: int) -> list[RichText]:
         """As a quote below a header block, which is how an inline forward looks."""
@@ -180,7 +172,7 @@ class MessageContent:
         was_encrypted = self.encrypted
         texts = self._read_message(root, depth + 1)
         self.encrypted = was_encrypted
-        body = join_bodies([header, *map(self._rendered, texts)]).stripped()
+        body = join_bodies([header, *texts]).stripped()
         self._count(len(header.text) + 2 * body.text.count("\n"))
         return [require_shallow(body.quoted())]
 

@@ -13,8 +13,6 @@ from fqgview.mail.decode.content import MESSAGE_TYPES, MessageContent
 from fqgview.mail.decode.headers import message_ids
 from fqgview.mail.decode.origin import header_people, is_automatic_reply, is_bulk, list_id, sender_of
 from fqgview.mail.decode.parts import Part
-from fqgview.mail.decode.pictures import picture_addresses
-from fqgview.mail.decode.stored import StoredMessage
 from fqgview.mail.images import image_header
 from fqgview.mail.message import Attachment, Invitation, InvitationKind, Message
 from fqgview.mail.stores.apple_attachments import separate_attachment
@@ -35,32 +33,9 @@ _DEFAULT_NAMES = dict.fromkeys(MESSAGE_TYPES, "message.eml") | {
 def decode(data: bytes) -> Message:
     """Any bytes give a message. What could not be shown is among its attachments, and named in its flaws."""
     root = Part(data)
-    return _message(root, MessageContent(root), _message_id(root))
-
-
-def decode_for_index(mails: Iterable[bytes]) -> list[tuple[Message, StoredMessage]]:
-    """Each message with its HTML only skimmed, and as it is to be stored.
-
-    Each step is taken for all the mails in turn, which keeps its code in the processor's cache.
-    """
-    roots = list(map(Part, mails))
-    ids = list(map(_message_id, roots))
-    # With no Message-ID, the key that the user's marks are stored under comes from the exact text.
-    contents = [MessageContent(root, skims=id is not None) for root, id in zip(roots, ids, strict=True)]
-    messages = list(map(_message, roots, contents, ids))
-    return [
-        (message, StoredMessage.of(message, content.texts, picture_addresses(content.attachments)))
-        for message, content in zip(messages, contents, strict=True)
-    ]
-
-
-def _message_id(root: Part) -> str | None:
-    found = message_ids(root.raw_header("message-id")) or root.header("message-id").split()
-    return found[0] if found and found[0] != "<>" else None
-
-
-def _message(root: Part, content: MessageContent, message_id: str | None) -> Message:
+    content = MessageContent(root)
     subject = root.header("subject")
+    own_id = message_ids(root.raw_header("message-id")) or root.header("message-id").split()
     ancestors = message_ids(root.raw_header("references")) + message_ids(root.raw_header("in-reply-to"))[:1]
     automatic, event = is_automatic_reply(root, subject), content.invitation
     if (
@@ -79,7 +54,7 @@ def _message(root: Part, content: MessageContent, message_id: str | None) -> Mes
         body=content.body.text,
         spans=content.body.spans,
         unseen=" ".join(content.unseen),
-        message_id=message_id,
+        message_id=own_id[0] if own_id and own_id[0] != "<>" else None,
         references=tuple(reversed(dict.fromkeys(reversed(ancestors or content.reported_ids)))),
         thread_keys=(*_thread_keys(root), *_event_keys(event)),
         attachments=tuple(map(_describe, content.attachments)),

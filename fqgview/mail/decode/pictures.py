@@ -14,9 +14,6 @@ class Pictures:
     def __init__(self) -> None:
         self._sources: list[str | Part] = []
 
-    def __bool__(self) -> bool:
-        return bool(self._sources)
-
     def number(self, source: str | Part) -> int:
         """The provisional number for an address such as "cid:…", or for a part."""
         self._sources.append(source)
@@ -31,35 +28,27 @@ class Pictures:
         """Give each picture the number of its attachment. Those pasted into HTML join the attachments."""
         if not self._sources:
             return body
-        numbers = picture_addresses(attachments)
-        places = {part: number for number, part in enumerate(attachments)}
+        numbers: dict[str | Part, int] = {}
+        for number, part in enumerate(attachments):
+            if part.media_type.startswith(("image/", "application/octet-stream")):
+                numbers[part] = number
+                numbers.setdefault(f"cid:{part.raw_header('content-id').strip('<>')}", number)
+                numbers.setdefault(part.raw_header("content-location") or f"cid:{part.filename}", number)
 
         def resolved(span: BodySpan) -> BodySpan:
             picture = Picture.parse(span.value)
             source = self._sources[picture.attachment or 0]
-            if isinstance(source, str) and source not in numbers and (pasted := _pasted_picture(source)):
-                numbers[source] = len(attachments)
-                attachments.append(pasted)
-            number = attachment_at(source, numbers) if isinstance(source, str) else places.get(source)
-            return replace(span, value=str(replace(picture, attachment=number)))
+            if source not in numbers and isinstance(source, str):
+                if pasted := _pasted_picture(source):
+                    numbers[source] = len(attachments)
+                    attachments.append(pasted)
+                else:
+                    source = unquote(source)
+            return replace(span, value=str(replace(picture, attachment=numbers.get(source))))
 
         return RichText(
             body.text, tuple(resolved(s) if s.kind == SpanKind.PICTURE else s for s in body.spans)
         )
-
-
-def picture_addresses(attachments: list[Part]) -> dict[str, int]:
-    """The number of the attachment for each address by which HTML may show one."""
-    numbers: dict[str, int] = {}
-    for number, part in enumerate(attachments):
-        if part.media_type.startswith(("image/", "application/octet-stream")):
-            numbers.setdefault(f"cid:{part.raw_header('content-id').strip('<>')}", number)
-            numbers.setdefault(part.raw_header("content-location") or f"cid:{part.filename}", number)
-    return numbers
-
-
-def attachment_at(address: str, numbers: dict[str, int]) -> int | None:
-    return numbers.get(address, numbers.get(unquote(address)))
 
 
 def is_inline_picture(part: Part) -> bool:

@@ -9,7 +9,6 @@ from fqgview.errors import UnreadableError
 from fqgview.mail.decode.body import RichText, normalise
 from fqgview.mail.decode.flowed import unflow
 from fqgview.mail.decode.parts import Part
-from fqgview.mail.decode.stored import SkimmedHtml
 from fqgview.mail.links import unwrap_links
 
 # Gives the number of a picture from its address, which is "cid:…" or "data:…" for one inside the mail.
@@ -30,17 +29,21 @@ class PartText:
     limit: str = ""  # The limit that it is over, if only some of it is shown.
 
 
-def read_text(part: Part, find_picture: PictureFinder, skims: bool = False) -> PartText:
-    """Raises UnreadableError if none of the part can be shown. `skims` allows a SkimmedHtml as its body."""
+def read_text(part: Part, find_picture: PictureFinder) -> PartText:
+    """Raises UnreadableError if none of the part can be shown."""
     match part.media_type:
         case "text/html":
-            html = _html_source(part)
-            return (skims and _skim(html)) or read_html(html, find_picture)
+            meta = (
+                None if "charset" in part.parameters else _META_CHARSET.search(part.content(), 0, _META_BYTES)
+            )
+            # As in browsers: a page whose tags can be read as ASCII is not in UTF-16, whatever it says.
+            charset = meta[1].decode() if meta and b"utf-16" not in meta[1].lower() else ""
+            return _read_html(part.text(charset), find_picture)
         case "text/rtf":
             from fqgview.mail.outlook.rtf import rtf_to_html
 
             limits.require(len(part.content()), limits.MARKUP_CHARACTERS, "characters of markup")
-            return read_html(rtf_to_html(part.content()), find_picture)
+            return _read_html(rtf_to_html(part.content()), find_picture)
         case "text/enriched" | "text/richtext":  # RFC 1896: a lone line end is a space.
             text = _ENRICHED_COMMAND.sub(r"\1", part.text())
             return read_plain(re.sub(r"\n(\n*)", lambda ends: ends[1] or " ", text))
@@ -64,13 +67,9 @@ def read_plain(text: str, is_flowed: bool = False, deletes_space: bool = False) 
 
 def require_shallow(body: RichText) -> RichText:
     """Refuse a part whose quotes are so deep that they would stop its whole conversation."""
-    if _is_too_deep(body.text):
+    if body.text.count(">") > limits.QUOTE_DEPTH and _too_deep().search("\n" + body.text):
         raise UnreadableError(limits.describe(limits.QUOTE_DEPTH, "levels of quotation"))
     return body
-
-
-def _is_too_deep(text: str) -> bool:
-    return text.count(">") > limits.QUOTE_DEPTH and bool(_too_deep().search("\n" + text))
 
 
 def _too_deep() -> re.Pattern[str]:
@@ -83,25 +82,7 @@ def _size_limit(text: str) -> str:
     return ""
 
 
-def _html_source(part: Part) -> str:
-    meta = None if "charset" in part.parameters else _META_CHARSET.search(part.content(), 0, _META_BYTES)
-    # As in browsers: a page whose tags can be read as ASCII is not in UTF-16, whatever it says.
-    return part.text(meta[1].decode() if meta and b"utf-16" not in meta[1].lower() else "")
-
-
-def _skim(html: str) -> PartText | None:
-    """None where rendering may find more than words: a pasted picture, a hidden text or a limit."""
-    from fqgview.mail.decode.html.skim import skim_html
-
-    is_large = len(html) > limits.TEXT_CHARACTERS // 10 or html.count("<") > limits.HTML_DEPTH
-    if is_large or "data:image/" in html or not (text := skim_html(html)):
-        return None
-    is_plain = any(map(str.isalnum, text)) and not _is_too_deep(text)
-    return PartText(SkimmedHtml(text, html=html)) if is_plain else None
-
-
-def read_html(html: str, find_picture: PictureFinder) -> PartText:
-    """Raises UnreadableError if none of it can be shown."""
+def _read_html(html: str, find_picture: PictureFinder) -> PartText:
     from fqgview.mail.decode.html.nesting import too_deep_at
     from fqgview.mail.decode.html.render import render_html  # Slow to import, and many lists have no HTML.
 

@@ -28,17 +28,12 @@ _IDLE_DECLARATION = re.compile(
 )
 
 
-def style_rules(document: LexborHTMLParser) -> list[_Rule]:
-    """Those of all its sheets. Raises UnreadableError if they are too many."""
-    rules = [rule for sheet in document.css("style") for rule in _sheet_rules(sheet.text())]
-    limits.require(len(rules), limits.STYLE_RULES, "style rules")
-    return rules
-
-
 def sheet_declarations(document: LexborHTMLParser) -> dict[int, tuple[Declaration, ...]]:
     """What the style sheets declare for each element, by its `mem_id`, the weakest declaration first."""
+    rules = [rule for sheet in document.css("style") for rule in _sheet_rules(sheet.text())]
+    limits.require(len(rules), limits.STYLE_RULES, "style rules")
     declared: dict[int, tuple[Declaration, ...]] = {}
-    for selector, declarations in sorted(style_rules(document), key=lambda rule: _specificity(rule[0])):
+    for selector, declarations in sorted(rules, key=lambda rule: _specificity(rule[0])):
         try:
             selected = document.css(selector)
         except SelectolaxError:  # Browsers skip such a rule too.

@@ -13,7 +13,6 @@ def tags(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-NOT_TEXT = tags("-comment head script style title template noembed noframes iframe object svg xml")
 _HEADINGS = tags("h1 h2 h3 h4 h5 h6")
 _PARAGRAPHS = _HEADINGS | tags("p ul ol dl table pre blockquote")
 _LINES = _PARAGRAPHS | tags(
@@ -79,17 +78,6 @@ def style_inside(element: Element, outer: TextStyle) -> TextStyle:
     if not element.properties and element.tag != "a":
         return outer
     return apply_style(element.properties, outer, element.tag not in _BOXES, element.tag == "a")
-
-
-def link_target(href: str) -> str:
-    """Empty unless it leads to the web or to a mail address."""
-    target = "".join(href.split())
-    return target if target.lower().startswith(("http://", "https://", "mailto:")) else ""
-
-
-def needs_target(label: str, target: str) -> bool:
-    """Whether to write "the plan <https://…>", as the plain text of a reply will quote the link."""
-    return bool(label) and target[0] in "hH" and target.partition("://")[2].rstrip("/") not in label
 
 
 def _cascade(tag: str, attributes: dict[str, str], from_sheets: tuple[Declaration, ...]) -> dict[str, str]:

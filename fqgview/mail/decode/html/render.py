@@ -9,21 +9,14 @@ from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.decode.body import RichText
 from fqgview.mail.decode.html.css import sheet_declarations
-from fqgview.mail.decode.html.elements import (
-    NOT_TEXT,
-    Element,
-    describe_element,
-    link_target,
-    needs_target,
-    style_inside,
-    tags,
-)
+from fqgview.mail.decode.html.elements import Element, describe_element, style_inside, tags
 from fqgview.mail.decode.html.numbering import GridCell, ListCounter, table_grid
 from fqgview.mail.decode.html.styles import PAGE_STYLE, TextStyle, pixels
 from fqgview.mail.decode.html.writer import BodyWriter, OpenSpan
 from fqgview.mail.links import may_hold_wrappers, unwrap_link, unwrap_links
 from fqgview.mail.message import Picture, SpanKind
 
+_NOT_TEXT = tags("-comment head script style title template noembed noframes iframe object svg xml")
 _STRUCTURE = tags("a hr img li ol table td th ul")
 _SUPERSCRIPT, _SUBSCRIPT = (SpanKind.SUPERSCRIPT, ""), (SpanKind.SUBSCRIPT, "")
 _NUMBER = re.compile(r"[-−+]?[0-9][-−+0-9]*\s*")
@@ -90,7 +83,7 @@ class _Renderer:
             elif tag == "br":
                 if not style.removed:
                     writer.new_line()
-            elif tag and tag not in NOT_TEXT:
+            elif tag and tag not in _NOT_TEXT:
                 declared = from_sheets.get(node.mem_id) if from_sheets else None
                 element = describe_element(tag, declared, *node.attributes.items())
                 inner = style_inside(element, style)
@@ -153,7 +146,8 @@ class _Renderer:
         match element.tag:
             case "a":
                 self._last_picture = None
-                if target := link_target(node.attributes.get("href") or ""):
+                target = "".join((node.attributes.get("href") or "").split())
+                if target.lower().startswith(("http://", "https://", "mailto:")):
                     return SpanKind.LINK, unwrap_link(target) if self._has_wrappers else target
             case "hr":
                 self._writer.write("_" * 32, ())
@@ -203,7 +197,9 @@ class _Renderer:
                 self._open_cells -= 1
 
     def _spell_target(self, link: OpenSpan) -> None:
-        if needs_target(self._writer.text_of(link), link.value):
+        """Write "the plan <https://…>", as the plain text of a reply will quote it."""
+        label = self._writer.text_of(link)
+        if label and link.value[0] in "hH" and link.value.partition("://")[2].rstrip("/") not in label:
             self._writer.append_to_words(f"<{link.value}>", SpanKind.LINK_TARGET)
 
     def _add_picture(self, attributes: dict[str, str | None], element: Element) -> None:

@@ -18,7 +18,6 @@ _PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 37.8,
 _SMALLEST_LEGIBLE_PIXELS = 3
 _OFF_SCREEN_PIXELS = 500
 _LEAST_COLOUR_DISTANCE = 0.1
-_LIGHTEST_INK, _DARKEST_PAPER = 2.1, 2.3  # Red, green and blue added up. They are further apart than that.
 _OFFSETS = ("left", "top", "text-indent", "margin-left", "margin-top")
 _BOLD = re.compile(r"\b(bold|bolder|[6-9]00)\b")
 _MONOSPACE = re.compile(r"mono(?!type)|courier|consolas|menlo|monaco|lucida console")
@@ -60,7 +59,6 @@ class TextStyle:
 
 
 PAGE_STYLE = TextStyle()
-_SMALLEST_STYLE = TextStyle(font_pixels=_SMALLEST_LEGIBLE_PIXELS)  # Whatever shrinks it makes it illegible.
 _shared_style = lru_cache(maxsize=4096)(TextStyle)
 
 
@@ -90,17 +88,6 @@ def apply_style(style: dict[str, str], outer: TextStyle, is_inline: bool, is_lin
         in_link=is_link or outer.in_link,
         formats=tuple(sorted((kind, value) for kind, value in formats.items() if value is not None)),
     )
-
-
-@lru_cache(maxsize=8192)
-def keeps_words(name: str, value: str) -> bool:
-    """Whether text stays legible and on its line under this CSS property, in any mix with others that do."""
-    if name == "white-space":
-        return True
-    style = apply_style({"overflow": "hidden", name: value}, _SMALLEST_STYLE, is_inline=False, is_link=False)
-    is_dark = sum(style.colour) <= _LIGHTEST_INK and style.opacity * style.colour_opacity == 1
-    is_on_light = style.background is None or sum(style.background) >= _DARKEST_PAPER
-    return is_dark and is_on_light and style.is_ordinary
 
 
 def _font_formats(style: dict[str, str]) -> dict[SpanKind, str | None]:
