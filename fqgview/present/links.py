@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
-_LINK = re.compile(r"\b(?:https?://|mailto:)[^\s<>\"`|\\^]+", re.IGNORECASE)
-_CLOSERS = {")": "(", "]": "[", "}": "{"}
-_PUNCTUATION = ".,;:!?'*’”»。、）"
+from fqgview.text.patterns import URL, url_ranges, without_punctuation
+
+_LINK = re.compile(rf"""\b(?:(?=[hH]){URL.pattern}|(?i:mailto:)[^\s<>"`|\\^]+)""")
+_LONGEST_SHOWN = 50  # Characters after the scheme.
 # Some mail clients attach the local file that an `attach` field names.
 _MAILTO_FIELDS = {"subject", "body", "cc"}
 _SITE = re.compile(
@@ -31,7 +32,7 @@ class Link(NamedTuple):
 def find_links(text: str) -> list[Link]:
     links = []
     for match in _LINK.finditer(text):
-        written = _trim(match[0])
+        written = without_punctuation(match[0])
         if written.isprintable() and _LINK.fullmatch(written):
             links.append(Link(match.start(), match.start() + len(written), _target(written)))
     return links
@@ -41,6 +42,16 @@ def all_links(text: str, worded: Sequence[Link]) -> list[Link]:
     """The links that have words of their own, and the URLs in the rest of the text."""
     bare = (a for a in find_links(text) if not any(a.start < b.end and b.start < a.end for b in worded))
     return sorted([*worded, *bare])
+
+
+def with_short_links(text: str) -> str:
+    """A long URL becomes its site, as in "example.org/…". The message itself has all of it."""
+    for start, end in reversed(list(url_ranges(text))):
+        rest = text[start:end].partition("://")[2]
+        site, _, path = rest.partition("/")
+        if path and len(rest) >= _LONGEST_SHOWN:
+            text = f"{text[:start]}{site}/…{text[end:]}"
+    return text
 
 
 def safe_target(address: str) -> str:
@@ -81,17 +92,6 @@ def _bare(host: str) -> str:
         return host.encode("idna").decode().removeprefix("www.").rstrip(".")
     except UnicodeError:
         return host.encode("unicode_escape").decode()[:100]
-
-
-def _trim(written: str) -> str:
-    """Leave out the punctuation of the sentence around the link."""
-    unmatched = {closer: written.count(closer) - written.count(opener) for closer, opener in _CLOSERS.items()}
-    end = len(written)
-    while (last := written[end - 1]) in _PUNCTUATION or unmatched.get(last, 0) > 0:
-        if last in unmatched:
-            unmatched[last] -= 1
-        end -= 1
-    return written[:end]
 
 
 def _target(written: str) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from fqgview.present.short_links import with_short_links
+from fqgview.present.links import with_short_links
 
 LONG = "https://lists.example.org/archive/2025/March/000123.html?view=thread"
 
