@@ -154,4 +154,5 @@ class Message:
     # The library fills in the rest.
     key: str = ""  # Unique, and the same in every index that holds the message.
     read: bool = False  # By the store's own flags.
+    discarded: bool = False  # Every copy lies in a junk or trash folder.
     sources: tuple[str, ...] = ()  # The file of each copy.
