@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from fqgview.present import captions
+from fqgview.present import wording
 from fqgview.present.selection import Passages, Selection
+from fqgview.text.counts import counted
 from fqgview.text.display import one_line
 
 WHOLE_THREAD = "The whole thread"
@@ -27,7 +28,7 @@ def with_head(selections: Iterable[Selection]) -> tuple[DocumentHead, Iterator[S
     """Looks at the first two selections, and hands all of them back."""
     remaining = iter(selections)
     first = list(islice(remaining, 2))
-    title = captions.subject(first[0].graph) if len(first) == 1 else "Digest"
+    title = wording.subject_of(first[0].graph) if len(first) == 1 else "Digest"
     query = one_line(first[0].query) if first else ""
     return DocumentHead(title, query, len(first) != 1), chain(first, remaining)
 
@@ -45,7 +46,8 @@ def in_sequence(
 
 def overview(selection: Selection) -> str:
     focus = f" · only: {one_line(selection.focus.label)}" if selection.focus else ""
-    return captions.overview(selection) + focus
+    sentences = counted(len(selection.graph.sentences), "sentence")
+    return f"{wording.headcount(selection.graph)} · {len(selection.selected):,} of {sentences}{focus}"
 
 
 def sections(selection: Selection) -> Iterator[tuple[str, Passages]]:

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from fqgview.export.protocol import Content
 from fqgview.graph.model import Fragment
-from fqgview.present import captions
+from fqgview.present import wording
 from fqgview.present.citation import cite
 from fqgview.present.palette import LIGHT
 from fqgview.present.selection import Selection
-from fqgview.text.display import one_line
 
 _LONGEST_FIELD = 3_000  # Graphviz refuses a string of more than 16,384 bytes.
 _HEAD = f"""digraph fqgview {{
@@ -35,7 +34,7 @@ class DotExporter:
 
 def _statements(selection: Selection, prefix: str) -> Iterator[str]:
     graph = selection.graph
-    yield f'label="{_escape(captions.clipped(captions.subject(graph), 120))}";'
+    yield f'label="{_escape(wording.clipped(wording.subject_of(graph), 120))}";'
     yield "penwidth=0;"
     yield from (f"{prefix}{fragment.index} [{_node(selection, fragment)}];" for fragment in graph.fragments)
     for edge in graph.edges:
@@ -47,12 +46,12 @@ def _statements(selection: Selection, prefix: str) -> Iterator[str]:
 
 def _node(selection: Selection, fragment: Fragment) -> str:
     post, topic = selection.graph.posts[fragment.post], selection.topic_of(fragment)
-    text = captions.clipped(one_line(selection.shown_text(fragment)), 90)
-    lines = [captions.clipped(captions.author(post), 32), *textwrap.wrap(text, 32)]
+    text = wording.short_line(selection.shown_text(fragment), 90)
+    lines = [wording.clipped(wording.author_name(post), 32), *textwrap.wrap(text, 32)]
     if fragment.hidden:
         lines.insert(1, "(known only from a quote)")
     if text and topic is not None and len(selection.analysis.topics) > 1:
-        lines.append(f"[{captions.clipped(captions.topic(selection, topic), 30)}]")
+        lines.append(f"[{wording.short_line(selection.analysis.topics[topic].label, 30)}]")
     label = "".join(_escape(line) + r"\l" for line in lines)
     fill = LIGHT.highlight if selection.in_summary(fragment) else LIGHT.surface
     style = "rounded,filled" + ",dashed" * fragment.hidden
@@ -60,7 +59,7 @@ def _node(selection: Selection, fragment: Fragment) -> str:
     if not text:
         return f'label="{label}", {look}'
     fields = (
-        f"{name}: {captions.clipped(value, _LONGEST_FIELD)}"
+        f"{name}: {wording.clipped(value, _LONGEST_FIELD)}"
         for name, value in cite(selection.graph, post).fields()
     )
     tooltip = " + ".join(f'"{_escape(field)}\\n"' for field in fields)

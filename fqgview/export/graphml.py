@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from fqgview.export.protocol import Content
-from fqgview.present import captions
+from fqgview.present import wording
 from fqgview.present.citation import Citation, cite
 from fqgview.present.selection import Selection
 from fqgview.text.display import one_line, printable
@@ -51,7 +51,7 @@ class GraphmlExporter:
 
 def _elements(selection: Selection, prefix: str) -> Iterator[str]:
     graph = selection.graph
-    subject = captions.clipped(captions.subject(graph), 200)
+    subject = wording.clipped(wording.subject_of(graph), 200)
     for fragment in graph.fragments:
         post, topic = graph.posts[fragment.post], selection.topic_of(fragment)
         text = selection.shown_text(fragment)
@@ -59,13 +59,13 @@ def _elements(selection: Selection, prefix: str) -> Iterator[str]:
             conversation=graph.id,
             subject=subject,
             label="(from a quote) " * fragment.hidden
-            + captions.clipped(one_line(text) or captions.author(post), 40),
+            + wording.clipped(one_line(text) or wording.author_name(post), 40),
             author=str(post.author) if post.author else None,
             date=post.date.isoformat() if post.date else None,
             text=text,
-            topic=None if topic is None else captions.topic(selection, topic),
+            topic=None if topic is None else one_line(selection.analysis.topics[topic].label),
             hidden=fragment.hidden,
-            quoted_by=captions.authors(graph, post.quoted_by) if fragment.hidden else None,
+            quoted_by=wording.authors(graph, post.quoted_by) if fragment.hidden else None,
             selected=selection.in_summary(fragment),
         )
         if text:
@@ -78,7 +78,7 @@ def _elements(selection: Selection, prefix: str) -> Iterator[str]:
 
 def _citation_data(cited: Citation) -> str:
     """Every fragment of a message repeats it, so a long list of recipients is cut short."""
-    recipients = {name.lower(): captions.clipped(people, 2_000) for name, people in cited.recipients()}
+    recipients = {name.lower(): wording.clipped(people, 2_000) for name, people in cited.recipients()}
     return _data(
         **recipients,
         message_id=cited.message_id,

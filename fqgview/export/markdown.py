@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fqgview.export.document import in_sequence, overview, sections
 from fqgview.export.protocol import Content
 from fqgview.graph.model import Sentence
-from fqgview.present import captions
+from fqgview.present import wording
 from fqgview.present.brief import BriefOutline, joined
 from fqgview.present.selection import Selection
 from fqgview.text.display import one_line, printable
@@ -31,7 +31,7 @@ class MarkdownExporter:
 
 def _blocks(selection: Selection) -> Iterator[str]:
     graph = selection.graph
-    yield f"# {_text(captions.subject(graph))}"
+    yield f"# {_text(wording.subject_of(graph))}"
     yield _text(overview(selection))
     if len(selection.analysis.topics) > 1:
         yield "Topics: " + " · ".join(_text(topic.label) for topic in selection.analysis.topics)
@@ -41,8 +41,8 @@ def _blocks(selection: Selection) -> Iterator[str]:
         if heading:
             yield f"## {heading}"
         for post, sentences in passages:
-            circumstances = _text(captions.circumstances(graph, post))
-            byline = " · ".join(filter(None, (f"**{_text(captions.author(post))}**", circumstances)))
+            circumstances = _text(wording.circumstances(graph, post))
+            byline = " · ".join(filter(None, (f"**{_text(wording.author_name(post))}**", circumstances)))
             yield byline + _references(selection, sentences)
             yield from _noted(selection, sentences)
     if sources := selection.sources():

@@ -7,12 +7,11 @@ from functools import partial
 from fqgview.export.document import in_sequence, overview, sections
 from fqgview.export.protocol import Content
 from fqgview.graph.model import Sentence
-from fqgview.present import captions
+from fqgview.present import wording
 from fqgview.present.brief import BriefOutline, joined
 from fqgview.present.chronology import ChronologyEntry
-from fqgview.present.citation import date_text
 from fqgview.present.selection import Selection
-from fqgview.present.wording import dotted
+from fqgview.present.wording import date_text, dotted
 from fqgview.text.display import one_line, printable
 
 
@@ -33,13 +32,13 @@ def summary_text(selection: Selection, *, cited: bool = False) -> str:
     def references(sentences: Iterable[Sentence]) -> str:
         return "".join(f" [{number}]" for number in selection.references(sentences)) if cited else ""
 
-    lines = [captions.subject(graph), overview(selection)]
+    lines = [wording.subject_of(graph), overview(selection)]
     if selection.brief:
         lines += ["", *_brief_lines(selection.brief, references)]
     for heading, passages in sections(selection):
         lines += ["", heading] if heading else []
         for post, sentences in passages:
-            lines += ["", captions.byline(graph, post) + references(sentences)]
+            lines += ["", wording.byline(graph, post) + references(sentences)]
             for sentence in sentences:
                 lines += _sentence_lines(sentence, selection.annotations.notes.get(sentence.index, ""))
     if cited and selection.source_numbers:

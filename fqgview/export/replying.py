@@ -11,8 +11,8 @@ from fqgview.mail.decode.origin import header_people
 from fqgview.mail.decode.parts import Part
 from fqgview.mail.message import Person
 from fqgview.mail.people import ADDRESS
-from fqgview.present import captions
-from fqgview.present.citation import date_text
+from fqgview.present import wording
+from fqgview.present.wording import date_text
 from fqgview.text.display import one_line, printable
 
 # Mail programs and systems cut long links short, or refuse them.
@@ -46,7 +46,7 @@ def reply(
     query = "&".join(f"{name}={quote(value, safe='@,')}" for name, value in fields.items() if value)
     warnings = []
     if unknown := [person.label for person in (*to, *cc) if not ADDRESS.fullmatch(person.address)]:
-        warnings.append(f"the mail gives no usable address for {one_line(captions.listed(unknown[:5]))}")
+        warnings.append(f"the mail gives no usable address for {one_line(wording.joined_names(unknown[:5]))}")
     if len(quoted) > _LONGEST_QUOTE:
         warnings.append("the selection is too long to be quoted whole")
     return Reply(f"mailto:{quote(','.join(_addresses(to)), safe='@,')}?{query}", warnings)
@@ -83,7 +83,7 @@ def _quotation(post: Post, text: str) -> str:
     if not text.strip():
         return ""
     lines: list[str] = []
-    for line in captions.clipped(printable(text).strip("\n"), _LONGEST_QUOTE).split("\n"):
+    for line in wording.clipped(printable(text).strip("\n"), _LONGEST_QUOTE).split("\n"):
         # Indented lines and those of a diff are code, which wrapping would spoil.
         is_code = line.startswith((" ", "\t", "+", "-"))
         wrapped = (
@@ -91,4 +91,4 @@ def _quotation(post: Post, text: str) -> str:
         )
         lines += (f"> {piece}".rstrip() for piece in wrapped or [line])
     when = f"On {date_text(post.date)}, " if post.date else ""
-    return "\r\n".join([f"{when}{captions.author(post)} wrote:", *lines, "", ""])
+    return "\r\n".join([f"{when}{wording.author_name(post)} wrote:", *lines, "", ""])

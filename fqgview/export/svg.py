@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from html import escape
 
+from fqgview.export.document import overview
 from fqgview.export.protocol import Content
-from fqgview.present import captions
+from fqgview.present import wording
 from fqgview.present.citation import cite
 from fqgview.present.graph.drawing import GraphDrawing
 from fqgview.present.graph.model import GraphOutline, GraphSource
@@ -18,7 +19,6 @@ from fqgview.present.graph.style import GraphStyle
 from fqgview.present.graph.typeface import SMALL, Typeface
 from fqgview.present.palette import LIGHT, Palette
 from fqgview.present.selection import Selection
-from fqgview.text.display import one_line
 
 _FONT_SIZE = 13
 _WIDTH = 760
@@ -41,10 +41,10 @@ class SvgExporter:
         for selection in selections:
             state = selection.graph_state or _confined(selection)
             drawing = _drawing(selection, state, LIGHT, _WIDTH, unfolded=selection.whole_thread)
-            subject = drawing.style.face.elided(captions.subject(selection.graph), _WIDTH, bold=True)
+            subject = drawing.style.face.elided(wording.subject_of(selection.graph), _WIDTH, bold=True)
             head = (
                 TextShape(0, -28, (TextRun(subject, LIGHT.text, bold=True),)),
-                TextShape(0, -10, (TextRun(captions.overview(selection), LIGHT.muted),), small=True),
+                TextShape(0, -10, (TextRun(overview(selection), LIGHT.muted),), small=True),
             )
             sources = [
                 TextShape(
@@ -115,8 +115,8 @@ def _graph(
         fragment = next((f for post in content.posts for f in graph.posts[post].fragments), None)
         if isinstance(content, NodeRow) and content.fragment is not None:
             fragment = content.fragment
-            byline = captions.clipped(captions.byline(graph, graph.posts[content.post]), 200)
-            text = captions.clipped(one_line(selection.shown_text(graph.fragments[fragment])), 400)
+            byline = wording.clipped(wording.byline(graph, graph.posts[content.post]), 200)
+            text = wording.short_line(selection.shown_text(graph.fragments[fragment]), 400)
             tooltip = f"<title>{escape(byline)}\n{escape(text)}</title>"
         top, _ = drawing.extent(number)
         group = f'<g transform="translate(0 {top:.0f})">{tooltip}{_elements(drawing.row_shapes(number))}</g>'

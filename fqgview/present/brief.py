@@ -11,7 +11,7 @@ from fqgview.analysis.model import Analysis, Patch, Verdict
 from fqgview.graph.model import Graph, Sentence
 from fqgview.present.focus import Focus
 from fqgview.present.short_links import with_short_links
-from fqgview.present.wording import credit, one_line
+from fqgview.present.wording import credit, short_line
 from fqgview.text.counts import counted
 from fqgview.text.display import printable
 
@@ -118,7 +118,7 @@ def preview(analysis: Analysis) -> str:
     if needs_brief(analysis) and (headline := make_brief(analysis).headline):
         prose = tuple(index for index in headline.sentences if graph.sentences[index].kind == "prose")
         statements = _statements(graph, [replace(headline, sentences=prose or headline.sentences)])
-        return one_line(" ".join(f"{said.name}: {joined(said.sentences)}" for said in statements), 400)
+        return short_line(" ".join(f"{said.name}: {joined(said.sentences)}" for said in statements), 400)
     if not analysis.ranking:
         return ""
     sentence = graph.sentences[analysis.ranking[0]]
@@ -129,7 +129,7 @@ def preview(analysis: Analysis) -> str:
 def shortened(sentence: Sentence) -> str:
     """A sentence as the brief shows it. An ellipsis marks where a log or an endless sentence is cut."""
     if sentence.kind == "prose":
-        return one_line(with_short_links(sentence.text), _LONGEST_SENTENCE)
+        return short_line(with_short_links(sentence.text), _LONGEST_SENTENCE)
     lines = [line.rstrip() for line in printable(sentence.text).split("\n") if line.strip()]
     if len(lines) > _CODE_LINES + 1:
         lines[_CODE_LINES:] = [f"… {counted(len(lines) - _CODE_LINES, 'more line')}"]
@@ -216,7 +216,7 @@ def _patch_groups(patches: Sequence[Patch]) -> tuple[PatchGroup, ...]:
     for verdict in Verdict:
         if own := [patch for patch in patches if patch.verdict is verdict]:
             if len(patches) <= _MOST_TITLED_PATCHES:
-                entries = [(one_line(f"{patch.number} {patch.title}", 80), patch) for patch in own]
+                entries = [(short_line(f"{patch.number} {patch.title}", 80), patch) for patch in own]
             elif verdict is Verdict.UNANSWERED:
                 entries = _ranges(own)
             else:
@@ -226,7 +226,7 @@ def _patch_groups(patches: Sequence[Patch]) -> tuple[PatchGroup, ...]:
 
 
 def _short_name(patch: Patch) -> str:
-    return one_line(patch.number.partition("/")[0] or patch.title, 30)
+    return short_line(patch.number.partition("/")[0] or patch.title, 30)
 
 
 def _ranges(patches: Sequence[Patch]) -> list[tuple[str, Patch]]:

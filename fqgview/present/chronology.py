@@ -9,7 +9,7 @@ from math import inf
 
 from fqgview.graph.model import Graph, Post, Sentence
 from fqgview.library.search.query import parse
-from fqgview.present import captions, matches
+from fqgview.present import matches, wording
 from fqgview.present.citation import Citation, cite, quoting_message
 from fqgview.present.selection import Selection
 from fqgview.present.wording import dotted
@@ -69,7 +69,6 @@ def entries(selection: Selection) -> list[ChronologyEntry]:
 
     def entry(post: Post) -> ChronologyEntry:
         citation, sentences = cite(graph, post), said.get(post.index, [])
-        others = captions.authors(graph, post.may_hold_answers_of)
         return ChronologyEntry(
             when[post.index],
             graph.id,
@@ -79,7 +78,7 @@ def entries(selection: Selection) -> list[ChronologyEntry]:
             tuple(map(line, sentences)),
             anchor=anchors[graph.fragments[post.fragments[0]].sentences[0]] if post.fragments else "",
             wording=" ".join(word for sentence in sentences for word in words(sentence.text)),
-            caution=f"may include answers by {others}" if others else "",
+            caution=wording.caution(graph, post),
         )
 
     return [entry(graph.posts[index]) for index in listed]

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import datetime
 
 from fqgview.graph.model import Graph, Post
 from fqgview.mail.message import Message, Person
-from fqgview.present import captions
+from fqgview.present import wording
+from fqgview.present.wording import date_text
 from fqgview.text.display import one_line
 
 Fields = list[tuple[str, str]]
@@ -85,15 +86,6 @@ def quoting_message(graph: Graph, post: Post) -> Message | None:
     return next(filter(None, (graph.posts[holder].message for holder in holders)), None)
 
 
-def date_text(date: datetime | None) -> str:
-    """As the mail gives it, so that it reads the same for everybody."""
-    if date is None:
-        return "undated"
-    if date.tzinfo:
-        return f"{date:%Y-%m-%d %H:%M %z}"
-    return f"{date:%Y-%m-%d}" if date.time() == time() else f"{date:%Y-%m-%d %H:%M} (zone unknown)"
-
-
 def _of_message(message: Message) -> Citation:
     people = message.to, message.cc, message.bcc
     return Citation(
@@ -106,6 +98,4 @@ def _printable(*fields: tuple[str, str]) -> Fields:
 
 
 def _some(people: Sequence[Person]) -> str:
-    rest = len(people) - _MOST_RECIPIENTS
-    named = captions.listed([str(person) for person in people[:_MOST_RECIPIENTS]])
-    return f"{named} and {rest:,} more" if rest > 0 else named
+    return wording.some_names(map(str, people), _MOST_RECIPIENTS)

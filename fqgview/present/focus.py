@@ -7,7 +7,7 @@ from datetime import date
 from fqgview.analysis.model import Analysis, Topic
 from fqgview.graph.model import Graph
 from fqgview.mail.message import Person
-from fqgview.present.wording import author_name, local, one_line
+from fqgview.present.wording import author_name, local, short_line
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ def resolve(
             return _since(graph, choice)
         case Person():
             posts = (post.index for post in graph.posts if post.author == choice)
-            return _with_context(graph, one_line(choice.label, 80), posts)
+            return _with_context(graph, short_line(choice.label, 80), posts)
         case Topic() if choice in analysis.topics:
             return _topic(analysis, choice)
         case Branch() if choice.anchor in anchors:

@@ -8,7 +8,7 @@ from fqgview.graph.model import Graph
 from fqgview.library.search.hits import admitted_posts, locate, names_posts
 from fqgview.library.search.patterns import literal_pattern, terms_pattern
 from fqgview.library.search.query import Query, Term
-from fqgview.present.wording import credit, one_line
+from fqgview.present.wording import credit, short_line
 
 _LEAD_IN = 30  # Characters shown before the word that was found.
 
@@ -54,7 +54,7 @@ def snippet(query: Query, graph: Graph) -> str:
     if word and (cut := text.rfind(" ", 0, max(0, word.start() - _LEAD_IN))) > 0:
         text = "…" + text[cut + 1 :]
     post = graph.post_of(sentence)
-    return one_line(f"{credit(post)}: {text}" if post.recovered else text, 400)
+    return short_line(f"{credit(post)}: {text}" if post.recovered else text, 400)
 
 
 def pattern(query: Query, language: str = "en") -> re.Pattern[str] | None:

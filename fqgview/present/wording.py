@@ -1,14 +1,13 @@
-"""Names, dates and counts as the window words them."""
+"""Names, dates and counts as the window and the exports word them: one printable line, not yet escaped."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, time
 
 from fqgview.analysis.length import WORDS_A_MINUTE
 from fqgview.graph.model import Graph, Post
 from fqgview.mail.subjects import subject_key, title
-from fqgview.present import captions
-from fqgview.text import display
 from fqgview.text.counts import counted
+from fqgview.text.display import one_line
 
 NO_SUBJECT = "(no subject)"
 
@@ -17,12 +16,20 @@ def dotted(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
-def one_line(text: str, most: int = 200) -> str:
-    return captions.clipped(display.one_line(text[: 20 * most]), most)
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def short_line(text: str, most: int = 200) -> str:
+    return clipped(one_line(text[: 20 * most]), most)
+
+
+def subject_of(graph: Graph) -> str:
+    return one_line(graph.subject) or NO_SUBJECT
 
 
 def author_name(post: Post) -> str:
-    return one_line(captions.author(post), 80)
+    return short_line(post.author.label if post.author else "", 80) or "Unknown author"
 
 
 def credit(post: Post) -> str:
@@ -36,35 +43,72 @@ def new_subject(graph: Graph, post: Post) -> str:
     if parent and not _subject(parent):
         parent = graph.present_parent(post)
     own, before = _subject(post), (parent and _subject(parent)) or graph.subject
-    return one_line(title(own)) if subject_key(own) != subject_key(before) else ""
+    return short_line(title(own)) if subject_key(own) != subject_key(before) else ""
 
 
 def _subject(post: Post) -> str:
     return post.message.subject if post.message else post.subject
 
 
+def joined_names(names: Sequence[str]) -> str:
+    """Commas would run "Renner, Ada" and "Okafor, Ben" together."""
+    return ("; " if any("," in name for name in names) else ", ").join(names)
+
+
 def some_names(names: Iterable[str], most: int = 3) -> str:
     distinct = list(dict.fromkeys(names))
     rest = len(distinct) - most
-    return captions.listed(distinct[:most]) + (f" and {rest} more" if rest > 0 else "")
+    return joined_names(distinct[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def authors(graph: Graph, posts: Iterable[int]) -> str:
+    return some_names(author_name(graph.posts[post]) for post in posts)
+
+
+def provenance(graph: Graph, post: Post) -> str:
+    """On whose quote a recovered post rests. Empty for any other."""
+    if post.forwarded_by:
+        return f"known only as forwarded by {authors(graph, post.forwarded_by)}"
+    quoters = authors(graph, post.quoted_by) or "somebody else"
+    return f"known only from a quote by {quoters}" if post.recovered else ""
 
 
 def recovery_note(graph: Graph, post: Post) -> str:
-    if post.forwarded_by:
-        note = f"Forwarded by {captions.authors(graph, post.forwarded_by)}"
-    else:
-        note = f"Known only from quotes by {captions.authors(graph, post.quoted_by) or 'somebody else'}"
-    if post.date and not post.date.tzinfo and post.date.time() != time():
-        note += f" · dated {post.date:%H:%M}"
-    return note
+    """The provenance, with the hour that `time_text` leaves out."""
+    note = provenance(graph, post)
+    has_loose_hour = post.date and not post.date.tzinfo and post.date.time() != time()
+    return dotted(note[:1].upper() + note[1:], f"dated {post.date:%H:%M}" if has_loose_hour else "")
+
+
+def caution(graph: Graph, post: Post) -> str:
+    """A warning for recovered text in which somebody's answers could not be told from what they quote."""
+    others = authors(graph, post.may_hold_answers_of)
+    return f"may include answers by {others}" if others else ""
 
 
 def inline_answers_note(graph: Graph, post: Post) -> str:
-    """A warning for recovered text in which somebody's answers could not be told from what they quote."""
-    if not post.may_hold_answers_of:
-        return ""
-    who = captions.authors(graph, post.may_hold_answers_of)
-    return f"{who} announced answers inside this text, which cannot be told apart. Some of it may be theirs."
+    """The caution in full."""
+    who = authors(graph, post.may_hold_answers_of)
+    warning = "announced answers inside this text, which cannot be told apart. Some of it may be theirs."
+    return f"{who} {warning}" if who else ""
+
+
+def circumstances(graph: Graph, post: Post) -> str:
+    """When a post was written and, if it is recovered, on whose quote it rests."""
+    return dotted(date_text(post.date) if post.date else "", provenance(graph, post), caution(graph, post))
+
+
+def byline(graph: Graph, post: Post) -> str:
+    return dotted(author_name(post), circumstances(graph, post))
+
+
+def date_text(date: datetime | None) -> str:
+    """As the mail gives it, so that it reads the same for everybody."""
+    if date is None:
+        return "undated"
+    if date.tzinfo:
+        return f"{date:%Y-%m-%d %H:%M %z}"
+    return f"{date:%Y-%m-%d}" if date.time() == time() else f"{date:%Y-%m-%d %H:%M} (zone unknown)"
 
 
 def local(date: datetime) -> datetime:
@@ -98,13 +142,17 @@ def file_size(size: int) -> str:
     return f"{size / 1e3:.0f} kB" if size < 1e6 else f"{size / 1e6:.1f} MB"
 
 
-def overview(graph: Graph) -> str:
+def headcount(graph: Graph) -> str:
+    """How many messages and people a conversation has."""
     recovered = sum(post.recovered for post in graph.posts)
     messages = counted(len(graph.posts) - recovered, "message")
     people = len({post.author for post in graph.posts if post.author})
-    dates = sorted(local(post.date) for post in graph.posts if post.date)
     return dotted(
-        f"{messages}, {recovered:,} recovered" if recovered else messages,
+        f"{messages} and {recovered:,} recovered" if recovered else messages,
         counted(people, "person", "people") if people else "",
-        " – ".join(dict.fromkeys(map(day_text, dates[:1] + dates[-1:]))),
     )
+
+
+def overview(graph: Graph) -> str:
+    dates = sorted(local(post.date) for post in graph.posts if post.date)
+    return dotted(headcount(graph), " – ".join(dict.fromkeys(map(day_text, dates[:1] + dates[-1:]))))

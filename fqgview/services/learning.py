@@ -11,7 +11,7 @@ from fqgview.graph.model import Graph
 from fqgview.library.model import Conversation, Findings, RequestRow
 from fqgview.library.search.query import parse
 from fqgview.present import brief
-from fqgview.present.wording import credit, one_line
+from fqgview.present.wording import credit, short_line
 from fqgview.services.batch import for_each
 from fqgview.services.overlays import overlay_for
 from fqgview.services.serving import Paths, open_library
@@ -71,7 +71,7 @@ def findings(analysis: Analysis) -> Findings:
 
 def _credited(graph: Graph, number: int) -> str:
     sentence = graph.sentences[number]
-    return one_line(f"{credit(graph.post_of(sentence))}: {sentence.text}", 400)
+    return short_line(f"{credit(graph.post_of(sentence))}: {sentence.text}", 400)
 
 
 def _learning(

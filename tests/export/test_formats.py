@@ -78,7 +78,7 @@ def test_plain_text():
     assert summary_text(conversation()) == (
         "Friday\n2 messages and 1 recovered · 3 people · 3 of 4 sentences\n\n"
         "Ada Friday · 2025-03-03 09:00 +0000\n  When?\n\n"
-        "Bo Friday · 2025-03-03 10:00 · known only from a quote by Cy Friday\n  Friday\n\n"
+        "Bo Friday · 2025-03-03 10:00 (zone unknown) · known only from a quote by Cy Friday\n  Friday\n\n"
         "Cy Friday · 2025-03-03 08:00 +0000\n  x = 1\n    Friday\n"
     )
 

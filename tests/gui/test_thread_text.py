@@ -36,7 +36,7 @@ def test_every_word_is_reachable(fair):
 
 def test_recovered_text_is_marked_wherever_it_shows(fair):
     assert "Dev Patel replying to Ada Renner recovered from quotes" in fair.words(fair.pane.text.full)
-    assert "Known only from quotes by Cleo Marsh" in fair.words(fair.pane.text.full)
+    assert "Known only from a quote by Cleo Marsh" in fair.words(fair.pane.text.full)
     fair.click_node(HIDDEN)
     assert "Dev Patel (as quoted)" in fair.node_name(HIDDEN)
     assert "Dev Patel recovered from quotes" in fair.words(fair.pane.details.selection)

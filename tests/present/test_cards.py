@@ -1,12 +1,13 @@
 """What a message's card shows besides its sentences."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from mailbuilder import graph_of, mail
 from selectionbuilder import conversation
 
 from fqgview.graph.model import Aside, StruckText
-from fqgview.present import captions
+from fqgview.present import wording
 from fqgview.present.pages.marks import Ink
 from fqgview.present.pages.thread import thread_cards
 from fqgview.quoting.zones.model import Zone
@@ -39,16 +40,16 @@ def test_a_forward_names_who_passed_it_on_with_its_subject_and_recipients():
     ada = conversation().graph.posts[0].author
     graph = with_post(1, forwarded_by=(2,), subject="Keys", to=(ada,))
     _, forwarded, forwarding = map(shown, thread_cards(graph))
-    assert "Keys\nForwarded by Cy Friday · dated 10:00\nTo Ada Friday" in forwarded
+    assert "Keys\nKnown only as forwarded by Cy Friday · dated 10:00\nTo Ada Friday" in forwarded
     assert "forwarding Bo Friday" in forwarding and "replying" not in forwarding
-    assert "forwarded by Cy Friday" in captions.byline(graph, graph.posts[1])
+    assert "forwarded by Cy Friday" in wording.byline(graph, graph.posts[1])
 
 
 def test_answers_that_cannot_be_told_apart_are_warned_of_on_the_card_and_in_exports():
     graph = with_post(1, may_hold_answers_of=(2,))
     (warning,) = marked(thread_cards(graph)[1], Ink.CAUTION)
     assert warning.startswith("Cy Friday announced answers inside this text")
-    assert "may include answers by Cy Friday" in captions.byline(graph, graph.posts[1])
+    assert "may include answers by Cy Friday" in wording.byline(graph, graph.posts[1])
 
 
 def test_a_part_that_could_not_be_read_is_named():
@@ -63,3 +64,7 @@ def test_struck_words_stand_where_they_were_written():
     card = thread_cards(replace(graph, sentences=(graph.sentences[0], struck, *graph.sentences[2:])))[0]
     assert "When? Left not out at all.\nBring cake." in shown(card)
     assert sorted(marked(card, Ink.STRUCK)) == ["Bring cake.", "at all", "not"]
+
+
+def test_a_date_with_no_hour_is_not_given_as_midnight():
+    assert wording.date_text(datetime(2025, 3, 3)) == "2025-03-03"

@@ -7,9 +7,9 @@ from fqgview.export.html.conversation import fields_html, note_html
 from fqgview.export.html.formatting import BlockHtml
 from fqgview.mail.message import Person
 from fqgview.present.chronology import ChronologyEntry, ChronologyLine, entries, in_date_order, overview
-from fqgview.present.citation import date_text
 from fqgview.present.formatted.formatter import Formatter
 from fqgview.present.selection import Selection
+from fqgview.present.wording import date_text
 from fqgview.text.display import one_line, printable
 
 _HEADINGS = {"Date": 14, "From and to": 29, "What was written": 57}  # With their shares of the width.

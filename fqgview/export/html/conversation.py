@@ -10,7 +10,7 @@ from fqgview.export.html.formatting import BlockHtml, sentences_in
 from fqgview.export.html.stylesheets import topic_class
 from fqgview.graph.model import Post, Quote, Sentence
 from fqgview.mail.file_types import file_name
-from fqgview.present import captions
+from fqgview.present import wording
 from fqgview.present.brief import BriefOutline, Statement, shortened, with_gaps
 from fqgview.present.formatted.blocks import FoldedAside, FoldedQuote, ShownBlock, Table
 from fqgview.present.formatted.formatter import Formatter
@@ -37,13 +37,13 @@ class ConversationHtml:
     def summary(self) -> str:
         selection, analysis = self._selection, self._selection.analysis
         lines = [
-            f"<h1>{escape(captions.subject(self._graph))}</h1>",
+            f"<h1>{escape(wording.subject_of(self._graph))}</h1>",
             f'<p class="note">{escape(overview(selection))}</p>',
         ]
         if selection.brief:
             lines += [*self._brief(selection.brief), '<h2 class="section">Summary</h2>']
         if len(analysis.topics) > 1:
-            legend = (_swatch(t.id) + escape(captions.topic(selection, t.id)) for t in analysis.topics)
+            legend = (_swatch(t.id) + escape(wording.short_line(t.label)) for t in analysis.topics)
             lines.append(f'<p class="legend">{" &emsp;".join(legend)}</p>')
         for post, sentences in selection.summary():
             lines += [self._byline(post), *self._picked(sentences)]
@@ -158,15 +158,15 @@ class ConversationHtml:
         graph = self._graph
         origins = (f for f in quote.fragments if graph.fragments[f].post in quote.posts[:1])
         origin = next(origins, quote.fragments[0])
-        who = captions.author(graph.posts[graph.fragments[origin].post])
+        who = wording.author_name(graph.posts[graph.fragments[origin].post])
         altered = "(altered quote) " if quote.alterations else ""
-        line = f"{altered}{who}: {captions.opening(graph, origin, 120)}"
+        line = f"{altered}{who}: {wording.short_line(graph.text_of(graph.fragments[origin]), 120)}"
         return f'<p class="note quote">{self._linked(escape(line), origin)}</p>'
 
     def _byline(self, post: Post) -> str:
-        circumstances = escape(captions.circumstances(self._graph, post))
+        circumstances = escape(wording.circumstances(self._graph, post))
         reference = self._references([self._selection.source_numbers[post.index]])
-        author = escape(captions.author(post))
+        author = escape(wording.author_name(post))
         return f'<h2>{author} <span class="note">&nbsp;{circumstances}</span>{reference}</h2>'
 
     def _references(self, numbers: Iterable[int]) -> str:

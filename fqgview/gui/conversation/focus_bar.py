@@ -13,7 +13,7 @@ from fqgview.gui.conversation.legend import Legend
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.shell.dialogs import ask_date
 from fqgview.present.focus import Branch, FocusChoice, Unread
-from fqgview.present.wording import local, one_line
+from fqgview.present.wording import local, short_line
 from fqgview.text.counts import counted
 
 _MOST_PEOPLE = 30
@@ -73,7 +73,7 @@ class FocusBar(Panel):
         self.menu.addSeparator()
         people = Counter(post.author for post in self._reading.graph.posts if post.author)
         for person, posts in people.most_common(_MOST_PEOPLE):
-            text = caption(f"{one_line(person.label, 50)} ({posts})")
+            text = caption(f"{short_line(person.label, 50)} ({posts})")
             self.menu.addAction(text, partial(self._reading.set_focus, person))
 
     def _describe(self) -> None:

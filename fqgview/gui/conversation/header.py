@@ -9,7 +9,7 @@ from fqgview.gui.common.slider import LengthSlider
 from fqgview.gui.common.widgets import ElidedLabel, Panel, Switch, across, down, menu_button, tooltip
 from fqgview.gui.conversation.legend import Legend
 from fqgview.gui.conversation.state import Reading
-from fqgview.present.wording import NO_SUBJECT, one_line, overview
+from fqgview.present.wording import NO_SUBJECT, overview, short_line
 
 _NARROWEST = 620
 _SLIDER_ROOM = 420  # With its labels and the margins.
@@ -49,7 +49,7 @@ class Header(Panel):
 
     def _introduce(self) -> None:
         graph = self._reading.graph
-        self.subject.setText(one_line(graph.subject, 300) or NO_SUBJECT)
+        self.subject.setText(short_line(graph.subject, 300) or NO_SUBJECT)
         self.overview.setText(overview(graph))
         for label in (self.subject, self.overview):
             label.setToolTip(tooltip(label.text()))

@@ -12,7 +12,7 @@ from fqgview.gui.common.appearance import appearance
 from fqgview.gui.common.widgets import Label, Panel, across, button, caption, tooltip
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.shell.dialogs import ask_choice, ask_name
-from fqgview.present.wording import one_line
+from fqgview.present.wording import short_line
 from fqgview.text.counts import counted
 
 _GAP = 5
@@ -103,7 +103,7 @@ class Legend(QWidget):
         """Labels give way before the text below does."""
         for length in _LABEL_LENGTHS:
             for topic, chip in zip(self._topics, self.chips, strict=True):
-                chip.setText(caption(f"{topic.id + 1} · {one_line(topic.label, length)}"))
+                chip.setText(caption(f"{topic.id + 1} · {short_line(topic.label, length)}"))
             if self._place() <= _MOST_ROWS:
                 break
         self.setFixedHeight((self.chips[-1] if self.chips else self._stepper).geometry().bottom() + 1)

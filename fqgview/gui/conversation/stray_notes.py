@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from fqgview.gui.common.widgets import Label, Panel, across, button, tooltip
 from fqgview.gui.conversation.state import Reading
-from fqgview.present.wording import dotted, one_line
+from fqgview.present.wording import dotted, short_line
 
 _LONGEST = 600
 
@@ -28,7 +28,7 @@ class StrayNotes(Panel):
     def _describe(self) -> None:
         notes = self._reading.annotations.stray_notes
         self.label.setText(
-            f"Noted on words that are not in the open mail: {one_line(dotted(*notes), _LONGEST)}"
+            f"Noted on words that are not in the open mail: {short_line(dotted(*notes), _LONGEST)}"
         )
         self.label.setToolTip(tooltip("\n\n".join(notes)))
         self.setVisible(bool(notes))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QTreeWidget, QTreeWidgetItem
 
 from fqgview.present.folders import FolderNode, folder_tree
-from fqgview.present.wording import one_line
+from fqgview.present.wording import short_line
 
 _ALL = "All folders"
 _PATH = Qt.ItemDataRole.UserRole
@@ -47,7 +47,7 @@ class FolderChooser(QComboBox):
     def choose(self, folder: str | None) -> None:
         self.tree.hide()
         self.folder = folder
-        self.setItemText(0, _ALL if folder is None else one_line(folder.rpartition("/")[2]))
+        self.setItemText(0, _ALL if folder is None else short_line(folder.rpartition("/")[2]))
         self.chosen.emit()
 
     def showPopup(self) -> None:
@@ -74,7 +74,7 @@ class FolderChooser(QComboBox):
         return False
 
     def _add(self, parent: QTreeWidgetItem, node: FolderNode, is_open: bool = False) -> None:
-        item = QTreeWidgetItem(parent, [one_line(node.name)])
+        item = QTreeWidgetItem(parent, [short_line(node.name)])
         item.setData(0, _PATH, node.path)
         for child in node.children:
             self._add(item, child, is_open and len(node.children) == 1)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistent
 from fqgview.analysis.model import Status
 from fqgview.gui.common.widgets import tooltip
 from fqgview.library.model import ConversationRow
-from fqgview.present.wording import NO_SUBJECT, day_text, dotted, one_line, some_names
+from fqgview.present.wording import NO_SUBJECT, day_text, dotted, short_line, some_names
 from fqgview.text.counts import counted
 
 Index = QModelIndex | QPersistentModelIndex
@@ -36,7 +36,7 @@ class ConversationModel(QAbstractListModel):
         return self.known.get(self.ids[number])
 
     def preview(self, row: ConversationRow) -> str:
-        return one_line(
+        return short_line(
             (row.request and row.request.text) or self.snippets.get(row.id) or row.best_sentence or "", 400
         )
 
@@ -61,11 +61,11 @@ class ConversationModel(QAbstractListModel):
 
 
 def subject(row: ConversationRow) -> str:
-    return one_line(row.subject) or NO_SUBJECT
+    return short_line(row.subject) or NO_SUBJECT
 
 
 def people(row: ConversationRow) -> str:
-    return one_line(some_names(row.people))
+    return short_line(some_names(row.people))
 
 
 def is_settled(row: ConversationRow) -> bool:
@@ -76,11 +76,11 @@ def deadline(row: ConversationRow) -> str:
     """Of the request for which the conversation is listed."""
     if row.request and (due := row.request.due):
         return f"due {due.day} {due:%b %Y}"
-    return f"“{one_line(row.request.deadline)}”" if row.request and row.request.deadline else ""
+    return f"“{short_line(row.request.deadline)}”" if row.request and row.request.deadline else ""
 
 
 def own_marks(row: ConversationRow) -> str:
-    return dotted("muted" * row.is_muted, "note" * row.has_note, *(f"#{one_line(tag)}" for tag in row.tags))
+    return dotted("muted" * row.is_muted, "note" * row.has_note, *(f"#{short_line(tag)}" for tag in row.tags))
 
 
 def _status(row: ConversationRow) -> str:

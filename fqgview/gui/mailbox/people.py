@@ -11,7 +11,7 @@ from fqgview.gui.background.workers import Worker
 from fqgview.gui.common.widgets import Panel, across, button, down, tooltip
 from fqgview.gui.shell.context_menus import FOR_PERSON
 from fqgview.present.matches import find_pattern
-from fqgview.present.wording import one_line
+from fqgview.present.wording import short_line
 from fqgview.services import people
 from fqgview.services.serving import Paths
 from fqgview.userdata.people import Directory, Identity
@@ -53,7 +53,7 @@ class PeoplePane(Panel):
             is_me = not all(person.is_me for person in chosen)
             change = self._directory.claiming(chosen, is_me, self._paths)
             self.asked.emit(
-                f"Marked {one_line(chosen[0].name, 60)} as {'you' if is_me else 'somebody else'}", change
+                f"Marked {short_line(chosen[0].name, 60)} as {'you' if is_me else 'somebody else'}", change
             )
         else:
             self.remarked.emit("Select yourself in the People view first.")
@@ -113,13 +113,13 @@ class PeoplePane(Panel):
 
 
 def _item(tree: QTreeWidget, place: int, person: Identity) -> QTreeWidgetItem:
-    name = one_line(person.name, 80) + " (me)" * person.is_me
+    name = short_line(person.name, 80) + " (me)" * person.is_me
     item = QTreeWidgetItem(tree, [name, f"{person.written:,}", f"{person.received:,}"])
-    item.setToolTip(0, tooltip("\n".join(map(one_line, person.addresses))))
+    item.setToolTip(0, tooltip("\n".join(map(short_line, person.addresses))))
     for column in 1, 2:
         item.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
     addresses = person.addresses if len(person.addresses) > 1 else ()
-    for each in (item, *(QTreeWidgetItem(item, [one_line(address)]) for address in addresses)):
+    for each in (item, *(QTreeWidgetItem(item, [short_line(address)]) for address in addresses)):
         each.setData(0, _PLACE, place)
         each.setFirstColumnSpanned(each is not item)
     return item

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 from fqgview.gui.common.settings import settings
 from fqgview.gui.common.widgets import caption, menu_button
 from fqgview.library.model import Sort
-from fqgview.present.wording import one_line
+from fqgview.present.wording import short_line
 
 _KEYWORDS = {
     "Written by": "from:",
@@ -73,7 +73,7 @@ class SearchField(QLineEdit):
         _add_switch(menu, "Hide bulk and automatic mail", self.toggle_bulk, self.hides_bulk)
         menu.addSeparator()
         for search in saved:
-            menu.addAction(one_line(search, 60).replace("&", "&&"), partial(self.setText, search))
+            menu.addAction(short_line(search, 60).replace("&", "&&"), partial(self.setText, search))
         text = "Remove this saved search" if query in saved else "Save this search"
         menu.addAction(text, lambda: self.saving_toggled.emit(query)).setEnabled(bool(query))
         menu.addSeparator()
@@ -81,7 +81,7 @@ class SearchField(QLineEdit):
             menu.addAction(f"{meaning}\t{keyword.strip()}", partial(self._append, keyword))
         for tag in self.tags:
             keyword = f"tag:{tag} " if tag.isalnum() else f'tag:"{tag}" '
-            self._tags.addAction(caption(one_line(tag, 60)), partial(self._append, keyword))
+            self._tags.addAction(caption(short_line(tag, 60)), partial(self._append, keyword))
         menu.addMenu(self._tags).setVisible(bool(self.tags))
 
     def _append(self, keyword: str) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from fqgview.gui.common.widgets import Label, across, down
 from fqgview.gui.shell.dialogs import DayField, Dialog
-from fqgview.present.wording import one_line
+from fqgview.present.wording import short_line
 from fqgview.text.counts import counted
 
 _WIDTH = 440
@@ -23,7 +23,7 @@ class NoteDialog(Dialog):
         field.setAccessibleName("Note")
         field.setPlaceholderText("Enter saves. Shift+Enter starts a new line. An empty note is deleted.")
         field.moveCursor(QTextCursor.MoveOperation.End)
-        content = down(Label(one_line(sentence, 300), "muted", wrap=True), field, spacing=8)
+        content = down(Label(short_line(sentence, 300), "muted", wrap=True), field, spacing=8)
         super().__init__(parent, "Note", content, lambda: written(field.toPlainText()))
         field.installEventFilter(self)
         self.resize(_WIDTH, 240)
@@ -69,6 +69,6 @@ def ask_tags(
         typed = field.text().translate(dict.fromkeys(map(ord, '"“„”'))).split(",")
         chosen([tag for text in typed if (tag := " ".join(text.split()))])
 
-    in_use = Label(f"In use: {one_line(', '.join(known), 400)}" if known else "", "muted", wrap=True)
+    in_use = Label(f"In use: {short_line(', '.join(known), 400)}" if known else "", "muted", wrap=True)
     Dialog(parent, "Tags", down(field, in_use, spacing=8), accept).open()
     field.deselect()

@@ -8,7 +8,7 @@ from fqgview.mail.message import Invitation, InvitationKind
 from fqgview.present.formatted.blocks import Table, TableCell
 from fqgview.present.formatted.text import FormattedText
 from fqgview.present.pages.marks import Ink
-from fqgview.present.wording import local, one_line, some_names
+from fqgview.present.wording import local, short_line, some_names
 
 _TITLES = {
     InvitationKind.PUBLISH: "Event",
@@ -34,7 +34,7 @@ def invitation_table(graph: Graph, post: Post) -> Table | None:
     earlier = next((version for index, version in reversed(versions) if index < post.index), None)
     later = next((version for index, version in reversed(versions) if index > post.index), None)
     title = [
-        FormattedText.inked(f"{_title(event, earlier)}: {one_line(event.title) or '(no title)'}", Ink.BOLD)
+        FormattedText.inked(f"{_title(event, earlier)}: {short_line(event.title) or '(no title)'}", Ink.BOLD)
     ]
     if later and (later.kind is InvitationKind.CANCEL or _facts(later) != _facts(event)):
         what = "cancelled" if later.kind is InvitationKind.CANCEL else "changed"
@@ -63,7 +63,7 @@ def _title(event: Invitation, earlier: Invitation | None) -> str:
 
 def _facts(event: Invitation) -> dict[str, str]:
     repeats = "this date only" if event.occurrence else _repeats(event)
-    return {"When": _when(event), "Repeats": repeats, "Where": one_line(event.place, 400)}
+    return {"When": _when(event), "Repeats": repeats, "Where": short_line(event.place, 400)}
 
 
 def _lines(event: Invitation, earlier: Invitation | None) -> Iterator[tuple[str, FormattedText]]:
@@ -75,11 +75,11 @@ def _lines(event: Invitation, earlier: Invitation | None) -> Iterator[tuple[str,
         elif text:
             yield label, FormattedText(text)
     if event.organiser:
-        yield "Organiser", FormattedText(one_line(event.organiser.label, 80))
+        yield "Organiser", FormattedText(short_line(event.organiser.label, 80))
     for label in (*_ANSWERS.values(), "Invited"):
         guests = (guest.person for guest in event.guests if _ANSWERS.get(guest.answer, "Invited") == label)
         if names := some_names(
-            (one_line(guest.label, 80) for guest in guests if guest != event.organiser), _MOST_GUESTS
+            (short_line(guest.label, 80) for guest in guests if guest != event.organiser), _MOST_GUESTS
         ):
             yield label, FormattedText(names)
 
@@ -98,12 +98,12 @@ def _when(event: Invitation) -> str:
         text += f"–{end:%H:%M}" if end.date() == start.date() else f" – {_day(end)}, {end:%H:%M}"
     if event.start.tzinfo:
         return f"{text} your time"
-    return f"{text} in the time zone “{one_line(event.unknown_zone, 80)}”" if event.unknown_zone else text
+    return f"{text} in the time zone “{short_line(event.unknown_zone, 80)}”" if event.unknown_zone else text
 
 
 def _repeats(event: Invitation) -> str:
     until = f" until {_day(local(event.repeats_until))}" if event.repeats_until else ""
-    return one_line(event.repeats) + until
+    return short_line(event.repeats) + until
 
 
 def _day(moment: datetime) -> str:

@@ -7,7 +7,7 @@ from fqgview.mail.message import Person
 from fqgview.mail.people import name_words
 from fqgview.present.formatted.text import FormattedText
 from fqgview.present.pages.marks import Ink
-from fqgview.present.wording import one_line, some_names
+from fqgview.present.wording import short_line, some_names
 
 
 def recipients_text(graph: Graph, post: Post) -> FormattedText | None:
@@ -29,7 +29,7 @@ def recipients_text(graph: Graph, post: Post) -> FormattedText | None:
 
 
 def _names(people: Iterable[Person], most: int = 3) -> str:
-    return some_names((one_line(person.label, 60) for person in people), most)
+    return some_names((short_line(person.label, 60) for person in people), most)
 
 
 def _changes(graph: Graph, post: Post) -> tuple[list[Person], list[Person]]:

@@ -10,7 +10,7 @@ from fqgview.present.graph.model import GraphOutline
 from fqgview.present.graph.rows import CountRow, NodeRow, TopicRow, is_closer
 from fqgview.present.graph.shapes import BoxShape, LineShape, Shape, TextRun, TextShape
 from fqgview.present.graph.style import GraphStyle
-from fqgview.present.wording import one_line
+from fqgview.present.wording import short_line
 from fqgview.text.counts import counted
 
 _TITLE_LINES = 3
@@ -124,8 +124,8 @@ class CardTypesetter:
         if not node.is_first:
             return []
         if patch := self._outline.choice.patches.get(node.post):
-            number = TextRun(f"{one_line(patch.number) or 'Patch'} ", palette.text, bold=True)
-            return [number, TextRun(one_line(patch.title), palette.text)]
+            number = TextRun(f"{short_line(patch.number) or 'Patch'} ", palette.text, bold=True)
+            return [number, TextRun(short_line(patch.title), palette.text)]
         subject = labels.title(self._outline, node.post)
         return [TextRun(f"Subject: {subject}", palette.muted)] if subject else []
 

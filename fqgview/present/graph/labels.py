@@ -5,12 +5,12 @@ from collections import Counter
 
 from fqgview.analysis.model import Verdict
 from fqgview.graph.model import Post, Sentence
-from fqgview.present import captions
+from fqgview.present import wording
 from fqgview.present.graph.choice import Landmark
 from fqgview.present.graph.model import GraphOutline
 from fqgview.present.graph.rows import CountKind, CountRow, NodeRow, RowContent, TopicRow, is_closer
 from fqgview.present.short_links import with_short_links
-from fqgview.present.wording import author_name, credit, dotted, new_subject, one_line, time_text
+from fqgview.present.wording import author_name, credit, dotted, new_subject, short_line, time_text
 from fqgview.text.counts import counted
 
 NO_TEXT = "(no text of its own)"
@@ -21,9 +21,9 @@ _LONGEST_CONTEXT = 160
 def sentence_text(sentence: Sentence) -> str:
     """A sentence on one line. Of a block of code, its first line and its length."""
     if sentence.kind == "prose":
-        return one_line(with_short_links(sentence.text), 800)
+        return short_line(with_short_links(sentence.text), 800)
     lines = sentence.text.strip().splitlines() or [""]
-    return one_line(lines[0], 60) + (f" ({len(lines):,} lines)" if len(lines) > 1 else "")
+    return short_line(lines[0], 60) + (f" ({len(lines):,} lines)" if len(lines) > 1 else "")
 
 
 def context_texts(outline: GraphOutline, sentence: Sentence) -> tuple[str, str]:
@@ -41,13 +41,13 @@ def context_texts(outline: GraphOutline, sentence: Sentence) -> tuple[str, str]:
 def short_name(post: Post) -> str:
     """The author without an affiliation in brackets: "Renner, Ada (Finance)" is "Renner, Ada"."""
     name = author_name(post)
-    return captions.clipped(re.sub(r" [(\[].*", "", name), _LONGEST_NAME)
+    return wording.clipped(re.sub(r" [(\[].*", "", name), _LONGEST_NAME)
 
 
 def title(outline: GraphOutline, post: int) -> str:
     """A patch's number and name, or a subject that differs from the one replied to. Otherwise empty."""
     if patch := outline.choice.patches.get(post):
-        return one_line(f"{patch.number} {patch.title}")
+        return short_line(f"{patch.number} {patch.title}")
     return new_subject(outline.graph, outline.graph.posts[post])
 
 
@@ -98,7 +98,7 @@ def count_labels(outline: GraphOutline, count: CountRow) -> list[str]:
 
 def topic_label(outline: GraphOutline, topic: int) -> str:
     """With its number, as in the legend and the text, for those who cannot go by its hue."""
-    return f"{topic + 1} · {one_line(outline.analysis.topics[topic].label)}"
+    return f"{topic + 1} · {short_line(outline.analysis.topics[topic].label)}"
 
 
 def new_posts_in(outline: GraphOutline, content: RowContent) -> int:
@@ -142,13 +142,13 @@ def _patch_labels(outline: GraphOutline, count: CountRow) -> list[str]:
     results = ", ".join(f"{verdicts[kind]} {kind}" for kind in Verdict if verdicts[kind])
     first, last = (patch.number.partition("/")[0] for patch in (patches[0], patches[-1]))
     if len(patches) == 1:
-        short = one_line(f"Patch {first}")
+        short = short_line(f"Patch {first}")
         judged = f"{short}, {patches[0].verdict}"
-        return [f"{judged}: {one_line(patches[0].title)}", judged, short]
+        return [f"{judged}: {short_line(patches[0].title)}", judged, short]
     short = f"Patches {first}–{last}" if first and last else f"{len(patches)} patches"
     return [f"{short}: {results}", short]
 
 
 def _some(names: list[str], most: int) -> str:
     rest = len(names) - most
-    return captions.listed(names[:most]) + (f" and {counted(rest, 'other')}" if rest > 0 else "")
+    return wording.joined_names(names[:most]) + (f" and {counted(rest, 'other')}" if rest > 0 else "")

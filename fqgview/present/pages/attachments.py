@@ -9,7 +9,7 @@ from fqgview.present.formatted.text import FormattedText
 from fqgview.present.pages.block_rows import block_rows
 from fqgview.present.pages.marks import Ink
 from fqgview.present.pages.rows import Command, CommandKind, Hotspot, Row, Style, text_row
-from fqgview.present.wording import file_size, one_line
+from fqgview.present.wording import file_size, short_line
 
 _THUMBNAIL = 220, 140
 
@@ -31,7 +31,7 @@ def attachment_rows(post: int, message: Message) -> Iterator[Row]:
 
 
 def _file_row(post: int, number: int, attachment: Attachment) -> Row:
-    kind, name = file_type(attachment), one_line(file_name(attachment))
+    kind, name = file_type(attachment), short_line(file_name(attachment))
     has_preview = kind.preview is Preview.TEXT or (
         kind.preview is Preview.PICTURE and not why_not_drawn(attachment)
     )
@@ -62,4 +62,4 @@ def _thumbnail(post: int, number: int, attachment: Attachment) -> PlacedPicture:
     width, height = attachment.pixels
     scale = min(1, _THUMBNAIL[0] / width, _THUMBNAIL[1] / height) if width and height else 0
     size = (max(1, round(width * scale)), max(1, round(height * scale))) if scale else (_THUMBNAIL[0], 0)
-    return PlacedPicture(post, number, one_line(file_name(attachment)), *size)
+    return PlacedPicture(post, number, short_line(file_name(attachment)), *size)

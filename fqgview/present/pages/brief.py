@@ -6,7 +6,7 @@ from fqgview.graph.model import Graph
 from fqgview.present.brief import BriefOutline, BriefPart, PatchGroup, Statement, shortened, with_gaps
 from fqgview.present.pages.marks import Ink, Mark
 from fqgview.present.pages.rows import Command, CommandKind, Destination, Hotspot, Row, Style, card
-from fqgview.present.wording import credit, one_line, time_text
+from fqgview.present.wording import credit, short_line, time_text
 
 # Turns a command of the open conversation into one that the page can carry out.
 Redirect = Callable[[Command], Command | Destination]
@@ -55,11 +55,14 @@ def _patch_row(graph: Graph, group: PatchGroup, redirect: Redirect) -> Row:
     row = Row(Style.PROSE, f"{group.heading}: ", marks=(Mark(0, len(group.heading) + 1, Ink.NAME),))
     for text, patch in group.entries:
         row.text += ", " if row.hotspots else ""
-        command, tip = Command(CommandKind.GO_TO_POST, patch.post), one_line(f"{patch.number} {patch.title}")
+        command, tip = (
+            Command(CommandKind.GO_TO_POST, patch.post),
+            short_line(f"{patch.number} {patch.title}"),
+        )
         if patch.sentence is not None:
             verdict = graph.sentences[patch.sentence]
             command = Command(CommandKind.GO_TO_SENTENCE, verdict.index)
-            tip += f"\n{credit(graph.post_of(verdict))}: {one_line(verdict.text)}"
+            tip += f"\n{credit(graph.post_of(verdict))}: {short_line(verdict.text)}"
         row.hotspots += (Hotspot(len(row.text), len(row.text) + len(text), redirect(command), tip),)
         row.text += text
     return row

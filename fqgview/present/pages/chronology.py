@@ -3,7 +3,7 @@
 from fqgview.present.chronology import ChronologyEntry
 from fqgview.present.formatted.text import SentenceSpan
 from fqgview.present.pages.rows import Destination, Row, Style, card, pieces
-from fqgview.present.wording import dotted, one_line, some_names, time_text
+from fqgview.present.wording import dotted, short_line, some_names, time_text
 
 # Each pinned sentence of the page goes by this number, since a page of many threads has no others.
 PINNED = 0
@@ -15,14 +15,14 @@ def chronology_card(entry: ChronologyEntry) -> list[Row]:
     start = Destination(entry.conversation, entry.anchor)
     author = Row(
         Style.AUTHOR,
-        one_line(cited.sender.label if cited.sender else "", 80) or "Unknown author",
+        short_line(cited.sender.label if cited.sender else "", 80) or "Unknown author",
         recovered=cited.recovered,
         date=time_text(cited.date) or "undated",
         warning="recovered from quotes" if cited.recovered else "",
         command=start,
     )
-    recipients = some_names(one_line(person.label, 60) for person in (*cited.to, *cited.cc))
-    about = dotted(one_line(entry.subject), recipients and f"to {recipients}", entry.caution)
+    recipients = some_names(short_line(person.label, 60) for person in (*cited.to, *cited.cc))
+    about = dotted(short_line(entry.subject), recipients and f"to {recipients}", entry.caution)
     rows = [Row(Style.NOTE, about, continues=True, command=start)] if about else []
     for line in entry.lines:
         text, place = line.sentence.text, Destination(entry.conversation, line.anchor)

@@ -19,7 +19,7 @@ from fqgview.present.pages.rows import (
     text_row,
 )
 from fqgview.present.pages.shapes import TableLine
-from fqgview.present.wording import credit, dotted, one_line, some_names
+from fqgview.present.wording import credit, dotted, short_line, some_names
 from fqgview.text.counts import counted
 
 _MOST_NEIGHBOURS = 40
@@ -50,7 +50,7 @@ def selection_page(analysis: Analysis, cards: Sequence[list[Row]], sentence: int
 def rank_text(analysis: Analysis, sentence: int) -> str:
     topic = analysis.topic_of[sentence]
     rank = f"Ranked {analysis.ranking.index(sentence) + 1:,} of {len(analysis.ranking):,}"
-    return dotted(rank, "" if topic is None else f"topic: {one_line(analysis.topics[topic].label)}")
+    return dotted(rank, "" if topic is None else f"topic: {short_line(analysis.topics[topic].label)}")
 
 
 def _why(analysis: Analysis, sentence: int) -> Iterator[Row]:

@@ -12,7 +12,7 @@ from fqgview.present.pages.brief import brief_rows
 from fqgview.present.pages.marks import Ink, Mark
 from fqgview.present.pages.rows import Command, CommandKind, Destination, Row, Style, card, pieces
 from fqgview.present.summary import Summary, without_dropped
-from fqgview.present.wording import NO_SUBJECT, credit, dotted, one_line, overview
+from fqgview.present.wording import NO_SUBJECT, credit, dotted, overview, short_line
 from fqgview.userdata.anchors import sentence_anchors
 from fqgview.userdata.annotations import Annotations
 
@@ -37,7 +37,7 @@ class DigestEntry:
             ]
             return Destination(graph.id, anchors[own[0]] if own else "")
 
-        title = Row(Style.TITLE, one_line(graph.subject) or NO_SUBJECT, command=Destination(graph.id))
+        title = Row(Style.TITLE, short_line(graph.subject) or NO_SUBJECT, command=Destination(graph.id))
         about = dotted(overview(graph), f"{len(news.posts):,} new" if news else "")
         *self._opening, self._end = card(title, [Row(Style.NOTE, about, continues=True)])
         brief = outline(without_dropped(analysis, annotations), news)

@@ -17,7 +17,7 @@ from fqgview.present.pages.rows import (
     subject_rows,
 )
 from fqgview.present.summary import Summary
-from fqgview.present.wording import credit, one_line
+from fqgview.present.wording import credit, short_line
 
 
 class SummaryPage:
@@ -61,7 +61,7 @@ class SummaryPage:
             original = self._graph.fragments[answered]
             row = Row(
                 Style.QUOTED,
-                f"{credit(self._graph.posts[original.post])}: {one_line(self._graph.text_of(original))}",
+                f"{credit(self._graph.posts[original.post])}: {short_line(self._graph.text_of(original))}",
                 command=Command(CommandKind.GO_TO_SENTENCE, original.sentences[0]),
             )
             self._contexts[fragment, answered] = card(opening, [row])[1:-1]

@@ -27,8 +27,8 @@ from fqgview.present.wording import (
     author_name,
     dotted,
     inline_answers_note,
-    one_line,
     recovery_note,
+    short_line,
     some_names,
 )
 from fqgview.quoting.zones.model import Zone
@@ -106,14 +106,16 @@ def _enclosures(post: Post, message: Message) -> Iterator[Row]:
         yield Row(Style.NOTE, "This message is encrypted. Open it in your mail client to read it.")
     elif not (post.blocks or message.invitation or message.spans):
         yield Row(Style.NOTE, "This message has no text.")
-    yield from (_caution(one_line(flaw[:1].upper() + flaw[1:], 400)) for flaw in message.flaws)
+    yield from (_caution(short_line(flaw[:1].upper() + flaw[1:], 400)) for flaw in message.flaws)
     yield from attachment_rows(post.index, message)
 
 
 def _aside_row(folds: Sequence[FoldedAside]) -> Row:
     """A few words of courtesy take no more room than a label for them, and say more."""
     asides = [fold.aside for fold in folds]
-    labels = [one_line(aside.text, 60) if aside.zone in _GREETINGS else aside.zone.value for aside in asides]
+    labels = [
+        short_line(aside.text, 60) if aside.zone in _GREETINGS else aside.zone.value for aside in asides
+    ]
     labels += ["picture" for fold in folds if fold.aside.zone in _GREETINGS and len(fold.blocks) > 1]
     blocks = [block for fold in folds for block in fold.blocks]
     return Row(Style.FOLD, note=dotted(*dict.fromkeys(labels)), folded=tuple(_quiet_rows(blocks)))
@@ -139,7 +141,7 @@ def _quote_row(graph: Graph, fold: FoldedQuote) -> Row:
     return Row(
         Style.FOLD,
         some_names((author_name(graph.posts[post]) for post in quote.posts), most=1) or "Quote",
-        note=one_line(graph.text_of(first) if first else quote.text[:1000].replace(">", " ")),
+        note=short_line(graph.text_of(first) if first else quote.text[:1000].replace(">", " ")),
         warning="wording differs" if quote.alterations else "",
         folded=tuple(folded),
     )
