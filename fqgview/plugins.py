@@ -1,4 +1,4 @@
-"""Finds summarizers, segmenters, mail sources and export formats through entry points."""
+"""Finds thread readers, summarizers, segmenters, mail sources and export formats through entry points."""
 
 from enum import StrEnum
 from functools import cache
@@ -13,6 +13,7 @@ class Kind(StrEnum):
 
     SUMMARIZER = "summarizer"
     SEGMENTER = "segmenter"
+    READER = "reader"
     SOURCE = "source"
     EXPORTER = "exporter"
 
