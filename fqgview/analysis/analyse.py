@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+import numpy as np
+
 from fqgview.analysis.arrays import best_first
 from fqgview.analysis.clues import find_clues
-from fqgview.analysis.discourse.roles import find_discourse
+from fqgview.analysis.discourse.context import needed_context, stands_alone
+from fqgview.analysis.discourse.patches import find_patches
 from fqgview.analysis.labels import label_topics
-from fqgview.analysis.model import Analysis, Options, Topic
+from fqgview.analysis.linear import linear_models
+from fqgview.analysis.model import Analysis, Discourse, FoundTopic, Options, Status, Topic, Understanding
 from fqgview.analysis.prose import Prose
-from fqgview.analysis.running import run_segmenter, run_summarizer
-from fqgview.analysis.weights import linear_models
+from fqgview.analysis.running import run_reader, run_segmenter, run_summarizer
 from fqgview.graph.model import Graph
 from fqgview.text.terms import stemmer
 
@@ -27,32 +30,92 @@ def warm_up() -> None:
     analyse(Graph("", "", "en", posts=(), fragments=(), sentences=(), edges=()))
 
 
-def analyse(graph: Graph, options: Options = DEFAULTS) -> Analysis:
+def analyse(
+    graph: Graph,
+    options: Options = DEFAULTS,
+    understanding: Understanding | None = None,
+    *,
+    topics: bool = True,
+    clues: bool = True,
+) -> Analysis:
+    """An `understanding` that was worked out before, for this graph, takes the place of the reader's.
+
+    Without `topics` no sentence has a topic, and without `clues` none has clue words. That saves time.
+    """
     prose = Prose(graph)
+    understanding, reader_problems = run_reader(prose, options, understanding)
+    prose.understanding = understanding
     scores, problems = run_summarizer(prose, options)
     ranking = [prose.sentences[place].index for place in best_first(scores.values)]
     ranking += [sentence.index for sentence in graph.sentences if sentence.kind == "code"]
+    context, patches = _context(prose, understanding), prose.once(find_patches)
     summarized = Analysis(
         graph,
         tuple(ranking),
         topics=(),
-        topic_of=(),
-        clues=_for_every_sentence(prose, find_clues(prose), ()),
+        topic_of=(None,) * len(graph.sentences),
+        clues=_for_every_sentence(prose, find_clues(prose) if clues else [()] * len(prose), ()),
         reasons=_for_every_sentence(prose, [tuple(reasons) for reasons in scores.reasons], ()),
-        problems=tuple(problems),
-        discourse=find_discourse(prose),
+        problems=(*reader_problems, *problems),
+        discourse=_discourse(prose, understanding, context),
+        understanding=understanding,
+        context=context,
+        patches=patches,
     )
-    return _with_topics(summarized, prose, options)
+    return _with_topics(summarized, prose, options) if topics else summarized
+
+
+def _context(prose: Prose, understanding: Understanding) -> dict[int, tuple[int, ...]]:
+    order = dict.fromkeys((*understanding.outcomes, *understanding.key_sentences))
+    place = {sentence: place for place, sentence in enumerate(order)}
+    worth = 1 / (1 + np.array([place[sentence.index] for sentence in prose.sentences]))
+    return needed_context(prose, worth) if prose else {}
+
+
+def _discourse(prose: Prose, found: Understanding, context: dict[int, tuple[int, ...]]) -> Discourse:
+    if not prose:
+        return Discourse(patches=prose.once(find_patches))
+    alone = stands_alone(prose) & ~prose.is_question & (prose.post > prose.post[0])
+    statements = {prose.sentences[place].index for place in np.flatnonzero(alone)}
+    return Discourse(
+        Status.UNSETTLED if found.ending is None else Status.SETTLED,
+        found.ending is not None,
+        found.asks,
+        tuple(filter(statements.__contains__, found.key_sentences)),
+        found.outcomes,
+        found.requests,
+        found.open_questions,
+        context,
+        prose.once(find_patches),
+    )
 
 
 def _with_topics(analysis: Analysis, prose: Prose, options: Options) -> Analysis:
-    topics, problems = run_segmenter(prose, options)
+    """The reader's topics, if it has any and the options ask for no others."""
+    found = analysis.understanding.topics
+    if any(t.sentences for t in found) and (options.segmenter, options.topics) == (DEFAULTS.segmenter, None):
+        topics, given = _spread(prose, found)
+        labels = [own or other for own, other in zip(given, label_topics(prose, topics), strict=True)]
+        problems: list[str] = []
+    else:
+        topics, problems = run_segmenter(prose, options)
+        labels = label_topics(prose, topics)
     return replace(
         analysis,
-        topics=tuple(Topic(*numbered) for numbered in enumerate(label_topics(prose, topics))),
-        topic_of=_with_code(prose.graph, _for_every_sentence(prose, topics, None)),
+        topics=tuple(Topic(*numbered) for numbered in enumerate(labels)),
+        topic_of=_filled_in(prose.graph, _for_every_sentence(prose, topics, None)),
         problems=(*analysis.problems, *problems),
     )
+
+
+def _spread(prose: Prose, found: Sequence[FoundTopic]) -> tuple[list[int], list[str]]:
+    """A topic for each sentence of the prose, numbered in order of first appearance, and their labels."""
+    named = {sentence: number for number, topic in enumerate(found) for sentence in topic.sentences}
+    filled = _filled_in(prose.graph, [named.get(sentence.index) for sentence in prose.graph.sentences])
+    first = named[min(named)]
+    topics = [first if (topic := filled[sentence.index]) is None else topic for sentence in prose.sentences]
+    order = list(dict.fromkeys(topics))
+    return list(map(order.index, topics)), [found[topic].label for topic in order]
 
 
 def _for_every_sentence(prose: Prose, values: Sequence[T], for_code: T) -> tuple[T, ...]:
@@ -60,8 +123,8 @@ def _for_every_sentence(prose: Prose, values: Sequence[T], for_code: T) -> tuple
     return tuple(next(remaining) if s.kind == "prose" else for_code for s in prose.graph.sentences)
 
 
-def _with_code(graph: Graph, topic_of: Sequence[int | None]) -> tuple[int | None, ...]:
-    """Give code the topic of the prose that leads up to it, or that follows it, or that it answers."""
+def _filled_in(graph: Graph, topic_of: Sequence[int | None]) -> tuple[int | None, ...]:
+    """Give a sentence without a topic that of what leads up to it, or follows it, or what it answers."""
     topics = list(topic_of)
     for fragment in graph.fragments:
         answered = (graph.fragments[parent].sentences[-1] for parent in graph.parents[fragment.index])

@@ -11,10 +11,9 @@ import numpy as np
 from fqgview.analysis.arrays import best_first
 from fqgview.analysis.keywords import is_running_text, keyword_evidence
 from fqgview.analysis.label_phrases import candidate_phrases, usual_spelling
-from fqgview.analysis.linear import LinearModel
+from fqgview.analysis.linear import LinearModel, linear_models
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.subjects import own_subjects
-from fqgview.analysis.weights import linear_models
 from fqgview.text.phrases import Phrase
 from fqgview.text.terms import CJK_RUN, terms
 from fqgview.text.word_classes import WordClass, words_of_class

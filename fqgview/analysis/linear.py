@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, count, pairwise, repeat
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from scipy.special import expit
 from fqgview.analysis.arrays import Floats
 from fqgview.analysis.cells import Cells
 from fqgview.analysis.prose import Prose
+from fqgview.analysis.weights import OTHER_LANGUAGES, load_model
 
 START, END = "^", "$"
 MOST_WORDS = 60
@@ -64,6 +65,23 @@ class LinearModel:
     def chances(self, features: Features, wording: NGrams | None = None) -> Floats:
         chances: Floats = expit(self.logits(features, wording))
         return chances
+
+
+Models = Mapping[str, LinearModel]
+
+
+def linear_models(name: str, language: str) -> Models:
+    """The shipped models of one file, by their names, for conversations in a language."""
+    by_language = _linear_models(name)
+    return by_language.get(language, by_language[OTHER_LANGUAGES])
+
+
+@cache
+def _linear_models(name: str) -> dict[str, Models]:
+    return {
+        language: {role: LinearModel(**weights) for role, weights in models.items()}
+        for language, models in load_model(name).items()
+    }
 
 
 def all_logits(models: Sequence[LinearModel], features: Features, wording: NGrams | None = None) -> Floats:

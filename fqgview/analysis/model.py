@@ -8,6 +8,8 @@ from functools import cached_property
 
 from fqgview.graph.model import Fragment, Graph
 
+BUILT_IN = "built-in"  # The name of the thread reader that comes with fqgview.
+
 
 @dataclass(frozen=True, slots=True)
 class Options:
@@ -17,6 +19,7 @@ class Options:
     segmenter: str = "pairwise"
     topics: int | None = None  # None lets the segmenter choose.
     hybrid_weight: float = 0.8  # The share of clue words in the `hybrid` summarizer.
+    reader: str = BUILT_IN
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +40,10 @@ class Topic:
 
 
 class Status(StrEnum):
-    """Whether a conversation reached a confirmed fix, an accepted answer or a decision."""
+    """Whether somebody with the standing to close the matter said so."""
 
     SETTLED = auto()
-    UNSETTLED = auto()
+    UNSETTLED = auto()  # Claims nothing.
 
 
 class Role(StrEnum):
@@ -72,6 +75,31 @@ class Patch:
     sentence: int | None = None  # Where a reviewer gives the verdict.
 
 
+@dataclass(frozen=True, slots=True)
+class FoundTopic:
+    """A sub-discussion as a thread reader gives it. Sentences in none go with what precedes them."""
+
+    sentences: tuple[int, ...]
+    label: str = ""  # If it is empty, fqgview finds one.
+
+
+@dataclass(frozen=True)
+class Understanding:
+    """What a thread reader made of a conversation. Numbers are those of prose sentences of the graph."""
+
+    read_by: str = BUILT_IN  # Shown to the user.
+    # The most worth reading first. Those that are left out follow in the built-in reader's order.
+    key_sentences: tuple[int, ...] = ()
+    reasons: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # "gives advice"
+    ending: int | None = None  # Where somebody with standing closes the matter, and nobody reopens it.
+    # Each with the best first:
+    asks: tuple[int, ...] = ()  # They say what the thread is about.
+    outcomes: tuple[int, ...] = ()  # What worked, was decided or comes next. They claim no ending.
+    open_questions: tuple[int, ...] = ()
+    requests: tuple[int, ...] = ()
+    topics: tuple[FoundTopic, ...] = ()  # Without any, the segmenter finds them.
+
+
 @dataclass(frozen=True)
 class Discourse:
     """What the sentences do in the conversation, whichever summarizer ranks them."""
@@ -91,7 +119,7 @@ class Discourse:
 
 @dataclass(frozen=True)
 class Analysis:
-    """A graph with its ranking, topics and discourse."""
+    """A graph with its ranking, its topics and what a thread reader made of it."""
 
     graph: Graph
     ranking: tuple[int, ...]  # Every sentence, best first, code after all prose.
@@ -102,20 +130,24 @@ class Analysis:
     reasons: tuple[tuple[str, ...], ...]  # Other than clue words, why it ranks well: "asks a question".
     problems: tuple[str, ...] = ()  # Plugins that failed, and what stood in for them.
     discourse: Discourse = field(default_factory=Discourse)
+    understanding: Understanding = field(default_factory=Understanding)
+    # For a sentence that cannot be understood alone, the others that it needs.
+    context: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    patches: tuple[Patch, ...] = ()
 
     @property
     def status(self) -> Status:
-        return self.discourse.status
+        return Status.UNSETTLED if self.understanding.ending is None else Status.SETTLED
 
     @cached_property
     def roles(self) -> tuple[tuple[Role, ...], ...]:
         """For each sentence, what it does in the conversation."""
         found: list[tuple[Role, ...]] = [()] * len(self.graph.sentences)
         for role, sentences in (
-            (Role.ASK, self.discourse.asks),
-            (Role.OUTCOME, self.discourse.outcomes),
-            (Role.REQUEST, self.discourse.requests),
-            (Role.OPEN_QUESTION, self.discourse.open_questions),
+            (Role.ASK, self.understanding.asks),
+            (Role.OUTCOME, self.understanding.outcomes),
+            (Role.REQUEST, self.understanding.requests),
+            (Role.OPEN_QUESTION, self.understanding.open_questions),
         ):
             for sentence in sentences:
                 found[sentence] += (role,)

@@ -1,4 +1,4 @@
-"""What summarizers and segmenters are given: the prose of a conversation, as stems and as arrays."""
+"""What the plugins of an analysis are given: the prose of a conversation, as stems and as arrays."""
 
 from collections.abc import Callable, Container, Iterable
 from functools import cached_property
@@ -8,6 +8,7 @@ import numpy as np
 
 from fqgview.analysis.arrays import Bools, Floats, Ints, Sparse, grouping, place_in_run, tally
 from fqgview.analysis.cells import Cells
+from fqgview.analysis.model import Understanding
 from fqgview.graph.model import Graph
 from fqgview.text.cues import SENTENCE_CUES, Cue, cues_in
 from fqgview.text.questions import is_question
@@ -34,6 +35,8 @@ class Prose:
         self.terms = [terms(text, graph.language) for text in self.texts]
         self.fragment: Ints = np.array([sentence.fragment for sentence in self.sentences], np.intp)
         self.post: Ints = np.array([fragment.post for fragment in graph.fragments], np.intp)[self.fragment]
+        # What the thread reader made of it. `analyse` sets this before it runs the summarizer.
+        self.understanding: Understanding | None = None
         self._derived: dict[Callable[[Prose], Any], Any] = {}
 
     def __len__(self) -> int:

@@ -1,10 +1,18 @@
-"""What summarizer and segmenter plugins provide."""
+"""What thread reader, summarizer and segmenter plugins provide."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from fqgview.analysis.model import Understanding
 from fqgview.analysis.prose import Prose
+
+
+class ThreadReader(Protocol):
+    """Finds what matters in a conversation: its key sentences, its ask, its ending and what stays open."""
+
+    def read(self, prose: Prose) -> Understanding:
+        """There is at least one sentence."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,24 +1,48 @@
-"""Runs a summarizer or segmenter, checks what it returns, and lets a built-in stand in if it fails."""
+"""Runs a plugin of the analysis, checks what it returns, and lets a built-in stand in if it fails."""
 
 import math
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from fqgview import plugins
-from fqgview.analysis.model import Options
+from fqgview.analysis.discourse.reader import BuiltInReader
+from fqgview.analysis.model import BUILT_IN, Options, Understanding
 from fqgview.analysis.prose import Prose
-from fqgview.analysis.protocols import Scores, Segmenter, Summarizer
+from fqgview.analysis.protocols import Scores, Segmenter, Summarizer, ThreadReader
 from fqgview.errors import FqgviewError
 from fqgview.plugins import Kind, PluginError
 
-STAND_INS = {Kind.SUMMARIZER: ("cws-plus", "cws"), Kind.SEGMENTER: ("pairwise", "lcseg-fqg")}
+STAND_INS = {
+    Kind.READER: (BUILT_IN,),
+    Kind.SUMMARIZER: ("cws-plus", "cws"),
+    Kind.SEGMENTER: ("pairwise", "lcseg-fqg"),
+}
 
 T = TypeVar("T")
 
 
 class _NonsenseError(Exception):
     pass
+
+
+def run_reader(
+    prose: Prose, options: Options, finished: Understanding | None
+) -> tuple[Understanding, list[str]]:
+    """An understanding that has every sentence among its key sentences, and what went wrong."""
+
+    def read(reader: ThreadReader) -> Understanding:
+        return _completed(reader.read(prose), prose) if prose else Understanding()
+
+    faults = []
+    if finished:
+        try:
+            return _completed(finished, prose), []
+        except _NonsenseError as error:
+            faults.append(f"the reader '{finished.read_by}' returned {error}; '{options.reader}' stands in")
+    understanding, problems = _run(Kind.READER, options.reader, read, {})
+    return understanding, faults + problems
 
 
 def run_summarizer(prose: Prose, options: Options) -> tuple[Scores, list[str]]:
@@ -62,6 +86,18 @@ def _run(
         else:
             return result, [f"{fault}; '{candidate}' stands in" for fault in faults]
     raise faults[0]
+
+
+def _completed(found: object, prose: Prose) -> Understanding:
+    """Checked, and with the key sentences that it leaves out in the built-in reader's order."""
+    if not isinstance(found, Understanding):
+        raise _NonsenseError(f"{type(found).__name__} instead of Understanding")
+    named = {*found.key_sentences, *found.asks, *found.outcomes, *found.open_questions, *found.requests}
+    named.update([found.ending] if found.ending is not None else [], *(t.sentences for t in found.topics))
+    if unknown := named - {sentence.index for sentence in prose.sentences}:
+        raise _NonsenseError(f"{unknown.pop()!r}, which is not the number of a prose sentence")
+    rest = BuiltInReader().read(prose).key_sentences if len(set(found.key_sentences)) < len(prose) else ()
+    return replace(found, key_sentences=tuple(dict.fromkeys((*found.key_sentences, *rest))))
 
 
 def _checked_scores(scores: object, size: int) -> Scores:

@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fqgview.analysis.arrays import Ints, best_first
+from fqgview.analysis.discourse.reader import BuiltInReader
+from fqgview.analysis.linear import linear_models
 from fqgview.analysis.protocols import Summarizer
-from fqgview.analysis.weights import ENGLISH, linear_models
+from fqgview.analysis.weights import ENGLISH
 from fqgview.evaluate import metrics
 from fqgview.evaluate.baselines import SUMMARY_BASELINES
 from fqgview.evaluate.data import BC3
@@ -32,25 +34,26 @@ def measure(corpora: Mapping[str, Sequence[Gold]]) -> Results:
     for corpus, threads in corpora.items():
         for gold in threads:
             others = {name: [other for other in own if other is not gold] for name, own in corpora.items()}
-            cws_plus = CwsPlus(votes=train_votes(others, linear_models("key-points", ENGLISH)["key point"]))
+            votes = train_votes(others, linear_models("key-points", ENGLISH)["key point"])
+            gold.prose.understanding = BuiltInReader(votes=votes).read(gold.prose)
             if corpus == BC3:
-                figures += _bc3_figures(gold, cws_plus, others[BC3])
+                figures += _bc3_figures(gold, others[BC3])
             else:
-                figures += _recall_figures(f"Weighted recall on {corpus}", gold, cws_plus)
+                figures += _recall_figures(f"Weighted recall on {corpus}", gold)
     return collect(figures)
 
 
-def _recall_figures(table: str, gold: Gold, cws_plus: CwsPlus) -> Iterator[Figure]:
-    summarizers: dict[str, Summarizer] = {"cws-plus": cws_plus, "cws": Cws(), "mead": Mead()}
+def _recall_figures(table: str, gold: Gold) -> Iterator[Figure]:
+    summarizers: dict[str, Summarizer] = {"cws-plus": CwsPlus(), "cws": Cws(), "mead": Mead()}
     for name, summarizer in summarizers.items():
         order = best_first(summarizer.score(gold.prose).values)
         for percent in PERCENTS:
             yield table, name, f"{percent}%", metrics.weighted_recall(gold, order, percent)
 
 
-def _bc3_figures(gold: Gold, cws_plus: CwsPlus, others: Sequence[Gold]) -> Iterator[Figure]:
+def _bc3_figures(gold: Gold, others: Sequence[Gold]) -> Iterator[Figure]:
     summarizers: dict[str, Summarizer] = {
-        "cws-plus": cws_plus,
+        "cws-plus": CwsPlus(),
         "cws": Cws(),
         "mead": Mead(),
         "hybrid": Hybrid(),

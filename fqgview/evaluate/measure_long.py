@@ -6,22 +6,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fqgview.analysis.analyse import analyse
 from fqgview.analysis.arrays import Ints, best_first
 from fqgview.analysis.brief import Excerpt, make_brief
-from fqgview.analysis.discourse.chances import predict, written_by_people
-from fqgview.analysis.discourse.roles import assign_roles
+from fqgview.analysis.discourse.ranking import SHORT
+from fqgview.analysis.discourse.reader import BuiltInReader
 from fqgview.analysis.evidence import conversation, vocabulary
 from fqgview.analysis.length import Length, LengthUnit
 from fqgview.analysis.model import Analysis, Discourse
 from fqgview.analysis.prose import Prose
-from fqgview.analysis.weights import Models
 from fqgview.evaluate.data import DataSets
 from fqgview.evaluate.long_threads import LongThread
 from fqgview.evaluate.tables import Figure, Results, collect
 from fqgview.evaluate.train import train_votes
 from fqgview.evaluate.train_roles import train_roles
 from fqgview.summarize.cws import Cws
-from fqgview.summarize.cws_plus import SHORT, CwsPlus
+from fqgview.summarize.cws_plus import CwsPlus
 
 POINTS, ROLES, BRIEFS = "Key points of long threads", "Roles in long threads", "Briefs of long threads"
 NO_CLUE_WORDS, NO_GRAPH = "cws-plus without clue words", "cws-plus without the graph"
@@ -45,15 +45,14 @@ def measure_long_threads(data: DataSets) -> tuple[Results, dict[str, float]]:
         tested = [thread for thread in data.long_threads if thread.mailing_list == left_out]
         for name, variant in _variants(tested[0].prose).items():
             models = train_roles(training, wording=variant.wording, without=variant.without)
-            summarizer = CwsPlus(models, train_votes(data.voted, models["key point"], variant.without))
+            reader = BuiltInReader(models, train_votes(data.voted, models["key point"], variant.without))
             if name == "cws-plus":
                 further = [t for t in data.extra_threads if t.mailing_list == left_out and _is_long(t.prose)]
-                figures += _further_figures(further, summarizer, models)
+                figures += _further_figures(further, reader)
             for thread in tested:
-                order = best_first(summarizer.score(thread.prose).values)
+                order, discourse = _read(thread.prose, reader)
                 figures += _point_figures(name, thread, order)
                 if name != NO_CLUE_WORDS:
-                    discourse = _discourse(thread.prose, models)
                     figures += _role_figures(name, thread, discourse)
                 if name == "cws-plus":
                     found.append((thread, discourse))
@@ -70,10 +69,10 @@ def measure_long_threads(data: DataSets) -> tuple[Results, dict[str, float]]:
     }
 
 
-def _further_figures(threads: Sequence[LongThread], summarizer: CwsPlus, models: Models) -> Iterator[Figure]:
+def _further_figures(threads: Sequence[LongThread], reader: BuiltInReader) -> Iterator[Figure]:
     """A check on the figures of the long threads, with the many more that are labelled for training."""
     for thread in threads:
-        order, discourse = best_first(summarizer.score(thread.prose).values), _discourse(thread.prose, models)
+        order, discourse = _read(thread.prose, reader)
         yield from _point_figures(FURTHER, thread, order)
         yield from _role_figures(FURTHER, thread, discourse)
         yield from _brief_figures(thread, order, discourse)
@@ -83,9 +82,10 @@ def _is_long(prose: Prose) -> bool:
     return sum(map(len, prose.words)) > SHORT
 
 
-def _discourse(prose: Prose, models: Models) -> Discourse:
-    written = prose.once(written_by_people)
-    return assign_roles(written, predict(written, models))
+def _read(prose: Prose, reader: BuiltInReader) -> tuple[Ints, Discourse]:
+    prose.understanding = reader.read(prose)
+    analysis = analyse(prose.graph, understanding=prose.understanding, topics=False, clues=False)
+    return best_first(CwsPlus().score(prose).values), analysis.discourse
 
 
 def _variants(prose: Prose) -> dict[str, _Variant]:

@@ -6,15 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from fqgview.analysis.arrays import Floats
-from fqgview.analysis.linear import LinearModel
-from fqgview.analysis.weights import (
-    CREDIT,
-    ENGLISH,
-    OTHER_LANGUAGES,
-    linear_models,
-    save_model,
-    shipped_folder,
-)
+from fqgview.analysis.discourse.ranking import vote_features
+from fqgview.analysis.linear import LinearModel, linear_models
+from fqgview.analysis.weights import CREDIT, ENGLISH, OTHER_LANGUAGES, save_model, shipped_folder
 from fqgview.errors import FqgviewError
 from fqgview.evaluate import long_threads
 from fqgview.evaluate.data import BC3, BUGS, ENRON, read_data
@@ -23,7 +17,6 @@ from fqgview.evaluate.rules import learn_rules
 from fqgview.evaluate.topics.reference import TopicReference, topic_references
 from fqgview.evaluate.topics.train import topics_credit, train_labels, train_pairwise
 from fqgview.evaluate.train_roles import FILES, train_roles
-from fqgview.summarize.cws_plus import vote_features
 from fqgview.summarize.ripper import Rule, rambow_features
 from fqgview.topics.pairwise import Pairwise
 

@@ -8,14 +8,13 @@ from numpy.typing import ArrayLike
 from fqgview.analysis.arrays import Bools, Floats, best_first
 from fqgview.analysis.discourse.chances import LEAST_FOR_A_REQUEST, predict
 from fqgview.analysis.discourse.open_questions import open_question_features
+from fqgview.analysis.discourse.ranking import SamePointEvidence
 from fqgview.analysis.discourse.status import status_features, status_wording
 from fqgview.analysis.evidence.table import evidence
-from fqgview.analysis.linear import LinearModel, sentence_ngrams
+from fqgview.analysis.linear import LinearModel, Models, sentence_ngrams
 from fqgview.analysis.model import Status
-from fqgview.analysis.weights import Models
 from fqgview.evaluate.long_threads import LongThread
 from fqgview.evaluate.regression import Examples, fit_logistic
-from fqgview.summarize.redundancy import SamePointEvidence
 
 # The models that each file of weights holds.
 FILES = {

@@ -112,6 +112,11 @@ def outline(analysis: Analysis, focus: Focus | None = None) -> BriefOutline | No
     )
 
 
+def ask_and_ending(analysis: Analysis) -> tuple[int | None, int | None]:
+    """The sentence that says what the thread is about, and the one that settles it, if any does."""
+    return next(iter(analysis.understanding.asks), None), analysis.understanding.ending
+
+
 def preview(analysis: Analysis) -> str:
     """What the list shows of a conversation: how it ended or its latest word, or else its best sentence."""
     graph = analysis.graph

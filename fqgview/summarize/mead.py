@@ -5,7 +5,7 @@ import numpy as np
 from fqgview.analysis.arrays import Floats, best_first, place_in_run
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.protocols import Scores
-from fqgview.summarize.repeats import overlap_with_better
+from fqgview.analysis.repeats import overlap_with_better
 
 
 class Mead:

@@ -6,8 +6,8 @@ from itertools import islice, takewhile
 import numpy as np
 
 from fqgview.analysis.arrays import Floats, Ints, best_first
+from fqgview.analysis.linear import Models, linear_models
 from fqgview.analysis.prose import Prose
-from fqgview.analysis.weights import Models, linear_models
 from fqgview.topics.count import MOST_TOPICS
 from fqgview.topics.cut import divisions
 from fqgview.topics.pairs import PairEvidence

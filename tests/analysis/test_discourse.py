@@ -23,14 +23,14 @@ def test_roles_and_status_with_any_summarizer(summarizer):
 
 
 def test_rhetorical_and_answered_questions_are_not_open():
-    assert analyse(PUMP).discourse.open_questions == (place_of("spare basin brushes"),)
+    assert analyse(PUMP).understanding.open_questions == (place_of("spare basin brushes"),)
 
 
 def test_a_question_that_is_answered_in_another_branch_is_not_open():
     answer = "The council keeps the spare basin brushes in the depot."
     authors, bodies = zip(*MESSAGES, ("Eve", answer), strict=True)
     edges = [(post, post - 1) for post in range(1, 6)] + [(6, 0)]
-    assert analyse(sketch(*bodies, edges=edges, authors=authors)).discourse.open_questions == ()
+    assert analyse(sketch(*bodies, edges=edges, authors=authors)).understanding.open_questions == ()
 
 
 def test_a_thread_that_ends_in_failure_is_unsettled():
@@ -39,16 +39,16 @@ def test_a_thread_that_ends_in_failure_is_unsettled():
 
 def test_one_message_settles_nothing_and_its_question_is_open():
     analysis = analyse(sketch("Thanks, that worked. | Could you send me the invoice?"))
-    assert (analysis.status, analysis.discourse.outcomes) == (Status.UNSETTLED, ())
-    assert analysis.discourse.open_questions == (1,)
+    assert (analysis.status, analysis.understanding.outcomes) == (Status.UNSETTLED, ())
+    assert analysis.understanding.open_questions == (1,)
 
 
 def test_an_automatic_reply_answers_nothing():
     graph = sketch("Could you approve the new shelves?", "The new shelves are approved.", edges=[(1, 0)])
     automatic = replace(graph.posts[1], message=replace(graph.posts[1].message, automatic=True))
-    assert analyse(graph).discourse.open_questions == ()
+    assert analyse(graph).understanding.open_questions == ()
     analysis = analyse(replace(graph, posts=(graph.posts[0], automatic)))
-    assert (analysis.status, analysis.discourse.open_questions) == (Status.UNSETTLED, (0,))
+    assert (analysis.status, analysis.understanding.open_questions) == (Status.UNSETTLED, (0,))
 
 
 @pytest.mark.parametrize(
@@ -97,12 +97,12 @@ def test_another_language_gets_roles_from_its_cues():
 )
 def test_context(messages, sentence, needs):
     graph = sketch(*messages, edges=[(1, 0)][: len(messages) - 1])
-    assert analyse(graph).discourse.context.get(sentence) == needs
+    assert analyse(graph).context.get(sentence) == needs
 
 
 def test_a_confirmation_brings_what_it_confirms():
     analysis = analyse(PUMP)
-    (needed,) = texts(analysis, analysis.discourse.context[place_of("That fixed it")])
+    (needed,) = texts(analysis, analysis.context[place_of("That fixed it")])
     assert "replace the intake filter" in needed
 
 

@@ -8,10 +8,9 @@ from sketch import prose_of
 from fqgview.analysis import clues
 from fqgview.analysis.clues import clue_scores
 from fqgview.analysis.evidence.table import evidence
-from fqgview.analysis.linear import LinearModel, sentence_ngrams
+from fqgview.analysis.linear import LinearModel, linear_models, sentence_ngrams
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
-from fqgview.analysis.weights import linear_models
 
 
 @pytest.mark.parametrize("at_once", [1, 1000])

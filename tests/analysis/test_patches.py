@@ -63,13 +63,13 @@ def test_the_author_does_not_review_their_own_patch():
 
 def test_applying_the_cover_letter_settles_the_series():
     analysis = analyse(series(*SERIES, ("Ben", "Re: [PATCH v2 0/2] quieter pumps", 0, "Series applied.")))
-    assert [patch.verdict for patch in analysis.discourse.patches] == [Verdict.APPLIED] * 2
-    assert (analysis.status, analysis.discourse.outcomes) == (Status.SETTLED, (5,))
+    assert [patch.verdict for patch in analysis.patches] == [Verdict.APPLIED] * 2
+    assert (analysis.status, analysis.understanding.outcomes) == (Status.SETTLED, (5,))
     assert analyse(series(*SERIES)).status == Status.UNSETTLED
 
 
 def test_a_series_is_about_its_cover_letter_however_short():
     cover = ("Ada", SERIES[0][1], None, "Small stuff... | $ Ada (2): motor, valve")
     review = ("Ben", "Re: " + SERIES[2][1], 2, "This fails to build with my valve driver, can you rebase it?")
-    discourse = analyse(series(cover, *SERIES[1:], review)).discourse
-    assert (discourse.asks[0], discourse.context[0]) == (0, (1,))
+    analysis = analyse(series(cover, *SERIES[1:], review))
+    assert (analysis.understanding.asks[0], analysis.context[0]) == (0, (1,))

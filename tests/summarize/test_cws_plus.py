@@ -5,9 +5,11 @@ from pumpthread import PUMP, place_of
 from sketch import prose_of, sketch
 
 from fqgview.analysis.analyse import analyse
+from fqgview.analysis.discourse.ranking import vote_features
 from fqgview.analysis.length import Length
-from fqgview.analysis.weights import linear_models, load_model
-from fqgview.summarize.cws_plus import CwsPlus, vote_features
+from fqgview.analysis.linear import linear_models
+from fqgview.analysis.weights import load_model
+from fqgview.summarize.cws_plus import CwsPlus
 
 
 def test_the_shipped_votes_are_for_these_features():

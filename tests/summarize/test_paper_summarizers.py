@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from sketch import prose_of
 
+from fqgview.analysis.repeats import overlap_with_better
 from fqgview.summarize.cws import Cws
 from fqgview.summarize.hybrid import Hybrid
 from fqgview.summarize.mead import Mead
-from fqgview.summarize.repeats import overlap_with_better
 from fqgview.summarize.ripper import Ripper, rambow_features
 
 

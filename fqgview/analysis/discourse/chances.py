@@ -10,10 +10,9 @@ from fqgview.analysis.discourse.open_questions import open_question_features
 from fqgview.analysis.discourse.patches import find_patches
 from fqgview.analysis.discourse.status import status_features, status_wording
 from fqgview.analysis.evidence.table import evidence
-from fqgview.analysis.linear import all_logits, sentence_ngrams
+from fqgview.analysis.linear import Models, all_logits, sentence_ngrams
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
-from fqgview.analysis.weights import Models, linear_models
 from fqgview.text.cues import Cue
 
 LEAST_FOR_A_REQUEST = 0.35
@@ -67,10 +66,6 @@ def likeliest_ask(prose: Prose, chances: Chances) -> int:
     turns = prose.once(Turns)
     last, later = (0, 0) if prose.once(find_patches) else (turns.opening, LATER_ASK_SHARE)
     return int(best_first(chances.ask * np.where(turns.of_sentence <= last, 1, later))[0])
-
-
-def shipped_chances(prose: Prose) -> Chances:
-    return predict(prose, linear_models("discourse", prose.graph.language))
 
 
 def written_by_people(prose: Prose) -> Prose:

@@ -10,12 +10,10 @@ from fqgview.analysis.discourse.chances import (
     LEAST_FOR_SETTLED,
     Chances,
     likeliest_ask,
-    shipped_chances,
-    written_by_people,
 )
-from fqgview.analysis.discourse.context import needed_context, stands_alone
+from fqgview.analysis.discourse.context import needed_context
 from fqgview.analysis.discourse.patches import find_patches
-from fqgview.analysis.model import Discourse, Patch, Status, Verdict
+from fqgview.analysis.model import Patch, Understanding, Verdict
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
 
@@ -25,19 +23,9 @@ LEAST_OUTCOME_IF_UNSETTLED = 0.1
 LEAST_FOR_AN_OPEN_QUESTION = 0.25
 LEAST_FOR_A_CLEAR_OUTCOME = 0.23
 LEAST_SHARE_OF_THE_ENDING = 0.15
-LEAST_POSITION = 0.05
-LEAST_POSITION_WORDS = 8
 
 
-def find_discourse(prose: Prose) -> Discourse:
-    """The discourse by the shipped models."""
-    if not prose:
-        return Discourse(patches=prose.once(find_patches))
-    written = prose.once(written_by_people)
-    return assign_roles(written, written.once(shipped_chances))
-
-
-def assign_roles(prose: Prose, chances: Chances) -> Discourse:
+def assign_roles(prose: Prose, chances: Chances) -> Understanding:
     """Mark the likeliest asks and outcomes, and all that is likely a request or an open question."""
     turns, patches = prose.once(Turns), prose.once(find_patches)
     context = needed_context(prose, chances.outcome)
@@ -60,16 +48,12 @@ def assign_roles(prose: Prose, chances: Chances) -> Discourse:
     is_open = chances.open_question >= LEAST_FOR_AN_OPEN_QUESTION
     if turns.by_asker.all() and not is_settled:  # Nobody has answered anything.
         is_open |= is_request & prose.is_question
-    return Discourse(
-        Status.SETTLED if is_settled else Status.UNSETTLED,
-        is_clear,
+    return Understanding(
+        ending=outcomes[0] if is_clear and outcomes else None,
         asks=_first_few(numbers([likeliest_ask(prose, chances), *_likeliest(chances.ask, 0)])),
-        positions=numbers(_positions(prose, chances)),
         outcomes=outcomes,
         requests=numbers(best_first(chances.request)[: is_request.sum()]),
         open_questions=numbers(best_first(is_open + chances.open_question)[: is_open.sum()]),
-        context=context,
-        patches=patches,
     )
 
 
@@ -90,18 +74,6 @@ def _likeliest(chances: Floats, above: float) -> Ints:
 
 def _first_few(sentences: Iterable[int]) -> tuple[int, ...]:
     return tuple(dict.fromkeys(sentences))[:MOST_WITH_A_ROLE]
-
-
-def _positions(prose: Prose, chances: Chances) -> Ints:
-    """An answer that may be the outcome is a position too, for when the brief gives no outcome."""
-    turns, posts = prose.once(Turns), prose.graph.posts
-    is_somebodys = np.array([post.author is not None or not post.recovered for post in posts])[prose.post]
-    is_statement = (
-        np.array([len(words) >= LEAST_POSITION_WORDS for words in prose.words]) & ~prose.is_question
-    )
-    eligible = stands_alone(prose) & is_somebodys & is_statement & (turns.of_sentence > turns.opening)
-    worth = (chances.position + chances.outcome / 2) * eligible
-    return best_first(worth)[: np.count_nonzero(worth >= LEAST_POSITION)]
 
 
 def _are_accepted(patches: tuple[Patch, ...]) -> bool:

@@ -6,8 +6,7 @@ import numpy as np
 
 from fqgview.analysis.arrays import Floats, ratio, tally
 from fqgview.analysis.keywords import keyword_evidence
-from fqgview.analysis.linear import Features, LinearModel
-from fqgview.analysis.weights import Models
+from fqgview.analysis.linear import Features, LinearModel, Models
 from fqgview.evaluate import long_threads
 from fqgview.evaluate.data import BC3
 from fqgview.evaluate.regression import Examples, fit_logistic
