@@ -15,8 +15,8 @@ LOST_BLANK_LINE = re.compile(r"[ \t?]{1,80}")
 LOST_QUOTATION = re.compile(r"(?<![^\s(\[])\?(?=[^\s?])(?:(?!\. [A-Z])[^?]){0,80}?(?<=\S)\?(?!\w)")
 # Pipermail, and text that was decoded in the wrong charset: "na?ve", "naÃ¯ve".
 LOST_LETTER = re.compile(r"\w\?\w|\?\?|\ufffd|[ÃÂâ][^\x00-\x7f]")
-# Pipermail writes "ada at example.org". The R lists write "using" in bodies, and garble headers.
-SPELLED_AT = r"(?: at | using | @end\|ng \|rom )"
+# Pipermail writes "ada at example.org", and HyperKitty "(a)". The R lists write "using", and garble headers.
+SPELLED_AT = r"(?: at | using |\(a\)| @end\|ng \|rom )"
 # The R lists, for a sender with no name: "ada.renner@example.org" is "@d@@re@@er m@iii@g oii ex@mpie@org".
 GARBLED_AT = " m@iii@g oii "
 _GARBLING = str.maketrans("an.lf", "@@@ii")

@@ -10,7 +10,7 @@ from fqgview.library.index.records import Facts, load_facts, load_json
 from fqgview.library.index.storage import DamagedIndexError, listed
 from fqgview.library.threading.clues import all_clues
 
-READ, STARRED = 1, 2
+READ, STARRED, KEPT = 1, 2, 4  # KEPT: a copy lies outside junk and trash.
 
 
 @dataclass(slots=True, eq=False)
