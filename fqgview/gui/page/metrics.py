@@ -51,6 +51,7 @@ class PageMetrics:
         self.label_height = 0  # On a narrow page a brief's labels stand above their text, not beside it.
         if self.card_width < _LEAST_LABEL_WIDTHS * self.label_width:
             self.label_width, self.label_height = 0, line_height(self.label)
+        self.depth_indent = line_height(self.brief)
         self.small_metrics = QFontMetricsF(self.small)
         self.avatar = round(self.small_metrics.height() * 1.45)
         self.styles = {
@@ -78,7 +79,7 @@ class PageMetrics:
         left, right = (CARD_PADDING, 14) if row.in_card else (4, 4)
         indent = (self.styles[row.style].indent or 14 * row.indented) + level * LEVEL_INDENT
         if row.label is not None:
-            indent += self.label_width
+            indent += self.label_width + row.depth * self.depth_indent + 10 * (row.topic is not None)
         return self.card_left + left + indent, max(40, self.card_width - left - right - indent)
 
     def font(self, row: Row, width: float) -> QFont:

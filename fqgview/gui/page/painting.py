@@ -95,6 +95,7 @@ class PagePainter:
             self._text(laid)
         self._blocks.figure(laid)
         self._label(laid)
+        self._outline_signs(laid)
         self._ornaments(laid)
         self._painter.translate(0, -y)
 
@@ -148,6 +149,17 @@ class PagePainter:
             baseline = laid.origin.y() + laid.layout.lineAt(0).ascent() - self._metrics.label_height
             self._painter.drawText(QPointF(laid.card_left + CARD_PADDING, baseline), laid.row.label)
 
+    def _outline_signs(self, laid: RowLayout) -> None:
+        """In a brief, the bar before a topic's heading, and the hook before the name that opens an answer."""
+        row, shared, area = laid.row, self._colours.shared, text_area(laid)
+        if row.topic is not None:
+            self._fill([QRectF(area.x() - 9, area.y() + 1, 2, area.height() - 2)], shared.topic(row.topic))
+        if row.depth and row.marks and row.marks[0].ink is Ink.NAME:
+            size = self._metrics.depth_indent // 3
+            x, y = int(area.x()) - size - 5.5, int(area.y() + self._metrics.depth_indent / 2) + 0.5
+            self._painter.setPen(QColor(shared.line))
+            self._painter.drawPolyline([QPointF(x, y - size - 1), QPointF(x, y), QPointF(x + size, y)])
+
     def _backdrop(self, laid: RowLayout, hovered: bool) -> None:
         row, colours = laid.row, self._colours
         area = text_area(laid)
@@ -179,7 +191,7 @@ class PagePainter:
                 for line in laid.rectangles(span.start, span.end):
                     y = int(line.bottom()) - 1.5
                     self._painter.drawLine(QPointF(line.left(), y), QPointF(line.right(), y))
-        if not emphasis.topic_of:
+        if not emphasis.topic_of or laid.row.label is not None:
             return
         bright = (span for span in laid.row.spans if not emphasis.dims(span))
         for topic, run in groupby(bright, lambda span: emphasis.topic_of[span.sentence]):

@@ -1,6 +1,5 @@
 """Puts a post, or some sentences, together as blocks."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -17,11 +16,9 @@ from fqgview.present.formatted.tables import BodyTable, table_around
 from fqgview.present.formatted.text import FormattedText
 from fqgview.present.pages.marks import Ink
 from fqgview.quoting.zones.model import Zone
+from fqgview.text.patterns import BULLET
 
-_MARKER = re.compile(
-    r"(?:[-*•·o+–▪●◦§\uf0a7\uf0b7\uf0d8\uf0fc]|\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)]) +(?=\S)"
-)
-_PLAIN_MARKER = re.compile(r"(?:[-*•·–▪●◦]|\(?\d{1,2}[.)]|\(?[a-z]\)) +(?=\S)")
+_MARKERS_ONLY_IN_LISTS = "o+§"  # In plain text these more often begin a sentence.
 _BULLETS = "•◦▪"
 _OUTLINE = (SpanKind.HEADING, SpanKind.LIST_ITEM)
 _NOTHING = Placement()
@@ -164,7 +161,7 @@ def _opening(text: FormattedText, outline: list[BodySpan], at: int, *, continues
     items = [span for span in outline if span.kind is SpanKind.LIST_ITEM]
     depth = max((int(span.value) for span in items), default=0)
     is_item = any(span.start == at for span in items)
-    marker = (_MARKER if is_item else _PLAIN_MARKER).match(text.text)
+    marker = BULLET.match(text.text) if is_item or text.text[:1] not in _MARKERS_ONLY_IN_LISTS else None
     if marker and is_item and marker[0][1] == " ":
         text = text._replace(text=_BULLETS[(depth - 1) % len(_BULLETS)] + text.text[1:])
     if marker and not heading:

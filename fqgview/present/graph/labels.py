@@ -9,7 +9,7 @@ from fqgview.present import wording
 from fqgview.present.graph.choice import Landmark
 from fqgview.present.graph.model import GraphOutline
 from fqgview.present.graph.rows import CountKind, CountRow, NodeRow, RowContent, TopicRow, is_closer
-from fqgview.present.short_links import with_short_links
+from fqgview.present.links import with_short_links
 from fqgview.present.wording import author_name, credit, dotted, new_subject, short_line, time_text
 from fqgview.text.counts import counted
 

@@ -93,6 +93,8 @@ class Row:
     marks: tuple[Mark, ...] = ()
     hotspots: tuple[Hotspot, ...] = ()
     label: str | None = None  # In a brief's margin. A row with none, not even "", is not in a brief.
+    depth: int = 0  # In a brief, how far it is indented under what it answers.
+    topic: int | None = None  # In a brief, the topic that it is the heading of.
     clue_words: frozenset[str] = frozenset()  # In lower case. They are marked when the row is laid out.
     note: str = ""  # Follows the text, muted.
     date: str = ""
