@@ -161,7 +161,8 @@ def _opening(text: FormattedText, outline: list[BodySpan], at: int, *, continues
     items = [span for span in outline if span.kind is SpanKind.LIST_ITEM]
     depth = max((int(span.value) for span in items), default=0)
     is_item = any(span.start == at for span in items)
-    marker = BULLET.match(text.text) if is_item or text.text[:1] not in _MARKERS_ONLY_IN_LISTS else None
+    may_have_marker = is_item or text.text[:1] not in _MARKERS_ONLY_IN_LISTS
+    marker = BULLET.match(text.text[:12].lower() if is_item else text.text) if may_have_marker else None
     if marker and is_item and marker[0][1] == " ":
         text = text._replace(text=_BULLETS[(depth - 1) % len(_BULLETS)] + text.text[1:])
     if marker and not heading:
