@@ -34,7 +34,6 @@ def learn(
     """Without `analyses` only the recovered messages are found, which is quicker."""
     for done in _learning(library, ids, analyses, processes=processes):
         progress(done)
-    library.finish_learning()
 
 
 def learn_some(paths: Paths, text: str) -> int:
@@ -48,9 +47,7 @@ def learn_some(paths: Paths, text: str) -> int:
             done += 1
             if monotonic() > deadline:
                 break
-        if not (left := max(len(undecided) - done, library.unlearned(0)[1])):
-            library.finish_learning()
-        return left
+        return max(len(undecided) - done, library.unlearned(0)[1])
 
 
 def findings(analysis: Analysis) -> Findings:

@@ -52,9 +52,7 @@ class ListPane(Panel):
         self.count = ElidedLabel(role="muted")
         self.problems = button("", actions["problems"].trigger, "entry")
         self.problems.hide()
-        controls = down(
-            across(self.search, self.search.filters), self.notes, margins=(10, 0, 10, 8), spacing=6
-        )
+        controls = down(self.search, self.notes, margins=(10, 0, 10, 8), spacing=6)
         chronology = button("Chronology", actions["chronology"].trigger, "quiet")
         chronology.hide()
         self.search.textChanged.connect(lambda text: chronology.setVisible(bool(text)))
