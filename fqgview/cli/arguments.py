@@ -79,6 +79,7 @@ def _add_options(parser: argparse.ArgumentParser, command: str) -> None:
             action="store_true",
             help="write all the text, not only the summary; jsonl always does",
         )
+        add("--private", action="store_true", help="add your notes, Bcc and full file paths")
         add("--summarizer", type=str.lower, metavar="NAME", help="default: cws-plus")
         add("--segmenter", type=str.lower, metavar="NAME", help="default: pairwise")
         add("--hybrid-weight", type=_share, metavar="0..1", help="of clue words in `hybrid`; default: 0.8")
@@ -86,6 +87,7 @@ def _add_options(parser: argparse.ArgumentParser, command: str) -> None:
         add("--topics", type=_count, metavar="N", help="default: chosen for each conversation")
         add("--message-id", metavar="ID", help="only the conversation with this message")
         add("--query", default="", metavar="TEXT", help="only the conversations that match this search")
+        add("--best", type=_count, metavar="N", help="only the N best matches of the query, best first")
         add("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
 
 

@@ -14,7 +14,7 @@ from fqgview.library.index.records import checksum, load_json, load_message, sto
 from fqgview.library.index.storage import DamagedIndexError, listed, state, transaction
 from fqgview.library.model import Conversation, ConversationRow
 from fqgview.library.piped import is_piped
-from fqgview.library.threading.clues import id_clue
+from fqgview.library.threading.fingerprints import id_hash
 from fqgview.mail.message import Message
 from fqgview.mail.source import RawMail
 
@@ -89,9 +89,9 @@ def problems(connection: sqlite3.Connection, view: int) -> list[Problem]:
 def find_message(connection: sqlite3.Connection, view: int, message_id: str) -> str | None:
     wanted = message_id.strip().removeprefix("mid:").removeprefix("id:").strip("<>")
     row = connection.execute(
-        f"""SELECT id FROM clues CROSS JOIN members USING (mail) CROSS JOIN {_ITS_CONVERSATION}
-        WHERE clue = ? AND members.view = ? ORDER BY members.date DESC, id""",
-        [id_clue(wanted), view],
+        f"""SELECT id FROM fingerprints CROSS JOIN members USING (mail) CROSS JOIN {_ITS_CONVERSATION}
+        WHERE fingerprint = ? AND members.view = ? ORDER BY members.date DESC, id""",
+        [id_hash(wanted), view],
     ).fetchone()
     return row[0] if row else None
 

@@ -207,7 +207,7 @@ def test_mail_behind_a_link_is_unavailable_while_its_disk_is_away(tmp_path, targ
         assert (library.counts(), library.problems()) == ((1, 1), [])
 
 
-@pytest.mark.parametrize("table", ["roots", "clues"])
+@pytest.mark.parametrize("table", ["roots", "fingerprints"])
 def test_a_zeroed_block_in_a_table_with_no_index_is_repaired(library, home, table):
     before = library.folders(), library.find_message("0@x")
     library.close()

@@ -8,7 +8,7 @@ from fqgview.library.index.storage import DamagedIndexError, schema_is_intact, t
 # All but the large ones, whose rows have checksums of their own.
 _COMPARED = (
     *("state", "views", "roots", "files", "folders", "copies", "problems", "flaws"),
-    *("clues", "members", "conversations", "learned", "recovered", "requests"),
+    *("fingerprints", "members", "conversations", "learned", "recovered", "requests"),
 )
 
 

@@ -53,8 +53,12 @@ def erase_orphans(connection: sqlite3.Connection, workers: WorkerPool) -> None:
 def _erase(connection: sqlite3.Connection) -> None:
     run = connection.execute
     fulltext.erase(connection, _terms(connection))
-    clues = run(f"SELECT value, mails.id FROM mails, json_each(clues) WHERE mails.id IN ({_ORPHANS})")
-    connection.executemany("DELETE FROM clues WHERE clue = ? AND mail = ?", sorted(clues))
+    fingerprints = run(
+        f"SELECT value, mails.id FROM mails, json_each(fingerprints) WHERE mails.id IN ({_ORPHANS})"
+    )
+    connection.executemany(
+        "DELETE FROM fingerprints WHERE fingerprint = ? AND mail = ?", sorted(fingerprints)
+    )
     _blank(connection)
     for table in "flaws", "quotes":
         run(f"DELETE FROM {table} WHERE mail IN ({_ORPHANS})")
@@ -83,7 +87,8 @@ def _blank(connection: sqlite3.Connection) -> None:
     run(
         f"""UPDATE mails SET checksum = randomblob(length(checksum)),
         facts = iif(facts IS NULL, NULL, zeroblob(length(facts))),
-        clues = iif(clues IS NULL, NULL, printf('%-*s', length(clues), '[]')) WHERE id IN ({_ORPHANS})"""
+        fingerprints = iif(fingerprints IS NULL, NULL, printf('%-*s', length(fingerprints), '[]'))
+        WHERE id IN ({_ORPHANS})"""
     )
 
 

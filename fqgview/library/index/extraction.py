@@ -7,8 +7,8 @@ from fqgview.errors import UnreadableError
 from fqgview.library.index.fulltext import Terms
 from fqgview.library.index.records import packed
 from fqgview.library.index.terms import Paragraphs, message_terms, terms_crc
-from fqgview.library.threading.clues import all_clues
 from fqgview.library.threading.facts import facts_of
+from fqgview.library.threading.fingerprints import all_fingerprints
 from fqgview.mail.decode.mime import decode
 
 
@@ -17,7 +17,7 @@ class Record(NamedTuple):
 
     facts: tuple[bytes, int]
     message: tuple[bytes, int]
-    clues: str  # A JSON list.
+    fingerprints: str  # A JSON list.
     terms: Terms
     terms_crc: int
     language: str
@@ -41,7 +41,13 @@ def _records(mails: list[bytes]) -> Iterator[Record]:
     all_facts = list(map(facts_of, messages, paragraphs))
     all_terms = list(map(message_terms, messages, paragraphs))
     for message, facts, (terms, language) in zip(messages, all_facts, all_terms, strict=True):
-        clues = f"[{','.join(map(str, all_clues(facts)))}]"
+        fingerprints = f"[{','.join(map(str, all_fingerprints(facts)))}]"
         yield Record(
-            packed(tuple(facts)), packed(message), clues, terms, terms_crc(terms), language, message.flaws
+            packed(tuple(facts)),
+            packed(message),
+            fingerprints,
+            terms,
+            terms_crc(terms),
+            language,
+            message.flaws,
         )

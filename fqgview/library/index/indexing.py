@@ -115,7 +115,10 @@ class Indexer:
                 run("INSERT INTO flaws VALUES (?, ?)", [(mail, storable(result))])
             else:
                 records.append((mail, mark, result))
-        run("INSERT INTO mails VALUES (?, ?, ?, ?, ?)", ((m, c, *r.facts, r.clues) for m, c, r in records))
+        run(
+            "INSERT INTO mails VALUES (?, ?, ?, ?, ?)",
+            ((m, c, *r.facts, r.fingerprints) for m, c, r in records),
+        )
         run(
             "INSERT INTO messages (mail, message, crc, terms_crc) VALUES (?, ?, ?, ?)",
             ((mail, *record.message, record.terms_crc) for mail, _, record in records),

@@ -23,7 +23,7 @@ _STATE_HEADER = re.compile(rb"\n(?:Status|X-(?:Status|Mozilla-(?:Status2?|Keys)|
 
 
 class Facts(NamedTuple):
-    """What threading and the list need to know of a mail. The numbers are clues: see threading/clues.py."""
+    """What threading and the list need to know of a mail. The numbers are fingerprints."""
 
     key: str
     message_id: str | None
@@ -43,10 +43,10 @@ class Facts(NamedTuple):
     attachments: list[tuple[str, int]]  # Names with checksums.
     size: int
     content_hash: str  # Of the recipients, the attachments and the text.
-    id_clue: int | None
-    copy_clue: int
-    subject_clue: int | None
-    references: list[int]  # The id clues of its ancestors, the parent last.
+    id_hash: int | None
+    copy_hash: int
+    subject_hash: int | None
+    references: list[int]  # The id fingerprints of its ancestors, the parent last.
     malformed_references: list[int]
     sure_threads: list[int]  # Gmail's thread, and the event of an invitation.
     outlook_threads: list[int]

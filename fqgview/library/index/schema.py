@@ -23,10 +23,12 @@ CREATE INDEX copies_by_mail ON copies (mail);
 CREATE INDEX copies_by_folder ON copies (folder);
 
 -- A mail is a distinct run of bytes, wherever it lies. One that cannot be read has a flaw and no facts.
-CREATE TABLE mails (id INTEGER PRIMARY KEY, checksum BLOB UNIQUE, facts BLOB, facts_crc INT, clues TEXT);
+CREATE TABLE mails (
+    id INTEGER PRIMARY KEY, checksum BLOB UNIQUE, facts BLOB, facts_crc INT, fingerprints TEXT
+);
 CREATE TABLE messages (mail INTEGER PRIMARY KEY, crc INT, terms_crc INT, message BLOB);
 CREATE TABLE flaws (mail INT, reason TEXT, PRIMARY KEY (mail, reason)) WITHOUT ROWID;
-CREATE TABLE clues (clue INT, mail INT, PRIMARY KEY (clue, mail)) WITHOUT ROWID;
+CREATE TABLE fingerprints (fingerprint INT, mail INT, PRIMARY KEY (fingerprint, mail)) WITHOUT ROWID;
 CREATE TABLE quotes (mail INTEGER PRIMARY KEY, words BLOB);
 -- Mails that have lost a copy, and are erased if it was their last.
 CREATE TABLE orphans (mail INTEGER PRIMARY KEY);

@@ -19,7 +19,7 @@ def merge_copies(members: Iterable[Member], body_of: Callable[[int], str]) -> No
     messages = []
     for member in sorted(members, key=_fullest_first):
         facts = member.facts
-        identity = (facts.copy_clue, facts.date or facts.message_id, facts.content_hash)
+        identity = (facts.copy_hash, facts.date or facts.message_id, facts.content_hash)
         variants = namesakes[facts.key[:16]]
         similar = (c for c in variants[:_MOST_VARIANTS_COMPARED] if _is_copy(member, c[0], body_of))
         if copies := identical.get(identity) or next(similar, None):

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from fqgview.library.index.records import Facts
 from fqgview.library.index.terms import Paragraphs
-from fqgview.library.threading.clues import clue, id_clue
+from fqgview.library.threading.fingerprints import fingerprint, id_hash
 from fqgview.library.threading.subjects import subject_facts
 from fqgview.mail.message import Message, Person
 from fqgview.quoting.precheck import may_quote
@@ -58,13 +58,17 @@ def facts_of(message: Message, paragraphs: Paragraphs) -> Facts:
         attachments=attachments,
         size=len(message.body),
         content_hash=hashlib.sha1(content, usedforsecurity=False).hexdigest()[:20],
-        id_clue=id_clue(message.message_id) if message.message_id else None,
-        copy_clue=clue("copy", f"{sender} {date} {subject.key}"),
-        subject_clue=_subject_clue(subject.words, date),
-        references=list(map(id_clue, cited)),
-        malformed_references=[id_clue(id) for id in cited if not _WELL_FORMED_ID.match(id)],
-        sure_threads=[clue("thread", key) for key in message.thread_keys if key.startswith(_SURE_THREADS)],
-        outlook_threads=[clue("thread", key) for key in message.thread_keys if key.startswith("outlook")],
+        id_hash=id_hash(message.message_id) if message.message_id else None,
+        copy_hash=fingerprint("copy", f"{sender} {date} {subject.key}"),
+        subject_hash=_subject_hash(subject.words, date),
+        references=list(map(id_hash, cited)),
+        malformed_references=[id_hash(id) for id in cited if not _WELL_FORMED_ID.match(id)],
+        sure_threads=[
+            fingerprint("thread", key) for key in message.thread_keys if key.startswith(_SURE_THREADS)
+        ],
+        outlook_threads=[
+            fingerprint("thread", key) for key in message.thread_keys if key.startswith("outlook")
+        ],
         openings=_openings(paragraphs, _QUOTED_OPENINGS.get(len(cited), 0) if quotes else 0),
     )
 
@@ -82,11 +86,11 @@ def _key(message: Message, label: tuple[object, ...], attachments: list[tuple[st
     return f"{name}{crc32(text + repr(attachments).encode()):08x}"
 
 
-def _subject_clue(subject: str, date: float | None) -> int | None:
-    """Mails with no subject share a clue week by week, so that they are searched for each other's quotes."""
+def _subject_hash(subject: str, date: float | None) -> int | None:
+    """Mails with no subject share one week by week, so that they are searched for each other's quotes."""
     if subject:
-        return clue("subject", subject.replace(" ", ""))
-    return clue("week", str(date // _WEEK)) if date else None
+        return fingerprint("subject", subject.replace(" ", ""))
+    return fingerprint("week", str(date // _WEEK)) if date else None
 
 
 def _openings(paragraphs: Paragraphs, of_quotes: int) -> list[int]:
@@ -95,7 +99,7 @@ def _openings(paragraphs: Paragraphs, of_quotes: int) -> list[int]:
     if of_quotes:
         quoted = chain.from_iterable(_PARAGRAPH_END.split(p[:_SCANNED_CHARACTERS]) for p in paragraphs.rest)
         found += islice(_first_words(quoted), of_quotes)
-    return [clue("opening", opening) for opening in dict.fromkeys(found)]
+    return [fingerprint("opening", opening) for opening in dict.fromkeys(found)]
 
 
 def _first_words(paragraphs: Iterable[str]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The rules that join a message to others: by headers, then by quotation, then by subject.
 
-A rule may look only at messages that share a clue with the one in hand, and never at their links. That
+A rule may look only at messages that share a fingerprint with the one in hand, and never at their links. That
 makes the result the same in whatever order the mail came.
 """
 
@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from fqgview.library.index.records import Facts
-from fqgview.library.threading.clues import citing, kinship_clues
+from fqgview.library.threading.fingerprints import citing, kinship_fingerprints
 from fqgview.library.threading.members import Member, Neighbourhood
 from fqgview.library.threading.quotes import QuoteFinder
 from fqgview.library.threading.subjects import are_related
@@ -27,11 +27,17 @@ _LIST_ADDRESS = re.compile(r"\b(?:lists?|listserv|\w*groups?|users|devel|discuss
 def link(members: Sequence[Member], around: Neighbourhood, quotes: QuoteFinder) -> dict[Member, list[int]]:
     """The links of each of these shown copies."""
     if not around.was_empty:  # Otherwise everything is at hand.
-        around.gather(clue for m in members for clue in (*m.facts.references, *kinship_clues(m.facts)))
+        around.gather(
+            fingerprint
+            for m in members
+            for fingerprint in (*m.facts.references, *kinship_fingerprints(m.facts))
+        )
     ancestors = {member: _present_ancestors(member, around) for member in members}
     loose = [member for member in members if not ancestors[member] and member.facts.may_quote]
-    around.fetch(openings := {clue for member in loose for clue in member.facts.openings})
-    around.gather(clue for clue in openings if len(around.mails_with(clue)) <= MOST_WITH_OPENING)
+    around.fetch(openings := {fingerprint for member in loose for fingerprint in member.facts.openings})
+    around.gather(
+        fingerprint for fingerprint in openings if len(around.mails_with(fingerprint)) <= MOST_WITH_OPENING
+    )
     sources = {member: found for member in loose if (found := _possibly_quoted(member, around))}
     renamed = [m for m, found in ancestors.items() if found and _may_start_anew(m.facts, found[-1].facts)]
     quotes.prepare([*sources, *renamed])
@@ -67,7 +73,7 @@ def _by_ancestors(member: Member, ancestors: list[Member], quotes: QuoteFinder) 
         return
     facts, nearest = member.facts, ancestors[-1].facts
     if _may_start_anew(facts, nearest):
-        is_near = nearest.id_clue == facts.references[-1] or _days_apart(facts, nearest) <= 30
+        is_near = nearest.id_hash == facts.references[-1] or _days_apart(facts, nearest) <= 30
         if not (is_near and quotes.has_quote(member)):
             return
     yield ancestors[-1]
@@ -85,8 +91,8 @@ def _by_absent_ancestors(member: Member, ancestors: list[Member], around: Neighb
         for reference in facts.references
         if not around.messages_with(reference) and not (inherited and reference in inherited.references)
     ]
-    for clue, is_well_formed in [*shared, *((thread, True) for thread in facts.outlook_threads)]:
-        for side in _nearest(member, around.messages_with(clue)):
+    for fingerprint, is_well_formed in [*shared, *((thread, True) for thread in facts.outlook_threads)]:
+        for side in _nearest(member, around.messages_with(fingerprint)):
             yield from [other for other in side if _are_siblings(facts, other.facts, is_well_formed)][:1]
 
 
@@ -104,15 +110,15 @@ def _are_siblings(one: Facts, other: Facts, is_well_formed: bool) -> bool:
 
 def _possibly_quoted(member: Member, around: Neighbourhood) -> list[Member]:
     facts, found = member.facts, []
-    if facts.subject_clue:
-        earlier, later = _nearest(member, around.messages_with(facts.subject_clue))
+    if facts.subject_hash:
+        earlier, later = _nearest(member, around.messages_with(facts.subject_hash))
         # What replies to this one by its headers joins it anyway.
-        found += [*earlier, *(other for other in later if facts.id_clue not in other.facts.references)]
+        found += [*earlier, *(other for other in later if facts.id_hash not in other.facts.references)]
     for opening in facts.openings:
         if len(around.mails_with(opening)) <= MOST_WITH_OPENING:
             holders = around.messages_with(opening)
             if len({other.facts.subject for other in holders}) <= _MOST_SUBJECTS_OF_OPENING:
-                found += [m for m in holders if m is not member and facts.id_clue not in m.facts.references]
+                found += [m for m in holders if m is not member and facts.id_hash not in m.facts.references]
     return list(dict.fromkeys(found))
 
 
@@ -138,9 +144,9 @@ def _by_quotation(member: Member, candidates: list[Member], quotes: QuoteFinder)
 def _by_subject(member: Member, around: Neighbourhood, quotes: QuoteFinder) -> list[Member]:
     """The last resort, for a reply that names no ancestor and quotes nothing that is here."""
     facts = member.facts
-    if not (facts.subject and facts.subject_clue) or not (facts.is_reply or facts.list_name):
+    if not (facts.subject and facts.subject_hash) or not (facts.is_reply or facts.list_name):
         return []
-    earlier, later = _nearest(member, around.messages_with(facts.subject_clue))
+    earlier, later = _nearest(member, around.messages_with(facts.subject_hash))
     if facts.references:  # Its parent is absent, and may have started a thread of its own.
         is_telling = facts.list_name and len(facts.subject.split()) >= _WORDS_OF_RARE_SUBJECT
         on_list = [m for m in earlier if is_telling and m.facts.list_name == facts.list_name]

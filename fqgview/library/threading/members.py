@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from fqgview.library.index.records import Facts, load_facts, load_json
 from fqgview.library.index.storage import DamagedIndexError, listed
-from fqgview.library.threading.clues import all_clues
+from fqgview.library.threading.fingerprints import all_fingerprints
 
 READ, STARRED, KEPT = 1, 2, 4  # KEPT: a copy lies outside junk and trash.
 
@@ -54,43 +54,46 @@ class Neighbourhood:
         for member in self.changed:
             member.flags = changes[member.mail] or 0
             if member.conversation is None:
-                for clue in all_clues(member.facts):
-                    self._arrived[clue].append(member.mail)
+                for fingerprint in all_fingerprints(member.facts):
+                    self._arrived[fingerprint].append(member.mail)
 
-    def fetch(self, clues: Iterable[int]) -> None:
-        """Look up which mails have these clues, all at once."""
-        if not self.was_empty and (wanted := sorted(set(clues) - self._stored.keys())):
-            self._stored |= {clue: [] for clue in wanted}
-            for clue, mail in self._connection.execute(
-                """SELECT clue, clues.mail FROM json_each(?) CROSS JOIN clues ON clue = value
-                CROSS JOIN members ON view = ? AND members.mail = clues.mail""",
+    def fetch(self, fingerprints: Iterable[int]) -> None:
+        """Look up which mails have these fingerprints, all at once."""
+        if not self.was_empty and (wanted := sorted(set(fingerprints) - self._stored.keys())):
+            self._stored |= {fingerprint: [] for fingerprint in wanted}
+            for fingerprint, mail in self._connection.execute(
+                """SELECT fingerprint, fingerprints.mail
+                FROM json_each(?) CROSS JOIN fingerprints ON fingerprint = value
+                CROSS JOIN members ON view = ? AND members.mail = fingerprints.mail""",
                 [listed(wanted), self._view],
             ):
-                self._stored[clue].append(mail)
+                self._stored[fingerprint].append(mail)
 
-    def mails_with(self, clue: int) -> list[int]:
-        """For a clue that has been fetched."""
+    def mails_with(self, fingerprint: int) -> list[int]:
+        """For a fingerprint that has been fetched."""
         if self.was_empty:
-            return self._arrived.get(clue, [])
-        return [mail for mail in self._stored[clue] if mail not in self.gone] + self._arrived.get(clue, [])
+            return self._arrived.get(fingerprint, [])
+        return [mail for mail in self._stored[fingerprint] if mail not in self.gone] + self._arrived.get(
+            fingerprint, []
+        )
 
-    def count_before(self, clue: int) -> int:
-        return len(self._stored.get(clue, ()))
+    def count_before(self, fingerprint: int) -> int:
+        return len(self._stored.get(fingerprint, ()))
 
-    def gather(self, clues: Iterable[int]) -> set[int]:
-        """The mails with any of these clues. They are loaded, and so is the shown copy of each."""
-        self.fetch(wanted := set(clues))
-        found = {mail for clue in wanted for mail in self.mails_with(clue)}
+    def gather(self, fingerprints: Iterable[int]) -> set[int]:
+        """The mails with any of these fingerprints. They are loaded, and so is the shown copy of each."""
+        self.fetch(wanted := set(fingerprints))
+        found = {mail for fingerprint in wanted for mail in self.mails_with(fingerprint)}
         self.load(found)
         self.load(self.members[mail].shown for mail in found)
         return found
 
-    def messages_with(self, clue: int) -> list[Member]:
-        """The shown copies, oldest first. For a clue that has been gathered, once copies are merged."""
-        if (found := self._sorted.get(clue)) is None:
+    def messages_with(self, fingerprint: int) -> list[Member]:
+        """The shown copies, oldest first. For a gathered fingerprint, once copies are merged."""
+        if (found := self._sorted.get(fingerprint)) is None:
             members = self.members
-            found = self._sorted[clue] = list(
-                {members[members[mail].shown] for mail in self.mails_with(clue)}
+            found = self._sorted[fingerprint] = list(
+                {members[members[mail].shown] for mail in self.mails_with(fingerprint)}
             )
             if len(found) > 1:
                 found.sort(key=lambda member: member.place)

@@ -84,7 +84,7 @@ def _with_replies(named: list[Member], messages: list[Member], labels: dict[int,
             parent = max(guesses, key=lambda guess: guess.place, default=None)
         if parent and parent.mail in moved and labels[parent.mail] == labels[member.mail]:
             moved.add(member.mail)
-        by_id[member.facts.id_clue] = earlier[member.mail] = member
+        by_id[member.facts.id_hash] = earlier[member.mail] = member
     return moved
 
 

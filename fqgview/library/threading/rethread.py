@@ -9,9 +9,9 @@ from fqgview.library.index.pool import WorkerPool
 from fqgview.library.index.records import load_message
 from fqgview.library.index.storage import listed, set_state, state, transaction
 from fqgview.library.index.views import mark_changed
-from fqgview.library.threading.clues import citing, copy_clues, kinship_clues
 from fqgview.library.threading.conversations import write_conversations
 from fqgview.library.threading.copies import merge_copies
+from fqgview.library.threading.fingerprints import citing, copy_fingerprints, kinship_fingerprints
 from fqgview.library.threading.links import MOST_WITH_OPENING, link
 from fqgview.library.threading.members import READ, STARRED, Member, Neighbourhood
 from fqgview.library.threading.quotes import QuoteFinder
@@ -23,7 +23,7 @@ MAILS_AT_ONCE = 20_000  # Bounds the memory, and how long others wait to write.
 def rethread(connection: sqlite3.Connection, view: int, workers: WorkerPool, removes: bool = True) -> bool:
     """Work through the view's pending mails, and say whether there were any."""
     with transaction(connection):
-        _list_new_clues(connection)
+        _list_new_fingerprints(connection)
     batches = _sweep(connection, view, workers, removes)
     if batches > 1:
         _sweep(connection, view, workers, removes, may_defer=False)
@@ -84,10 +84,10 @@ def regroup(connection: sqlite3.Connection, regroupings: Sequence[Regrouping]) -
     return True
 
 
-def _list_new_clues(connection: sqlite3.Connection) -> None:
+def _list_new_fingerprints(connection: sqlite3.Connection) -> None:
     """All at once and in order. Batch by batch, each would rewrite most pages of the table."""
     connection.execute(
-        """INSERT OR IGNORE INTO clues SELECT value, mails.id FROM mails, json_each(mails.clues)
+        """INSERT OR IGNORE INTO fingerprints SELECT value, mails.id FROM mails, json_each(mails.fingerprints)
         WHERE mails.id > ? ORDER BY 1, 2""",
         [state(connection, "last listed mail", 0)],
     )
@@ -133,7 +133,9 @@ def _possible_copies(around: Neighbourhood) -> list[Member]:
     found: set[int] = set()
     fresh = [member.mail for member in around.changed]
     while fresh:
-        reached = around.gather(clue for mail in fresh for clue in copy_clues(around.members[mail].facts))
+        reached = around.gather(
+            fingerprint for mail in fresh for fingerprint in copy_fingerprints(around.members[mail].facts)
+        )
         fresh = [mail for mail in reached - found if around.members[mail].conversation is not None]
         found |= reached
     return [around.members[mail] for mail in found]
@@ -141,15 +143,18 @@ def _possible_copies(around: Neighbourhood) -> list[Member]:
 
 def _affected(touched: Iterable[Member], around: Neighbourhood) -> set[int]:
     """The mails whose links may be different now."""
-    clues: set[int] = set()
+    fingerprints: set[int] = set()
     openings: set[int] = set()
     for member in touched:
         facts = member.facts
-        clues.update(
-            kinship_clues(facts), [facts.copy_clue], [citing(facts.id_clue)] if facts.id_clue else []
+        fingerprints.update(
+            kinship_fingerprints(facts), [facts.copy_hash], [citing(facts.id_hash)] if facts.id_hash else []
         )
         openings.update(facts.openings)
-    around.fetch(clues | openings)
-    counts = ((clue, min(around.count_before(clue), len(around.mails_with(clue)))) for clue in openings)
-    clues.update(clue for clue, holders in counts if holders <= MOST_WITH_OPENING)
-    return {mail for clue in clues for mail in around.mails_with(clue)}
+    around.fetch(fingerprints | openings)
+    counts = (
+        (fingerprint, min(around.count_before(fingerprint), len(around.mails_with(fingerprint))))
+        for fingerprint in openings
+    )
+    fingerprints.update(fingerprint for fingerprint, holders in counts if holders <= MOST_WITH_OPENING)
+    return {mail for fingerprint in fingerprints for mail in around.mails_with(fingerprint)}
