@@ -13,7 +13,7 @@ from fqgview.graph.edges import connect
 from fqgview.graph.model import Aside, Block, BodyRange, Fragment, Graph, Post, Quote, Said, Sentence
 from fqgview.graph.ordering import dependency_order
 from fqgview.mail.people import name_words
-from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.lines import Zone
 from fqgview.text.words import words
 
 
@@ -153,17 +153,15 @@ class _Assembler:
             yield last
 
     def _quote(self, draft: Draft, quote: QuoteDraft) -> Quote:
-        speakers = [
-            speaker
-            for passage in sorted(quote.passages, key=lambda passage: passage.depth)
-            for speaker in (passage.speaker, *(unit.draft for unit in passage.units))
-        ]
+        passages = sorted(quote.passages, key=lambda passage: passage.depth)
+        speakers = [speaker for x in passages for speaker in (x.speaker, *(unit.draft for unit in x.units))]
         posts = tuple(dict.fromkeys(self._index[speaker] for speaker in speakers if speaker))
         for post in posts:
             self._quoted_by[post][self._index[draft]] = None
         fragments = {self.fragment_of[unit] for passage in quote.passages for unit in passage.units}
         source = BodyRange(self._index[draft], *quote.body_range)
-        return Quote(quote.text, posts, tuple(sorted(fragments)), tuple(quote.alterations), source)
+        dates = passages[0].dates if passages and passages[0].speaker else ()
+        return Quote(quote.text, posts, tuple(sorted(fragments)), tuple(quote.alterations), source, dates)
 
     def _key(self, draft: Draft) -> str:
         if draft.message:

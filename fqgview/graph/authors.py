@@ -29,14 +29,7 @@ def unify_authors(drafts: Sequence[Draft]) -> None:
         name, address = draft.author.name, draft.author.address
         return not draft.is_present, not name, not address, address.startswith(f"{name}{GARBLED_AT}")
 
-    # Each name with accents, by what Pipermail leaves of it.
-    names_in_full = (draft.author.name for draft in drafts if draft.author)
-    accented = {
-        name.encode("ascii", "replace").decode(): name for name in names_in_full if not name.isascii()
-    }
-    for draft in drafts:
-        if draft.author and draft.author.name in accented and words(draft.author.name):
-            draft.author = Person(accented[draft.author.name], draft.author.address)
+    _restore_accents(drafts)
     for draft in sorted((draft for draft in drafts if draft.author), key=trust):
         person = draft.author
         assert person is not None
@@ -53,3 +46,12 @@ def unify_authors(drafts: Sequence[Draft]) -> None:
                 for word in name_words(person):
                     by_word[word].append(person)
         draft.author = chosen[person]
+
+
+def _restore_accents(drafts: Sequence[Draft]) -> None:
+    """Pipermail leaves "?" for each accented letter of a name that another message has in full."""
+    names = (draft.author.name for draft in drafts if draft.author)
+    accented = {name.encode("ascii", "replace").decode(): name for name in names if not name.isascii()}
+    for draft in drafts:
+        if draft.author and draft.author.name in accented and words(draft.author.name):
+            draft.author = Person(accented[draft.author.name], draft.author.address)

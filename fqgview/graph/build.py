@@ -15,15 +15,18 @@ from fqgview.graph.matching.tracing import Tracer
 from fqgview.graph.matching.word_index import WordIndex, require_words
 from fqgview.graph.model import Graph
 from fqgview.graph.ordering import by_date, cited_ids, header_ancestors, tracing_order
-from fqgview.graph.parents import attach_by_references, infer_parent, name_recovered_ancestors
-from fqgview.graph.passages import lay_out, mark_cuts
-from fqgview.graph.relations import relate_speakers
+from fqgview.graph.parents import (
+    attach_by_references,
+    infer_parent,
+    name_recovered_ancestors,
+    relate_speakers,
+)
+from fqgview.graph.passages import lay_out, set_cuts
 from fqgview.graph.repeats import label_repeated_closings
 from fqgview.mail.message import Message
 from fqgview.mail.subjects import title
-from fqgview.quoting.lines import OWN
+from fqgview.quoting.lines import OWN, Zone
 from fqgview.quoting.voices import split_voices
-from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.notices import label_link_previews
 from fqgview.quoting.zones.zoning import label_zones, stretches
 from fqgview.text.language import detect_language
@@ -83,7 +86,7 @@ def build_graph(messages: Sequence[Message], id: str = "") -> Graph:
         known = (speakers.by_missing_id.get(name) if at is None else traced[at] for name, at in places)
         attach_by_references([draft, *filter(None, known)])
     drafts = [*present, *speakers.recovered]
-    mark_cuts(drafts)
+    set_cuts(drafts)
     unify_authors(drafts)
     subject = next(
         (title(draft.message.subject) for draft in present if draft.message and draft.message.subject), ""

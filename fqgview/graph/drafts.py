@@ -7,9 +7,8 @@ from datetime import datetime
 from fqgview.graph.model import Alteration, Basis, StruckText
 from fqgview.mail.message import BodySpan, Message, Person, SpanKind
 from fqgview.mail.spans import Alignment
-from fqgview.quoting.lines import Origin
+from fqgview.quoting.lines import SAID, Origin, Zone
 from fqgview.quoting.pieces import Piece
-from fqgview.quoting.zones.model import SAID, Zone
 from fqgview.text.words import words
 
 
@@ -78,6 +77,7 @@ class Passage:
     speaker: "Draft | None"
     units: list[Unit]
     enclosure: int = 0  # Passages of different posts in a digest are no neighbours.
+    dates: tuple[datetime, ...] = ()  # As its introduction gives them.
 
 
 @dataclass(slots=True, eq=False)

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from fqgview.mail.message import Message, Person
-from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.lines import Zone
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -22,7 +22,7 @@ class BodyRange:
     """Where text stands in the mail: `graph.posts[post].message.body[start:end]`.
 
     For recovered text, `post` is the present message whose quote it was taken from. The range includes the
-    line breaks, quote marks and struck words inside the text.
+    line breaks, quote prefixes and struck words inside the text.
     """
 
     post: int
@@ -90,11 +90,12 @@ class Said:
 class Quote:
     """The place in a post where it quotes other posts."""
 
-    text: str  # As it stands in the message, with its attribution and quote marks.
+    text: str  # As it stands in the message, with its attribution and quote prefixes.
     posts: tuple[int, ...]  # Who is quoted, the one quoted most directly first. May be empty.
     fragments: tuple[int, ...]
     alterations: tuple[Alteration, ...] = ()
     source: BodyRange | None = None
+    dates: tuple[datetime, ...] = ()  # Each reading of the date that its introduction gives for `posts[0]`.
 
 
 @dataclass(frozen=True, slots=True)

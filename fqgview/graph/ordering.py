@@ -10,7 +10,7 @@ from fqgview.graph.matching.traced import TracedBody
 from fqgview.graph.matching.word_index import shingles
 from fqgview.mail.message import Message
 from fqgview.mail.subjects import has_reply_prefix, subject_key
-from fqgview.quoting.zones.model import SAID
+from fqgview.quoting.lines import SAID
 
 Item = TypeVar("Item", bound=Hashable)
 _ORDERING_DEPTHS = (1, 2, 3)  # Deeper quotes are ordered by the messages in between.

@@ -7,10 +7,8 @@ from fqgview.graph.drafts import Draft, DraftEdge, Passage, QuoteDraft, Unit, jo
 from fqgview.graph.matching.claims import enclosure_of
 from fqgview.graph.matching.traced import Run, TracedBody, TracedLine
 from fqgview.graph.matching.tracing import Tracer
-from fqgview.quoting.lines import OWN
+from fqgview.quoting.lines import INTRODUCTIONS, OWN, Origin, Zone
 from fqgview.quoting.pieces import cut_pieces
-from fqgview.quoting.zones.model import Zone
-from fqgview.quoting.zones.zoning import INTRODUCTIONS
 
 _FARTHEST_NEIGHBOUR = 200
 
@@ -31,7 +29,7 @@ def lay_out(draft: Draft, body: TracedBody, tracer: Tracer, language: str) -> No
             written += _introductions(draft, lines)
         else:
             for line in lines:
-                if line.initials:  # It was no quote mark after all.
+                if line.initials:  # It was no quote prefix after all.
                     line.text = line.raw.strip()
             pieces = cut_pieces(lines, language, draft.author if number == last_own else None)
             units = [Unit.of(piece, draft, draft) for piece in joined_across_struck(pieces, draft.struck)]
@@ -82,9 +80,8 @@ def _quote(lines: Run, body: TracedBody, tracer: Tracer) -> QuoteDraft:
             for unit, count in counts.items()
             if unit.is_said and (count >= min(3, unit.size) or (len(counts) == 1 and unit.draft is speaker))
         ]
-        quote.passages.append(
-            Passage(body.voices[voice].depth, speaker, units, enclosure_of(body.voices, voice))
-        )
+        depth, dates = body.voices[voice].depth, (body.voices[voice].origin or Origin()).dates
+        quote.passages.append(Passage(depth, speaker, units, enclosure_of(body.voices, voice), dates))
         squeezed = "".join(text.split()).replace(">", "") if tracer.alterations.get(voice) else ""
         for alteration in list(tracer.alterations.get(voice, ())):
             if "".join(alteration.quoted.split()).replace(">", "")[:20] in squeezed:
@@ -123,7 +120,7 @@ def _neighbours(passage: Passage, outward: list[Passage]) -> list[Unit]:
     return [unit for other in block if other.depth == top or other is block[0] for unit in other.units]
 
 
-def mark_cuts(drafts: Sequence[Draft]) -> None:
+def set_cuts(drafts: Sequence[Draft]) -> None:
     """A fragment ends wherever some quotation starts or stops."""
     following: dict[Unit, Unit] = {}
     for draft in drafts:

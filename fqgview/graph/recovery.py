@@ -1,13 +1,14 @@
 """Adds quoted text with no present origin to the message that it is recovered into."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
 from fqgview.graph.drafts import Draft, Unit, joined_across_struck
 from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
 from fqgview.graph.matching.traced import LineState, Run, TracedLine, assign_places
+from fqgview.quoting.lines import SAID, Zone
 from fqgview.quoting.pieces import Piece, cut_pieces
-from fqgview.quoting.zones.model import SAID, Zone
 from fqgview.text.words import WORD, words
 
 _SENTENCE_ENDS = tuple(".?!:。？！")
@@ -35,50 +36,44 @@ def recover(draft: Draft, quoter: Draft, runs: Sequence[Run], matcher: Matcher, 
     anchors = [_anchor(draft, line, matcher) for line in lines]
     above, below = _carry(anchors, -1), _carry(anchors[::-1], 0)[::-1]
     known = _KnownText(draft)
-    before: dict[Unit, list[Unit]] = {}
-    after: dict[Unit | None, list[Unit]] = {}
+    before: dict[Unit, list[Unit]] = defaultdict(list)
+    after: dict[Unit | None, list[Unit]] = defaultdict(list)
     for stretch in (stretch for run in runs for stretch in new_stretches(run)):
         worded = [position[line] for line in stretch if line.words]
         previous, following = above[worded[0]], below[worded[-1]]
-        pieces = cut_pieces(stretch, language, draft.author)
-        if not any(piece.zone in SAID for piece in pieces):  # A recovered message must say something.
-            pieces = cut_pieces(stretch, language)
-        pieces = joined_across_struck(pieces, quoter.struck)
-        units, fresh = [], []
-        for piece in pieces:
-            if (unit := known.find(piece)) is None:
-                fresh.append(unit := Unit.of(piece, draft, quoter))
-                known.add(unit)
-            units.append(unit)
+        pieces = joined_across_struck(_pieces(stretch, language, draft), quoter.struck)
+        units, fresh = known.units_of(pieces, quoter)
         sizes = [len(words(piece.text)) for piece in pieces]
-        touches_previous = worded[0] > 0 and anchors[worded[0] - 1] is not None
+        touches_previous = stretch[0].wrapped and worded[0] > 0 and anchors[worded[0] - 1] is not None
         touches_following = worded[-1] + 1 < len(lines) and lines[worded[-1] + 1].wrapped
-        grown = []
-        if fresh and previous and touches_previous and stretch[0].wrapped and _is_open(previous, fresh[0]):
+        if fresh and previous and touches_previous and _is_open(previous, fresh[0]):
             previous.text += f" {fresh[0].text}"
             _widen(previous, fresh[0], lines[: worded[0]][::-1], matcher)
             units[units.index(fresh.pop(0))] = previous
-            grown.append(previous)
+            index.add([previous])
         if fresh and following and touches_following and _is_open(fresh[-1], following):
             following.text = f"{fresh[-1].text} {following.text}"
             _widen(following, fresh[-1], lines[worded[-1] + 1 :], matcher)
             units[units.index(fresh.pop())] = following
-            grown.append(following)
-        for unit in grown:
-            index.add([unit])
+            index.add([following])
         index.add(fresh)
         if previous or not following:
-            after.setdefault(previous, []).extend(fresh)
+            after[previous] += fresh
         else:
-            before.setdefault(following, []).extend(fresh)
+            before[following] += fresh
         assign_places(
             stretch, [unit.start for unit, size in zip(units, sizes, strict=True) for _ in range(size)]
         )
         for line in stretch:
             line.state = LineState.RECOVERED
-    old = list(draft.units())
-    draft.items = [new for unit in old for new in (*before.get(unit, ()), unit, *after.get(unit, ()))]
-    draft.items += after.get(None, ())
+    draft.items = [new for unit in draft.units() for new in (*before[unit], unit, *after[unit])]
+    draft.items += after[None]
+
+
+def _pieces(stretch: Run, language: str, draft: Draft) -> list[Piece]:
+    """A recovered message must say something, so a sign-off that is all of it stays a sentence."""
+    pieces = cut_pieces(stretch, language, draft.author)
+    return pieces if any(piece.zone in SAID for piece in pieces) else cut_pieces(stretch, language)
 
 
 def _widen(unit: Unit, part: Unit, outward: Run, matcher: Matcher) -> None:
@@ -97,14 +92,25 @@ class _KnownText:
     """What a recovered message already holds, so that text that one reply quotes twice stands once."""
 
     def __init__(self, draft: Draft) -> None:
+        self._draft = draft
         self._units: dict[tuple[str, ...], Unit] = {}
         for unit in draft.units():
-            self.add(unit)
+            self._add(unit)
 
-    def add(self, unit: Unit) -> None:
+    def units_of(self, pieces: list[Piece], quoter: Draft) -> tuple[list[Unit], list[Unit]]:
+        """A unit for each piece, and those of them that are new."""
+        units, fresh = [], []
+        for piece in pieces:
+            if (unit := self._find(piece)) is None:
+                fresh.append(unit := Unit.of(piece, self._draft, quoter))
+                self._add(unit)
+            units.append(unit)
+        return units, fresh
+
+    def _add(self, unit: Unit) -> None:
         self._units.update(dict.fromkeys(_long_runs(unit.text), unit))
 
-    def find(self, piece: Piece) -> Unit | None:
+    def _find(self, piece: Piece) -> Unit | None:
         """Folded text, such as a gateway's preview of the message, never stands in for a sentence."""
         holders = list(map(self._units.get, _long_runs(piece.text)))
         holder = holders[0] if holders and all(holders) else None

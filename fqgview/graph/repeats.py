@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from fqgview.graph.matching.traced import Run, TracedBody
 from fqgview.mail.message import Message
-from fqgview.quoting.lines import OWN, label, paragraphs
-from fqgview.quoting.zones.model import SAID, Zone
+from fqgview.quoting.lines import OWN, SAID, Zone, label, paragraphs
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule, reads_as_prose
 from fqgview.quoting.zones.zoning import unfold_trailers
 
@@ -32,26 +31,32 @@ def label_repeated_closings(messages: Sequence[Message], bodies: Sequence[Traced
     for message, everything, found in zip(messages, own, said, strict=True):
         for paragraph in reversed(found[1:][-_CLOSING_PARAGRAPHS:]):
             uses = openings[_words(paragraph)].values()
-            if len(uses) < 2 or len(_words(paragraph)) > _LONGEST_WORDS:
-                break
-            place = everything.index(paragraph)
-            above = everything[place - 1][-1]
-            is_set_off = above.zone in _CLOSINGS or is_rule(above.text) or is_rule(paragraph[0].text)
-            is_plain = not any(line.zone is Zone.CODE or reads_as_prose(line.text) for line in paragraph)
             by_sender = sum(message.sender in senders for senders in uses)
-            is_code = any(line.zone is Zone.CODE for line in paragraph)
-            speaks = len(paragraph) > 2 and any(FIRST_PERSON.search(line.text) for line in paragraph)
-            is_signed_below = any(x.zone in _CLOSINGS for p in everything[place + 1 : place + 2] for x in p)
-            speaks |= is_signed_below and any(reads_as_prose(line.text) for line in paragraph)
-            if above.text.endswith(":") or ((is_code or speaks) and not is_set_off):
+            zone = _zone_of_repeat(paragraph, everything, len(uses), by_sender) if len(uses) > 1 else None
+            if zone is None:
                 break
-            if by_sender >= 2 and (is_set_off or is_plain or len(_words(paragraph)) >= 6):
-                label([line for line in paragraph if line.zone in SAID], Zone.SIGNATURE)
-            elif len(uses) >= (2 if is_set_off and not is_code else 3) and len(_words(paragraph)) >= 8:
-                label([line for line in paragraph if line.zone in SAID], Zone.FOOTER)
-            else:
-                break
+            label([line for line in paragraph if line.zone in SAID], zone)
             unfold_trailers(paragraph)
+
+
+def _zone_of_repeat(paragraph: Run, everything: list[Run], uses: int, by_sender: int) -> Zone | None:
+    """What a paragraph is that ends `uses` messages, `by_sender` of them this writer's. None if said."""
+    place, size = everything.index(paragraph), len(_words(paragraph))
+    above, below = everything[place - 1][-1], everything[place + 1 : place + 2]
+    is_set_off = above.zone in _CLOSINGS or is_rule(above.text) or is_rule(paragraph[0].text)
+    is_code = any(line.zone is Zone.CODE for line in paragraph)
+    is_prose = any(reads_as_prose(line.text) for line in paragraph)
+    is_signed = is_prose and any(line.zone in _CLOSINGS for lines in below for line in lines)
+    speaks = len(paragraph) > 2 and any(FIRST_PERSON.search(line.text) for line in paragraph)
+    if (
+        size > _LONGEST_WORDS
+        or above.text.endswith(":")
+        or ((is_code or speaks or is_signed) and not is_set_off)
+    ):
+        return None
+    if by_sender >= 2 and (is_set_off or not is_prose or size >= 6):
+        return Zone.SIGNATURE
+    return Zone.FOOTER if uses >= (2 if is_set_off and not is_code else 3) and size >= 8 else None
 
 
 def _label_below_signatures(messages: Sequence[Message], own: Sequence[list[Run]]) -> None:

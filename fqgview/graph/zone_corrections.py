@@ -11,10 +11,8 @@ from fqgview.graph.matching.traced import (
     TracedLine,
 )
 from fqgview.mail.people import may_be_same_person
-from fqgview.quoting.lines import OWN, label, paragraphs
-from fqgview.quoting.zones.model import BOILERPLATE, SAID, Zone
+from fqgview.quoting.lines import BOILERPLATE, INTRODUCTIONS, OWN, SAID, Zone, label, paragraphs
 from fqgview.quoting.zones.shapes import reads_as_prose
-from fqgview.quoting.zones.zoning import INTRODUCTIONS
 
 _LINK_PART = re.compile(r"[<>@]|://|\S{30}")
 
@@ -34,13 +32,13 @@ def _return_false_orphans(body: TracedBody, matcher: Matcher) -> None:
         if line.wrapped and line.raw.strip() == line.text.strip() and line.places and before.places:
             unit = matcher.index.unit_at(before.places[-1])
             if unit and unit.draft.is_present and not any(line.places) and not _LINK_PART.search(line.text):
-                while body.voices[line.voice].marked:
+                while body.voices[line.voice].prefixed:
                     line.move_to(body.voices[line.voice].above)
                 line.wrapped = False
 
 
 def _adopt_orphans(lines: Run) -> None:
-    """An unmarked line that carries on a quote, as the original does, is part of the quote."""
+    """An unprefixed line that carries on a quote, as the original does, is part of the quote."""
     for step, ordered in (1, lines), (-1, lines[::-1]):
         for quoted, line in pairwise(ordered):
             if line.voice == OWN != quoted.voice and line.places and quoted.places and all(line.places):
@@ -52,7 +50,7 @@ def _adopt_orphans(lines: Run) -> None:
 
 
 def _rejoin_displayed(body: TracedBody) -> None:
-    """In a quote, lines with one mark more are no deeper quote if their message has them just there.
+    """In a quote, lines with one prefix more are no deeper quote if their message has them just there.
 
     They are its writer's own console, list or citation.
     """
@@ -74,7 +72,7 @@ def _rejoin_displayed(body: TracedBody) -> None:
 
 
 def _fold_copies(body: TracedBody, draft: Draft, matcher: Matcher) -> None:
-    """Somebody else's sentences are a quote even with no mark on them."""
+    """Somebody else's sentences are a quote even with no prefix on them."""
     voices: dict[Draft, int] = {}
     for paragraph in paragraphs([line for line in body.lines if not line.text or _is_own(line)]):
         places = [place for line in paragraph for place in line.places]
@@ -90,7 +88,7 @@ def _fold_copies(body: TracedBody, draft: Draft, matcher: Matcher) -> None:
             if not may_be_same_person(source.author, draft.author) or (
                 source.is_present and source.author != draft.author
             ):
-                voices[source] = voices.get(source) or body.add_voice(OWN, marked=True)
+                voices[source] = voices.get(source) or body.add_voice(OWN, prefixed=True)
                 for line in paragraph:
                     line.move_to(voices[source])
 
@@ -100,12 +98,12 @@ def _is_own(line: TracedLine) -> bool:
 
 
 def _fold_quoted_code(body: TracedBody, draft: Draft, matcher: Matcher) -> None:
-    """A ">" before code that an earlier message has is a quote mark after all."""
+    """A ">" before code that an earlier message has is a quote prefix after all."""
     for is_doubtful, run in groupby(body.lines, key=lambda line: line.maybe_quoted and line.voice == OWN):
         if is_doubtful:
             lines = list(run)
             matcher.match_short(lines, [draft.parent] if draft.parent else [], draft.parent)
             if any(line.places for line in lines) and all(all(line.places) for line in lines):
-                voice = body.add_voice(OWN, marked=True)
+                voice = body.add_voice(OWN, prefixed=True)
                 for line in lines:
                     line.move_to(voice)

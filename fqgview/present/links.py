@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
+from fqgview.mail.phrases import phrases
 from fqgview.text.patterns import URL, url_ranges, without_punctuation
 
 _LINK = re.compile(rf"""\b(?:(?=[hH]){URL.pattern}|(?i:mailto:)[^\s<>"`|\\^]+)""")
@@ -16,9 +17,7 @@ _SITE = re.compile(
     r"(?<![\w./@-])(?P<sure>https?://(?:[^\s/@]{1,99}@)?|(?=www\.)|[\w.+-]{1,64}@)?"
     r"(?P<host>(?:[\w-]{1,63}\.){1,8}(?P<ending>[^\W\d_]{2,24}))(?![\w-])(?P<path>/)?"
 )
-_COMMON_ENDINGS = re.compile(r"com|org|net|edu|gov|mil|int|info|biz|app|dev|bank|shop|online|site|example")
-# Two letters that end the names of files far more often than those of sites.
-_FILE_ENDINGS = re.compile(r"py|sh|sv|md|rs|rb|cc|js|ts|gz|xz|so|db|ps|rd|hh|mk|cs|ko|el|ml|pm")
+_COMMON_ENDINGS, _FILE_ENDINGS = phrases("site_endings"), phrases("file_endings")
 
 
 class Link(NamedTuple):
@@ -73,8 +72,8 @@ def disguised_site(words: str, target: str) -> str:
 
 def _is_site(site: re.Match[str]) -> bool:
     ending = site["ending"]
-    is_country = len(ending) == 2 and not _FILE_ENDINGS.fullmatch(ending)
-    return site["sure"] is not None or is_country or bool(_COMMON_ENDINGS.fullmatch(ending))
+    is_country = len(ending) == 2 and ending not in _FILE_ENDINGS
+    return site["sure"] is not None or is_country or ending in _COMMON_ENDINGS
 
 
 def site_of(target: str) -> str:

@@ -1,15 +1,38 @@
-"""The lines of a body, and the voices that they are in."""
+"""The lines of a body, and the zones and voices that they are in."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import TypeVar
 
 from fqgview.mail.message import Person
-from fqgview.quoting.zones.model import Zone
 
 OWN = 0  # The voice of the message's writer.
+
+
+class Zone(StrEnum):
+    """What a line is. The values are shown to the reader as the labels of folded text."""
+
+    PROSE = "prose"
+    CODE = "code"  # Also logs, diffs and tables.
+    ATTRIBUTION = "attribution"
+    HEADERS = "header block"
+    GREETING = "greeting"
+    SIGN_OFF = "sign-off"
+    SIGNATURE = "signature"
+    DISCLAIMER = "disclaimer"
+    FOOTER = "footer"
+    NOTICE = "notice"  # Left by software or by trimming: "[snip]", "attachment scrubbed".
+    MEETING = "joining instructions"
+    ARMOUR = "PGP armour"
+    UNSEEN = "invisible text"
+    STRUCK = "struck-out text"  # Whole sentences. Struck words inside a sentence are in `Sentence.struck`.
+
+
+SAID = frozenset({Zone.PROSE, Zone.CODE})
+BOILERPLATE = frozenset({Zone.DISCLAIMER, Zone.FOOTER, Zone.MEETING})
+INTRODUCTIONS = frozenset({Zone.ATTRIBUTION, Zone.HEADERS})
 
 
 @dataclass(slots=True, eq=False)
@@ -17,13 +40,13 @@ class Line:
     """One line of a body."""
 
     raw: str
-    text: str  # Without quote marks; empty for a blank line.
-    marks: int  # How many quote marks it has.
+    text: str  # Without quote prefixes; empty for a blank line.
+    level: int  # How many quote prefixes it has.
     start: int = 0  # Where `raw` begins in the body.
     zone: Zone = Zone.PROSE
     voice: int = OWN
     initials: str = ""  # Of a prefix such as "NB>".
-    wrapped: bool = False  # The end of the line before, pushed down by a client, without all its marks.
+    wrapped: bool = False  # The end of the line before, pushed down by a client, without all its prefixes.
     maybe_quoted: bool = False  # Read as a console prompt, though it could be quoted code.
     continues: bool = False  # The rest of the line before, which has been split.
 
@@ -52,8 +75,8 @@ class Origin:
 class Relation(Enum):
     """How introduced text stands to the text around it."""
 
-    QUOTED = auto()  # It is older, and has quote marks. Without them, only position can tell.
-    BELOW = auto()  # It is older, and needs no marks: all that follows is quoted.
+    QUOTED = auto()  # It is older, and has quote prefixes. Without them, only position can tell.
+    BELOW = auto()  # It is older, and needs no prefixes: all that follows is quoted.
     ENCLOSED = auto()  # It is one of several messages side by side: in a digest, a history, or attached.
 
 
@@ -73,7 +96,7 @@ class Voice:
 
     above: int  # The voice that quotes it.
     depth: int
-    marked: bool  # False below a header block, where nothing but position says that it is quoted.
+    prefixed: bool  # False below a header block, where nothing but position says that it is quoted.
     origin: Origin | None = None
     is_enclosed: bool = False  # See `Relation.ENCLOSED`.
 

@@ -3,9 +3,8 @@
 import re
 from itertools import groupby
 
-from fqgview.quoting.lines import Line
+from fqgview.quoting.lines import INTRODUCTIONS, Line, Zone
 from fqgview.quoting.zones.code_lines import is_log_line, looks_like_code
-from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import reads_as_prose
 
 _COMMAND = re.compile(
@@ -27,33 +26,33 @@ def restore_prompts(lines: list[Line]) -> None:
     > sum(seats)
     [1] 120
     """
-    runs = [list(run) for _, run in groupby(lines, key=lambda line: line.marks)]
+    runs = [list(run) for _, run in groupby(lines, key=lambda line: line.level)]
     above: Line | None = None
     introduced: set[int] = set()
     for number, run in enumerate(runs):
         typed = [line for line in run if line.text]
-        outer = runs[number - 1][-1].marks if number else 0
+        outer = runs[number - 1][-1].level if number else 0
         below = runs[number + 1][0] if number + 1 < len(runs) else None
-        width = run[0].marks - outer
-        follows_introduction = above is not None and above.zone in (Zone.ATTRIBUTION, Zone.HEADERS)
+        width = run[0].level - outer
+        follows_introduction = above is not None and above.zone in INTRODUCTIONS
         if follows_introduction:
-            introduced.add(run[0].marks)
+            introduced.add(run[0].level)
         elif (
             width in _PROMPT_WIDTHS
-            and (below is None or below.marks <= outer)
+            and (below is None or below.level <= outer)
             and 0 < len(typed) < _LONGEST_SESSION
         ):
-            has_output = below is not None and below.marks == outer and _is_output(below.text)
+            has_output = below is not None and below.level == outer and _is_output(below.text)
             is_answered = has_output and below is not None and run[-1].text != "" and is_log_line(below.text)
             is_python = width == _PYTHON_WIDTH and _is_console(
                 typed, runs[number - 1][-1] if number else None
             )
             if is_python or (
-                (has_output or run[0].marks not in introduced)
+                (has_output or run[0].level not in introduced)
                 and _are_commands(typed, has_output, is_answered)
             ):
                 for line in run:
-                    line.marks, line.zone, line.maybe_quoted = outer, Zone.CODE, not has_output
+                    line.level, line.zone, line.maybe_quoted = outer, Zone.CODE, not has_output
                     line.text = f"{line.initials if not outer else ''}{'>' * width} {line.text}".rstrip()
         above = typed[-1] if typed else above
 

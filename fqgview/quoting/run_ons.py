@@ -65,7 +65,7 @@ def _end_of_subject(text: str, start: int, subject: str) -> int:
 
 def _parts(line: Line, cuts: list[int]) -> Iterator[Line]:
     first = line.text[: cuts[0]].rstrip()
-    yield Line(line.raw[: line.text_start - line.start] + first, first, line.marks, line.start)
+    yield Line(line.raw[: line.text_start - line.start] + first, first, line.level, line.start)
     for start, end in pairwise([*cuts, len(line.text)]):
         text = line.text[start:end].rstrip()
-        yield Line(text, text, line.marks, line.text_start + start, continues=True)
+        yield Line(text, text, line.level, line.text_start + start, continues=True)

@@ -21,14 +21,14 @@ from fqgview.quoting.lines import (
     Origin,
     Relation,
     Voice,
+    Zone,
     label,
     next_with_text,
 )
-from fqgview.quoting.marks import mark_indented, split_marks
 from fqgview.quoting.orphans import rejoin_orphans
+from fqgview.quoting.prefixes import quote_indented, split_prefixes
 from fqgview.quoting.prompts import restore_prompts
 from fqgview.quoting.run_ons import part_run_ons
-from fqgview.quoting.zones.model import Zone
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\u061c]")
 
@@ -40,10 +40,10 @@ class Body(Generic[AnyLine]):
     lines: list[AnyLine]
     voices: list[Voice]
 
-    def add_voice(self, above: int, marked: bool, origin: Origin | None = None) -> int:
+    def add_voice(self, above: int, prefixed: bool, origin: Origin | None = None) -> int:
         depth = self.voices[above].depth + 1
         limits.require(depth, limits.QUOTE_DEPTH, "levels of quotation")
-        self.voices.append(Voice(above, depth, marked, origin))
+        self.voices.append(Voice(above, depth, prefixed, origin))
         return len(self.voices) - 1
 
 
@@ -51,17 +51,17 @@ def split_voices(
     text: str, sender: Person | None, recipients: Sequence[Person] = (), subject: str = ""
 ) -> Body[Line]:
     """The lines of a body with their voices. Attributions and header blocks have their zones already."""
-    lines = part_run_ons(split_marks(text), subject)
+    lines = part_run_ons(split_prefixes(text), subject)
     own = Origin(sender, to=tuple(recipients))
     introductions = _find_introductions(
         lines, own, has_direction_marks=not text.isascii() and bool(_DIRECTION_MARKS.search(text))
     )
     for found in sorted(introductions.values(), key=lambda found: found.start):
         if lines[found.start].zone is Zone.ATTRIBUTION and _is_indented(next_with_text(lines, found.end)):
-            mark_indented(lines, found.end)
+            quote_indented(lines, found.end)
     restore_prompts(lines)
     rejoin_orphans(lines)
-    body = Body(lines, [Voice(OWN, 0, marked=False, origin=own)])
+    body = Body(lines, [Voice(OWN, 0, prefixed=False, origin=own)])
     _VoiceAssigner(body, is_forward_subject(subject)).walk(introductions)
     return body
 
@@ -94,13 +94,13 @@ def _is_indented(line: Line | None) -> bool:
 
 
 class _VoiceAssigner:
-    """Walks down a body, keeping the current voice for each number of quote marks."""
+    """Walks down a body, keeping the current voice for each number of quote prefixes."""
 
     def __init__(self, body: Body[Line], is_forward: bool) -> None:
         self._body, self._is_forward = body, is_forward
-        self._by_marks = {0: OWN}
+        self._by_level = {0: OWN}
         self._has_spoken: set[int] = set()
-        self._enclosing: dict[int, int] = {}  # By marks, the voice that holds a digest or a history.
+        self._enclosing: dict[int, int] = {}  # By level, the voice that holds a digest or a history.
 
     def walk(self, introductions: dict[int, Introduction]) -> None:
         lines = self._body.lines
@@ -108,7 +108,7 @@ class _VoiceAssigner:
         while number < len(lines):
             line = lines[number]
             if line.text:
-                voice = self._voice_at(line.marks)
+                voice = self._voice_at(line.level)
             if introduction := introductions.get(number):
                 for part in lines[number : introduction.end]:
                     part.voice = voice
@@ -120,11 +120,11 @@ class _VoiceAssigner:
                 self._has_spoken.add(voice)
             number += 1
 
-    def _voice_at(self, marks: int) -> int:
-        if marks not in self._by_marks:
-            for level in range(max(known for known in self._by_marks if known < marks) + 1, marks + 1):
-                self._by_marks[level] = self._body.add_voice(self._by_marks[level - 1], marked=True)
-        return self._by_marks[marks]
+    def _voice_at(self, level: int) -> int:
+        if level not in self._by_level:
+            for step in range(max(known for known in self._by_level if known < level) + 1, level + 1):
+                self._by_level[step] = self._body.add_voice(self._by_level[step - 1], prefixed=True)
+        return self._by_level[level]
 
     def _introduce(self, introduction: Introduction, voice: int) -> None:
         """Open the voice that an attribution or a header block introduces, or name the current one."""
@@ -137,12 +137,12 @@ class _VoiceAssigner:
         is_unclaimed = voice != OWN and voice not in self._has_spoken and not _names_author(current)
         if introduction.relation is Relation.ENCLOSED:
             self._enclose(first, voice, origin, is_unclaimed)
-        elif following.marks > first.marks and not (is_unclaimed and first.zone is Zone.HEADERS):
-            self._open(first.marks + 1, voice, origin, marked=True)
+        elif following.level > first.level and not (is_unclaimed and first.zone is Zone.HEADERS):
+            self._open(first.level + 1, voice, origin, prefixed=True)
         elif is_unclaimed:  # Apple Mail and others put the introduction inside the quote.
             current.origin = origin
-        elif following.marks < first.marks and first.zone is Zone.ATTRIBUTION:
-            self._open(first.marks + 1, voice, origin, marked=True)
+        elif following.level < first.level and first.zone is Zone.ATTRIBUTION:
+            self._open(first.level + 1, voice, origin, prefixed=True)
         # In a reply with nothing said above it, what follows a bare attribution may well be the answer.
         elif (
             first.zone is Zone.HEADERS
@@ -150,28 +150,28 @@ class _VoiceAssigner:
             or voice in self._has_spoken
             or (voice == OWN and self._is_forward)
         ):
-            self._open(first.marks, voice, origin, marked=False)
+            self._open(first.level, voice, origin, prefixed=False)
 
     def _enclose(self, first: Line, voice: int, origin: Origin, is_unclaimed: bool) -> None:
         """Open a voice beside the other enclosed ones, where a quote's would be below the current one."""
         voices = self._body.voices
-        if origin.is_forward:  # Attached, so that its marks are its own.
-            holder = self._voice_at(first.marks - 1)
+        if origin.is_forward:  # Attached, so that its prefixes are its own.
+            holder = self._voice_at(first.level - 1)
         else:
-            is_first = first.marks not in self._enclosing
-            holder = self._enclosing.setdefault(first.marks, voice)
+            is_first = first.level not in self._enclosing
+            holder = self._enclosing.setdefault(first.level, voice)
             writer = voices[holder].origin
             if is_first and not origin.subject and writer and _is_by(origin, writer.author):
                 return  # A helpdesk heads even the newest comment, which is the message itself.
         if is_unclaimed and origin.is_forward:
             voices[voice].origin = origin
         else:
-            self._open(first.marks, holder, origin, marked=origin.is_forward)
-        voices[self._by_marks[first.marks]].is_enclosed = True
+            self._open(first.level, holder, origin, prefixed=origin.is_forward)
+        voices[self._by_level[first.level]].is_enclosed = True
 
-    def _open(self, marks: int, above: int, origin: Origin, marked: bool) -> None:
-        self._by_marks = {level: voice for level, voice in self._by_marks.items() if level < marks}
-        self._by_marks[marks] = self._body.add_voice(above, marked, origin)
+    def _open(self, level: int, above: int, origin: Origin, prefixed: bool) -> None:
+        self._by_level = {known: voice for known, voice in self._by_level.items() if known < level}
+        self._by_level[level] = self._body.add_voice(above, prefixed, origin)
 
 
 def _is_by(origin: Origin, person: Person | None) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from fqgview.quoting.lines import Line
-from fqgview.quoting.zones.shapes import BULLET, ends_in_joining_word, is_rule, reads_as_prose
+from fqgview.quoting.zones.shapes import ends_in_joining_word, is_rule, reads_as_prose
+from fqgview.text.patterns import BULLET
 from fqgview.text.words import CJK
 
 CJK_EDGE = re.compile(f"[{CJK}。、，？！]")

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 import sentencex
 
+from fqgview.paths import resource
 from fqgview.text.archive_quirks import LOST_QUOTATION, LOST_SPACE_AFTER_ARTICLE
 from fqgview.text.language import stop_words
+from fqgview.text.patterns import url_ranges
 
 _LONGEST_RUN = 4000  # The splitter slows down on longer text.
 _LONG_SENTENCE = 300
 _LONGEST_TOKEN = 30
 _ORDINALS_HAVE_A_STOP = ("cs", "da", "de", "et", "fi", "hr", "hu", "no", "pl", "sk", "tr")
 
-_LINK = re.compile(r"(?:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)\"']")
 _PLAIN_END = re.compile(
     r"(?<=[^\W\d_A-Z]{3}[.?!])\s+(?=[A-ZÀ-ÞА-Я][^\W\d_A-Z]|I )|(?<=[。？！])(?![」』）)])"
 )
@@ -23,9 +24,7 @@ _CLOSED = re.compile(r"[\s。？！]$")
 _NEXT_WORD = r"(?=([A-ZÀ-ÞА-Я][^\W\d_A-Z]*)[ ,'’])"
 _WORD_AFTER_STOP = re.compile(rf"[.?!][)\"”]?\s+{_NEXT_WORD}")
 _WORD_AFTER_LINK = re.compile(rf">?\s+{_NEXT_WORD}")
-_NEVER_LAST = re.compile(
-    r"\(?(?:(?i:approx|incl|esp|e\.g|i\.e|cf|vs|viz|z\.B|d\.h|t\.ex|f\.eks|p\.ex|т\.е|p\.s)|Mrs?|Ms|Dr|Prof)\."
-)
+_NEVER_LAST = frozenset(resource("phrases/abbreviations.txt").read_text("utf-8").split())
 _LIST_NUMBER = re.compile(r"\W*(?:\w|\w\d|\d\w|[ivx]{2}|[A-Z]{2}(?<!OK))[.)]\s*")
 _TITLE = re.compile(r"\W*[A-ZÀ-ÞА-Я][^\W\d_A-Z]{0,3}\.")
 _SHORT_WORD = re.compile(r"[^\W\d_]{1,4}\.")
@@ -79,13 +78,14 @@ def _runs(text: str) -> Iterator[str]:
 
 
 def _pieces(run: str, language: str) -> Iterator[str]:
-    links = list(_LINK.finditer(run)) if "://" in run or "www." in run else []
-    masked = _LINK.sub(lambda link: "x" * len(link[0]), run) if links else run
+    links, masked = list(url_ranges(run)), run
+    for start, end in links:
+        masked = masked[:start] + "x" * (end - start) + masked[end:]
     if "?" in masked:
         masked = LOST_QUOTATION.sub(lambda quoted: f"'{quoted[0][1:-1]}'", masked)
     starts = {boundary["start_index"] for boundary in sentencex.get_sentence_boundaries(language, masked)}
     starts.update(end.end() for pattern in (_WIDE_END, _RULE) for end in pattern.finditer(masked))
-    ends = [*_WORD_AFTER_STOP.finditer(masked), *(_WORD_AFTER_LINK.match(run, link.end()) for link in links)]
+    ends = [*_WORD_AFTER_STOP.finditer(masked), *(_WORD_AFTER_LINK.match(run, end) for _, end in links)]
     starts.update([end.end() for end in ends if end and end.end() not in starts and _opens(end, language)])
     cuts = [
         0,
@@ -129,7 +129,7 @@ def _may_end(text: str, start: int, language: str) -> bool:
         return last[:-1].lower() in stop_words(language)
     if language in _ORDINALS_HAVE_A_STOP and len(last) <= 3 and last[:-1].isdigit():  # "3. Mai"
         return following.lower() in stop_words(language)
-    return not _NEVER_LAST.fullmatch(last)
+    return _NEVER_LAST.isdisjoint([last.removeprefix("("), last.removeprefix("(").lower()])
 
 
 def _token_before(text: str, start: int) -> str:

@@ -1,4 +1,4 @@
-"""Tells when marked lines that no message has are their quoter's own: bullets, a console, a log, a manual."""
+"""Tells when prefixed lines that no message has are their quoter's own: a list, a console, a citation."""
 
 import math
 import re
@@ -7,21 +7,19 @@ from itertools import pairwise
 
 from fqgview.graph.matching.traced import Run, TracedLine
 from fqgview.mail.phrases import any_phrase
-from fqgview.quoting.lines import OWN
+from fqgview.quoting.lines import OWN, SAID, Zone
 from fqgview.quoting.prompts import may_be_typed
 from fqgview.quoting.zones.code_lines import is_log_line, looks_like_code
-from fqgview.quoting.zones.model import SAID, Zone
-from fqgview.quoting.zones.shapes import FIRST_PERSON, is_plain_word, is_rule, reads_as_prose
+from fqgview.quoting.zones.shapes import FIRST_PERSON, FULL_LINE, is_plain_word, is_rule, reads_as_prose
 from fqgview.text.archive_quirks import LOST_QUOTATION
+from fqgview.text.patterns import URL
 
 _SIGNS_OF_MAIL = (Zone.GREETING, Zone.SIGN_OFF, Zone.SIGNATURE)
 _SPEAKS_OF_MAIL = re.compile(rf"\b{any_phrase('verbs', 'banner_subjects', 'reporting_words')}", re.IGNORECASE)
-_LONE_LINK = re.compile(r"<?https?://\S+")
-_FULL_LINE = 55
 _FEWEST_WORDS = 4
 
 
-class MarkUse(Enum):
+class PrefixUse(Enum):
     """What the ">" before some lines is for."""
 
     QUOTE = auto()  # They are from a message, which is to be recovered.
@@ -29,61 +27,71 @@ class MarkUse(Enum):
     LITERAL = auto()  # It is part of the text: a prompt, a redirection, "greater than".
 
 
-def use_of_marks(
+def use_of_prefix(
     run: Run, above: TracedLine | None, below: TracedLine | None, may_be_mail: bool, is_reply: bool
-) -> MarkUse:
+) -> PrefixUse:
     """For lines that no attribution introduces.
 
     `above` and `below` are the quoter's nearest lines with text, if the run stands next to them.
     `may_be_mail` says that the quoter answers an absent message and quotes it nowhere else.
     """
     worded = [line for line in run if line.words]
-    new = [line for line in worded if line.is_new]
-    if not worded or len(new) < 0.8 * len(worded) or any(line.zone in _SIGNS_OF_MAIL for line in worded[:1]):
-        return MarkUse.QUOTE
-    touches_below = below is not None and bool(run[-1].text) and below.start <= _end(run[-1])
-    has_output = touches_below and below is not None and is_log_line(below.text)
-    if (has_output or not may_be_mail) and len(new) == len(worded) and _are_commands(worded):
-        return MarkUse.LITERAL
+    new = sum(line.is_new for line in worded)
+    if not worded or new < 0.8 * len(worded) or worded[0].zone in _SIGNS_OF_MAIL:
+        return PrefixUse.QUOTE
+    touching = below if below and run[-1].text and below.start <= _end(run[-1]) else None
+    has_output = touching is not None and is_log_line(touching.text)
+    if (has_output or not may_be_mail) and new == len(worded) and _are_commands(worded):
+        return PrefixUse.LITERAL
     if worded[0].initials and reads_as_prose(worded[0].text):
-        return MarkUse.QUOTE
+        return PrefixUse.QUOTE
     is_announced = above is not None and above.text.endswith((":", "："))
-    coded = sum(line.zone is Zone.CODE or looks_like_code(line.text) for line in worded)
-    is_code = coded > len(worded) * (0.5 if is_reply else 0.2)
-    if len(worded) == 1 and touches_below and worded[0].text.startswith("From "):
-        return MarkUse.DISPLAY  # An mbox escaped it.
-    if is_announced and (is_code or _are_items(worded)):
-        return MarkUse.DISPLAY
-    # A tracker repeats the issue that somebody reported, under its underlined title.
-    if may_be_mail or (not is_announced and any(is_rule(line.text) for line in run[1:3])):
-        return MarkUse.QUOTE
-    if (
-        len(worded) == 1
-        and above
-        and worded[0].start <= _end(above)
-        and (not _ends_sentence(above) or worded[0].text[0].isdigit())
-    ):
-        return MarkUse.LITERAL  # The writer's line was wrapped just before a ">".
-    if touches_below and below and not _ends_sentence(worded[-1]) and below.text.lstrip()[0].islower():
-        return MarkUse.DISPLAY  # Its sentence ends in the writer's next line.
-    is_wrapped = any(
-        len(one.text) > _FULL_LINE and other.text[0].islower() for one, other in pairwise(worded)
-    )
+    is_escaped_by_mbox = len(worded) == 1 and touching and worded[0].text.startswith("From ")
+    if is_escaped_by_mbox or (is_announced and (_is_code(worded, is_reply) or _are_items(worded))):
+        return PrefixUse.DISPLAY
+    if may_be_mail or (not is_announced and _has_underlined_title(run)):
+        return PrefixUse.QUOTE
+    if above and _is_wrapped_before_angle(worded, above):
+        return PrefixUse.LITERAL
+    is_shown = _is_displayed(worded, above, touching, is_announced, is_reply)
+    return PrefixUse.DISPLAY if is_shown else PrefixUse.QUOTE
+
+
+def _is_code(lines: Run, is_reply: bool) -> bool:
+    coded = sum(line.zone is Zone.CODE or looks_like_code(line.text) for line in lines)
+    return coded > len(lines) * (0.5 if is_reply else 0.2)
+
+
+def _has_underlined_title(run: Run) -> bool:
+    """A tracker repeats the issue that somebody reported, under such a title."""
+    return any(is_rule(line.text) for line in run[1:3])
+
+
+def _is_wrapped_before_angle(lines: Run, above: TracedLine) -> bool:
+    """Whether the writer's line was wrapped just before a ">" of its own."""
+    goes_on = not _ends_sentence(above) or lines[0].text[0].isdigit()
+    return len(lines) == 1 and lines[0].start <= _end(above) and goes_on
+
+
+def _is_displayed(
+    lines: Run, above: TracedLine | None, touching: TracedLine | None, is_announced: bool, is_reply: bool
+) -> bool:
+    """Whether the lines are code, a list or a citation that the writer sets off from their prose."""
+    ends_below = touching and not _ends_sentence(lines[-1]) and touching.text.lstrip()[0].islower()
+    is_wrapped = any(len(one.text) > FULL_LINE and other.text[0].islower() for one, other in pairwise(lines))
     is_list = not is_reply and above is not None and not is_wrapped
-    if is_code or (not _is_personal(worded) and (is_announced or is_list)):
-        return MarkUse.DISPLAY
-    if is_list and is_announced and above and _are_own_points(worded, above):
-        return MarkUse.DISPLAY
-    return MarkUse.QUOTE
+    is_impersonal = (is_announced or is_list) and not _is_personal(lines)
+    is_own_list = is_list and is_announced and above and _are_own_points(lines, above)
+    return bool(ends_below or is_impersonal or is_own_list or _is_code(lines, is_reply))
 
 
 def first_source(lines: Run) -> float:
-    """Where the writer first puts a link above marked lines, as to a log on the web. Infinite if nowhere."""
+    """Where the writer first puts a link above prefixed lines, as to a log. Infinite if nowhere."""
     pairs = pairwise(line for line in lines if line.text)
     links = (
         one
         for one, other in pairs
-        if one.voice == OWN != other.voice and _LONE_LINK.fullmatch(one.text.strip())
+        if one.voice == OWN != other.voice and URL.fullmatch(one.text.strip(" \t<>"))
     )
     return next((link.start for link in links), math.inf)
 
@@ -140,4 +148,4 @@ def _are_own_points(lines: Run, announcement: TracedLine) -> bool:
 
 
 def _are_items(lines: Run) -> bool:
-    return len(lines) > 1 and not any(len(line.text) > _FULL_LINE or _ends_sentence(line) for line in lines)
+    return len(lines) > 1 and not any(len(line.text) > FULL_LINE or _ends_sentence(line) for line in lines)

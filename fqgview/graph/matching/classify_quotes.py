@@ -17,9 +17,8 @@ from fqgview.graph.matching.traced import (
 )
 from fqgview.graph.matching.wording import differs, link_mask, similarity
 from fqgview.graph.model import Alteration
-from fqgview.quoting.lines import paragraphs
+from fqgview.quoting.lines import Zone, paragraphs
 from fqgview.quoting.pieces import Piece, cut_pieces
-from fqgview.quoting.zones.model import Zone
 from fqgview.text.words import words
 
 _TAG = re.compile(r"\[[A-Z]")
@@ -55,7 +54,7 @@ class QuoteClassifier:
         """`origin` is the message that the voice quotes, if known.
 
         `quoted` counts how many of each unit's words the whole body quotes. `takes_answers` is for a quote
-        with no marks, where an answer may be typed into the middle of a sentence.
+        with no prefixes, where an answer may be typed into the middle of a sentence.
         """
         self.alterations: list[Alteration] = []
         self._matcher, self._index = matcher, matcher.index

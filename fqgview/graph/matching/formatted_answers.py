@@ -8,14 +8,16 @@ from itertools import accumulate, groupby
 from fqgview.graph.matching.quoters import ENDS_SENTENCE, QUESTION_MARKS, Owners, Quoter
 from fqgview.graph.matching.traced import Run, TracedLine
 from fqgview.mail.message import BodySpan, SpanKind
+from fqgview.mail.people import ADDRESS
 from fqgview.mail.phrases import any_phrase
+from fqgview.text.patterns import URL
 from fqgview.text.words import WORD, words
 
 _EMPHASIS_CUES = {
     SpanKind.BOLD: re.compile(any_phrase("bold_cues")),
     SpanKind.ITALIC: re.compile(any_phrase("italic_cues")),
 }
-_LINK = re.compile(r"<?https?://\S+|\S+@\S+")
+_LINK = re.compile(rf"{URL.pattern}|{ADDRESS.pattern}")
 _LEAST_SATURATION = 40  # Between the strongest and the weakest of red, green and blue. Less is a grey.
 
 

@@ -22,7 +22,7 @@ class Matcher:
         self._ancestors = ancestors
 
     def match(self, lines: Sequence[TracedLine]) -> None:
-        """Match across line breaks and quote marks, which rewrapping moves."""
+        """Match across line breaks and quote prefixes, which rewrapping moves."""
         stream = list(chain.from_iterable(line.words for line in lines))
         found: list[Place] = [None] * len(stream)
         for start, place, length in self.index.runs(stream, self._ancestors):

@@ -37,7 +37,7 @@ class Quoter:
 
     @property
     def announced_symbol(self) -> str:
-        """As in "My answers are marked with ***". Empty if there is none."""
+        """As in "My answers are prefixed with ***". Empty if there is none."""
         found = _SYMBOL.search(self.opening)
         return found[0] if found and self.announces_answers else ""
 

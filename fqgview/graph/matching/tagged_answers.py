@@ -9,7 +9,7 @@ from fqgview.mail.dates import MONTHS
 from fqgview.mail.message import Person
 from fqgview.mail.people import name_words
 from fqgview.mail.phrases import phrases
-from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.lines import Zone
 from fqgview.text.words import words
 
 _NAME = r"[^\W\d_][\w ,.'’/-]{0,30}?"
@@ -26,7 +26,7 @@ _FULL_LINE = range(60, 100)
 
 
 def tagged_answers(lines: Run, author: Person | None, quoters: Sequence[Quoter]) -> Owners:
-    """A tag that marks one answer marks them all, so the lines may be read twice."""
+    """A tag that opens one answer opens them all, so the lines may be read twice."""
     proven: dict[str, Quoter] = {}
     found = _owners_by_tag(lines, author, quoters, proven)
     return _owners_by_tag(lines, author, quoters, proven) if proven else found
@@ -37,7 +37,7 @@ def _owners_by_tag(
 ) -> Owners:
     """An answer runs from its tag, as in "[Ada] Yes.", to the end of the line that its writer typed.
 
-    `proven` holds the tags that are known to mark answers, and gains those that are found to.
+    `proven` holds the tags that are known to open answers, and gains those that are found to.
     """
     symbol = quoters[0].announced_symbol
     found: Owners = {}
@@ -50,8 +50,8 @@ def _owners_by_tag(
         if not (owner is not None and above and _goes_on(above, line, found[above][0] is None)):
             owner = None
         owners = [owner] * len(line.words)
-        named = _named(line.initials, author, quoters) if _is_marked_by_initials(line) else None
-        # Where her own words have that mark too, it is only how somebody quoted her whole message.
+        named = _named(line.initials, author, quoters) if _has_initials_as_prefix(line) else None
+        # Where her own words have that prefix too, it is only how somebody quoted her whole message.
         if named and not any(own.initials == line.initials for own in named.said[:1]):
             owners = [owner := named.voice] * len(line.words)
         if symbol and line.text.lstrip().startswith(symbol):
@@ -74,10 +74,10 @@ def _owners_by_tag(
     return found
 
 
-def _is_marked_by_initials(line: TracedLine) -> bool:
+def _has_initials_as_prefix(line: TracedLine) -> bool:
     """As "AR> Yes." is. "AR> > Yes." is something that she quoted."""
-    marks = line.raw[: line.text_start - line.start]
-    return bool(line.initials) and marks.rstrip().rstrip(">").endswith(line.initials)
+    level = line.raw[: line.text_start - line.start]
+    return bool(line.initials) and level.rstrip().rstrip(">").endswith(line.initials)
 
 
 def _goes_on(above: TracedLine, line: TracedLine, began_inside_line: bool) -> bool:

@@ -7,11 +7,16 @@ from itertools import groupby
 
 from fqgview.graph.authors import undisguise
 from fqgview.graph.drafts import Draft, Unit
-from fqgview.graph.matching.additions import added_banner, sort_additions
-from fqgview.graph.matching.citations import MarkUse, first_source, may_be_cited, says_something, use_of_marks
+from fqgview.graph.matching.additions import added_banner, find_answers, sort_additions
+from fqgview.graph.matching.citations import (
+    PrefixUse,
+    first_source,
+    may_be_cited,
+    says_something,
+    use_of_prefix,
+)
 from fqgview.graph.matching.claims import claim_of, is_reply, tracing_order_of_voices
 from fqgview.graph.matching.classify_quotes import QuoteClassifier
-from fqgview.graph.matching.inline_answers import find_answers
 from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
 from fqgview.graph.matching.speakers import Speakers, fits, identify
 from fqgview.graph.matching.traced import Run, TracedBody
@@ -20,8 +25,7 @@ from fqgview.graph.matching.word_index import WordIndex
 from fqgview.graph.model import Alteration
 from fqgview.graph.recovery import new_stretches, recover
 from fqgview.graph.zone_corrections import correct_zones
-from fqgview.quoting.lines import OWN, Origin, label
-from fqgview.quoting.zones.model import BOILERPLATE, SAID, Zone
+from fqgview.quoting.lines import BOILERPLATE, OWN, SAID, Origin, Zone, label
 from fqgview.quoting.zones.zoning import label_zones
 
 _ADDED_IN_TRANSIT = (*BOILERPLATE, Zone.NOTICE, Zone.ARMOUR, Zone.HEADERS)
@@ -108,11 +112,14 @@ class Tracer:
                 origin = None
             lines = self._runs.lines(voice)
             self._learn_boilerplate(lines)
-        origin = origin or self._most_quoted(lines)
-        if origin:
-            self.speaker_of[voice] = origin
-            undisguise(origin, stated)
-        if origin and not origin.is_present and fits(origin, stated):
+        if origin := origin or self._most_quoted(lines):
+            self._credit(voice, origin, stated, claim)
+
+    def _credit(self, voice: int, origin: Draft, stated: Origin, claim: Origin) -> None:
+        """Give the voice its message, which may learn its author or its Message-ID from this body."""
+        self.speaker_of[voice] = origin
+        undisguise(origin, stated)
+        if not origin.is_present and fits(origin, stated):
             self._speakers.learn(origin, claim)
             if voice == self._direct and self._missing_parent:
                 self._speakers.by_missing_id.setdefault(self._missing_parent, origin)
@@ -131,8 +138,8 @@ class Tracer:
         passed_on = [voices[deeper] for deeper in self.speaker_of if deeper and voices[deeper].above == voice]
         if not (passed_on and claim and claim.author and claim.dates):
             return
-        # Under an attribution with marks, the quoter has more likely trimmed the words away.
-        if claim.subject or not voices[voice].marked:
+        # Under an attribution with prefixes, the quoter has more likely trimmed the words away.
+        if claim.subject or not voices[voice].prefixed:
             named = self._named_by(claim)
             known = identify(claim, Counter(), 0, self._expected(voice), named)
             self.speaker_of[voice] = known or self._start_recovery(claim)
@@ -178,8 +185,8 @@ class Tracer:
         return votes.most_common(1)[0][0] if votes else None
 
     def _classify(self, voice: int, origin: Draft | None) -> None:
-        marked = self._body.voices[voice].marked
-        classifier = QuoteClassifier(self.matcher, origin, self._quoted, not marked, self._language)
+        prefixed = self._body.voices[voice].prefixed
+        classifier = QuoteClassifier(self.matcher, origin, self._quoted, not prefixed, self._language)
         self._runs.substitute(voice, list(map(classifier.classify, self._runs[voice])))
         self.alterations[voice] = classifier.alterations
 
@@ -187,7 +194,7 @@ class Tracer:
         """Give the voice's new lines to a quoter or to a recovered message, and return its origin."""
         is_complete = origin is not None and origin.is_present
         has_answers = self._return_answers(voice, claim)
-        if self._body.voices[voice].marked and (is_complete or self._body.voices[voice].origin is None):
+        if self._body.voices[voice].prefixed and (is_complete or self._body.voices[voice].origin is None):
             self._return_citations(voice, is_complete)
         stub = origin if origin and origin.is_stub else None
         if origin and is_complete:
@@ -222,23 +229,23 @@ class Tracer:
         return bool(owners)
 
     def _return_citations(self, voice: int, is_complete: bool) -> None:
-        """Give the quoter the marked lines that quote no message."""
+        """Give the quoter the prefixed lines that quote no message."""
         voices = self._body.voices
         above = voices[voice].above
         replies = is_reply(self._body, above, self._message)
         quotes_elsewhere = any(other.above == above and other.origin for other in voices[1:])
         has_parent = above == OWN and self._draft.parent is not None
         may_be_mail = replies and not (is_complete or quotes_elsewhere or has_parent)
-        found: dict[MarkUse, Run] = {use: [] for use in MarkUse}
+        found: dict[PrefixUse, Run] = {use: [] for use in PrefixUse}
         cited: Run = []
         for run in self._runs[voice][voices[voice].origin is not None :]:
             if self._cites_source(run):
                 cited += run
             else:
-                found[use_of_marks(run, *self._runs.neighbours(run, above), may_be_mail, replies)] += run
+                found[use_of_prefix(run, *self._runs.neighbours(run, above), may_be_mail, replies)] += run
         self._runs.move(cited, OWN)
-        self._runs.move(found[MarkUse.DISPLAY], above)
-        self._runs.move(found[MarkUse.LITERAL], above, with_marks=True)
+        self._runs.move(found[PrefixUse.DISPLAY], above)
+        self._runs.move(found[PrefixUse.LITERAL], above, with_prefix=True)
 
     def _cites_source(self, run: Run) -> bool:
         """Whether the writer, whose parent is present, shows these lines from a page that they link to."""
@@ -260,11 +267,11 @@ class Tracer:
         traced = self.matcher.votes(lines)[origin]
         if origin is self._draft.parent:
             # With nothing traced, the writer deleted the quote and typed under what introduced it.
-            return traced > 0 or (not self._body.voices[voice].marked and origin.has_said_anything())
+            return traced > 0 or (not self._body.voices[voice].prefixed and origin.has_said_anything())
         new = sum(len(line.words) for line in lines if line.is_new and line.zone in SAID)
         if voice == self._direct and self._missing_parent:
             return traced >= 2 * new
-        return traced >= (new if self._body.voices[voice].marked else min(new, LONG_RUN_WORDS))
+        return traced >= (new if self._body.voices[voice].prefixed else min(new, LONG_RUN_WORDS))
 
     def _place_additions(self, voice: int, origin: Draft) -> None:
         """Text that the present original lacks is a banner, an answer, or from elsewhere."""
@@ -273,7 +280,7 @@ class Tracer:
             return
         if quoter.said:
             label(added_banner(runs[0], self.matcher, origin), Zone.NOTICE)
-        if not self._body.voices[voice].marked:
+        if not self._body.voices[voice].prefixed:
             new = (line for run in runs for stretch in new_stretches(run) for line in stretch)
             self._runs.move((line for line in new if line.zone not in _ADDED_IN_TRANSIT), quoter.voice)
             return

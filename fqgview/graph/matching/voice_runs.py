@@ -5,8 +5,7 @@ from itertools import pairwise
 
 from fqgview.graph.matching.quoters import Owners, Quoter
 from fqgview.graph.matching.traced import Run, TracedBody, TracedLine
-from fqgview.quoting.lines import OWN
-from fqgview.quoting.zones.model import SAID, Zone
+from fqgview.quoting.lines import OWN, SAID, Zone
 from fqgview.quoting.zones.zoning import label_zones, stretches
 
 
@@ -53,16 +52,16 @@ class VoiceRuns:
             lines[start : start + len(old)] = new
         self._runs[voice], self._numbers = runs, {}
 
-    def move(self, lines: Iterable[TracedLine], voice: int, with_marks: bool = False) -> None:
-        """Give lines to another voice, which is then zoned again. `with_marks` keeps their ">" as text."""
+    def move(self, lines: Iterable[TracedLine], voice: int, with_prefix: bool = False) -> None:
+        """Give lines to another voice, which is then zoned again. `with_prefix` keeps their ">" as text."""
         moved = list(lines)
         if not any(line.words for line in moved):
             return
         for line in moved:
             line.move_to(voice)
             line.places = [None] * len(line.words)
-            line.zone = Zone.CODE if with_marks and len(line.words) < 8 else Zone.PROSE
-            line.text = f"> {line.text}" if with_marks and line.text else line.text
+            line.zone = Zone.CODE if with_prefix and len(line.words) < 8 else Zone.PROSE
+            line.text = f"> {line.text}" if with_prefix and line.text else line.text
         self._runs = stretches(self._body)
         label_zones(self[voice], self._body.voices[voice])
 

@@ -5,11 +5,13 @@ import unicodedata
 from difflib import SequenceMatcher
 
 from fqgview.text.archive_quirks import LOST_LETTER, SPELLED_AT, UNDECODED_BYTE
+from fqgview.text.patterns import URL
 from fqgview.text.words import words
 
 # Gateways and archives rewrite links and addresses and leave escapes, which say nothing about wording.
 _LINK = re.compile(
-    r"<(?:https?|mailto|tel|file|cid):[^<>]{0,2000}>?|(?:https?://|www\.|mailto:)\S+|\[(?:cid|image):[^\]]{0,200}\]"
+    r"<(?:https?|mailto|tel|file|cid):[^<>]{0,2000}>?|mailto:\S+|\[(?:cid|image):[^\]]{0,200}\]"
+    rf"|{URL.pattern}"
     r"|(?-i:=[0-9A-F]{2})"
     r"|(?<![\w.+|@-])[\w.+|@-]{1,64}"
     rf"(?:@|{SPELLED_AT})"
@@ -23,7 +25,7 @@ _LONGEST_COMPARED = 400
 
 
 def link_mask(text: str) -> list[bool]:
-    """For each word, whether it is only part of a link, an address or a snip mark."""
+    """For each word, whether it is only part of a link, an address or a "[snip]"."""
     mask: list[bool] = []
     end = 0
     for match in _NOT_WORDING.finditer(text):

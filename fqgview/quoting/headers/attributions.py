@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from fqgview.mail.dates import TIME
 from fqgview.mail.message import Person
 from fqgview.mail.people import parse_person
-from fqgview.mail.phrases import phrases
+from fqgview.mail.phrases import any_phrase, phrases
 from fqgview.quoting.headers.fields import field
 from fqgview.quoting.headers.origins import OPENER, VERB, read_origin, without_small_words
-from fqgview.quoting.lines import Introduction, Line, Origin, Relation
+from fqgview.quoting.lines import Introduction, Line, Origin, Relation, Zone
 from fqgview.quoting.zones.greetings import is_name
-from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.notices import is_notice
 from fqgview.quoting.zones.shapes import reads_as_prose
 
@@ -28,14 +28,15 @@ _HAS_ADDRESS = re.compile(
 )
 _BETWEEN_DASHES = re.compile(r"-{2,10} ?([^-].{5,300}?):? ?-{2,10}")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d")
+_THING = re.compile(rf"(?i)\?|{any_phrase('things')}(?: |$)")  # "The manual said:"
 _SENTENCE_END = re.compile(r"[a-z]{5}[.?!](?:\s+[A-Z]|$)|[?!。]$")
 
 
 def find_attributions(lines: list[Line]) -> Iterator[Introduction]:
-    """Those that end in a colon, stand above quote marks, or stand between dashes."""
+    """Those that end in a colon, stand above quote prefixes, or stand between dashes."""
     worded = [(number, line) for number, line in enumerate(lines) if line.text]
     for (number, line), (_, following) in zip(worded, worded[1:] + worded[-1:], strict=True):
-        before_quote = following.marks > line.marks
+        before_quote = following.level > line.level
         if (
             (before_quote or line.text[-1] in _COLONS) and (found := _ending_at(lines, number, before_quote))
         ) or (line.text.endswith("--") and (found := _between_dashes(lines, number))):
@@ -43,7 +44,7 @@ def find_attributions(lines: list[Line]) -> Iterator[Introduction]:
 
 
 def _between_dashes(lines: list[Line], last: int) -> Introduction | None:
-    """Zoho, some phones and webmail write "---- On …, Ada wrote ----", and leave the quote unmarked."""
+    """Zoho, some phones and webmail write "---- On …, Ada wrote ----", and leave the quote unprefixed."""
     first = last - (last > 0 and not lines[last].text.lstrip().startswith("--"))
     match = _BETWEEN_DASHES.fullmatch(" ".join(line.text.strip() for line in lines[first : last + 1]))
     if not match or any(line.zone is not Zone.PROSE for line in lines[first : last + 1]):
@@ -66,16 +67,16 @@ def _ending_at(lines: list[Line], last: int, before_quote: bool) -> Introduction
     text = ""
     if not _may_end_one(lines[last].text):
         return None
-    # "Ada wrote:" above no quote marks is prose, except at the top or inside a quote.
-    stands_apart = last == 0 or lines[last].marks > 0
+    # "Ada wrote:" above no quote prefixes is prose, except at the top or inside a quote.
+    stands_apart = last == 0 or lines[last].level > 0
     for first in range(last, max(-1, last - _MOST_LINES), -1):
         line = lines[first]
         if not line.text or line.zone is not Zone.PROSE or len(text) + len(line.text) > _LONGEST:
             break
-        # Wrapping can leave the tail with fewer marks than the head, but never with more.
-        if first < last and (line.marks < lines[last].marks or _ends_sentence(line.text)):
+        # Wrapping can leave the tail with fewer prefixes than the head, but never with more.
+        if first < last and (line.level < lines[last].level or _ends_sentence(line.text)):
             break
-        if line.marks > lines[last].marks and not _begins_like_one(line.text):
+        if line.level > lines[last].level and not _begins_like_one(line.text):
             break
         text = f"{line.text.strip()} {text}".replace("< ", "<").strip()
         if not (origin := _read(text, before_quote, stands_apart)) and not found:
@@ -119,18 +120,39 @@ def _begins_like_one(text: str) -> bool:
     return bool(_HAS_DATE.search(text) and (OPENER.match(text) or _HAS_DATE.search(text[:30])))
 
 
+class _Signs(NamedTuple):
+    """The evidence that a text is an attribution."""
+
+    has_verb: bool
+    ends_in_verb: bool
+    has_address: bool
+    has_date: bool
+    is_stamped: bool  # A date and a time before a colon, which in any language are hardly anything else.
+    is_named: bool  # Only a name is left beside these.
+
+
 @lru_cache(maxsize=1024)  # Each reply repeats the attributions of those before it.
 def _read(text: str, before_quote: bool, stands_apart: bool) -> Origin | None:
-    """What the text says, if it is an attribution.
-
-    Its evidence is a verb, a date, an address, an opening word and a colon, with only a name left over.
-    Less is needed directly above quote marks than where none follow.
-    """
-    has_colon = text.endswith(_COLONS)
-    ends_in_verb = _ends_in_verb(text)
+    """What the text says, if it is an attribution. Less evidence is needed directly above a quote."""
     if before_quote and (found := field(text)) and found[0] == "from" and not reads_as_prose(found[1]):
         sender = parse_person(found[1])
         return None if sender and ":" in sender.name else Origin(sender)
+    if not (reading := _weigh(text, before_quote)):
+        return None
+    origin, signs = reading
+    author = origin.author
+    if author and signs.is_named and not (signs.has_date or signs.has_address) and _THING.match(author.name):
+        return None
+    if not before_quote:
+        return origin if _introduces_plain_text(text, author, signs, stands_apart) else None
+    if author and signs.has_verb and not signs.is_named:
+        origin = replace(origin, author=Person("", author.address))
+    return origin if _introduces_quote(text, author, signs) else None
+
+
+def _weigh(text: str, before_quote: bool) -> tuple[Origin, _Signs] | None:
+    """Read the text and gather its signs. None if it has too few to be worth reading."""
+    has_colon, ends_in_verb = text.endswith(_COLONS), _ends_in_verb(text)
     if not (has_colon or ends_in_verb or text.endswith(">") or (text[0], text[-1]) == ("*", "]")):
         return None
     has_verb = ends_in_verb or (has_colon and _has_verb(text))
@@ -139,42 +161,32 @@ def _read(text: str, before_quote: bool, stands_apart: bool) -> Origin | None:
         return None
     origin = read_origin(text)
     has_date = bool(origin.dates or TIME.search(text))
-    # Whatever the language, a date, a time and an address before a colon are hardly anything else.
     is_stamped = has_colon and bool(TIME.search(text) and _YEAR.search(text)) and " I " not in f" {text}"
     if origin.author and is_stamped and (has_address or not has_verb):
         origin = replace(origin, author=without_small_words(origin.author))
-    named = _is_only_a_name(origin) or bool(
-        is_stamped and origin.author and len(origin.author.name.split()) <= 4
-    )
-    if named and not (has_date or has_address) and origin.author and _is_a_thing(origin.author.name):
-        return None
-    if before_quote:
-        if has_verb:
-            # With no colon, "Well said" is an answer.
-            announces = ends_in_verb and text.rstrip(" -").endswith((*_COLONS, "...", "…"))
-            plausible = (named and (announces or has_date or has_address)) or (has_date and has_address)
-            origin = (
-                origin
-                if named or not origin.author
-                else replace(origin, author=Person("", origin.author.address))
-            )
-        elif is_stamped and origin.author and (has_address or _begins_like_one(text)):
-            plausible = len(origin.author.name.split()) <= 5  # With a verb of some other language.
-        else:
-            plausible = (
-                named and (has_date + has_address + bool(OPENER.match(text)) + text.startswith("* ")) >= 2
-            )
-    else:
-        plausible = named and has_date and (has_verb or has_address) and _begins_like_one(text)
-        plausible = plausible or (named and is_stamped and has_verb and has_address)
-        is_bare = origin.author is not None and is_name(origin.author.name, 4) and stands_apart
-        plausible = plausible or (named and ends_in_verb and (has_address or is_bare))
-    return origin if plausible else None
+    is_named = _is_only_a_name(origin.author, is_stamped)
+    return origin, _Signs(has_verb, ends_in_verb, has_address, has_date, is_stamped, is_named)
 
 
-def _is_a_thing(name: str) -> bool:
-    """As in "The manual said:"."""
-    return name.lower().startswith(("the ", "this ", "it ", "?")) or name.lower() in ("it", "which")
+def _introduces_quote(text: str, author: Person | None, signs: _Signs) -> bool:
+    if signs.has_verb:
+        # With no colon, "Well said" is an answer.
+        announces = signs.ends_in_verb and text.rstrip(" -").endswith((*_COLONS, "...", "…"))
+        if signs.is_named:
+            return announces or signs.has_date or signs.has_address
+        return signs.has_date and signs.has_address
+    if signs.is_stamped and author and (signs.has_address or _begins_like_one(text)):
+        return len(author.name.split()) <= 5  # With a verb of some other language.
+    opens = bool(OPENER.match(text)) + text.startswith("* ")
+    return signs.is_named and signs.has_date + signs.has_address + opens >= 2
+
+
+def _introduces_plain_text(text: str, author: Person | None, signs: _Signs, stands_apart: bool) -> bool:
+    opens_with_date = signs.has_date and (signs.has_verb or signs.has_address) and _begins_like_one(text)
+    is_complete = signs.is_stamped and signs.has_verb and signs.has_address
+    is_bare = author is not None and is_name(author.name, 4) and stands_apart
+    names_writer = signs.ends_in_verb and (signs.has_address or is_bare)
+    return signs.is_named and (opens_with_date or is_complete or names_writer)
 
 
 def _has_verb(text: str) -> bool:
@@ -186,14 +198,11 @@ def _ends_in_verb(text: str) -> bool:
     return end.lower().endswith(_VERBS) and any(verb.end() == len(end) for verb in VERB.finditer(end))
 
 
-def _is_only_a_name(origin: Origin) -> bool:
+def _is_only_a_name(author: Person | None, is_stamped: bool) -> bool:
     """Whether what is left beside date and verb is a name, and not the rest of a sentence."""
-    if origin.author is None:
+    if author is None:
         return True
-    names = origin.author.name.split()
+    names = author.name.split()
     lower_case = sum(name.islower() and len(name) > 3 for name in names)
-    return (
-        len(names) <= 2
-        or lower_case == 0
-        or (lower_case <= 3 and len(names) <= 5 and bool(origin.author.address))
-    )
+    is_short = len(names) <= (4 if is_stamped else 2)
+    return is_short or not lower_case or (lower_case <= 3 and len(names) <= 5 and bool(author.address))

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from fqgview.quoting.headers.fields import field, origin_of, read_fields
-from fqgview.quoting.lines import Introduction, Line, Relation, label, paragraphs
+from fqgview.quoting.lines import Introduction, Line, Relation, Zone, label, paragraphs
 from fqgview.quoting.patterns import any_pattern
-from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import FIRST_PERSON
 
 ATTACHED_TITLE = "---------- Forwarded message ----------"  # As the decoder heads an attached message.
@@ -38,7 +37,7 @@ def find_digest_posts(lines: list[Line]) -> Iterator[Introduction]:
                 _label_masthead(lines, number - 1)  # Of a digest in MIME.
             has_attached = True
         elif _RULE.fullmatch(line.text) or _COUNTED_RULE.fullmatch(line.text):
-            follows_post = last is not None and lines[last.start].marks == line.marks
+            follows_post = last is not None and lines[last.start].level == line.level
             if post := _post(lines, number, follows_post):
                 if not follows_post:
                     _label_masthead(lines, number)
@@ -62,8 +61,8 @@ def _post(lines: list[Line], rule: int, follows_post: bool) -> Introduction | No
     is_usual = lines[rule].text in _STANDARD_RULES and (
         follows_post or (field(header[0].text) or "_")[0] == "date"
     )
-    is_marked_out = is_numbered or is_counted or is_usual
-    if not (is_marked_out and {"from", "date"} <= fields.keys()):
+    is_set_out = is_numbered or is_counted or is_usual
+    if not (is_set_out and {"from", "date"} <= fields.keys()):
         return None
     return Introduction(rule, start + len(header), origin_of(fields), Relation.ENCLOSED)
 
@@ -71,7 +70,7 @@ def _post(lines: list[Line], rule: int, follows_post: bool) -> Introduction | No
 def _label_masthead(lines: list[Line], end: int) -> None:
     """Somebody who answers a digest may have typed above it."""
     above = lines[max(0, end - _LONGEST_MASTHEAD) : end][::-1]
-    level = list(takewhile(lambda line: line.marks == lines[end].marks or not line.text, above))[::-1]
+    level = list(takewhile(lambda line: line.level == lines[end].level or not line.text, above))[::-1]
     found = list(paragraphs(level))
     texts = ["\n".join(line.text for line in paragraph) for paragraph in found]
     about_list = (i for i, text in enumerate(texts) if _ABOUT_THE_LIST.search(text) and not field(text))

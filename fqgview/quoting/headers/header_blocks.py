@@ -13,11 +13,10 @@ from fqgview.quoting.headers.digests import ATTACHED_TITLE
 from fqgview.quoting.headers.fields import OTHER, addressed, field, origin_of, read_fields, run_on_fields
 from fqgview.quoting.headers.origins import read_origin
 from fqgview.quoting.headers.unknown_labels import block_with_unknown_labels
-from fqgview.quoting.lines import Introduction, Line, Origin, Relation
-from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.lines import Introduction, Line, Origin, Relation, Zone
 from fqgview.quoting.zones.shapes import is_rule, reads_as_prose
 
-_RULE_MARKS = tuple("-_=*")
+_RULE_SIGNS = tuple("-_=*")
 _TITLES = tuple(phrases("rules", "forward_rules"))
 _FORWARD_TITLES = tuple(phrases("forward_rules"))
 _BARE_TITLES = frozenset(_TITLES)
@@ -46,7 +45,7 @@ def find_header_blocks(lines: list[Line]) -> Iterator[Introduction]:
                 block = replace(block, end=block.end + 1)
             is_forward = text.lstrip("-_=* \t").lower().startswith(_FORWARD_TITLES)
             block = replace(block, origin=replace(block.origin, is_forward=is_forward))
-            if text == ATTACHED_TITLE and line.marks > (lines[number - 1].marks if number else 0):
+            if text == ATTACHED_TITLE and line.level > (lines[number - 1].level if number else 0):
                 block = replace(block, relation=Relation.ENCLOSED)
         elif "To" in text and (block := notes_blocks.two_columns(lines, number, floor)):
             pass
@@ -75,9 +74,9 @@ def _may_begin_block(text: str) -> bool:
 
 def _is_title(text: str) -> bool:
     text = text.lstrip()
-    if text[0] in _RULE_MARKS:
+    if text[0] in _RULE_SIGNS:
         title = text.lstrip("-_=*").removeprefix(" ").lower()
-        return text[1:2] in _RULE_MARKS and (title.startswith(_TITLES) or title.rstrip("- ") == "original")
+        return text[1:2] in _RULE_SIGNS and (title.startswith(_TITLES) or title.rstrip("- ") == "original")
     return len(text) < _LONGEST_BARE_TITLE and text.rstrip(" :：").lower() in _BARE_TITLES
 
 

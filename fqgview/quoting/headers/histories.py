@@ -15,9 +15,8 @@ from fqgview.mail.message import Person
 from fqgview.mail.people import name_words
 from fqgview.mail.phrases import any_phrase
 from fqgview.quoting.headers.origins import read_origin
-from fqgview.quoting.lines import Introduction, Line, Relation, label
+from fqgview.quoting.lines import Introduction, Line, Relation, Zone, label
 from fqgview.quoting.zones.greetings import is_name
-from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule
 from fqgview.text.words import words
 
@@ -44,7 +43,7 @@ def find_history_entries(lines: list[Line], people: Sequence[Person]) -> Iterato
     ]
     if not entries:
         return
-    entries = [entry for entry in entries if lines[entry.start].marks == lines[entries[0].start].marks]
+    entries = [entry for entry in entries if lines[entry.start].level == lines[entries[0].start].level]
     above = lines[: entries[0].start]
     marker = next((i for i, line in enumerate(above) if _REPLY_MARKER.fullmatch(line.text)), None)
     names = [name_words(entry.origin.author) for entry in entries if entry.origin.author]

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from fqgview.quoting.headers.fields import OTHER, field
-from fqgview.quoting.lines import Line, label
-from fqgview.quoting.zones.model import SAID, Zone
+from fqgview.quoting.lines import SAID, Line, Zone, label
 from fqgview.quoting.zones.shapes import reads_as_prose
 
 _REGARDING = re.compile(r"(?i)\s{0,40}re:\s")

@@ -14,9 +14,7 @@ VERB = re.compile(rf"(?<![^\W{CJK}]){any_phrase('verbs')}(?![^\W{CJK}])", re.IGN
 OPENER = re.compile(rf"[\s*?-]*{any_phrase('openers')}(?![^\W{CJK}\d])", re.IGNORECASE)
 
 _DATE_WORDS = frozenset(phrases("date_words")) | MONTHS.keys()
-_LINKING_WORDS = frozenset(
-    ["am", "pm", "a.m", "p.m", "at", "uhr", "uur", "г", "года", "r", "от", "пользователь", "użytkownik"]
-)
+_LINKING_WORDS = frozenset(phrases("after_dates"))
 _NUMBER = re.compile(r"[(\[]?(?:[于於在]|ב-|[上下]午|午[前後]|GMT|UTC)?[-+]?\d[^@]*$|[A-Za-z]{3,9}-\d\d?-\d")
 _ZONE = re.compile(r"\(?(?:[A-Z]{1,3}[SD]?T|UTC|MSK|MES?Z)\)?,?$")
 _TOKEN = re.compile(r"<[^<>]{0,200}>|[^\s，、<]+|<")

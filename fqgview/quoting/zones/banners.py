@@ -3,9 +3,8 @@
 import re
 
 from fqgview.mail.phrases import any_phrase, phrases
-from fqgview.quoting.lines import Line, label, paragraphs
+from fqgview.quoting.lines import Line, Zone, label, paragraphs
 from fqgview.quoting.patterns import any_pattern
-from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule
 from fqgview.text.words import words
 
@@ -13,7 +12,7 @@ _OUTSIDE = re.compile(any_pattern("banner_outside"))
 _SUBJECT = re.compile(any_phrase("banner_subjects"))
 _CUES = [re.compile(cue) for cue in phrases("banner_cues")]
 _TAG = re.compile(r"\W*\[[^\]]{3,30}\]|\W*[A-Z]{5,12}[A-Z -]{0,20}[:!]|\*{3}|«|⚠")
-_CONVERSATIONAL = re.compile(r"\b(?:we|us|he|she|they)\b|\?")
+_CONVERSATIONAL = re.compile(rf"\b{any_phrase('other_people')}\b|\?")
 _FIRST_CONTACT = re.compile(r"aka\.ms/LearnAboutSenderIdentification")
 _FENCE = re.compile(r"\w{8,30}Banner(Start|End)")  # Proofpoint.
 _OPENING_PARAGRAPHS = 3

@@ -4,27 +4,16 @@ import re
 
 from fqgview.mail.message import Person
 from fqgview.mail.people import name_words
-from fqgview.quoting.lines import Line
+from fqgview.quoting.lines import Line, Zone
+from fqgview.quoting.patterns import any_pattern
 from fqgview.quoting.zones.greetings import is_name
-from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import is_rule, reads_as_prose
+from fqgview.text.patterns import URL
 from fqgview.text.words import words
 
 LONGEST_CARD_LINE = 200
-_CONTACT = re.compile(
-    r"""\d{3}[-.\ )/]{1,2}\d{3}[-.\ ]\d{4} | \+\ ?\(?\d[\d\ ()./-]{7} | \bx\ ?\d[-\d]{3}
-      | \b(?:tel|phone|fax|mobile|cell|ph|e-?mail|ext)\b\.?\ ?[:.(+\d] | \d{2}\ \(?(?:fax|phone|voice)\b
-      | \w@[\w{] | \w\ at\ \w[\w-]{0,40}\.\w | \b[a-z]{2},?\ +\d{5}\b""",
-    re.VERBOSE,
-)
-_AFFILIATION = re.compile(
-    r"""https?:// | www\. | \b(?:
-        universit | institut | department | dept\b | school | college | professor | director | manager
-      | engineer | developer | consult | president | counsel | specialist | analyst | assistant | corp\b
-      | corporation | inc\b | ltd | llc | llp | gmbh | street | avenue | suite | ph\.?d | laborator | fax\b
-      | cent(?:er|re)\b)""",
-    re.VERBOSE,
-)
+_CONTACT = re.compile(any_pattern("contact_details"))
+_AFFILIATION = re.compile(rf"{URL.pattern}|\b{any_pattern('affiliations')}")
 
 
 def _text(lines: list[Line]) -> str:

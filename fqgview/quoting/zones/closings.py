@@ -3,7 +3,8 @@
 import re
 
 from fqgview.mail.message import Person
-from fqgview.quoting.lines import Line, label, paragraphs
+from fqgview.mail.phrases import any_phrase
+from fqgview.quoting.lines import SAID, Line, Zone, label, paragraphs
 from fqgview.quoting.zones.cards import (
     LONGEST_CARD_LINE,
     has_affiliation,
@@ -12,17 +13,15 @@ from fqgview.quoting.zones.cards import (
     is_writers_card,
 )
 from fqgview.quoting.zones.greetings import is_name, is_name_of, is_sign_off
-from fqgview.quoting.zones.model import SAID, Zone
-from fqgview.quoting.zones.shapes import BULLET, is_rule, reads_as_prose
+from fqgview.quoting.zones.shapes import FULL_LINE, POSTSCRIPT, is_rule, reads_as_prose
+from fqgview.text.patterns import BULLET
 
 _DELIMITER = re.compile(r"\s{0,3}(?:- )?--[?]?$")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")  # Foxmail dates a signature.
-_POSTSCRIPT = re.compile(r"\W{0,3}(?:p\.? ?p?\.?s\b|n\.?b\b|btw\b|\[\d\]|\(\d\))", re.IGNORECASE)
-_SPEAKS = re.compile(r"(?i)\b(?:I|we|you|please)\b")
+_SPEAKS = re.compile(rf"(?i)\b{any_phrase('personal_words')}\b")
 _CITES = re.compile(r'["“”]|(?:--|—|~) ?[A-Z]')
 _CITED_AUTHOR = re.compile(r"\s*(?:--|—|~) ?[A-Z]")
 _LONGEST_SIGNATURE = 25  # Lines.
-_FULL_LINE = 55
 
 
 def label_closing(lines: list[Line], author: Person | None, has_spoken: bool) -> None:
@@ -32,7 +31,7 @@ def label_closing(lines: list[Line], author: Person | None, has_spoken: bool) ->
     found = [kept for paragraph in paragraphs(lines) if (kept := [x for x in paragraph if x.zone in SAID])]
     for number, paragraph in enumerate(found):
         following = found[number + 1] if number + 1 < len(found) else []
-        if _POSTSCRIPT.match(paragraph[0].text):
+        if POSTSCRIPT.match(paragraph[0].text):
             in_closing = delimited = False
         is_near_end = len(found) - number <= 2 and all(line.zone is Zone.PROSE for line in following)
         if in_closing and _continues_closing(paragraph, author, delimited, delimited and is_near_end):
@@ -96,7 +95,7 @@ def _dates_signature(rest: list[Line], following: list[Line], author: Person | N
 
 
 def _ends_wrapped_sentence(before: str, text: str) -> bool:
-    return len(before) > _FULL_LINE and before[-1].isalpha() and text[0].isalpha() and text.endswith(".")
+    return len(before) > FULL_LINE and before[-1].isalpha() and text[0].isalpha() and text.endswith(".")
 
 
 def _may_start_card(line: Line, before: str, number: int) -> bool:
@@ -146,7 +145,7 @@ def _continues_closing(
 
 
 def _before_postscript(lines: list[Line]) -> list[Line]:
-    return lines[: next((i for i, line in enumerate(lines) if i and _POSTSCRIPT.match(line.text)), None)]
+    return lines[: next((i for i, line in enumerate(lines) if i and POSTSCRIPT.match(line.text)), None)]
 
 
 def _is_bare_name(line: Line, before: str) -> bool:

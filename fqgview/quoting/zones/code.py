@@ -3,10 +3,10 @@
 import re
 from itertools import islice, pairwise, takewhile
 
-from fqgview.quoting.lines import Line, label, paragraphs
+from fqgview.quoting.lines import SAID, Line, Zone, label, paragraphs
 from fqgview.quoting.zones.code_lines import Look, is_shell_prompt, look_of
-from fqgview.quoting.zones.model import SAID, Zone
-from fqgview.quoting.zones.shapes import BULLET, FIRST_PERSON, is_rule
+from fqgview.quoting.zones.shapes import FIRST_PERSON, FULL_LINE, is_rule
+from fqgview.text.patterns import BULLET
 
 _COMPLAINT = re.compile(r"(?:Error|Warning):")
 _DIFF_START = re.compile(r"diff -|Index: \S+$|@@ -\d|--- \S+/\S|\+\+\+ \S|\*\*\* \S+\t| \S+ +\| +\d+ [-+]*$")
@@ -15,7 +15,6 @@ _DIFF_LINE = re.compile(
     r"|(?:new|old|deleted) (?:file )?mode |rename |similarity "
 )
 _SHORTLOG_HEAD = re.compile(r"\S.{0,80} \(\d{1,4}\):")
-_FULL_LINE = 55
 # What it costs to change between prose and code, in the units of `Look`.
 _BETWEEN_PARAGRAPHS, _BETWEEN_LINES, _INSIDE_SENTENCE = 1.0, 1.4, 5.0
 _FOR_LIKENESS, _FOR_INDENT, _FOR_CODE_ABOVE, _FOR_OUTPUT = 0.8, 0.4, 0.6, 2.8
@@ -76,7 +75,7 @@ def _label_complaints(lines: list[Line]) -> None:
     """What a console prints under a prompt can be a whole sentence, wrapped by the mail client."""
     for number, (above, line) in enumerate(pairwise(lines), 1):
         if above.zone is Zone.CODE and above.text.startswith(">") and _COMPLAINT.match(line.text):
-            is_wrapped = len(line.text) > _FULL_LINE and not line.text.endswith(".")
+            is_wrapped = len(line.text) > FULL_LINE and not line.text.endswith(".")
             label(lines[number : number + 1 + is_wrapped], Zone.CODE)
 
 
@@ -116,7 +115,7 @@ def _cost_of_change(above: str, below: str) -> float:
     if above.endswith(":"):
         return _BETWEEN_PARAGRAPHS / 2
     is_wrapped = (
-        _FULL_LINE < len(above) < 100 and not above.endswith((".", "?", "!")) and not below[0].isspace()
+        FULL_LINE < len(above) < 100 and not above.endswith((".", "?", "!")) and not below[0].isspace()
     )
     is_prose = min(look_of(above).value, look_of(below).value) <= Look.PROSE.value
     return _INSIDE_SENTENCE if is_wrapped and is_prose else _BETWEEN_LINES

@@ -2,15 +2,14 @@
 
 import re
 
-from fqgview.mail.phrases import phrases
-from fqgview.quoting.lines import Line, label, paragraphs
+from fqgview.mail.phrases import any_phrase, phrases
+from fqgview.quoting.lines import SAID, Line, Zone, label, paragraphs
 from fqgview.quoting.patterns import any_pattern
-from fqgview.quoting.zones.model import SAID, Zone
-from fqgview.quoting.zones.shapes import is_rule
+from fqgview.quoting.zones.shapes import POSTSCRIPT, is_rule
 
 _SUBJECT = re.compile("(?<![a-z])" + any_pattern("disclaimer_subjects"))
 _CUES = [re.compile(cue) for cue in phrases("disclaimer_cues")]
-_HEADING = re.compile(r"(?i)confidential|disclaimer|privileg|notice|warning|important|legal")
+_HEADING = re.compile(any_phrase("disclaimer_headings"), re.IGNORECASE)
 _SPEAKER = re.compile(r"\bI\b(?!\.)")
 _SHORTEST, _LONGEST = 40, 5000  # Characters.
 _CUES_ANYWHERE, _CUES_DESPITE_SPEAKER = 3, 6
@@ -44,12 +43,7 @@ def label_short_disclaimers(lines: list[Line]) -> None:
         text = " ".join(line.text.strip() for line in said)
         above = found[number - 1][-1] if said[0] is paragraph[0] else paragraph[0]
         is_set_off = above.zone in (Zone.SIGNATURE, Zone.SIGN_OFF, Zone.DISCLAIMER) or is_rule(above.text)
-        if (
-            not is_set_off
-            or len(text) > _LONGEST
-            or _SPEAKER.search(text)
-            or text.lower().startswith(("ps", "p.s"))
-        ):
+        if not is_set_off or len(text) > _LONGEST or _SPEAKER.search(text) or POSTSCRIPT.match(text):
             return
         if _count_cues(text.lower()) + bool(_SUBJECT.search(text.lower())) < 3 - (
             above.zone is Zone.SIGNATURE

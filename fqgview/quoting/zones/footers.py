@@ -2,14 +2,14 @@
 
 import re
 
-from fqgview.quoting.lines import Line, label, paragraphs
+from fqgview.quoting.lines import Line, Zone, label, paragraphs
 from fqgview.quoting.patterns import any_pattern
-from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule, reads_as_prose
+from fqgview.text.patterns import URL
 
 _OPENING = re.compile(rf"[\s*<>-]{{0,40}}{any_pattern('footers')}")  # For text in lower case.
 _LIST_CUE = re.compile(any_pattern("footer_cues"), re.IGNORECASE)
-_LINK = re.compile(r"https?://|www\.|\w@\w")
+_LINK = re.compile(rf"{URL.pattern}|\w@\w")
 _REFERENCE = re.compile(r"\s*[\[(]?\d{1,2}[\]).] ")
 _SHORTEST_RULE = 20
 _LONGEST_FOOTER = 30  # Lines.

@@ -6,6 +6,7 @@ from functools import lru_cache
 from fqgview.mail.message import Person
 from fqgview.mail.people import name_words
 from fqgview.mail.phrases import any_phrase, phrases
+from fqgview.quoting.patterns import any_pattern
 from fqgview.text.words import CJK, words
 
 _END_OF_PHRASE = rf"(?![^\W{CJK}])"
@@ -14,19 +15,13 @@ _SIGN_OFF = re.compile(
     rf"[\s-]*(?:{any_phrase('sign_offs')}{_END_OF_PHRASE}[\s,.!;/&。、，！-]*(?:and )?){{1,3}}(.*)",
     re.IGNORECASE,
 )
-_LOOSE_SIGN_OFF = re.compile(
-    r"(?i)\s*(?:thanking you|(?:i )?hop\w+ (?:\w+ ){1,3}help\w*|(?:\w+ ){1,2}regu?ards?),"
-)
+_LOOSE_SIGN_OFF = re.compile(rf"(?i)\s*{any_pattern('loose_sign_offs')},")
 _SIGN_OFFS = tuple(phrases("sign_offs"))
 _ADDRESSEES = frozenset(word for entry in phrases("addressees") for word in entry.split())
-_PARTICLES = frozenset(["van", "von", "de", "der", "den", "da", "del", "di", "du", "la", "le"])
+_PARTICLES = frozenset(phrases("name_particles"))
 _NAME_PART = re.compile(r"[^\W\d_]+(?:['’.?-]+[^\W\d_]+)*\.?")
-_HONORIFIC = re.compile(r".{1,12}(?:様|さま|さん|殿|先生|老师)[:：,，]?")
-# An answer may begin with one of these, or be only that. They are no names.
-REPLY_WORDS = frozenset([
-    "yes", "no", "ok", "okay", "sure", "agreed", "done", "right", "well", "however", "also", "note", "so",
-    "fyi", "yep", "yeah", "nope", "correct", "exactly", "indeed", "thanks", "sorry", "hmm", "ack", "please",
-])  # fmt: skip
+_HONORIFIC = re.compile(rf".{{1,12}}{any_phrase('honorifics')}[:：,，]?")
+REPLY_WORDS = frozenset(phrases("reply_words"))
 _LONGEST = 70
 
 

@@ -2,9 +2,8 @@
 
 import re
 
-from fqgview.quoting.lines import Line, label
+from fqgview.quoting.lines import Line, Zone, label
 from fqgview.quoting.patterns import any_pattern
-from fqgview.quoting.zones.model import Zone
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule, reads_as_prose
 
 _OPENER = re.compile(any_pattern("meeting_openers"))

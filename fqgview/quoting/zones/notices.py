@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from fqgview.mail.message import BodySpan, SpanKind
-from fqgview.quoting.lines import Line, label
+from fqgview.quoting.lines import Line, Zone, label
 from fqgview.quoting.patterns import any_pattern
-from fqgview.quoting.zones.model import Zone
-from fqgview.quoting.zones.shapes import reads_as_prose
+from fqgview.quoting.zones.shapes import FULL_LINE, reads_as_prose
 from fqgview.text.archive_quirks import SCRUBBED_FIELD, SCRUBBED_START, without_lost_indent
 from fqgview.text.words import words
 
@@ -24,7 +23,6 @@ _REACTED = re.compile(any_pattern("reactions"), re.IGNORECASE)
 _LINK = re.compile(r"[<\[] ?https?://\S+ ?[>\]]|https?://\S+")
 _LONGEST_REACTION = 16  # Words.
 _LINES_OF_PREVIEW = 3
-_FULL_LINE = 55
 _LONGEST_NOTICE = 1000
 _LONGEST_DEVICE_LINE = 200
 
@@ -72,7 +70,7 @@ def label_notices(lines: list[Line]) -> None:
             len(text) < _LONGEST_DEVICE_LINE and _DEVICE.fullmatch(text.lower()) and not _RUNS_ON.search(text)
         ):
             below = lines[number + 1].text if number + 1 < len(lines) else ""
-            if not (len(text) > _FULL_LINE and below[:1].islower() and reads_as_prose(below)):
+            if not (len(text) > FULL_LINE and below[:1].islower() and reads_as_prose(below)):
                 line.zone = Zone.SIGNATURE
 
 
@@ -87,7 +85,7 @@ def label_link_previews(lines: list[Line], spans: Sequence[BodySpan]) -> None:
 
 
 def _is_mid_sentence(above: str, text: str) -> bool:
-    return text[0].islower() and min(len(above), len(text)) > _FULL_LINE and above[-1].isalpha()
+    return text[0].islower() and min(len(above), len(text)) > FULL_LINE and above[-1].isalpha()
 
 
 def _label_reaction(opening: list[Line]) -> None:

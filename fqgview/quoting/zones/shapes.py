@@ -3,19 +3,18 @@
 import re
 from functools import lru_cache
 
-from fqgview.mail.phrases import phrases
+from fqgview.mail.phrases import any_phrase, phrases
 from fqgview.text.words import CJK
 
 _RULE = re.compile(r"\s*[-_=*~#+.—–─━/\\|^<> ]{3,}$")
 _CJK_SENTENCE = re.compile(rf"[。？！，、]|[\u3040-\u309f][{CJK}]{{0,3}}[\u3040-\u309f]{{2}}")
 _LOWER_CASE_WORD = re.compile(r"[(\"'“]?[^\W\d_]+(?:['’?-][^\W\d_]+)*[,.;:!?)\"'”]{0,3}")
-FIRST_PERSON = re.compile(r"\b(?:I|my|me|[Ii]ch|[Jj]e|[Ii]k|[Jj]ag|[Jj]eg|[Яя])\b(?![./@-]\w)")
+FIRST_PERSON = re.compile(rf"\b{any_phrase('first_person')}\b(?![./@-]\w)")
 # A review trailer, such as "Acked-by: Ada", perhaps after the tag of an inline answer.
 TRAILER = re.compile(r"\s*(?:\[[^\]]{1,30}\]:? ?|\w{1,15}[:>] )?[A-Z][a-z]+(?:-[a-z]+){0,2}-[Bb]y: \S")
 _JOINING_WORDS = frozenset(phrases("joining_words"))
-BULLET = re.compile(
-    r"\s*(?:[-*•·o+–▪●◦§\uf0a7\uf0b7]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,2}\]:?)\s+\S"
-)
+FULL_LINE = 55  # A longer line may have been wrapped.
+POSTSCRIPT = re.compile(r"\W{0,3}(?:p\.? ?p?\.?s\b|n\.?b\b|btw\b|\[\d\]|\(\d\))", re.IGNORECASE)
 
 
 def is_rule(text: str) -> bool:

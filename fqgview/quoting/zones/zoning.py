@@ -5,7 +5,7 @@ from itertools import groupby
 
 from fqgview.mail.people import name_words
 from fqgview.quoting.headers.memos import label_memo_header
-from fqgview.quoting.lines import AnyLine, Line, Voice
+from fqgview.quoting.lines import INTRODUCTIONS, SAID, AnyLine, Line, Voice, Zone
 from fqgview.quoting.voices import Body
 from fqgview.quoting.zones.banners import label_banners
 from fqgview.quoting.zones.closings import label_closing
@@ -14,12 +14,10 @@ from fqgview.quoting.zones.disclaimers import label_disclaimers, label_short_dis
 from fqgview.quoting.zones.footers import label_footers
 from fqgview.quoting.zones.greetings import begins_with_greeting, is_greeting, is_name
 from fqgview.quoting.zones.meetings import label_meeting_blocks
-from fqgview.quoting.zones.model import SAID, Zone
 from fqgview.quoting.zones.notices import label_armour, label_notices
 from fqgview.quoting.zones.shapes import TRAILER
 from fqgview.text.words import words
 
-INTRODUCTIONS = frozenset({Zone.ATTRIBUTION, Zone.HEADERS})
 _CLOSINGS = (Zone.SIGN_OFF, Zone.SIGNATURE, Zone.FOOTER)
 
 

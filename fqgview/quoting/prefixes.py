@@ -1,4 +1,4 @@
-"""Takes the quote marks off lines."""
+"""Takes the quote prefixes off lines."""
 
 import re
 from itertools import groupby, takewhile
@@ -11,61 +11,61 @@ from fqgview.text.archive_quirks import LOST_BLANK_LINE, LOST_SPACE
 
 _INITIALS = r"[A-ZÀ-ÞА-Я][A-Za-zÀ-ÿА-я]{1,14}(?=>+(?:\s|$))"
 _INDENT = rf"(?:[ \t]|{LOST_SPACE}){{0,12}}"
-_MARKS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>)++ ?")
-_MARKS_OR_BARS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>| ?\|(?=[ |>]|$))++ ?")
+_PREFIX = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>)++ ?")
+_PREFIX_OR_BARS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>| ?\|(?=[ |>]|$))++ ?")
 _BAR_QUOTE = re.compile(r"(?:wrote|writes|\d|>):[ \t]*\n(?:[> |]{0,40}\n){0,2}[> |]{0,40}\| [^|\n]{0,200}\n")
 _FIRST_INITIALS = re.compile(r"[^\W\d_]+")
-_RARE_MARK = re.compile(
+_RARE_PREFIX = re.compile(
     r"\s{0,8}([^\W\d_]|[a-z]{2,3}|(?:[A-Z]\.){1,3})>(?: |$|(?<=[A-Z.]>)(?=[^\W\d_])|(?=[A-Z]))"
 )
-_SYMBOL_MARK = re.compile(r"\n[|:}│＞»%#] ?[^\W\d_]")
+_SYMBOL_PREFIX = re.compile(r"\n[|:}│＞»%#] ?[^\W\d_]")
 _AMBIGUOUS_SYMBOLS = "»%#"  # Also bullets and comments.
 _ENDS_ATTRIBUTION = re.compile(rf"(?:{any_phrase('verbs')}|\d\d|>) ?:$")
 _SHORT_SENTENCE = re.compile(r"(?:[^\W\d_]{1,30},? ){1,6}[^\W\d_]{1,30}[.?!]")
 _OPEN_ADDRESS = re.compile(r"<[^<>]{1,200}(?:@| at )[^<>\s]{1,200}(?: ?<mailto:[^<>\s]{1,200}>?)?$")
 _COMPARISON = re.compile(r"\d|= ?\d|From ")
-_SUPERCITE_MARKS = 5
+_SUPERCITE_LEVEL = 5
 _LONGEST_SIGNATURE = 12
 _INDENTS = ("    ", "\t")
 
 
-def split_marks(body: str) -> list[Line]:
-    """The lines of a body, each with its quote marks counted and taken off."""
-    pattern = _MARKS_OR_BARS if "| " in body and _BAR_QUOTE.search(body) else _MARKS
+def split_prefixes(body: str) -> list[Line]:
+    """The lines of a body, each with its quote prefixes counted and taken off."""
+    pattern = _PREFIX_OR_BARS if "| " in body and _BAR_QUOTE.search(body) else _PREFIX
     lines: list[Line] = []
     prefixes: dict[str, int] = {}  # A body has few, and the pattern is slow.
-    has_bars = pattern is _MARKS_OR_BARS
+    has_bars = pattern is _PREFIX_OR_BARS
     unusual: list[Line] = []
     start = 0
     for raw in body.split("\n"):
-        before, mark, text = raw.rpartition(">")
-        marks = prefixes.get(before) if mark else 0
-        if marks is None or has_bars:
-            lines.append(line := _with_any_marks(raw, pattern))
+        before, angle, text = raw.rpartition(">")
+        level = prefixes.get(before) if angle else 0
+        if level is None or has_bars:
+            lines.append(line := _with_any_prefix(raw, pattern))
             line.start = start
             if line.text == text.removeprefix(" ").rstrip() and not line.initials:
-                prefixes[before] = line.marks
+                prefixes[before] = line.level
             else:
                 unusual.append(line)
         else:
-            lines.append(Line(raw, (text.removeprefix(" ") if mark else raw).rstrip(), marks, start))
+            lines.append(Line(raw, (text.removeprefix(" ") if angle else raw).rstrip(), level, start))
         start += len(raw) + 1
     _take_rare_initials(unusual)
-    if symbols := {found[1] for found in _SYMBOL_MARK.findall(f"\n{body}")}:
+    if symbols := {found[1] for found in _SYMBOL_PREFIX.findall(f"\n{body}")}:
         _take_symbols(lines, symbols)
-    _restore_literal_marks(lines)
+    _restore_literal_prefixes(lines)
     damaged_blanks = [
         line for line in lines if line.text[-1:] == "?" and LOST_BLANK_LINE.fullmatch(line.text)
     ]
     for line in damaged_blanks if len(damaged_blanks) > 1 else ():
         line.text = ""
-    _restore_signature_marks(lines)
-    if ">" * _SUPERCITE_MARKS in body:
+    _restore_mottos(lines)
+    if ">" * _SUPERCITE_LEVEL in body:
         _lift_supercite_attributions(lines)
     return lines
 
 
-def _with_any_marks(raw: str, pattern: re.Pattern[str]) -> Line:
+def _with_any_prefix(raw: str, pattern: re.Pattern[str]) -> Line:
     if not (match := pattern.match(raw)):
         return Line(raw, raw.rstrip(), 0)
     prefix = match[0]
@@ -76,22 +76,22 @@ def _with_any_marks(raw: str, pattern: re.Pattern[str]) -> Line:
 
 
 def _take_rare_initials(lines: list[Line]) -> None:
-    """A prefix such as "C> " or "cp> " marks a quote if prose follows it. "R> " before code is a prompt."""
-    marked: dict[str, list[tuple[Line, int]]] = {}
+    """A prefix such as "C> " or "cp> " opens a quote if prose follows it. "R> " before code is a prompt."""
+    prefixed: dict[str, list[tuple[Line, int]]] = {}
     for line in lines:
-        if match := _RARE_MARK.match(line.text):
-            marked.setdefault(match[1], []).append((line, match.end()))
-    for initials, found in marked.items():
+        if match := _RARE_PREFIX.match(line.text):
+            prefixed.setdefault(match[1], []).append((line, match.end()))
+    for initials, found in prefixed.items():
         texts = [line.text[end:] for line, end in found if line.text[end:]]
         if _are_mostly_prose(texts):
             for line, end in found:
-                line.text, line.marks, line.initials = line.text[end:], line.marks + 1, initials
+                line.text, line.level, line.initials = line.text[end:], line.level + 1, initials
 
 
 def _take_symbols(lines: list[Line], symbols: set[str]) -> None:
     """Some people quote with ":", "|" or "}". That takes two lines of prose, or an attribution above."""
     above = ""
-    for symbol, group in groupby(lines, key=lambda line: "" if line.marks else line.text[:1]):
+    for symbol, group in groupby(lines, key=lambda line: "" if line.level else line.text[:1]):
         run = list(group)
         if symbol in symbols:
             texts = [line.text[1:].removeprefix(" ") for line in run]
@@ -101,7 +101,7 @@ def _take_symbols(lines: list[Line], symbols: set[str]) -> None:
             is_boxed = any(text.endswith(symbol) for text in worded if symbol != ":")
             if (is_introduced or is_clear) and not is_boxed and _are_mostly_prose(worded):
                 for line, text in zip(run, texts, strict=True):
-                    line.text, line.marks = text, 1
+                    line.text, line.level = text, 1
         above = run[-1].text or above
 
 
@@ -110,32 +110,32 @@ def _are_mostly_prose(texts: list[str]) -> bool:
     return 2 * sum(not looks_like_code(text) for text in sentences) > len(texts)
 
 
-def _restore_literal_marks(lines: list[Line]) -> None:
+def _restore_literal_prefixes(lines: list[Line]) -> None:
     """A lone ">30 kg" is a comparison, and a lone ">From" was escaped by an mbox."""
     for number, line in enumerate(lines):
-        if not line.marks:
+        if not line.level:
             continue
-        if line.marks >= 3 and line.text.endswith(" >>>"):  # GroupWise's attribution.
-            line.marks -= 3
+        if line.level >= 3 and line.text.endswith(" >>>"):  # GroupWise's attribution.
+            line.level -= 3
         elif (
             number
-            and 0 < (extra := line.marks - lines[number - 1].marks) <= 2
+            and 0 < (extra := line.level - lines[number - 1].level) <= 2
             and _closes_address(lines[max(0, number - 2) : number], line)
         ):
-            line.marks, line.text = line.marks - extra, f"{'>' * extra} {line.text}".rstrip()
+            line.level, line.text = line.level - extra, f"{'>' * extra} {line.text}".rstrip()
         elif line.initials and not line.text:
-            if not any(other.marks and other.text for other in lines[max(0, number - 1) : number + 2]):
-                line.marks, line.text = 0, line.raw.rstrip()
+            if not any(other.level and other.text for other in lines[max(0, number - 1) : number + 2]):
+                line.level, line.text = 0, line.raw.rstrip()
         elif _COMPARISON.match(line.text) and _is_tight(line):
             near = [other for other in lines[max(0, number - 2) : number + 2] if other is not line]
-            if not any(other.marks >= line.marks or other.text.endswith("wrote:") for other in near):
-                line.marks -= 1
+            if not any(other.level >= line.level or other.text.endswith("wrote:") for other in near):
+                line.level -= 1
                 line.text = line.text if line.text.startswith("From ") else f">{line.text}"
 
 
 def _is_tight(line: Line) -> bool:
-    """Whether no space follows the last mark. A client that quotes ">From" may add one."""
-    return line.raw.rstrip().endswith(f">{line.text}") or (line.marks > 1 and line.text.startswith("From "))
+    """Whether no space follows the last prefix. A client that quotes ">From" may add one."""
+    return line.raw.rstrip().endswith(f">{line.text}") or (line.level > 1 and line.text.startswith("From "))
 
 
 def _closes_address(above: list[Line], line: Line) -> bool:
@@ -145,41 +145,41 @@ def _closes_address(above: list[Line], line: Line) -> bool:
     return "<" in text and bool(_OPEN_ADDRESS.search(text))
 
 
-def _restore_signature_marks(lines: list[Line]) -> None:
-    """A mark on the last line of a signature decorates a motto."""
+def _restore_mottos(lines: list[Line]) -> None:
+    """A prefix on the last line of a signature decorates a motto."""
     for number in [number for number, line in enumerate(lines) if line.text == "--"]:
         card = list(takewhile(lambda line: line.text, lines[number : number + _LONGEST_SIGNATURE]))
-        marks = card[0].marks
-        marked = [place for place, line in enumerate(card) if line.marks != marks]
+        level = card[0].level
+        prefixed = [place for place, line in enumerate(card) if line.level != level]
         if (
-            len(marked) == 1
-            and marked[0] >= max(3, len(card) - 2)
-            and not card[marked[0] - 1].text.endswith(":")
+            len(prefixed) == 1
+            and prefixed[0] >= max(3, len(card) - 2)
+            and not card[prefixed[0] - 1].text.endswith(":")
         ):
-            motto = card[marked[0]]
-            if motto.marks == marks + 1 and not motto.initials:
-                motto.marks, motto.text = marks, f"> {motto.text}"
+            motto = card[prefixed[0]]
+            if motto.level == level + 1 and not motto.initials:
+                motto.level, motto.text = level, f"> {motto.text}"
 
 
 def _lift_supercite_attributions(lines: list[Line]) -> None:
-    """Supercite puts five marks before its attribution, however deep the quote is."""
+    """Supercite puts five prefixes before its attribution, however deep the quote is."""
     for number, line in enumerate(lines):
-        if line.marks >= _SUPERCITE_MARKS and line.text.endswith(("writes:", "wrote:")):
-            quoted, marks = next_with_text(lines, number + 1), line.marks
-            if quoted and quoted.marks <= marks - _SUPERCITE_MARKS + 2:
+        if line.level >= _SUPERCITE_LEVEL and line.text.endswith(("writes:", "wrote:")):
+            quoted, level = next_with_text(lines, number + 1), line.level
+            if quoted and quoted.level <= level - _SUPERCITE_LEVEL + 2:
                 for part in reversed(lines[max(0, number - 2) : number + 1]):
-                    if part.marks != marks:
+                    if part.level != level:
                         break
-                    part.marks -= _SUPERCITE_MARKS
+                    part.level -= _SUPERCITE_LEVEL
 
 
-def mark_indented(lines: list[Line], start: int) -> None:
-    """Outlook for Mac indents a quote under its attribution. If this text is so, give it a mark."""
+def quote_indented(lines: list[Line], start: int) -> None:
+    """Outlook for Mac indents a quote under its attribution. If this text is so, give it a prefix."""
     attribution = lines[start - 1]
-    rest = list(takewhile(lambda line: line.marks >= attribution.marks or not line.text, lines[start:]))
+    rest = list(takewhile(lambda line: line.level >= attribution.level or not line.text, lines[start:]))
     found = list(paragraphs(rest))
     indented = [paragraph for paragraph in found if paragraph[0].text.startswith(_INDENTS)]
-    if not found or found[0][0].marks != attribution.marks or attribution.text.startswith(_INDENTS):
+    if not found or found[0][0].level != attribution.level or attribution.text.startswith(_INDENTS):
         return
     if (
         found[0] in indented[:1]
@@ -187,5 +187,5 @@ def mark_indented(lines: list[Line], start: int) -> None:
         and 3 * len(indented) > 2 * len(found)
     ):
         for line in (line for paragraph in indented for line in paragraph):
-            line.marks += 1
+            line.level += 1
             line.text = line.text[1:] if line.text[0] == "\t" else line.text.removeprefix(_INDENTS[0])
