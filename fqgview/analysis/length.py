@@ -11,6 +11,8 @@ from fqgview.graph.model import Graph
 from fqgview.text.words import words
 
 WORDS_A_MINUTE = 220
+USUAL_SHARE = 0.3  # Of the prose, in a thread too short for a summary of a whole minute.
+MOST_WORDS = 60  # A longer sentence, such as a log, counts as this much: it must not crowd out the rest.
 
 
 class LengthUnit(StrEnum):
@@ -57,6 +59,22 @@ class Length:
         """The start of a ranking that has this length."""
         counts = word_counts(graph)
         return ranking[: self.of([counts[sentence] for sentence in ranking])]
+
+
+def usual_words(prose_words: int) -> float:
+    """The length of the usual summary: a minute's reading, or less in a short thread."""
+    return max(1, min(WORDS_A_MINUTE, USUAL_SHARE * prose_words))
+
+
+def usual_summary(graph: Graph, ranking: Sequence[int]) -> Sequence[int]:
+    """The start of a ranking that has the usual length."""
+    counts, prose_words = [], 0
+    for sentence in (graph.sentences[index] for index in ranking):
+        counts.append(min(len(words(sentence.text)), MOST_WORDS))
+        prose_words += counts[-1] if sentence.kind == "prose" else 0
+        if usual_words(prose_words) == WORDS_A_MINUTE:
+            break
+    return ranking[: Length(usual_words(prose_words), LengthUnit.WORDS).of(counts)]
 
 
 def word_counts(graph: Graph) -> tuple[int, ...]:

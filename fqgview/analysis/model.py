@@ -85,13 +85,14 @@ class FoundTopic:
 
 @dataclass(frozen=True)
 class Understanding:
-    """What a thread reader made of a conversation. Numbers are those of prose sentences of the graph."""
+    """What a thread reader made of a conversation. Numbers are those of the graph's sentences."""
 
     read_by: str = BUILT_IN  # Shown to the user.
-    # The most worth reading first. Those that are left out follow in the built-in reader's order.
+    # Prose, the most worth reading first. Those that are left out follow in the built-in reader's order.
     key_sentences: tuple[int, ...] = ()
     reasons: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # "gives advice"
     ending: int | None = None  # Where somebody with standing closes the matter, and nobody reopens it.
+    last_word: int | None = None  # On the main matter. Without it, the summary's latest sentence stands in.
     # Each with the best first:
     asks: tuple[int, ...] = ()  # They say what the thread is about.
     outcomes: tuple[int, ...] = ()  # What worked, was decided or comes next. They claim no ending.

@@ -92,10 +92,19 @@ def _completed(found: object, prose: Prose) -> Understanding:
     """Checked, and with the key sentences that it leaves out in the built-in reader's order."""
     if not isinstance(found, Understanding):
         raise _NonsenseError(f"{type(found).__name__} instead of Understanding")
-    named = {*found.key_sentences, *found.asks, *found.outcomes, *found.open_questions, *found.requests}
-    named.update([found.ending] if found.ending is not None else [], *(t.sentences for t in found.topics))
-    if unknown := named - {sentence.index for sentence in prose.sentences}:
-        raise _NonsenseError(f"{unknown.pop()!r}, which is not the number of a prose sentence")
+    marked = {
+        *found.asks,
+        *found.outcomes,
+        *found.open_questions,
+        *found.requests,
+        found.ending,
+        found.last_word,
+    }
+    worded = set(found.key_sentences).union(*(topic.sentences for topic in found.topics))
+    if unknown := marked - {None, *range(len(prose.graph.sentences))}:
+        raise _NonsenseError(f"{unknown.pop()!r}, which is not the number of a sentence")
+    if code := worded - {sentence.index for sentence in prose.sentences}:
+        raise _NonsenseError(f"{code.pop()!r}, which is not the number of a prose sentence")
     rest = BuiltInReader().read(prose).key_sentences if len(set(found.key_sentences)) < len(prose) else ()
     return replace(found, key_sentences=tuple(dict.fromkeys((*found.key_sentences, *rest))))
 

@@ -2,7 +2,6 @@
 
 import json
 from functools import cache
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
@@ -20,16 +19,6 @@ def shipped_folder() -> Path:
 @cache
 def load_model(name: str) -> Any:
     return json.loads((shipped_folder() / f"{name}.json").read_text("utf-8"))["model"]
-
-
-@cache
-def weights_version() -> str:
-    """Changes with the weights and cue phrases in use, so that a cached result can be known as stale."""
-    digest = blake2b(digest_size=6)
-    for folder in shipped_folder(), resource("cues"):
-        for path in sorted(filter(Path.is_file, folder.iterdir())):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
 
 
 def save_model(folder: Path, name: str, model: object, credit: str = CREDIT) -> Path:

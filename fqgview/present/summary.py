@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate
 from sys import maxsize
 
-from fqgview.analysis.length import WORDS_A_MINUTE, Length, LengthUnit
+from fqgview.analysis.length import MOST_WORDS, Length, LengthUnit, usual_words
 from fqgview.analysis.model import Analysis
 from fqgview.present.wording import dotted, reading_time
 from fqgview.text.counts import counted
@@ -14,9 +14,6 @@ from fqgview.userdata.annotations import UNMARKED, Annotations
 # The slider's positions.
 USUAL = 200
 LONGEST = 600
-
-_USUAL_SHARE = 0.3  # Of the prose, in a thread too short for a summary of a whole minute.
-_MOST_WORDS = 60  # A longer sentence, such as a log, counts as this much: it must not crowd out the rest.
 
 
 def length_at(position: int, prose_words: int, all_words: int) -> Length:
@@ -27,7 +24,7 @@ def length_at(position: int, prose_words: int, all_words: int) -> Length:
     """
     if position >= LONGEST:
         return Length(100)
-    usual = max(1, min(WORDS_A_MINUTE, _USUAL_SHARE * prose_words))
+    usual = usual_words(prose_words)
     if position <= USUAL:
         return Length(usual * position / USUAL, LengthUnit.WORDS)
     return Length(usual * (all_words / usual) ** ((position - USUAL) / (LONGEST - USUAL)), LengthUnit.WORDS)
@@ -51,17 +48,16 @@ class Summary:
             s for s in analysis.ranking if (among is None or s in among) and s not in annotations.dropped
         ]
         self._ranked_pins = [place for place, s in enumerate(self.order) if s in annotations.pinned]
-        self._word_counts = [min(words[sentence], _MOST_WORDS) for sentence in self.order]
+        self._word_counts = [min(words[sentence], MOST_WORDS) for sentence in self.order]
         self.order.sort(key=lambda sentence: sentence not in annotations.pinned)
         self.place = [maxsize] * len(words)
         for place, sentence in enumerate(self.order):
             self.place[sentence] = place
         self._words_up_to = [0, *accumulate(words[sentence] for sentence in self.order)]
         sentences = analysis.graph.sentences
-        self._prose_words = sum(
-            min(words[i], _MOST_WORDS) for i in self.order if sentences[i].kind == "prose"
-        )
+        self._prose_words = sum(min(words[i], MOST_WORDS) for i in self.order if sentences[i].kind == "prose")
         self._all_words = sum(self._word_counts)
+        self.annotations = annotations
         self.count = 0
 
     def __contains__(self, sentence: object) -> bool:
@@ -96,10 +92,8 @@ def without_dropped(analysis: Analysis, annotations: Annotations) -> Analysis:
     def kept(sentences: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(sentence for sentence in sentences if sentence not in dropped)
 
-    context = {sentence: kept(needed) for sentence, needed in analysis.discourse.context.items()}
-    return replace(
-        analysis, ranking=kept(analysis.ranking), discourse=replace(analysis.discourse, context=context)
-    )
+    context = {sentence: kept(needed) for sentence, needed in analysis.context.items()}
+    return replace(analysis, ranking=kept(analysis.ranking), context=context)
 
 
 def describe_length(count: int, total: int, words: int) -> str:

@@ -4,63 +4,97 @@ from dataclasses import replace
 
 import pytest
 from pumpthread import MESSAGES, PUMP, place_of, thread
+from sketch import sketch
 
 from fqgview.analysis.analyse import analyse
-from fqgview.analysis.brief import make_brief, needs_brief
+from fqgview.analysis.brief import Part, headline, make_brief, needs_brief
 from fqgview.analysis.length import Length, LengthUnit, word_counts
-from fqgview.analysis.model import Options, Status
+from fqgview.analysis.model import FoundTopic, Options, Understanding
 from fqgview.errors import FqgviewError
+from fqgview.present.summary import USUAL, Summary
 
-
-def shown(*parts):
-    return {sentence for part in parts for excerpt in part for sentence in excerpt.sentences}
-
-
-@pytest.mark.parametrize("summarizer", ["cws-plus", "cws"])
-def test_a_settled_thread(summarizer):
-    brief = make_brief(analyse(PUMP, Options(summarizer)))
-    assert shown(brief.asked) == {place_of("stalls after ten minutes"), place_of("How can I keep")}
-    assert place_of("replace the intake filter") in shown(brief.outcome)
-    assert shown(brief.open_questions) == {place_of("spare basin brushes")}
-    assert brief.positions
-    assert (brief.status, brief.latest, brief.headline) == (Status.SETTLED, (), brief.outcome[0])
-
-
-def test_without_an_outcome_the_latest_word_stands_in():
-    graph = thread(MESSAGES[:3])
-    brief = make_brief(analyse(graph))
-    assert (brief.status, brief.outcome) == (Status.UNSETTLED, ())
-    assert [excerpt.sentence for excerpt in brief.latest] == [place_of("still stalls", graph)]
-
-
-def test_a_lead_in_never_comes_without_its_code():
-    lead_in = place_of("Here is what I found")
-    brief = make_brief(analyse(PUMP), among={lead_in})
-    assert shown(brief.latest) == {lead_in, lead_in + 1}
-
-
-def test_a_focus_gives_a_brief_of_that_part():
-    news = set(PUMP.fragments[5].sentences)
-    brief = make_brief(analyse(PUMP), news)
-    assert (brief.asked, brief.outcome) == ((), ())
-    assert shown(brief.latest, brief.open_questions) == news
-
-
-def test_a_long_thread_takes_about_a_minute_and_hears_different_people():
-    debate = [
-        (
-            f"P{n % 9}",
-            f"I think that option{n} suits the fountain because part{n} outlasts seal{n} in winter.",
-        )
-        for n in range(90)
+ROOM = sketch(
+    "Should we leave the hall before the autumn season?",
+    "The rent of the hall doubles in May.",
+    "The library has a free room on Tuesdays.",
+    "Rent only doubles for groups that keep both evenings.",
+    "The library room offers no storage for music stands.",
+    "We have signed the library lease.",
+    edges=[(1, 0), (2, 0), (3, 1), (4, 2), (5, 4)],
+)
+DEBATE = thread(
+    [
+        *MESSAGES[:3],
+        *((f"P{n % 9}", f"I think option{n} suits us because part{n} outlasts seal{n}.") for n in range(90)),
+        *MESSAGES[3:],
     ]
-    graph = thread([*MESSAGES[:3], *debate, *MESSAGES[3:]])
-    brief = make_brief(analyse(graph))
-    counts = word_counts(graph)
-    whole = shown(brief.asked, brief.positions, brief.outcome, brief.latest, brief.open_questions)
-    assert 100 < sum(counts[sentence] for sentence in whole) <= 220
-    writers = [graph.post_of(graph.sentences[excerpt.sentence]).author for excerpt in brief.positions]
-    assert len(set(writers)) == len(writers) == 5
+)
+
+
+def told(brief):
+    return [(excerpt.part, excerpt.depth, *excerpt.sentences) for excerpt in brief.excerpts]
+
+
+def shown(excerpts):
+    return [sentence for excerpt in excerpts for sentence in excerpt.sentences]
+
+
+def read(graph, **found):
+    return analyse(graph, understanding=Understanding(**{"asks": (0,)} | found))
+
+
+def test_an_answer_stands_under_what_it_answers():
+    assert told(make_brief(read(ROOM, ending=5), lit=range(6))) == [
+        ("asked", 0, 0),
+        ("said", 0, 1),
+        ("said", 1, 3),
+        ("said", 0, 2),
+        ("said", 1, 4),
+        ("ended", 0, 5),
+    ]
+
+
+def test_an_answer_is_not_put_under_a_passage_that_it_does_not_answer():
+    assert told(make_brief(read(ROOM, ending=5), lit=[1, 4]))[1:3] == [("said", 0, 1), ("said", 0, 4)]
+
+
+def test_without_an_ending_it_gives_the_last_word_and_claims_nothing():
+    analysis = read(ROOM, last_word=4)
+    assert told(make_brief(analysis, lit=[1])) == [("asked", 0, 0), ("said", 0, 1), ("latest", 0, 4)]
+    assert (headline(analysis), headline(read(ROOM, ending=5, last_word=4))) == (4, 5)
+
+
+def test_a_focus_confines_the_brief_and_its_claims():
+    assert told(make_brief(read(ROOM, ending=5), among={1})) == [("latest", 0, 1)]
+
+
+@pytest.mark.parametrize("summarizer", ["cws-plus", "cws", "mead"])
+def test_the_brief_is_the_usual_summary_with_what_it_needs_and_says_nothing_twice(summarizer):
+    analysis = analyse(DEBATE, Options(summarizer))
+    summary = Summary(analysis, word_counts(DEBATE))
+    summary.cut(USUAL)
+    brief = make_brief(analysis)
+    sentences = shown(brief.excerpts)
+    assert brief == make_brief(analysis, lit=summary.sentences())
+    assert set(summary.sentences()) <= set(sentences)
+    assert len(set(sentences)) == len(sentences) <= summary.count + 8
+
+
+def test_a_confirmation_stands_under_the_fix():
+    brief = make_brief(analyse(PUMP))
+    fix, confirmation = brief.outcome
+    assert place_of("replace the intake filter") in fix.sentences
+    assert (confirmation.sentence, confirmation.depth) == (place_of("That fixed it"), 1)
+
+
+def test_a_very_long_thread_is_told_by_topic_the_largest_first_each_with_its_last_word():
+    small, large = FoundTopic(tuple(range(9)), "hose"), FoundTopic(tuple(range(10, 100)), "seals")
+    key = (1, 4, 7, 5, 6, 20, 60, 30, 40, 50)
+    analysis = read(DEBATE, key_sentences=key, topics=(small, large), ending=len(DEBATE.sentences) - 1)
+    said = make_brief(analysis, lit=[4, 20]).part(Part.SAID)
+    assert [(excerpt.topic, excerpt.sentence) for excerpt in said] == [(1, 20), (1, 60), (0, 4), (0, 7)]
+    decided = replace(analysis, understanding=replace(analysis.understanding, outcomes=(33,)))
+    assert shown(make_brief(decided, lit=[4, 20]).part(Part.SAID))[:2] == [20, 33]
 
 
 def test_only_a_thread_that_takes_a_while_to_read_needs_a_brief():
@@ -88,30 +122,3 @@ def test_the_last_sentence_is_taken_if_half_of_it_fits(budget, sentences):
 def test_a_bad_length_is_explained(typed):
     with pytest.raises(FqgviewError, match="is not a length"):
         Length.parse(typed)
-
-
-def test_an_outcome_that_is_not_clear_is_not_claimed():
-    analysis = analyse(PUMP)
-    brief = make_brief(replace(analysis, discourse=replace(analysis.discourse, has_clear_outcome=False)))
-    assert (brief.status, brief.outcome, len(brief.latest)) == (Status.SETTLED, (), 1)
-    assert place_of("replace the intake filter") in shown(brief.positions)
-
-
-def test_a_debate_does_not_end_with_whatever_sounds_most_final():
-    claims = [
-        (f"P{n}", f"It turned out that valve{n} works now with the hose{n} in my pond.") for n in range(40)
-    ]
-    assert make_brief(analyse(thread([MESSAGES[0], *claims]))).outcome == ()
-
-
-def test_a_later_result_follows_the_ending():
-    graph = thread(
-        [*MESSAGES[:5], ("Dee", "The council has now decided to replace the whole fountain in May.")]
-    )
-    analysis = analyse(graph)
-    fix, sequel = place_of("replace the intake filter", graph), place_of("whole fountain", graph)
-    discourse = replace(analysis.discourse, has_clear_outcome=True, outcomes=(fix, sequel))
-    brief = make_brief(replace(analysis, discourse=discourse))
-    assert (shown(brief.outcome), shown(brief.latest)) == ({fix}, {sequel})
-    news = make_brief(replace(analysis, discourse=discourse), among={sequel})
-    assert (news.outcome, shown(news.latest)) == ((), {sequel})

@@ -3,7 +3,6 @@ import pickle
 import pytest
 from pumpthread import PUMP, place_of
 
-from fqgview.analysis import weights
 from fqgview.analysis.analyse import analyse
 from fqgview.analysis.model import FoundTopic, Options, Role, Status, Understanding
 
@@ -43,12 +42,3 @@ def test_topics_and_clue_words_can_be_left_out():
     whole, quick = analyse(PUMP), analyse(PUMP, topics=False, clues=False)
     assert (quick.ranking, quick.understanding) == (whole.ranking, whole.understanding)
     assert (quick.topics, set(quick.topic_of), set(quick.clues)) == ((), {None}, {()})
-
-
-def test_the_version_follows_the_weights(tmp_path, monkeypatch):
-    monkeypatch.setattr(weights, "shipped_folder", lambda: tmp_path)
-    versions = []
-    for bias in 1, 2, 1:
-        weights.save_model(tmp_path, "discourse", {"bias": bias})
-        versions.append(weights.weights_version.__wrapped__())
-    assert versions[0] == versions[2] != versions[1]

@@ -1,21 +1,22 @@
 """How a brief is arranged and worded, whatever the models chose for it."""
 
+from dataclasses import replace
+
 import pytest
 from mailbuilder import graph_of, mail
 from springfair import BEN, CLEO
 
-from fqgview.analysis.brief import Brief, Excerpt
-from fqgview.analysis.model import Analysis, Discourse, Patch, Status, Verdict
+from fqgview.analysis.length import word_counts
+from fqgview.analysis.model import Analysis, Patch, Understanding, Verdict
 from fqgview.export.formats import render
 from fqgview.export.html.printable import printable
 from fqgview.present import brief as wording
 from fqgview.present.focus import Focus
 from fqgview.present.pages.brief import brief_card
-from fqgview.present.pages.digest import DigestEntry
 from fqgview.present.pages.rows import Command, CommandKind
+from fqgview.present.pages.summary import SummaryPage
 from fqgview.present.selection import Selection
-from fqgview.present.summary import LONGEST
-from fqgview.userdata.annotations import UNMARKED
+from fqgview.present.summary import LONGEST, Summary
 
 LOG = "\n".join(f"    pump.c:{line}: error: pressure({line}) < 0;" for line in range(9))
 GRAPH = graph_of(
@@ -27,29 +28,17 @@ GRAPH = graph_of(
 ASK, NEW, TIMER, MINE, RESET, FOUND, CODE, MANUAL, FIXED = range(9)
 
 
-def alone(*sentences):
-    return tuple(Excerpt(sentence, (sentence,)) for sentence in sentences)
+def given(*key, patches=(), **found):
+    """An analysis whose usual summary is the ask and the `key` sentences."""
+    nothing, found = ((),) * 9, Understanding(asks=(ASK,), **found)
+    ranking = (ASK, *key, *(s for s in (found.ending, *found.open_questions) if s))
+    return Analysis(GRAPH, ranking, (), (None,) * 9, nothing, nothing, understanding=found, patches=patches)
 
 
-@pytest.fixture
-def given(monkeypatch):
-    def analysis(*, positions=(), outcome=(), latest=(), still_open=(), patches=(), status=None):
-        status = status or (Status.SETTLED if outcome else Status.UNSETTLED)
-        brief = Brief(status, alone(ASK), positions, outcome, latest, still_open, patches)
-        monkeypatch.setattr(wording, "needs_brief", lambda _: True)
-        monkeypatch.setattr(wording, "make_brief", lambda *_: brief)
-        nothing = ((),) * 9
-        return Analysis(
-            GRAPH,
-            tuple(range(9)),
-            (),
-            (None,) * 9,
-            nothing,
-            nothing,
-            discourse=Discourse(status, has_clear_outcome=status is Status.SETTLED),
-        )
-
-    return analysis
+@pytest.fixture(autouse=True)
+def _all_in_brief(monkeypatch):
+    monkeypatch.setattr(wording, "needs_brief", lambda _: True)
+    monkeypatch.setattr("fqgview.analysis.brief.usual_summary", lambda _, ranking: ranking)
 
 
 def lines(analysis, focus=None):
@@ -58,55 +47,63 @@ def lines(analysis, focus=None):
     ]
 
 
-def test_positions_stand_by_person_and_a_gap_is_marked(given):
-    assert lines(given(positions=alone(TIMER, MANUAL, RESET)))[:3] == [
+def test_sentences_of_one_message_stand_together_and_a_gap_is_marked():
+    assert lines(given(TIMER, RESET, MANUAL, FIXED)) == [
         ("Asked", "Ada Renner: Why does the pump stop at night?"),
         ("Said", "Ben Okafor: The timer may be wrong. […] Reset the timer."),
         ("", "Cleo Marsh: Who has the manual?"),
+        ("Latest", "Ada Renner: That fixed it."),
     ]
 
 
-def test_context_from_an_earlier_post_keeps_its_own_writer_and_is_not_said_twice(given):
-    analysis = given(positions=alone(RESET), outcome=(Excerpt(FIXED, (ASK, RESET, FIXED)),))
+def test_context_from_an_earlier_post_keeps_its_own_writer_and_is_not_said_twice():
+    analysis = replace(given(RESET, ending=FIXED, open_questions=(MANUAL,)), context={FIXED: (ASK, RESET)})
     assert lines(analysis)[1:] == [
         ("Ended", "Ben Okafor: Reset the timer."),
-        ("", "Ada Renner, in reply: That fixed it."),
-    ]
-
-
-def test_the_preview_names_each_writer(given):
-    analysis = given(outcome=(Excerpt(FIXED, (RESET, FIXED)),))
-    assert wording.preview(analysis) == "Ben Okafor: Reset the timer. Ada Renner, in reply: That fixed it."
-
-
-def test_with_no_outcome_it_says_so_and_gives_the_latest_word(given):
-    assert lines(given(latest=alone(FIXED), still_open=alone(MANUAL)))[1:] == [
-        ("Ended", "No clear outcome."),
-        ("Latest", "Ada Renner: That fixed it."),
+        ("", "Ada Renner: That fixed it."),
         ("Open", "Cleo Marsh: Who has the manual?"),
     ]
+    assert [row.depth for row in brief_card(GRAPH, wording.outline(analysis))[2:4]] == [0, 1]
 
 
-def test_an_outcome_outside_the_focus_is_not_denied(given):
+def test_the_preview_is_the_ending_or_the_last_word_or_the_ask():
+    assert wording.preview(given(MANUAL, ending=RESET)) == "Ben Okafor: Reset the timer."
+    assert wording.preview(given(MINE, RESET, last_word=MINE)) == "Ben Okafor: Mine was."
+    assert wording.preview(given()) == "Ada Renner: Why does the pump stop at night?"
+
+
+def test_an_ending_outside_the_focus_is_neither_shown_nor_denied():
     focus = Focus("Ben", frozenset({TIMER}), frozenset({1}))
-    assert ("Ended", "Not in this part of the thread.") in lines(given(status=Status.SETTLED), focus)
+    assert lines(given(TIMER, ending=FIXED), focus) == [("Latest", "Ben Okafor: The timer may be wrong.")]
 
 
-def test_code_is_cut_short_and_says_so(given):
-    _, lead_in, code, _ = lines(given(positions=(Excerpt(FOUND, (FOUND, CODE)),)))
+def test_code_is_cut_short_and_says_so():
+    _, lead_in, code, _ = lines(replace(given(FOUND, ending=FIXED), context={FOUND: (CODE,)}))
     assert lead_in == ("Said", "Cleo Marsh: Here is what I found:")
     assert code[1].count("\n") == 3 and code[1].endswith("… 6 more lines")
 
 
-def test_each_sentence_leads_to_its_own_place(given):
-    row = brief_card(GRAPH, wording.outline(given(positions=alone(TIMER, RESET))))[2]
+def test_each_sentence_leads_to_its_own_place():
+    row = brief_card(GRAPH, wording.outline(given(TIMER, RESET)))[2]
     assert [(row.text[spot.start : spot.end], spot.command.target) for spot in row.hotspots] == [
         ("Ben Okafor: The timer may be wrong.", TIMER),
         ("Reset the timer.", RESET),
     ]
 
 
-def test_a_long_series_is_told_by_number_and_a_short_one_by_title(given):
+def test_the_summary_view_is_the_same_outline_and_keeps_its_rows_as_it_grows():
+    analysis, page = given(TIMER, MANUAL, ending=FIXED), SummaryPage(GRAPH)
+    summary = Summary(analysis, word_counts(GRAPH))
+    summary.count = 2
+    short = page.rows(analysis, summary, None)
+    summary.cut(LONGEST)
+    whole = page.rows(analysis, summary, None)
+    assert [(row.label, row.text) for row in whole[1:-1]] == lines(analysis)
+    assert len(short) == len(whole) - 1 and set(short) < set(whole)
+    assert [row.spans[0].sentence for row in whole[1:-1]] == [ASK, TIMER, MANUAL, FIXED]
+
+
+def test_a_long_series_is_told_by_number_and_a_short_one_by_title():
     verdicts = {2: Verdict.APPLIED, 3: Verdict.ACKED, 7: Verdict.ACKED, 9: Verdict.QUESTIONED}
     patches = tuple(
         Patch(
@@ -133,50 +130,9 @@ def test_a_long_series_is_told_by_number_and_a_short_one_by_title(given):
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "html", "pdf"])
-def test_the_brief_leads_an_export(given, format):
+def test_the_brief_leads_an_export(format):
     patches = (Patch(1, "1/1", "oil the pump", Verdict.ACKED),)
-    selections = [Selection(given(outcome=alone(FIXED), patches=patches), frozenset({NEW}))]
+    selections = [Selection(given(ending=FIXED, patches=patches), frozenset({NEW}))]
     text = printable(selections).html if format == "pdf" else "".join(render(format, selections))
-    expected = (
-        "In brief",
-        "Asked",
-        "pump stop",
-        "1 acked",
-        "Ended",
-        "That fixed it.",
-        "Summary",
-        "It is new.",
-    )
+    expected = "In brief", "Asked", "pump stop", "1 acked", "Ended", "That fixed it.", "It is new."
     assert (places := [text.index(words) for words in expected]) == sorted(places)
-
-
-def test_the_digest_adds_to_the_brief_without_repeating_it(given):
-    entry = DigestEntry(given(outcome=alone(FIXED)), frozenset({NEW}), UNMARKED, None)
-    for summary in (entry.summary, entry.of_matches):
-        summary.cut(LONGEST)
-    whole, matches = ("\n".join(row.text for row in entry.rows(s)) for s in (entry.summary, entry.of_matches))
-    assert whole.count("That fixed it.") == 1 and whole.index("That fixed it.") < whole.index("It is new.")
-    assert "It is new." in matches and "That fixed it." not in matches
-
-
-def test_words_of_two_messages_are_not_run_together(given):
-    assert lines(given(positions=alone(NEW, FIXED)))[1:3] == [
-        ("Said", "Ada Renner: It is new."),
-        ("", "That fixed it."),
-    ]
-
-
-def test_the_tallest_position_gives_way_so_that_the_ending_stays_in_view(given, monkeypatch):
-    analysis = given(positions=(*alone(TIMER, NEW), Excerpt(FOUND, (FOUND, CODE))), outcome=alone(FIXED))
-    assert {TIMER, NEW, FOUND, CODE} < wording.outline(analysis).sentences
-    monkeypatch.setattr(wording, "_MOST_LINES", 8)
-    assert wording.outline(analysis).sentences == {ASK, TIMER, NEW, FIXED}
-
-
-def test_two_sentences_of_an_outcome_stand_in_the_order_in_which_they_were_written(given):
-    assert lines(given(outcome=alone(RESET, MINE)))[1] == ("Ended", "Ben Okafor: Mine was. Reset the timer.")
-
-
-def test_an_applied_patch_is_not_called_no_outcome(given):
-    patches = (Patch(1, "1/1", "oil the pump", Verdict.APPLIED),)
-    assert [label for label, _ in lines(given(patches=patches))] == ["Asked", "Patches"]

@@ -1,9 +1,12 @@
 """The brief as rows: labels in the margin, and each sentence a click from its place."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
 
 from fqgview.graph.model import Graph
-from fqgview.present.brief import BriefOutline, BriefPart, PatchGroup, Statement, shortened, with_gaps
+from fqgview.present.brief import BriefOutline, PatchGroup, Statement, shortened, with_gaps
 from fqgview.present.pages.marks import Ink, Mark
 from fqgview.present.pages.rows import Command, CommandKind, Destination, Hotspot, Row, Style, card
 from fqgview.present.wording import credit, short_line, time_text
@@ -12,24 +15,44 @@ from fqgview.present.wording import credit, short_line, time_text
 Redirect = Callable[[Command], Command | Destination]
 
 
+class PlacedRow(NamedTuple):
+    """A row, and where it stands in an outline."""
+
+    row: Row
+    label: str
+    depth: int
+
+    def finished(self) -> Row:
+        return replace(self.row, label=self.label, depth=self.depth, in_card=True)
+
+
 def brief_card(graph: Graph, brief: BriefOutline | None) -> list[Row]:
     return card(Row(Style.BRIEF, brief.title), brief_rows(graph, brief, lambda same: same)) if brief else []
 
 
 def brief_rows(graph: Graph, brief: BriefOutline, redirect: Redirect) -> Iterator[Row]:
-    for part in brief.parts:
-        for number, row in enumerate(_part_rows(graph, part, redirect)):
-            row.label = "" if number else part.label
-            yield row
+    placed = placed_rows(graph, brief, lambda said: _statement_rows(graph, said, redirect), redirect)
+    return (each.finished() for each in placed)
 
 
-def _part_rows(graph: Graph, part: BriefPart, redirect: Redirect) -> Iterator[Row]:
-    if part.remark:
-        yield Row(Style.PROSE, part.remark, marks=(Mark(0, len(part.remark), Ink.REMARK),))
-    for statement in part.statements:
-        yield from _statement_rows(graph, statement, redirect)
-    for group in part.patches:
-        yield _patch_row(graph, group, redirect)
+def placed_rows(
+    graph: Graph,
+    brief: BriefOutline,
+    statement_rows: Callable[[Statement], Iterable[Row]],
+    redirect: Redirect = lambda same: same,
+) -> Iterator[PlacedRow]:
+    """The rows of the statements, with topic headings and patches between them."""
+    for label, parts in groupby(brief.parts, lambda part: part.label):
+        rows: list[tuple[Row, int]] = []
+        for part in parts:
+            if topic := part.topic:
+                heading = (Mark(0, len(topic.label), Ink.NAME),)
+                rows.append((Row(Style.PROSE, topic.label, marks=heading, topic=topic.id), 0))
+            rows += [(row, said.depth) for said in part.statements for row in statement_rows(said)]
+            rows += [(_patch_row(graph, group, redirect), 0) for group in part.patches]
+        yield from (
+            PlacedRow(row, "" if number else label, depth) for number, (row, depth) in enumerate(rows)
+        )
 
 
 def _statement_rows(graph: Graph, statement: Statement, redirect: Redirect) -> Iterator[Row]:

@@ -1,23 +1,23 @@
-"""The summary alone: each sentence under its author, and one click from its place."""
+"""The Summary view: the brief's outline at any length, each sentence whole and one click from its place."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
+from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Graph
+from fqgview.present.brief import Statement, outline
 from fqgview.present.focus import Focus
 from fqgview.present.formatted.formatter import Formatter
+from fqgview.present.formatted.text import FormattedText
 from fqgview.present.pages.block_rows import block_rows
-from fqgview.present.pages.rows import (
-    Command,
-    CommandKind,
-    Row,
-    Style,
-    author_row,
-    card,
-    subject_rows,
-)
-from fqgview.present.summary import Summary
+from fqgview.present.pages.brief import PlacedRow, placed_rows
+from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.rows import Command, CommandKind, Row, Style, card, text_row
+from fqgview.present.summary import Summary, without_dropped
 from fqgview.present.wording import credit, short_line
+
+# Adds the reader's notes to the rows of a sentence.
+Noted = Callable[[list[Row]], list[Row]]
 
 
 class SummaryPage:
@@ -25,50 +25,73 @@ class SummaryPage:
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._frames: dict[int, list[Row]] = {}
-        self._sentences: dict[int, list[Row]] = {}
-        self._contexts: dict[tuple[int, int], list[Row]] = {}
-        self._fragment_of = [sentence.fragment for sentence in graph.sentences]
-        self._post_of = [graph.fragments[fragment].post for fragment in self._fragment_of]
-        for post in graph.posts:
-            opening = author_row(post)
-            opening.command = Command(CommandKind.GO_TO_POST, post.index)
-            self._frames[post.index] = card(opening, subject_rows(graph, post))
+        self._opening, self._end = card(Row(Style.BRIEF), [])
         formatter = Formatter(graph)
-        for sentence, post_index in enumerate(self._post_of):
-            rows = list(_linked_rows(formatter, sentence))
-            self._sentences[sentence] = card(self._frames[post_index][0], rows)[1:-1]
+        self._plain = [list(_linked_rows(formatter, sentence.index)) for sentence in graph.sentences]
+        self._named: dict[int, list[Row]] = {}
+        self._quoted: dict[tuple[int, int], Row] = {}
+        self._shown: dict[PlacedRow, Row] = {}
+
+    def rows(
+        self, analysis: Analysis, summary: Summary, focus: Focus | None, noted: Noted = list
+    ) -> list[Row]:
+        """The whole page. It is empty if there is nothing to summarise."""
+
+        def statement_rows(statement: Statement) -> Iterator[Row]:
+            first, *others = (sentence.index for sentence in statement.sentences)
+            if focus and not statement.depth:
+                yield from self._answered_rows(first, focus)
+            yield from noted(self._named_rows(first, statement.name))
+            for sentence in others:
+                yield from noted(self._plain[sentence])
+
+        if not (story := outline(without_dropped(analysis, summary.annotations), focus, summary.sentences())):
+            return []
+        if self._opening.text != (title := f"Summary: {focus.label}" if focus else "Summary"):
+            self._opening = replace(self._opening, text=title)
+        placed = placed_rows(self._graph, story, statement_rows)
+        self._shown = {each: self._shown.get(each) or each.finished() for each in placed}
+        return [self._opening, *self._shown.values(), self._end]
 
     def cards(self, summary: Summary, focus: Focus | None) -> dict[int, list[Row]]:
-        """The card of each post that has a sentence in the summary."""
-        cards = {}
-        for post, of_post in groupby(summary.sentences(), self._post_of.__getitem__):
-            *heading, end = self._frames[post]
-            opening = heading[0]
-            rows = cards[post] = heading
-            for fragment, of_fragment in groupby(of_post, self._fragment_of.__getitem__):
-                if focus:
-                    for answered in self._graph.parents[fragment]:
-                        if answered in focus.context:
-                            rows += self._context(opening, fragment, answered)
-                for sentence in of_fragment:
-                    rows += self._sentences[sentence]
-            rows.append(end)
+        cards: dict[int, list[Row]] = {}
+        for sentence in summary.sentences():
+            cards.setdefault(self._plain[sentence][0].post or 0, []).extend(self._plain[sentence])
         return cards
 
-    def _context(self, opening: Row, fragment: int, answered: int) -> list[Row]:
-        if (fragment, answered) not in self._contexts:
-            original = self._graph.fragments[answered]
-            row = Row(
-                Style.QUOTED,
-                f"{credit(self._graph.posts[original.post])}: {short_line(self._graph.text_of(original))}",
-                command=Command(CommandKind.GO_TO_SENTENCE, original.sentences[0]),
-            )
-            self._contexts[fragment, answered] = card(opening, [row])[1:-1]
-        return self._contexts[fragment, answered]
+    def _named_rows(self, sentence: int, name: str) -> list[Row]:
+        """The rows of a sentence that opens a statement. Code, a table or a list starts below the name."""
+        if sentence not in self._named:
+            first, *rest = self._plain[sentence]
+            parts: list[FormattedText | str] = [FormattedText.inked(f"{name}:", Ink.NAME)]
+            if first.style is Style.PROSE and first.shape is None:
+                parts += [" ", FormattedText(first.text, first.marks, first.links, first.spans)]
+            else:
+                rest.insert(0, first)
+            named = text_row(Style.PROSE, FormattedText.join(parts))
+            named.post, named.command = first.post, first.command
+            self._named[sentence] = [named, *rest]
+        return self._named[sentence]
+
+    def _answered_rows(self, sentence: int, focus: Focus) -> Iterator[Row]:
+        """What it answers outside the focus."""
+        graph = self._graph
+        for answered in graph.parents[graph.sentences[sentence].fragment]:
+            if answered in focus.context:
+                if (sentence, answered) not in self._quoted:
+                    original = graph.fragments[answered]
+                    self._quoted[sentence, answered] = Row(
+                        Style.QUOTED,
+                        f"{credit(graph.posts[original.post])}: {short_line(graph.text_of(original))}",
+                        command=Command(CommandKind.GO_TO_SENTENCE, original.sentences[0]),
+                    )
+                yield self._quoted[sentence, answered]
 
 
 def _linked_rows(formatter: Formatter, sentence: int) -> Iterator[Row]:
-    for number, row in enumerate(block_rows(formatter.sentences([sentence]))):
-        row.command, row.continues = Command(CommandKind.GO_TO_SENTENCE, sentence), number > 0
+    post = formatter.graph.post_of(formatter.graph.sentences[sentence]).index
+    for row in block_rows(formatter.sentences([sentence])):
+        row.command, row.continues = Command(CommandKind.GO_TO_SENTENCE, sentence), True
+        for part in row, *row.folded:
+            part.post, part.in_card = post, True
         yield row
