@@ -1,10 +1,10 @@
 """Reads dates as Date headers, attributions and quoted header blocks spell them."""
 
 import re
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone
 from email.utils import parsedate_tz
 
-from fqgview.mail.phrases import languages
+from fqgview.mail.phrases import languages, mail_table, mail_words
 
 MONTHS: dict[str, set[int]] = {}  # "listopada" is November in Polish, and October in Croatian.
 for _language in languages():
@@ -25,6 +25,14 @@ TIME = re.compile(
 )
 _HALF_OF_DAY = re.compile(r":\d\d\s?[AaPp]\.?[Mm]\b")
 _OFFSET = re.compile(r"(?:(?<=[\s\dMm])|(?<=GMT)|(?<=UTC))([+-])([01]\d):?([0-5]\d)(?!\d)")
+_USUAL_ZONE = re.compile(r":\d\d [+-]\d{4}\b")
+# After the time, and after the year where that follows it: "+01:00", "GMT+1", "CET", "(CET)".
+_ZONE = re.compile(
+    r":\d\d(?:\.\d+)?(?:\s?[ap]m\b)?(?: \d{4}\b)?\s?"
+    r"(?:(?:gmt|utc?)?\s?(?P<sign>[+-])(?P<hours>\d\d??):?(?P<minutes>[0-5]\d)?(?!\d)"
+    r"|[(\"]?(?P<name>[a-z]+(?: dst| \w+ time)?))"
+)
+_ZONE_HOURS = {name: float(hours) for hours in mail_table("zones") for name in mail_words("zones", hours)}
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})\s?[-/.年년]\s?(\d\d?)\s?[-/.月월]\s?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.])\s?(\d\d?)\2\s?(\d{4}|\d\d)(?!\d)")
 _PIECE = re.compile(r"\d+|[^\W\d_]+")
@@ -38,9 +46,21 @@ def header_date(text: str) -> datetime | None:
         year, month, day, hour, minute, second = fields[:6]
         # Clients with the year 2000 bug count from 1900.
         year += 1900 if 100 <= year < 200 else 0
-        return _moment(year, month, day, hour, minute, second, fields[9] or 0)
+        offset = fields[9] if _USUAL_ZONE.search(text) else _zone_offset(text)
+        return _moment(year, month, day, hour, minute, second, offset or 0)
     readings = written_dates(text)
-    return readings[0].replace(tzinfo=readings[0].tzinfo or UTC) if len(readings) == 1 else None
+    if len(readings) != 1:
+        return None
+    return readings[0] if readings[0].tzinfo else _moment(*readings[0].timetuple()[:6], _zone_offset(text))
+
+
+def _zone_offset(text: str) -> int:
+    """In seconds, for the spellings of a zone that the library takes for UTC. 0 if there is none."""
+    if not (zone := _ZONE.search(text.lower())):
+        return 0
+    if zone["name"]:
+        return round(_ZONE_HOURS.get(zone["name"], 0) * 3600)
+    return int(zone["sign"] + "1") * (int(zone["hours"]) * 3600 + int(zone["minutes"] or 0) * 60)
 
 
 def written_dates(text: str) -> list[datetime]:

@@ -30,6 +30,7 @@ class Attachment:
     checksum: int = 0  # CRC-32 of the content; 0 if the message does not hold all of it.
     pixels: tuple[int, int] = (0, 0)  # The width and height, if it is a picture of a type that is drawn.
     is_text: bool = False  # By its first bytes, whatever its name and type.
+    is_logo: bool = False  # A small picture that the HTML shows in place, as signatures do.
 
 
 class SpanKind(StrEnum):
@@ -156,3 +157,8 @@ class Message:
     read: bool = False  # By the store's own flags.
     discarded: bool = False  # Every copy lies in a junk or trash folder.
     sources: tuple[str, ...] = ()  # The file of each copy.
+
+    @property
+    def files(self) -> tuple[Attachment, ...]:
+        """What the writer attached: the attachments less the logos."""
+        return tuple(attachment for attachment in self.attachments if not attachment.is_logo)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from email.utils import getaddresses
 from functools import lru_cache
 
 from fqgview.mail.message import Person
@@ -10,8 +11,11 @@ from fqgview.text.archive_quirks import GARBLED_AT, garbled
 from fqgview.text.words import words
 
 _LONGEST_PERSON = 400
-ADDRESS = re.compile(r"(?<![\w.+'=-])[\w.+'=-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64}){1,8}")
-_SPELLED_ADDRESS = re.compile(r"([\w.+'=-]{1,64}) (?:at|using) ([\w-]{1,64}(?:\.[\w-]{1,64}){1,8})")
+_DOMAIN = r"[\w-]{1,64}(?:\.[\w-]{1,64}){1,8}"
+# Finds an address in running text, where a "/" more often belongs to a path, or to a name in Lotus Notes.
+ADDRESS = re.compile(rf"(?<![\w.+'=&~%!#$^-])(?:~[\w.-]{{1,64}}/)?[\w.+'=&~%!#$^-]{{1,64}}@{_DOMAIN}")
+_WHOLE_ADDRESS = re.compile(rf"""(?:[\w.+'=&~%!#$^/*?`{{|}}-]+|"[^"\\\n]+")@{_DOMAIN}""")
+_SPELLED_ADDRESS = re.compile(rf"([\w.+'=&~%-]{{1,64}})(?: at | using |\(a\))({_DOMAIN})")
 _LINK = re.compile(r"\s?<mailto:[^<>]*>", re.IGNORECASE)
 _BRACKETED_LINK = re.compile(r"\[ ?<(mailto:[^<>]*)> ?\]", re.IGNORECASE)
 _BRACKETED = re.compile(
@@ -26,6 +30,28 @@ _LIST_ITEM = re.compile(r'(?:"[^"]{0,200}"|<[^<>]{0,300}>|\([^()]{0,200}\)|[^,])
 _PUNCTUATION = " \t\"'*,;:“”"
 
 
+def is_address(text: str) -> bool:
+    """Whether mail could be sent to it as it stands."""
+    return bool(_WHOLE_ADDRESS.fullmatch(text))
+
+
+def untagged(address: str) -> str:
+    """The mailbox that gets the mail: "tobias@example.org" for "tobias+club@example.org"."""
+    return re.sub(r"(?<=.)\+[^@]*(?=@)", "", address, count=1)
+
+
+def standard_people(text: str) -> list[tuple[str, str]] | None:
+    """The names and addresses in a list that follows RFC 5322; None for any other text."""
+    if "@" not in text and ":" not in text:
+        return None
+    try:
+        pairs = [(name, address) for name, address in getaddresses([text]) if name or address]
+    except RecursionError:  # Brackets nested by the hundred.
+        return []
+    is_standard = all(is_address(address) and address in text for _, address in pairs)
+    return pairs if is_standard and (pairs or ":" in text) else None  # A group may be empty.
+
+
 @lru_cache(maxsize=4096)
 def parse_person(text: str) -> Person | None:
     """One person, from forms such as "Ada <a@x.org>", "a at x.org (Ada)" or "Ada [mailto:a@x.org]"."""
@@ -33,7 +59,10 @@ def parse_person(text: str) -> Person | None:
     *lists, text = _ON_BEHALF.split(_LINK.sub("", _BRACKETED_LINK.sub(r"[\1]", text)) or text)
     if len(lists) == 2:  # '"List on behalf of Ada" <list on behalf of ada@example.org>'
         text = f"{lists[1].partition('<')[0]}<{text}"
-    if match := _COMMENTED.fullmatch(text):
+    text = _SPELLED_ADDRESS.sub(r"\1@\2", text) if "(a)" in text else text
+    if is_address(text.strip(_PUNCTUATION)):
+        name, address = "", text
+    elif match := _COMMENTED.fullmatch(text):
         name, address = match[2], match[1]
     elif match := _BRACKETED.search(text):
         name, address = text[: match.start()], match[1] or match[2] or ""
@@ -50,6 +79,12 @@ def parse_person(text: str) -> Person | None:
     if _SPELLED_ADDRESS.sub(r"\1@\2", name).lower() == address.lower():
         name = ""
     return Person(name, address) if words(name + address) else None
+
+
+def named(name: str, address: str) -> Person:
+    """Without stray quotation marks, and without a name that only repeats the address."""
+    name, address = name.strip(" '\""), address.strip("'")
+    return Person("" if name.lower() == address.lower() else name, address)
 
 
 def _plain_name(name: str) -> str:
@@ -71,12 +106,14 @@ def parse_people(text: str) -> tuple[Person, ...]:
     """The people in a list parted by commas or semicolons, each in any form that `parse_person` reads."""
     if not text:
         return ()
+    if not written_for(text) and ":" not in text and (pairs := standard_people(text)):
+        return tuple(named(_plain_name(name), address) for name, address in pairs)
     entries: list[str] = []
     for group in _GROUP.findall(text):
         surname = ""
         for item in _LIST_ITEM.findall(group):
             # A comma with no address before it lies inside a name.
-            if "@" in item or "<" in item or " at " in item:
+            if "@" in item or "<" in item or " at " in item or "(a)" in item:
                 entries.append(surname + item)
                 surname = ""
             else:

@@ -1,10 +1,13 @@
-"""The word lists in resources/phrases, with all languages merged."""
+"""The word lists in resources/phrases, with all languages merged, and those in resources/mail.toml."""
 
 import re
 import tomllib
 from functools import cache
+from typing import Any
 
 from fqgview.paths import resource
+
+_GROUP_OR_OTHER_BRACKET = re.compile(r"(\\.|\[(?:\\.|[^\]])*\])|\((?!\?)")
 
 
 @cache
@@ -23,3 +26,26 @@ def phrases(*keys: str) -> list[str]:
 def any_phrase(*keys: str) -> str:
     """A pattern for lists of literal phrases."""
     return f"(?:{'|'.join(map(re.escape, phrases(*keys)))})"
+
+
+def any_pattern(*keys: str) -> str:
+    """A pattern for the lists under these keys. Its groups do not capture, which makes it twice as fast."""
+    joined = f"({'|'.join(phrases(*keys))})"
+    return _GROUP_OR_OTHER_BRACKET.sub(lambda found: found[1] or "(?:", joined)
+
+
+def mail_table(name: str) -> dict[str, Any]:
+    """One table of resources/mail.toml."""
+    table: dict[str, Any] = _mail_tables()[name]
+    return table
+
+
+@cache
+def mail_words(table: str, key: str) -> frozenset[str]:
+    """One list of resources/mail.toml."""
+    return frozenset(" ".join(mail_table(table)[key].split()).split(", "))
+
+
+@cache
+def _mail_tables() -> dict[str, Any]:
+    return tomllib.loads(resource("mail.toml").read_text("utf-8"))

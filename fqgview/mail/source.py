@@ -19,6 +19,7 @@ class RawMail:
     folder: str = ""  # Its folder inside the file, where a file holds several.
     starred: bool = False
     start: int | None = None  # Where its "From " line begins, in an mbox that can be read from there.
+    draft: bool | None = None  # Whether it was never sent; None if the store has no flag for that.
 
 
 class MailSource(Protocol):

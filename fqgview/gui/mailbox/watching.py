@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QStorageInfo, QTimer, Signal
 
+from fqgview.mail.stores.folders import mail_of_state_file
 from fqgview.paths import own_prefixes
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ class FolderWatcher(QObject):
 
     def dispatch(self, event: "FileSystemEvent") -> None:
         """Called by watchdog, in its thread."""
-        paths = [os.fsdecode(path) for path in (event.src_path, event.dest_path) if path]
+        paths = [mail_of_state_file(os.fsdecode(path)) for path in (event.src_path, event.dest_path) if path]
         wanted = [
             path
             for path in paths

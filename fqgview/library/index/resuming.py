@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from fqgview.library.index.records import checksum
 from fqgview.mail.source import RawMail
-from fqgview.mail.stores.mbox import MboxSource
+from fqgview.mail.stores.mbox import MboxSource, read_from
+from fqgview.mail.stores.state_files import StateFile, read_state
 
 _LEAST_BYTES = 1_000_000
 # The headers of programs that change a message's flags where they stand, which moves nothing.
@@ -43,25 +44,28 @@ def resume_point(connection: sqlite3.Connection, file: int, path: Path, size: in
         last = next(MboxSource().read(path, start), None)
         if not (isinstance(last, RawMail) and checksum(last.data) == expected):
             return 0, 0
-        if _FLAGGED_IN_PLACE.search(last.data[:_HEADER_BYTES]):
-            for place in islice(_reflagged(connection, file, path), 1):
+        state = read_state(path)
+        if state or _FLAGGED_IN_PLACE.search(last.data[:_HEADER_BYTES]):
+            for place in islice(_reflagged(connection, file, path, state), 1):
                 return place.position, place.start
     except OSError:  # Reading it will report that.
         return 0, 0
-    return (position, start) if size > old_size else (0, 0)
+    return (position, start) if size > old_size or state else (0, 0)
 
 
-def _reflagged(connection: sqlite3.Connection, file: int, path: Path) -> Iterator[_Place]:
+def _reflagged(
+    connection: sqlite3.Connection, file: int, path: Path, state: StateFile | None
+) -> Iterator[_Place]:
     """Each message whose flags are not the stored ones, or after which one has been undeleted."""
     rows = connection.execute(
         "SELECT min(position), start, size, read, starred FROM copies WHERE file = ? GROUP BY start", [file]
     )
-    source = MboxSource()
     with path.open("rb", buffering=0) as stream:
         for place, following in pairwise([_Place(0, 0, 0, False, False), *map(_Place._make, rows)]):
             room = following.start - place.start
             stream.seek(place.start)
             data = stream.read(room if room > place.size + _SEPARATOR_BYTES else min(room, _HEADER_BYTES))
-            mails = [item for item in source.read_chunks(path, [data]) if isinstance(item, RawMail)]
+            found = read_from(place.start, [data])
+            mails = [mail for item in found for mail in state.apply(item)] if state else list(found)
             if [(m.read, m.starred) for m in mails] != [(place.read, place.starred)] * bool(place.size):
                 yield place

@@ -12,7 +12,7 @@ from zlib import crc32
 from fqgview import plugins
 from fqgview.errors import Problem
 from fqgview.library.index.views import path_ranges
-from fqgview.mail.stores.folders import is_skipped, walk
+from fqgview.mail.stores.folders import is_skipped, state_file_of, walk
 from fqgview.paths import own_prefixes
 
 UNAVAILABLE = "unavailable; its mail is shown as it was last indexed"
@@ -48,7 +48,7 @@ def scan(connection: sqlite3.Connection, roots: Sequence[Path], places: Iterable
                 found.problems.append(item)
             elif not item[0].startswith(own):
                 path, status = os.fsencode(item[0]), item[1]
-                stamp = hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, readers))
+                stamp = hash((_version(status), _state_version(item[0]), readers))
                 is_known = path in stamps
                 if stamps.pop(path, None) != stamp:
                     facts = stamp, status.st_size, _device(status), is_known
@@ -115,6 +115,19 @@ def _unmounted(connection: sqlite3.Connection, gone: Sequence[bytes]) -> list[Pa
     # A link to a file whose folder is still there leads to deleted mail.
     found.update(link for link in links if not Path(os.path.realpath(link)).parent.exists())
     return sorted(found)
+
+
+def _version(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _state_version(path: str) -> tuple[int, ...]:
+    """Mail has changed too when the file that holds its flags has."""
+    file = state_file_of(path)
+    try:
+        return _version(os.stat(file)) if os.access(file, os.F_OK) else ()  # noqa: PTH116 - far quicker
+    except OSError:
+        return ()
 
 
 def _device(status: os.stat_result) -> int:

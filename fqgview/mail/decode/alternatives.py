@@ -2,22 +2,14 @@
 
 import re
 
+from fqgview.mail.phrases import mail_words
+from fqgview.text.patterns import URL
 from fqgview.text.words import words
 
 _SHORT_CHARACTERS = 400
 
-_NOT_WORDS = re.compile(r"https?://\S+|mailto:\S+|\[(?:image|cid):[^\]\n]{0,200}\]")
-# "View this message in your browser" and "Your program cannot show HTML", in many languages.
-_PLACEHOLDER = re.compile(
-    r"html|browser|web ?-?(?:versi|ansicht)|versi\w+ (?:web|en l[ií]\w+)"
-    r"|online.?(?:versi|ansicht|ansehen|lesen)"
-    r"|(?:view|read) .{0,30}online|navigat[eo]u?r|navegador|przeglądar|webbläsar|nettleser|selaim|prohlížeč"
-    r"|click here|(?:be|not) display|hier klicken|klicken sie|angezeigt|cliquez ici|s.affiche|clic aquí"
-    r"|not support.{0,20} (?:message|mail|format)|(?:mail|client|programm).{0,40}unterstützt"
-    r"|prend pas en charge|clicca qui|clique aqui|klik hier|visuali[sz]"
-    r"|prehliadač|böngésző|preglednik|tarayıcı|браузер|ブラウザ|浏览器|瀏覽器|브라우저|דפדפן|متصفح",
-    re.IGNORECASE,
-)
+_NOT_WORDS = re.compile(rf"{URL.pattern}|mailto:\S+|\[(?:image|cid):[^\]\n]{{0,200}}\]")
+_PLACEHOLDER = re.compile("|".join(mail_words("bodies", "placeholders")), re.IGNORECASE)
 
 
 def says_enough(text: str) -> bool:

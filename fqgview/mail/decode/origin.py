@@ -1,19 +1,17 @@
 """Reads from a header who sent a message to whom, and whether a person or a program did."""
 
 import re
-from email.utils import getaddresses
 from functools import lru_cache
 
 from fqgview import limits
 from fqgview.mail.decode.headers import decode_words
 from fqgview.mail.decode.parts import Part
 from fqgview.mail.message import Person
-from fqgview.mail.people import ADDRESS, parse_people, parse_person, written_for
+from fqgview.mail.people import ADDRESS, named, parse_people, parse_person, standard_people, written_for
+from fqgview.mail.phrases import mail_words
 
-# "Ada via Choir", in the languages of Mailman and Google Groups; and Sympa's "Ada (via choir Mailing List)".
-_VIA_LIST = re.compile(
-    r"\s\(?(?:via|vía|über|przez|через|přes|tramite|gjennom|μέσω|通过|経由)\s", re.IGNORECASE
-)
+# "Ada via Choir", and Sympa's "Ada (via choir Mailing List)".
+_VIA_LIST = re.compile(rf"\s\(?(?:{'|'.join(mail_words('headers', 'via'))})\s", re.IGNORECASE)
 # "ada=example.org@groups.io" and "ada=40example.org@dmarc.ietf.org".
 _FOLDED_ADDRESS = re.compile(r"([^=@]+)=(?:40)?([\w-]+(?:\.[\w-]+)+)@(?:groups\.io|dmarc\..+|lists?\..+)")
 _STAND_IN = re.compile(r"dmarc-(?:request|noreply)@")  # LISTSERV and FreeLists.
@@ -23,14 +21,7 @@ _AUTOMATIC_FIELDS = (
     "x-ms-exchange-generated-message-source",
 )  # fmt: skip
 _AUTOMATIC_SUBJECT = re.compile(
-    r"(?:\[[^\]]{1,40}\] ?)*(?:auto(?:matic|mated)?[ -]?(?:reply|response)"
-    r"|out of (?:the )?office(?: auto ?reply| reply)?"
-    r"|abwesend|abwesenheit|absence|absent|afwezig|ausente|fuera de la oficina|fuori sede|poissa|frånvaro"
-    r"|undeliverable|automatische antwort|abwesenheitsnotiz|unzustellbar|réponse automatique|non remis"
-    r"|respuesta automática|resposta automática|risposta automatica|automatisch antwoord|autosvar"
-    r"|automatisk[t]? svar|automaattinen vastaus|odpowiedź automatyczna|automatická odpov[ěe]ď"
-    r"|automatikus válasz|răspuns automat|automatski odgovor|otomatik yanıt|автоматический ответ|автоответ"
-    r"|автоматична відповідь|自動応答|自动答复|自动回复|自動回覆|자동 회신|תשובה אוטומטית|رد تلقائي) ?[:：]",
+    rf"(?:\[[^\]]{{1,40}}\] ?)*(?:{'|'.join(mail_words('headers', 'automatic'))}) ?[:：]",
     re.IGNORECASE,
 )
 
@@ -40,27 +31,17 @@ def header_people(value: str) -> tuple[Person, ...]:
     """The people in an address field, whose encoded words are still intact."""
     if len(value) > limits.ADDRESS_CHARACTERS:
         value = value[: limits.ADDRESS_CHARACTERS].rpartition(",")[0]
-    try:
-        pairs = [(name, address) for name, address in getaddresses([value]) if name or address]
-    except RecursionError:  # Brackets nested by the hundred.
-        return ()
-    if (pairs or ":" in value) and all(
-        ADDRESS.fullmatch(address) and address in value for _, address in pairs
-    ):
-        return tuple(_person(decode_words(name), address) for name, address in pairs)
+    if (pairs := standard_people(value)) is not None:
+        return tuple(named(decode_words(name), address) for name, address in pairs)
     # Archives and exports write "ada at example.org (Ada)" or "Renner, Ada; Ek, Bo", as quoted headers do.
     return parse_people(decode_words(value))
 
 
-def _person(name: str, address: str) -> Person:
-    name, address = name.strip(" '\""), address.strip("'")
-    return Person("" if name.lower() == address.lower() else name, address)
-
-
 def sender_of(root: Part) -> Person | None:
     """Who wrote the message, also where a list has put its own address into From."""
-    value = root.raw_header("from") or root.raw_header("sender")
-    sender = _only_person(value)
+    sender = _only_person(root.raw_header("from") or root.raw_header("sender"))
+    if (commenter := _only_person(root.raw_header("x-bugzilla-who"))) and commenter.address:
+        return commenter
     # Mail exported from Exchange may keep the name only here.
     if (exported_as := root.header("x-from")) and (exported := parse_person(exported_as)):
         is_from_exchange = "</o=" in exported_as.lower()
@@ -146,8 +127,21 @@ def is_automatic_reply(root: Part, subject: str) -> bool:
 
 def is_bulk(root: Part) -> bool:
     """A newsletter or a notification; never the mail of a list that takes posts."""
-    return "@" not in root.raw_header("list-post") and bool(
+    return not _takes_posts(root) and bool(
         root.raw_header("precedence").lower() in ("bulk", "junk")
         or root.raw_header("auto-submitted").lower() not in ("", "no")
         or root.raw_header("list-unsubscribe")
     )
+
+
+def _takes_posts(root: Part) -> bool:
+    """Whether a list names an address for posts or, without List-Post, its writer sent the mail there."""
+    if post := root.raw_header("list-post"):
+        return "@" in post
+    if not root.has_any(("list-id", *_LIST_ADDRESS_FIELDS)):
+        return False
+    addresses = {list_id(root), *(address.replace("@", ".") for address in _list_addresses(root))}
+    recipients = header_people(root.raw_header("to")) + header_people(root.raw_header("cc"))
+    is_addressed = any(person.address.lower().replace("@", ".") in addresses for person in recipients)
+    # A Bcc to the list does not show, but only discussion lists write X-Mailing-List.
+    return is_addressed or "@" in root.raw_header("x-mailing-list")

@@ -19,7 +19,8 @@ UNREAD_RTF_TYPE = "application/x-compressed-rtf"  # Given to a body that could n
 _MAIL_CLASS = re.compile(r"(ipm)?$|ipm\.(note|post|schedule\.meeting|taskrequest)\b|report\.", re.IGNORECASE)
 _FIELD = re.compile(r"^([!-9;-~]+):.*(?:\n[ \t].*)*", re.MULTILINE)
 _MEDIA_TYPE = re.compile(r"(?!multipart/)[a-z0-9.+-]+/[a-z0-9.+-]+")
-_READ, _FLAGGED = 1, 2
+_READ, _UNSENT = 0x1, 0x8
+_FLAGGED = 2
 _RECIPIENT_FIELDS = {1: "To", 2: "Cc", 3: "Bcc"}
 
 
@@ -31,7 +32,10 @@ def is_mail(item: Item) -> bool:
 def to_mail(item: Item, folder: str = "") -> RawMail:
     """The item as a message, with its read mark and its flag."""
     read, starred = bool(item.number(Tag.FLAGS) & _READ), item.number(Tag.FOLLOW_UP) == _FLAGGED
-    return RawMail(_message(item), read, folder, starred)
+    # Converters set the flag on all mail, but only mail that was sent has these.
+    is_sent = item.time(Tag.SENT) or item.binary(Tag.TRANSPORT_HEADERS)
+    is_draft = bool(item.number(Tag.FLAGS) & _UNSENT) and not is_sent
+    return RawMail(_message(item), read, folder, starred, draft=is_draft)
 
 
 def attachment_name(attachment: Item, code_page: int) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fqgview.errors import Problem
 from fqgview.mail.source import RawMail
-from fqgview.mail.stores.flags import with_header_flags, with_maildir_flags
+from fqgview.mail.stores.flags import with_header_flags, with_name_flags
 from fqgview.mail.stores.folders import is_maildir_file
 from fqgview.mail.stores.recognise import starts_with_headers
 from fqgview.mail.stores.streams import file_chunks, regular_chunks, regular_head, whole_message
@@ -28,7 +28,7 @@ class EmlSource:
 
     def read_chunks(self, path: Path, chunks: Iterable[bytes]) -> Iterator[RawMail | Problem]:
         for mail in with_header_flags(_without_envelope(whole_message(regular_chunks(chunks)))):
-            yield from with_maildir_flags(mail, path.name)
+            yield from with_name_flags(mail, path.name)
 
 
 def _without_envelope(data: bytes) -> bytes:

@@ -11,7 +11,7 @@ from fqgview.mail.stores.streams import file_chunks, regular_chunks, regular_hea
 
 _COUNT = re.compile(rb"(\d{1,12})[ \t\r]*\n")
 _FLAGS = re.compile(rb"<key>flags</key>\s*<integer>(\d{1,20})<")
-_READ, _DELETED, _STARRED = 0x1, 0x2, 0x10
+_READ, _DELETED, _STARRED, _DRAFT = 0x1, 0x2, 0x10, 0x40
 
 
 class EmlxSource:
@@ -31,4 +31,5 @@ class EmlxSource:
         end = data.rindex(b"<?xml") if has_trailer else len(data)
         flags = int(found[1]) if (found := _FLAGS.search(data, end)) else 0
         if not flags & _DELETED:
-            yield RawMail(data[:end], read=bool(flags & _READ), starred=bool(flags & _STARRED))
+            is_read, is_starred = bool(flags & _READ), bool(flags & _STARRED)
+            yield RawMail(data[:end], is_read, starred=is_starred, draft=bool(flags & _DRAFT) or None)

@@ -1,89 +1,93 @@
 """Reads the state that mail clients keep in a message's own header, or in the name of its file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from fqgview.mail.decode.charsets import to_text
 from fqgview.mail.decode.headers import decode_words
+from fqgview.mail.phrases import mail_words
 from fqgview.mail.source import RawMail
+from fqgview.mail.stores.names import FolderRole, folder_role, is_discarded
+
+MOZILLA_READ, MOZILLA_STARRED = 0x1, 0x4
+MOZILLA_DELETED = 0x8 | 0x200000  # Expunged here, or marked as deleted on the server.
 
 _HEADER_END = re.compile(rb"\n\r?\n")
 _STATE = re.compile(
-    rb"\n(status|x-(?:mozilla-status2?|status|evolution|gmail-labels)):[ \t]*(.*(?:\n[ \t].*)*)",
+    rb"\n(status|x-(?:mozilla-status2?|status|evolution|gmail-labels|unsent|mozilla-draft-info)):"
+    rb"[ \t]*(.*(?:\n[ \t].*)*)",
     re.IGNORECASE,
 )
-_MOZILLA_READ, _MOZILLA_STARRED, _MOZILLA_EXPUNGED, _MOZILLA_IMAP_DELETED = 0x1, 0x4, 0x8, 0x200000
-_EVOLUTION_DELETED, _EVOLUTION_STARRED, _EVOLUTION_READ = 0x2, 0x8, 0x10
+_EVOLUTION_DELETED, _EVOLUTION_DRAFT, _EVOLUTION_STARRED, _EVOLUTION_READ = 0x2, 0x4, 0x8, 0x10
 _MAILDIR_FLAGS = re.compile(r"[:;!\uf022]2,([A-Za-z]*)(?:\.eml|\.gz)?$")  # Windows allows no colon.
+_DELETED_IN_MH = re.compile(r"[,#]\d+")
+_DELIVERED = re.compile(rb"\n(?:received:\s++from\b|delivered-to:)", re.IGNORECASE)
 
 
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split(", "))
-
-
-# Takeout names Gmail's own labels in the language of the account.
-_GMAIL_UNREAD = _names(
-    "unread, ungelesen, non lu, non lus, messages non lus, no leído, no leídos, sin leer, da leggere, "
-    "non letto, non letti, ongelezen, não lida, não lidas, não lido, não lidos, nieprzeczytane, oläst, "
-    "olästa, ulæst, ulæste, ulest, uleste, lukematon, lukemattomat, lugemata, nepřečtené, nepřečteno, "
-    "neprečítané, nepročitano, olvasatlan, necitite, okunmamış, okunmadı, непрочитанные, непрочитанное, "
-    "непрочитані, 未読, 未读, 未讀, 未讀取, 읽지않음, 읽지 않음, לא נקרא, غير مقروءة"
-)
-_GMAIL_STARRED = _names(
-    "starred, markiert, suivis, messages suivis, destacado, destacados, speciali, met ster, com estrela, "
-    "oznaczone gwiazdką, stjärnmärkt, stjärnmärkta, stjernemarkeret, помеченные, "
-    "スター付き, 已加星标, 별표편지함"
-)
-_GMAIL_NO_FOLDERS = _GMAIL_UNREAD | _names(
-    "opened, archived, geöffnet, archiviert, ouvert, ouverts, archivé, archivés, abierto, abiertos, "
-    "archivado, archivados, aperto, aperti, archiviati, geopend, gearchiveerd, aberto, aberta, abertas, "
-    "arquivado, arquivadas, otwarte, zarchiwizowane, öppnade, arkiverade, открытые, "
-    "開封済み, アーカイブ済み, 已打开, 已归档"
-)
+def header_of(data: bytes) -> bytes:
+    """With a line end before each field, the first too."""
+    end = _HEADER_END.search(data)
+    return b"\n" + data[: end.start() if end else None]
 
 
 def with_header_flags(data: bytes, start: int | None = None) -> Iterator[RawMail]:
     """The message once for each Gmail label that it has, and not at all if it was deleted."""
-    end = _HEADER_END.search(data)
-    header = b"\n" + data[: end.start() if end else None]
+    header = header_of(data)
     state = {name.lower().decode(): to_text(value).strip() for name, value in _STATE.findall(header)}
     if not state:
         yield RawMail(data, start=start)
         return
-    mozilla = _hexadecimal(state.get("x-mozilla-status", "")) | _hexadecimal(
-        state.get("x-mozilla-status2", "")
-    )
-    evolution = _hexadecimal(state.get("x-evolution", "").partition("-")[2][:4])
+    mozilla = hexadecimal(state.get("x-mozilla-status", "")) | hexadecimal(state.get("x-mozilla-status2", ""))
+    evolution = hexadecimal(state.get("x-evolution", "").partition("-")[2][:4])
     letters = _letters(state.get("status", "")) + _letters(state.get("x-status", ""))
-    if (
-        mozilla & (_MOZILLA_EXPUNGED | _MOZILLA_IMAP_DELETED)
-        or evolution & _EVOLUTION_DELETED
-        or "D" in letters
-    ):
+    if mozilla & MOZILLA_DELETED or evolution & _EVOLUTION_DELETED or "D" in letters:
         return
     labels = _labels(state.get("x-gmail-labels", ""))
-    known = {label.lower() for label in labels}
-    read = mozilla & _MOZILLA_READ or evolution & _EVOLUTION_READ or "R" in letters
-    starred = mozilla & _MOZILLA_STARRED or evolution & _EVOLUTION_STARRED or "F" in letters
-    for folder in [label for label in labels if label.lower() not in _GMAIL_NO_FOLDERS] or [""]:
-        yield RawMail(
-            data,
-            read=bool(read or (labels and not known & _GMAIL_UNREAD)),
-            folder=folder,
-            starred=bool(starred or known & _GMAIL_STARRED),
-            start=start,
-        )
+    unread, starred, handled = (
+        {label for label in labels if label.lower() in mail_words("labels", key)}
+        for key in ("unread", "starred", "handled")
+    )
+    is_read = (
+        mozilla & MOZILLA_READ or evolution & _EVOLUTION_READ or "R" in letters or (labels and not unread)
+    )
+    is_starred = mozilla & MOZILLA_STARRED or evolution & _EVOLUTION_STARRED or "F" in letters or starred
+    is_composed = state.get("x-unsent") == "1" or "x-mozilla-draft-info" in state
+    # A program that sends such a message as it stands leaves those fields in it.
+    is_draft = (
+        evolution & _EVOLUTION_DRAFT or "T" in letters or (is_composed and not _DELIVERED.search(header))
+    )
+    mail = RawMail(data, bool(is_read), "", bool(is_starred), start, bool(is_draft) or None)
+    yield from under_labels(mail, [label for label in labels if label not in unread | handled])
 
 
-def with_maildir_flags(mail: RawMail, file_name: str) -> Iterator[RawMail]:
-    """The message with the flags that end the name of its file, and not at all if it is trashed."""
+def under_labels(mail: RawMail, labels: Sequence[str]) -> Iterator[RawMail]:
+    """The message once for each label. As in Gmail, a draft, junk or trash is under no other."""
+    drafts = [label for label in labels if folder_role(label) is FolderRole.DRAFTS]
+    for label in drafts or [*filter(is_discarded, labels)] or labels:
+        yield replace(mail, folder=label)
+    if not labels:
+        yield mail
+
+
+def with_name_flags(mail: RawMail, file_name: str) -> Iterator[RawMail]:
+    """The message with the flags in the name of its file, and not at all if that marks it as deleted."""
     flags = found[1] if (found := _MAILDIR_FLAGS.search(file_name)) else ""
-    if "T" not in flags:
+    if "T" not in flags and not _DELETED_IN_MH.fullmatch(file_name):
         is_read, is_starred = mail.read or "S" in flags, mail.starred or "F" in flags
-        yield RawMail(mail.data, is_read, mail.folder, is_starred, mail.start) if flags else mail
+        is_draft = "D" in flags or mail.draft
+        yield RawMail(mail.data, is_read, mail.folder, is_starred, mail.start, is_draft) if flags else mail
 
 
-def _hexadecimal(text: str) -> int:
+def is_draft(mail: RawMail, folder: str) -> bool:
+    """By its flag, or else by its folder. Some programs leave the flag on the copy that they file as sent."""
+    role = folder_role(folder)
+    if mail.draft is None:
+        return role is FolderRole.DRAFTS and not _DELIVERED.search(header_of(mail.data))
+    return mail.draft and role is not FolderRole.SENT
+
+
+def hexadecimal(text: str) -> int:
     return int(text, 16) if re.fullmatch("[0-9a-fA-F]{1,8}", text) else 0
 
 

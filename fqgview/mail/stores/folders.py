@@ -11,6 +11,7 @@ from pathlib import Path, PurePath
 from fqgview.errors import Problem
 
 OLM_NOT_READ = "Outlook for Mac archives (.olm) are not read; drag the mail from Outlook to a folder instead"
+THUNDERBIRD_SUMMARY, MH_SEQUENCES, PROTON_METADATA = ".msf", ".mh_sequences", ".metadata.json"
 
 _MAIL_SUFFIXES = frozenset([".eml", ".emlx", ".mbox", ".mbx", ".msg", ".pst", ".ost"])
 _OTHER_ARCHIVES = frozenset(
@@ -80,6 +81,25 @@ def is_maildir_file(path: PurePath) -> bool:
 def may_be_message_file(path: PurePath) -> bool:
     """Whether its name is that of one message, and not that of a folder of them."""
     return path.suffix.lower() == ".eml" or path.name.isdecimal() or path.parent.name in ("cur", "new")
+
+
+def state_file_of(path: str) -> str:
+    """Where a program would keep the flags of the mail in this file. Mostly there is no such file."""
+    folder, _, name = path.rpartition(os.sep)
+    if name.isdecimal() and os.access(sequences := f"{folder}{os.sep}{MH_SEQUENCES}", os.F_OK):
+        return sequences
+    if folder.endswith(f"{os.sep}cur"):  # Thunderbird's variant of Maildir.
+        return folder.rpartition(os.sep)[0] + THUNDERBIRD_SUMMARY
+    return (
+        path.removesuffix(".eml") + PROTON_METADATA if name.endswith(".eml") else path + THUNDERBIRD_SUMMARY
+    )
+
+
+def mail_of_state_file(path: str) -> str:
+    """The file or folder whose flags this file holds; for any other file, itself."""
+    if path.endswith(PROTON_METADATA):
+        return path.removesuffix(PROTON_METADATA) + ".eml"
+    return path.removesuffix(os.sep + MH_SEQUENCES).removesuffix(THUNDERBIRD_SUMMARY)
 
 
 def why_not_read(path: PurePath, head: bytes, packed: bool = False) -> str | None:

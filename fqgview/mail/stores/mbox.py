@@ -16,6 +16,8 @@ from fqgview.mail.stores.streams import file_chunks, is_transcoded, regular_chun
 # Some exports repeat the separator on the next line, escaped or not.
 _FROM_LINE = re.compile(rb"\n(From(?: [^\n]{0,1000})?)\r?(?=\n)(?:\n(?:>++From [^\n]{0,200}|\1\r?)(?=\n))?")
 _STAMPED = re.compile(rb" \d\d?:\d\d(?::\d\d)? (?:\S{1,8} )?\d{4}(?: \S{1,8})?\s*$")
+# Exports spell the date in their own ways: "From - ada@example.org Mon Mar 10 2025 11:00:00 GMT+0100".
+_ODDLY_STAMPED = re.compile(rb"From (?:- |\S+@\S+ .*\d{4}|(?=.*\d:\d\d).*\d{4})(?!.*:\s*$)")
 _GIT_PATCH = b" Mon Sep 17 00:00:00 2001"
 _ESCAPED = re.compile(rb"\n(>+)From ")
 _LOOKAHEAD = 4096  # Two of the longest separators, and half of this for the header below them.
@@ -27,7 +29,7 @@ class MboxSource:
     def recognises(self, path: Path, head: bytes) -> bool:
         head = b"\n" + regular_head(head)
         line = _FROM_LINE.match(head)
-        return bool(line and not is_maildir_file(path) and _separates(head, line, splits_patches=True))
+        return bool(line and not is_maildir_file(path) and _separates(head, line, True, is_first=True))
 
     def read(self, path: Path, start: int = 0) -> Iterator[RawMail | Problem]:
         """`start` is the offset of a "From " line, as `RawMail.start` gave it."""
@@ -36,12 +38,17 @@ class MboxSource:
         if is_transcoded(head):
             yield from self.read_chunks(path, file_chunks(path))
             return
-        for offset, data in _split(file_chunks(path, start), _holds_patches(head)):
-            yield from with_header_flags(_unescape(data), start + offset)
+        yield from read_from(start, file_chunks(path, start), _holds_patches(head))
 
     def read_chunks(self, path: Path, chunks: Iterable[bytes]) -> Iterator[RawMail | Problem]:
         for data in split_mbox(regular_chunks(chunks)):
             yield from with_header_flags(_unescape(data))
+
+
+def read_from(start: int, chunks: Iterable[bytes], splits_patches: bool | None = None) -> Iterator[RawMail]:
+    """The messages in the bytes of an mbox from the offset `start` on."""
+    for offset, data in _split(chunks, splits_patches):
+        yield from with_header_flags(_unescape(data), start + offset)
 
 
 def split_mbox(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -63,7 +70,7 @@ def _split(chunks: Iterable[bytes], splits_patches: bool | None = None) -> Itera
                 break
             if splits_patches is None:
                 splits_patches = _GIT_PATCH in line[0]
-            if _separates(window, line, splits_patches):
+            if _separates(window, line, splits_patches, is_first=window_offset + line.start() < 0):
                 message.add(window[start : line.start()])
                 yield from _finish(message, message_offset)
                 message, message_offset = MessageBuffer(), window_offset + line.start() + 1
@@ -84,7 +91,7 @@ def _holds_patches(head: bytes) -> bool:
     return _GIT_PATCH in head.partition(b"\n")[0]
 
 
-def _separates(window: bytes, line: re.Match[bytes], splits_patches: bool) -> bool:
+def _separates(window: bytes, line: re.Match[bytes], splits_patches: bool, is_first: bool) -> bool:
     """Whether a line that begins with "From " begins a message, and is not just prose."""
     envelope = line[1]
     following = window[line.end() + 1 : line.end() + _LOOKAHEAD // 2]
@@ -93,8 +100,8 @@ def _separates(window: bytes, line: re.Match[bytes], splits_patches: bool) -> bo
     if _STAMPED.search(envelope) and following.startswith((b"From:", b"Return-Path:", b"Received:", b"X-")):
         return True
     # A sentence can begin with "From " and stand above quoted headers; an envelope sender is one word.
-    is_envelope = _STAMPED.search(envelope) or len(envelope.split()) <= 2
-    return bool(is_envelope) and starts_with_field(following) and starts_with_headers(following)
+    is_envelope = _STAMPED.search(envelope) or _ODDLY_STAMPED.match(envelope) or len(envelope.split()) <= 2
+    return bool(is_first or is_envelope) and starts_with_field(following) and starts_with_headers(following)
 
 
 def _unescape(data: bytes) -> bytes:

@@ -1,11 +1,10 @@
-"""The names that mail programs give their own folders and labels, from resources/folders.toml."""
+"""The names that mail programs give their own folders, in many languages."""
 
 import re
-import tomllib
 from enum import StrEnum, auto
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from fqgview.paths import resource
+from fqgview.mail.phrases import mail_words
 
 
 class FolderRole(StrEnum):
@@ -17,25 +16,14 @@ class FolderRole(StrEnum):
     TRASH = auto()
 
 
-@cache
-def known_names(key: str) -> frozenset[str]:
-    """The names under a key of the file, in lower case."""
-    return frozenset(" ".join(_lists()[key].split()).split(", "))
-
-
-@cache
-def _lists() -> dict[str, str]:
-    return tomllib.loads(resource("folders.toml").read_text("utf-8"))
-
-
 @lru_cache(maxsize=256)
 def folder_role(folder: str) -> FolderRole | None:
     """JUNK for "Mail/Spam" or "INBOX.Junk". A folder that lies in the trash is trash."""
     parent, name = ["", *folder.lower().replace("_", " ").split("/")][-2:]
-    if parent in known_names(FolderRole.TRASH):
+    if parent in mail_words("folders", FolderRole.TRASH):
         return FolderRole.TRASH
     name = re.sub(r"^(?:inbox|\[gmail\]|\[google mail\])?\.|-\d$", "", name)  # Thunderbird writes "Sent-1".
-    return next((role for role in FolderRole if name in known_names(role)), None)
+    return next((role for role in FolderRole if name in mail_words("folders", role)), None)
 
 
 def is_discarded(folder: str) -> bool:

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -10,8 +10,10 @@ from fqgview import plugins
 from fqgview.errors import FqgviewError, Problem
 from fqgview.mail.source import HEAD_BYTES, MailSource, RawMail
 from fqgview.mail.stores.eml import EmlSource
+from fqgview.mail.stores.flags import is_draft
 from fqgview.mail.stores.folders import explain_os_error, folder_name, may_be_message_file, why_not_read
 from fqgview.mail.stores.mbox import MboxSource, split_mbox
+from fqgview.mail.stores.state_files import read_state
 from fqgview.mail.stores.streams import file_chunks, regular_chunks
 from fqgview.plugins import Kind, PluginError
 
@@ -52,15 +54,25 @@ class StoreReader:
             if self._recognises(name, path, head):
                 holds_many = name not in _ONE_MESSAGE_A_FILE and not _is_one_message(source, path)
                 outer = folder_name(shown if holds_many else shown.rpartition(os.sep)[0])
-                for item in _guarded(name, source, path, beginning if is_whole else None, start):
-                    if isinstance(item, RawMail):
-                        folder = f"{outer}/{item.folder}".strip("/")
-                        offset = item.start if holds_many else None
-                        item = RawMail(item.data, bool(item.read), folder, bool(item.starred), offset)
-                    yield item
+                items = _guarded(name, source, path, beginning if is_whole else None, start)
+                yield from _as_filed(items, path, outer, holds_many)
                 return
         if reason := why_not_read(path, head):
             yield Problem("", reason)
+
+    def holds_mail(self, path: Path) -> bool:
+        """Whether a source finds a message in it, whatever a state file says, and drafts included."""
+        try:
+            with path.open("rb") as stream:
+                head = stream.read(HEAD_BYTES)
+        except OSError:
+            return False
+        return any(
+            isinstance(item, RawMail)
+            for name, source in list(self._sources.items())
+            if self._recognises(name, path, head)
+            for item in _guarded(name, source, path, None, 0)
+        )
 
     def _recognises(self, name: str, path: Path, head: bytes) -> bool:
         try:
@@ -73,9 +85,29 @@ class StoreReader:
             return False
 
 
+def _as_filed(
+    items: Iterable[RawMail | Problem], path: Path, outer: str, holds_many: bool
+) -> Iterator[RawMail | Problem]:
+    """With their whole folder names and the flags from a state file, and without drafts."""
+    state = read_state(path)
+    # A store's own drafts go without saying, but a file that somebody saved should not just vanish.
+    is_saved = not state and path.suffix.lower() in (".eml", ".msg") and path.parent.name != "cur"
+    for item in items:
+        if isinstance(item, Problem):
+            yield item
+            continue
+        for mail in state.apply(item) if state else [item]:
+            folder = f"{outer}/{mail.folder}".strip("/")
+            if not is_draft(mail, folder):
+                start = mail.start if holds_many else None
+                yield RawMail(mail.data, bool(mail.read), folder, bool(mail.starred), start)
+            elif is_saved:
+                yield Problem("", "an unsent draft")
+
+
 def refuse_to_overwrite_mail(file: Path) -> None:
     """Raise FqgviewError if the file, which is about to be written, holds any message."""
-    if file.is_file() and any(isinstance(item, RawMail) for item in StoreReader().read(file)):
+    if file.is_file() and StoreReader().holds_mail(file):
         raise FqgviewError(f"{file} holds mail, and will not be overwritten")
 
 

@@ -37,7 +37,10 @@ _TAG_STYLES = {
 _ATTRIBUTE_STYLES = {"bgcolor": "background-color", "color": "color", "text": "color", "face": "font-family"}
 _QUOTE_WRAPPER = re.compile(r"yahoo_quoted|protonmail_quote|zmail_extra")
 _INDENT_ONLY = re.compile(r"border: ?(none|0|medium)[^;]{0,40}(;|$)(?!.{0,200}border-left)")
-_SIGNATURE = re.compile(r"(gmail_|moz-|protonmail_)signature(_block)?(\s|$)")
+_SIGNATURE = re.compile(
+    r"(?:(?:gmail_|moz-|protonmail_|ymail_android_|ms-outlook-mobile-|composer_|mail-app-auto-default-)"
+    r"signature(?:_block)?|messagesignaturesection)(?:\s|$)"
+)
 _LINK_PREVIEW = "lpborder_gt"  # Begins its id. A reply may put more in front.
 _TIGHT_PARAGRAPH = re.compile(r"mso(normal|plaintext|listparagraph)|margin(-top|-bottom)?: ?0(?![.\d])")
 _WORD_LIST_LEVEL = re.compile(r"level(\d)")
@@ -62,11 +65,11 @@ def describe_element(
     """`from_sheets` is what the style sheets declare for it."""
     attributes = {name: value or "" for name, value in attribute_items}
     properties = _cascade(tag, attributes, from_sheets or ())
-    hints = " ".join(attributes.get(name, "") for name in ("class", "id", "type", "style")).lower()
+    hints = " ".join(attributes.get(name, "") for name in ("class", "id", "name", "type", "style")).lower()
     is_paragraph = tag in _PARAGRAPHS and not (tag == "p" and _TIGHT_PARAGRAPH.search(hints))
     # Gmail's indent button also makes a blockquote, but one without the bar.
     is_quote = (tag == "blockquote" and ("cite" in hints or not _INDENT_ONLY.search(hints))) or (
-        tag == "div" and bool(_QUOTE_WRAPPER.search(hints))
+        tag == "div" and (attributes.get("name") == "quote" or bool(_QUOTE_WRAPPER.search(hints)))
     )
     is_signature = tag in _LINES and bool(_SIGNATURE.search(hints))
     breaks = (tag in _LINES) + is_paragraph
