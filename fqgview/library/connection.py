@@ -95,6 +95,7 @@ class IndexConnection:
                 places = None
                 self._folder.remove_outdated()
                 damage.check(self._db)
+                damage.check_terms_when_due(self._db)
             refresh(self._db, self.roots, places, progress, workers, early)
             self._is_refreshed = True
         finally:

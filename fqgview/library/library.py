@@ -6,21 +6,17 @@ from datetime import datetime
 from pathlib import Path
 
 from fqgview.errors import FqgviewError, Problem
-from fqgview.graph.model import Graph
 from fqgview.library import flags, reading
-from fqgview.library.connection import NO_VIEW, IndexConnection, repairing
-from fqgview.library.index import fulltext
+from fqgview.library.connection import NO_VIEW, repairing
+from fqgview.library.findings import FindingsStore
 from fqgview.library.index.folders import folder_labels
 from fqgview.library.index.scanning import holds
-from fqgview.library.index.storage import transaction
 from fqgview.library.model import (
     Conversation,
     ConversationRow,
     Correspondent,
-    Findings,
     Flag,
     Progress,
-    RequestRow,
     Sort,
 )
 from fqgview.library.piped import is_piped
@@ -32,7 +28,7 @@ from fqgview.mail.message import Message
 from fqgview.text.words import words
 
 
-class Library(IndexConnection):
+class Library(FindingsStore):
     """A view of the index. Use an instance from one thread; any number may have the same paths open."""
 
     @repairing
@@ -50,6 +46,7 @@ class Library(IndexConnection):
         index is checked for damage.
         """
         self._is_refreshed = False
+        self.drop_stale_results()
         before = self.version()
         for root in self.roots:
             if not os.path.lexists(root) and not (before or holds(self._db, root)):
@@ -117,19 +114,9 @@ class Library(IndexConnection):
 
     @repairing
     def undecided(self, query: str, overlay: Overlay = NO_MARKS) -> list[str]:
-        """The conversations, newest first, of which more must be learned to decide whether they match."""
+        """The conversations, newest first, of which more must be found out to decide whether they match."""
         connection, view = self._view()
         return [] if view == NO_VIEW else Search(connection, view, parse(query), overlay).undecided()
-
-    @repairing
-    def unlearned(self, limit: int) -> tuple[list[str], int]:
-        """The newest conversations whose recovered messages are not known, and how many there are in all."""
-        connection, view = self._view()
-        rest = "FROM conversations WHERE view = ? AND revision NOT IN (SELECT revision FROM learned)"
-        ids = [
-            id for (id,) in connection.execute(f"SELECT id {rest} ORDER BY date DESC LIMIT ?", [view, limit])
-        ]
-        return ids, connection.execute(f"SELECT count(*) {rest}", [view]).fetchone()[0]
 
     @repairing
     def own_addresses(self) -> list[str]:
@@ -146,14 +133,6 @@ class Library(IndexConnection):
         return correspondents(
             connection, view, Search(connection, view, Query(AnyOf(tuple(each))), NO_MARKS).mails()
         )
-
-    @repairing
-    def requests(
-        self, revisions: Iterable[str], people: Collection[str], is_own: bool
-    ) -> dict[str, RequestRow]:
-        from fqgview.library.index.learned import requests
-
-        return requests(self._db, revisions, people, is_own)
 
     @repairing
     def flags_in(self, flag: Flag, ids: Sequence[str], before: datetime | None = None) -> dict[str, bool]:
@@ -208,20 +187,3 @@ class Library(IndexConnection):
     def raw(self, message: Message) -> bytes:
         """The message's bytes, from its file."""
         return reading.raw(*self._view(), message)
-
-    @repairing
-    def remember(self, graph: Graph, revision: str, findings: Findings | None = None) -> None:
-        """Keep what was found out about a conversation, for as long as it has these messages."""
-        from fqgview.library.index.learned import remember
-
-        connection = self._db
-        with transaction(connection):
-            remember(connection, graph, revision, findings)
-
-    @repairing
-    def finish_learning(self) -> None:
-        """Call after remembering many, so that damage to what was added can be noticed."""
-        connection, view = self._view()
-        if view != NO_VIEW:
-            with transaction(connection):
-                fulltext.record_checksums(connection)

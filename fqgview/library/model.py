@@ -34,6 +34,7 @@ class RequestRow:
     sentence: int
     deadline: str  # As written. Empty if it names none.
     due: date | None  # None also where the words could mean two days.
+    message: str = ""  # The lasting name of the message that asks.
 
 
 @dataclass(frozen=True, slots=True)

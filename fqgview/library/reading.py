@@ -15,6 +15,7 @@ from fqgview.library.index.storage import DamagedIndexError, listed, state, tran
 from fqgview.library.model import Conversation, ConversationRow
 from fqgview.library.piped import is_piped
 from fqgview.library.threading.fingerprints import id_hash
+from fqgview.library.threading.members import KEPT
 from fqgview.mail.message import Message
 from fqgview.mail.source import RawMail
 
@@ -28,7 +29,7 @@ def rows(connection: sqlite3.Connection, view: int, ids: Iterable[str]) -> list[
     for id, revision, text, recovered, headline, status in connection.execute(
         """SELECT c.id, revision, row, recovered, headline, status FROM json_each(?)
         CROSS JOIN conversations AS c INDEXED BY conversations_by_id ON c.id = value AND view = ?
-        LEFT JOIN learned USING (revision)""",
+        LEFT JOIN findings USING (revision)""",
         [listed(ids), view],
     ):
         subject, people, date, keys, unread, has_attachment = load_json(text)
@@ -49,23 +50,26 @@ def conversation(connection: sqlite3.Connection, view: int, id: str) -> Conversa
             raise UnreadableError("this conversation is no longer in the mail")
         shown: dict[str, tuple[int, bool]] = {}
         sources: dict[str, set[str]] = {}
-        for mail, key, is_read, path in connection.execute(
-            """SELECT shown, key, members.read,
+        kept: set[str] = set()
+        for mail, key, is_read, flags, path in connection.execute(
+            """SELECT shown, key, members.read, flags,
                 (SELECT path FROM covered WHERE file = copies.file AND view = ?2)
             FROM members INDEXED BY members_by_conversation LEFT JOIN copies USING (mail)
             WHERE conversation = ?1 AND view = ?2""",
             [row[0], view],
         ):
             shown[key] = mail, bool(is_read)
+            if flags & KEPT:
+                kept.add(key)
             sources.setdefault(key, set()).update([_shown_path(path)] if path else [])
         keys = load_json(row[2])[_KEYS_IN_ROW]
         if shown.keys() != set(keys):
             raise DamagedIndexError
-        messages = (
-            replace(load_message(connection, mail), key=key, read=read, sources=tuple(sorted(sources[key])))
-            for key in keys
-            for mail, read in [shown[key]]
-        )
+        messages = []
+        for key in keys:
+            mail, is_read = shown[key]
+            message, files = load_message(connection, mail), tuple(sorted(sources[key]))
+            messages.append(replace(message, key=key, read=is_read, sources=files))
         return Conversation(id, row[1], tuple(messages))
 
 

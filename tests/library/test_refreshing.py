@@ -11,7 +11,7 @@ from mailbuilder import mail, mbox, write
 from fqgview import limits
 from fqgview.errors import FqgviewError, Problem
 from fqgview.library.forgetting import forget
-from fqgview.library.index import fulltext, indexing, refreshing, scanning
+from fqgview.library.index import damage, fulltext, indexing, refreshing, scanning
 from fqgview.library.index.pool import WorkerPool
 from fqgview.library.library import Library
 from fqgview.library.model import Sort
@@ -71,7 +71,7 @@ def test_a_rewrite_that_keeps_size_and_time_is_noticed(library, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "damage",
+    "harm",
     [
         "PRAGMA user_version = 99",
         "DROP TABLE members",
@@ -79,11 +79,11 @@ def test_a_rewrite_that_keeps_size_and_time_is_noticed(library, tmp_path):
         "UPDATE messages SET message = CAST(replace(message, 'Note', 'Nope') AS BLOB)",
     ],
 )
-def test_a_damaged_or_foreign_index_is_rebuilt(library, home, damage):
+def test_a_damaged_or_foreign_index_is_rebuilt(library, home, harm):
     before = contents(library)
     library.close()
     connection = sqlite3.connect(next(home.rglob("index.sqlite")))
-    connection.executescript(damage)
+    connection.executescript(harm)
     connection.close()
     assert contents(library) == before
 
@@ -97,11 +97,12 @@ def test_a_flipped_bit_in_a_conversations_id_is_noticed(library, home):
     assert contents(library) == before
 
 
-def test_damage_to_the_search_terms_is_repaired(library, home):
+def test_damage_to_the_search_terms_is_repaired_at_their_next_check(library, home, monkeypatch):
+    monkeypatch.setattr(damage, "_SECONDS_BETWEEN_TERM_CHECKS", 0)
     before = contents(library)
     library.close()
     with closing(sqlite3.connect(next(home.rglob("index.sqlite")))) as connection, connection:
-        connection.execute("UPDATE terms0_data SET block = zeroblob(length(block)) WHERE id > 10")
+        connection.execute("UPDATE terms_data SET block = zeroblob(length(block)) WHERE id > 10")
     library.refresh()
     assert contents(library) == before
 
@@ -221,12 +222,12 @@ def test_a_zeroed_block_in_a_table_with_no_index_is_repaired(library, home, tabl
     assert all(before) and (library.folders(), library.find_message("0@x")) == before
 
 
-def test_a_part_that_was_left_out_is_reported(tmp_path, monkeypatch):
+def test_a_message_that_was_read_in_part_says_so_itself(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "TEXT_CHARACTERS", 10)
     with Library([write(tmp_path, {"0.eml": note(0)})]) as library:
         library.refresh()
-        reason = "a text/plain part is not shown: over the limit of 10 characters of text in a message"
-        assert (library.counts(), library.problems()) == ((1, 1), [Problem(str(tmp_path / "0.eml"), reason)])
+        (message,) = library.conversation(*library.search()).messages
+        assert "over the limit of 10 characters" in message.flaws[0] and not library.problems()
 
 
 def test_conversations_can_be_read_while_indexing_goes_on(tmp_path):
@@ -251,13 +252,15 @@ def test_workers_that_are_not_forked_index_the_same(tmp_path, monkeypatch):
         assert library.counts() == (6, 2)
 
 
-@pytest.mark.parametrize(("count", "segments"), [(12, 3), (44, 1)])
-def test_the_last_of_several_shards_is_merged_after_a_large_run(tmp_path, monkeypatch, count, segments):
-    monkeypatch.setattr(fulltext, "SHARD_MAILS", 32)
-    monkeypatch.setattr(indexing, "_BATCH_ITEMS", 4)
-    write(tmp_path, {"Inbox": mbox(*(mail(f"Note {n}.", subject=str(n)) for n in range(count)))})
-    with Library([tmp_path]) as library:
+def test_the_search_terms_stay_in_few_segments(tmp_path, monkeypatch):
+    def segments():
+        return library._db.execute("SELECT count(DISTINCT segid) FROM terms_idx").fetchone()[0]
+
+    monkeypatch.setattr(indexing, "_BATCH_ITEMS", 10)
+    with Library([write(tmp_path, {"Inbox": mbox(*map(note, range(100)))})]) as library:
         library.refresh()
-        last = fulltext.shards(library._db)[-1]
-        found = library._db.execute(f"SELECT count(DISTINCT segid) FROM {last}_idx").fetchone()[0]
-        assert (found, len(library.search("note "))) == (segments, count)
+        assert segments() == 1
+        for n in range(100, 112):
+            write(tmp_path, {f"{n}.eml": note(n)})
+            library.refresh()
+        assert segments() <= 5

@@ -1,14 +1,16 @@
 """Tells a damaged index, which is rebuilt, from a fault of the disk or of the program, which is reported."""
 
 import sqlite3
+import time
 
 from fqgview.library.index import fulltext
-from fqgview.library.index.storage import DamagedIndexError, schema_is_intact, transaction
+from fqgview.library.index.storage import DamagedIndexError, schema_is_intact, set_state, state, transaction
 
-# All but the large ones, whose rows have checksums of their own.
+_SECONDS_BETWEEN_TERM_CHECKS = 7 * 24 * 3600
+# All but the large ones. Stored messages have checksums of their own.
 _COMPARED = (
     *("state", "views", "roots", "files", "folders", "copies", "problems", "flaws"),
-    *("fingerprints", "members", "conversations", "learned", "recovered", "requests"),
+    *("fingerprints", "members", "conversations", "findings", "recovered", "requests"),
 )
 
 
@@ -16,10 +18,17 @@ def check(connection: sqlite3.Connection) -> None:
     """Raise DamagedIndexError for damage that would otherwise give wrong results in silence."""
     with transaction(connection, writes=False):
         results = (connection.execute(f"PRAGMA integrity_check({table})").fetchone() for table in _COMPARED)
-        if not (
-            schema_is_intact(connection) and set(results) == {("ok",)} and fulltext.is_intact(connection)
-        ):
+        if not (schema_is_intact(connection) and set(results) == {("ok",)}):
             raise DamagedIndexError
+
+
+def check_terms_when_due(connection: sqlite3.Connection) -> None:
+    """FTS5's own check reads every term, which takes too long for each start. It raises SQLITE_CORRUPT."""
+    if abs(time.time() - state(connection, "terms checked", 0)) >= _SECONDS_BETWEEN_TERM_CHECKS:
+        with transaction(connection):
+            for table in fulltext.PRESENT, fulltext.RECOVERED:
+                connection.execute(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
+            set_state(connection, "terms checked", time.time())
 
 
 def is_damage(error: Exception, connection: sqlite3.Connection | None) -> bool:

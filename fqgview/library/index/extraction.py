@@ -21,7 +21,6 @@ class Record(NamedTuple):
     terms: Terms
     terms_crc: int
     language: str
-    flaws: tuple[str, ...]
 
 
 def extract_all(mails: list[bytes]) -> list[Record | str]:
@@ -42,12 +41,4 @@ def _records(mails: list[bytes]) -> Iterator[Record]:
     all_terms = list(map(message_terms, messages, paragraphs))
     for message, facts, (terms, language) in zip(messages, all_facts, all_terms, strict=True):
         fingerprints = f"[{','.join(map(str, all_fingerprints(facts)))}]"
-        yield Record(
-            packed(tuple(facts)),
-            packed(message),
-            fingerprints,
-            terms,
-            terms_crc(terms),
-            language,
-            message.flaws,
-        )
+        yield Record(packed(tuple(facts)), packed(message), fingerprints, terms, terms_crc(terms), language)

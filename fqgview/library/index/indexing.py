@@ -16,10 +16,12 @@ from fqgview.library.index.scanning import ChangedFile
 from fqgview.library.index.storage import set_state, state, transaction
 from fqgview.library.model import Progress
 from fqgview.mail.source import RawMail
+from fqgview.mail.stores.names import is_discarded
 from fqgview.mail.stores.reader import StoreReader
 
 _BATCH_BYTES = 1_500_000
 _BATCH_ITEMS = 750
+_SHARE_WORTH_MERGING = 0.125  # New mail, of what the index held before.
 
 
 @dataclass
@@ -54,9 +56,11 @@ class Indexer:
                 set_state(self._connection, "plugin problems", encode_problems(self._reader.problems))
             messages += len(batch.copies)
             yield Progress(batch.done, total, messages)
-        if self._last_mail - before >= fulltext.SHARD_MAILS // 8:
-            with transaction(self._connection):
-                fulltext.merge_last_shard(self._connection)
+        with transaction(self._connection):
+            if self._last_mail - before > _SHARE_WORTH_MERGING * before:
+                fulltext.merge(self._connection, fulltext.PRESENT)
+            elif self._last_mail > before:
+                fulltext.merge_small_segments(self._connection)
 
     def _batches(self) -> Iterator[_Batch]:
         batch, done = _Batch(), 0
@@ -123,11 +127,8 @@ class Indexer:
             "INSERT INTO messages (mail, message, crc, terms_crc) VALUES (?, ?, ?, ?)",
             ((mail, *record.message, record.terms_crc) for mail, _, record in records),
         )
-        run(
-            "INSERT OR IGNORE INTO flaws VALUES (?, ?)",
-            ((mail, storable(flaw)) for mail, _, record in records for flaw in record.flaws),
-        )
-        fulltext.add(self._connection, [(mail, record.terms) for mail, _, record in records])
+        terms = [(mail, record.terms) for mail, _, record in records]
+        fulltext.insert(self._connection, fulltext.PRESENT, terms)
         fulltext.add_languages(self._connection, (record.language for *_, record in records))
         if batch.new:
             set_state(self._connection, "last mail", batch.new[-1][0])
@@ -152,5 +153,7 @@ class Indexer:
         run("UPDATE files SET stamp = ?2, size = ?3, device = ?4 WHERE id = ?1", batch.finished)
 
     def _folder_id(self, name: str) -> int:
-        self._connection.execute("INSERT OR IGNORE INTO folders (name) VALUES (?)", [name])
+        self._connection.execute(
+            "INSERT OR IGNORE INTO folders VALUES (NULL, ?, ?)", [name, is_discarded(name)]
+        )
         return int(self._connection.execute("SELECT id FROM folders WHERE name = ?", [name]).fetchone()[0])

@@ -1,4 +1,4 @@
-"""The tables of the index. The search terms have their own, in fulltext.py."""
+"""The tables of the index."""
 
 from zlib import crc32
 
@@ -7,14 +7,18 @@ from fqgview.mail.message import Attachment, BodySpan, Message, Person
 # Raise it when the decoding, the threading or the analysis change: the index is then rebuilt.
 _REVISION = 12
 
-SCHEMA = """
+# Vowel signs are inside words, as in "किताब". Accents have been taken off before.
+_TOKENIZER = "unicode61 remove_diacritics 0 categories 'L* N* Co Mn Mc' separators '\ufe0e\ufe0f'"
+_TERMS = f'subject, sender, recipients, files, prose, rest, tokenize = "{_TOKENIZER}"'
+
+SCHEMA = f"""
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
 -- Where the mail lies. A file's stamp stays NULL until all of it has been read.
 CREATE TABLE files (id INTEGER PRIMARY KEY, path BLOB UNIQUE NOT NULL, stamp INT, size INT, device INT);
 CREATE TABLE problems (file INT, position INT, place TEXT, reason TEXT, PRIMARY KEY (file, position))
     WITHOUT ROWID;
-CREATE TABLE folders (id INTEGER PRIMARY KEY, name TEXT UNIQUE);
+CREATE TABLE folders (id INTEGER PRIMARY KEY, name TEXT UNIQUE, discarded INT);
 CREATE TABLE copies (
     file INT, position INT, mail INT, start INT, size INT, read INT, starred INT, folder INT,
     PRIMARY KEY (file, position)
@@ -27,13 +31,14 @@ CREATE TABLE mails (
     id INTEGER PRIMARY KEY, checksum BLOB UNIQUE, facts BLOB, facts_crc INT, fingerprints TEXT
 );
 CREATE TABLE messages (mail INTEGER PRIMARY KEY, crc INT, terms_crc INT, message BLOB);
-CREATE TABLE flaws (mail INT, reason TEXT, PRIMARY KEY (mail, reason)) WITHOUT ROWID;
+CREATE TABLE flaws (mail INTEGER PRIMARY KEY, reason TEXT);
 CREATE TABLE fingerprints (fingerprint INT, mail INT, PRIMARY KEY (fingerprint, mail)) WITHOUT ROWID;
 CREATE TABLE quotes (mail INTEGER PRIMARY KEY, words BLOB);
 -- Mails that have lost a copy, and are erased if it was their last.
 CREATE TABLE orphans (mail INTEGER PRIMARY KEY);
--- Mails whose rows have been overwritten, and how many bytes those still take.
-CREATE TABLE blanked (mail INTEGER PRIMARY KEY, size INT);
+CREATE VIRTUAL TABLE terms USING fts5 ({_TERMS}, content = '');
+-- Merging segments as they come would slow indexing.
+INSERT INTO terms (terms, rank) VALUES ('automerge', 0), ('crisismerge', 48);
 
 -- A view is a set of paths that are open together, with its own conversations.
 CREATE TABLE views (
@@ -61,13 +66,15 @@ CREATE INDEX conversations_by_date ON conversations (view, date, id);
 CREATE INDEX conversations_by_revision ON conversations (revision, view);
 
 -- What analysis has found out about a conversation in one revision, whichever views hold it.
-CREATE TABLE learned (revision TEXT PRIMARY KEY, recovered INT, headline TEXT, status TEXT) WITHOUT ROWID;
+CREATE TABLE findings (revision TEXT PRIMARY KEY, recovered INT, headline TEXT, status TEXT) WITHOUT ROWID;
 CREATE TABLE recovered (id INTEGER PRIMARY KEY, revision TEXT, date REAL);
 CREATE INDEX recovered_by_revision ON recovered (revision);
+CREATE VIRTUAL TABLE recovered_terms USING fts5 ({_TERMS}, columnsize = 0);
 CREATE TABLE requests (
-    revision TEXT, is_own INT, person TEXT, text TEXT, sentence INT, deadline TEXT, due TEXT,
-    PRIMARY KEY (revision, is_own, person)
+    revision TEXT, is_own INT, person TEXT, message TEXT, text TEXT, sentence INT, deadline TEXT, due TEXT,
+    PRIMARY KEY (revision, is_own, person, message)
 ) WITHOUT ROWID;
+CREATE TABLE analyses (revision TEXT, kind TEXT, crc INT, data BLOB, UNIQUE (revision, kind));
 
 CREATE TRIGGER copy_added AFTER INSERT ON copies BEGIN
     INSERT INTO pending (view, mail) SELECT view, new.mail FROM covered WHERE file = new.file

@@ -95,7 +95,7 @@ def _create(connection: sqlite3.Connection) -> None:
                 connection.execute(statement)
                 statement = ""
         connection.execute(f"PRAGMA user_version = {VERSION}")
-        record_schema(connection)
+        set_state(connection, "schema", _schema_crc(connection))
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
@@ -130,23 +130,6 @@ def set_state(connection: sqlite3.Connection, name: str, value: object) -> None:
 def listed(values: Iterable[object]) -> str:
     """Any number of values as one parameter, for `json_each`."""
     return json.dumps(list(values))
-
-
-def move_to_fresh_pages(connection: sqlite3.Connection, table: str) -> None:
-    """Leave no trace of a table's deleted rows.
-
-    SQLite overwrites a row that is deleted, but not the copies that it left behind in moving the row between
-    pages. Those are overwritten only when their page is freed.
-    """
-    connection.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
-    connection.execute(f"DELETE FROM {table}")
-    connection.execute(f"INSERT INTO {table} SELECT * FROM kept")
-    connection.execute("DROP TABLE kept")
-
-
-def record_schema(connection: sqlite3.Connection) -> None:
-    """Call after creating a table, so that `schema_is_intact` can tell that from damage."""
-    set_state(connection, "schema", _schema_crc(connection))
 
 
 def schema_is_intact(connection: sqlite3.Connection) -> bool:

@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from fqgview.analysis.model import Status
 from fqgview.library.flags import LASTING_NAME
-from fqgview.library.index import fulltext
+from fqgview.library.index import findings, fulltext
 from fqgview.library.index.spelling import as_indexed
 from fqgview.library.model import Flag, Sort
 from fqgview.library.search.inflections import inflections
@@ -35,11 +35,11 @@ _OF_MESSAGES: dict[Leaf, str] = {
     Property.BULK: "m.bulk",
     Property.ATTACHMENT: "m.has_attachment",
 }
-_REQUESTS = "SELECT revision FROM requests WHERE person IN (SELECT value FROM json_each(:me))"
+_REQUESTS = f"SELECT revision FROM {findings.PENDING_REQUESTS}"
 _OF_CONVERSATIONS: dict[Leaf, str] = {
     Property.UNANSWERED: "is_unanswered",
-    Property.RECOVERED: "revision IN (SELECT revision FROM learned WHERE recovered)",
-    Property.SETTLED: f"revision IN (SELECT revision FROM learned WHERE status = '{Status.SETTLED}')",
+    Property.RECOVERED: "revision IN (SELECT revision FROM findings WHERE recovered)",
+    Property.SETTLED: f"revision IN (SELECT revision FROM findings WHERE status = '{Status.SETTLED}')",
     Property.ASKED: f"revision IN ({_REQUESTS} AND NOT is_own)",
     Property.WAITING: f"revision IN ({_REQUESTS} AND is_own)",
 }
@@ -60,7 +60,11 @@ class Search:
 
     def __init__(self, connection: sqlite3.Connection, view: int, query: Query, overlay: Overlay) -> None:
         self._connection, self._view, self._query, self._overlay = connection, view, query, overlay
-        self._values: dict[str, object] = {"view": view, "me": json.dumps(overlay.me)}
+        self._values: dict[str, object] = {
+            "view": view,
+            "me": json.dumps(overlay.me),
+            "done": json.dumps(list(overlay.done)),
+        }
         self._shards, self._languages = fulltext.shards(connection), fulltext.languages(connection)
         for flag in Flag:
             connection.create_function(f"is_{flag}", 2, overlay.flags.get(flag, lambda _, own: own))
@@ -84,7 +88,7 @@ class Search:
         return [id for _, id in rows]
 
     def undecided(self) -> list[str]:
-        """The conversations, newest first, of which more must be learned to decide whether they match."""
+        """The conversations, newest first, of which more must be found out to decide whether they match."""
         query, condition = self._query, self._query.condition
         needs_graph = query.needs_analysis or query.mentions(Property.RECOVERED)
         if not condition or not (query.asks_for_headers or needs_graph):
@@ -92,7 +96,7 @@ class Search:
         wanted = self._sql(condition, _Target.CANDIDATE)
         if not needs_graph:
             wanted += f" AND NOT {self._has_member(self._sql(condition, _Target.PRESENT))}"
-        known = "SELECT revision FROM learned" + " WHERE headline IS NOT NULL" * query.needs_analysis
+        known = "SELECT revision FROM findings" + " WHERE headline IS NOT NULL" * query.needs_analysis
         rows = self._run(
             f"""SELECT id FROM conversations AS c WHERE view = :view AND {wanted}
             AND revision NOT IN ({known}) ORDER BY date DESC"""

@@ -16,6 +16,7 @@ class Overlay:
     # The lasting names of the messages whose conversations have a star, a tag and so on.
     holders: Mapping[Leaf, Collection[str]] = field(default_factory=dict)
     me: Sequence[str] = ()  # The user's addresses.
+    done: Collection[str] = ()  # The lasting names of the messages whose requests the user has marked done.
 
 
 NO_MARKS = Overlay()
