@@ -11,6 +11,7 @@ from fqgview.library.connection import NO_VIEW, repairing
 from fqgview.library.findings import FindingsStore
 from fqgview.library.index.folders import folder_labels
 from fqgview.library.index.scanning import holds
+from fqgview.library.marked import MarkedMail
 from fqgview.library.model import (
     Conversation,
     ConversationRow,
@@ -28,7 +29,7 @@ from fqgview.mail.message import Message
 from fqgview.text.words import words
 
 
-class Library(FindingsStore):
+class Library(FindingsStore, MarkedMail):
     """A view of the index. Use an instance from one thread; any number may have the same paths open."""
 
     @repairing
@@ -161,7 +162,7 @@ class Library(FindingsStore):
     @repairing
     def earlier_names(self) -> list[Path]:
         """Where this mail was indexed before it was moved."""
-        from fqgview.library.forgetting import earlier_names
+        from fqgview.library.index.opened import earlier_names
 
         return [place for root in self.roots for place in earlier_names(self._db, root)]
 
