@@ -10,7 +10,7 @@ from fqgview.analysis.request_wording import expects_answer, is_circular
 from fqgview.graph.model import Aside, Graph, Post, Sentence
 from fqgview.mail.message import Message, Person
 from fqgview.mail.people import name_words, same_person
-from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.lines import Zone
 from fqgview.text.deadlines import Deadline, find_deadline
 from fqgview.text.words import words
 
@@ -34,9 +34,9 @@ def pending_requests(analysis: Analysis) -> list[PendingRequest]:
     graph = analysis.graph
     found: dict[tuple[str, bool], PendingRequest] = {}
     by_post: dict[int, list[Sentence]] = defaultdict(list)
-    for sentence in (graph.sentences[i] for i in analysis.discourse.requests):
+    for sentence in (graph.sentences[i] for i in analysis.understanding.requests):
         post = graph.post_of(sentence)
-        gives_orders = bool(analysis.discourse.patches) or not (post.message and post.message.list_id)
+        gives_orders = bool(analysis.patches) or not (post.message and post.message.list_id)
         if expects_answer(sentence.text, gives_orders=gives_orders):
             by_post[post.index].append(sentence)
     ended = _outcome_post(analysis)
@@ -53,10 +53,8 @@ def pending_requests(analysis: Analysis) -> list[PendingRequest]:
 
 
 def _outcome_post(analysis: Analysis) -> int:
-    graph, outcomes = analysis.graph, analysis.discourse.outcomes
-    if not analysis.discourse.has_clear_outcome or not outcomes:
-        return 0
-    return graph.post_of(graph.sentences[outcomes[0]]).index
+    graph, ending = analysis.graph, analysis.understanding.ending
+    return 0 if ending is None else graph.post_of(graph.sentences[ending]).index
 
 
 def _unanswered(

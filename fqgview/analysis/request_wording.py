@@ -53,7 +53,7 @@ def expects_answer(text: str, *, gives_orders: bool) -> bool:
 
 def is_circular(message: Message) -> bool:
     """Whether it is a newsletter or an advertisement, even one whose headers do not say so."""
-    if message.automatic or message.bulk:
+    if message.automatic or message.bulk or message.discarded:
         return True
     subject = message.subject
     if message.list_id or message.references or has_reply_prefix(subject) or list_tags(subject):

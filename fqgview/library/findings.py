@@ -2,24 +2,21 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from fqgview.graph.model import Graph
 from fqgview.library.connection import IndexConnection, repairing
 from fqgview.library.index import findings
 from fqgview.library.index.findings import NewResults
 from fqgview.library.index.storage import transaction
-from fqgview.library.model import Findings, RequestRow
+from fqgview.library.model import RequestRow
 
 
 class FindingsStore(IndexConnection):
     """Results last as long as their conversation has the same messages, whichever paths are open."""
 
-    def remember(self, graph: Graph, revision: str, found: Findings | None = None) -> None:
-        self.keep([NewResults(revision, {}, graph, found)])
-
     @repairing
-    def keep(self, results: Collection[NewResults]) -> None:
-        if results:
+    def remember(self, results: Iterable[NewResults]) -> None:
+        if results := [new for new in results if new.analyses or new.findings]:
             with transaction(connection := self._db):
+                findings.drop_stale(connection)
                 for new in results:
                     findings.remember(connection, new)
 
@@ -34,18 +31,19 @@ class FindingsStore(IndexConnection):
         return findings.requests(self._db, revisions, me, done, is_own)
 
     @repairing
-    def unlearned(self, limit: int) -> tuple[list[str], int]:
-        """The newest conversations whose recovered messages are not known, and how many there are in all."""
+    def without_findings(self) -> list[str]:
+        """The conversations, newest first, whose recovered messages are not known."""
         connection, view = self._view()
-        rest = "FROM conversations WHERE view = ? AND revision NOT IN (SELECT revision FROM findings)"
-        newest = connection.execute(f"SELECT id {rest} ORDER BY date DESC LIMIT ?", [view, limit])
-        return [id for (id,) in newest], connection.execute(f"SELECT count(*) {rest}", [view]).fetchone()[0]
+        rows = connection.execute(
+            """SELECT id FROM conversations WHERE view = ? AND revision NOT IN (SELECT revision FROM findings)
+            ORDER BY date DESC""",
+            [view],
+        )
+        return [id for (id,) in rows]
 
     @repairing
     def drop_stale_results(self) -> None:
-        findings.drop_stale(self._db)
-
-    @repairing
-    def drop_outdated_results(self) -> None:
-        with transaction(connection := self._db):
-            findings.drop_outdated(connection)
+        if findings.is_stale(connection := self._db) or findings.has_many_outdated(connection):
+            with transaction(connection):
+                findings.drop_stale(connection)
+                findings.drop_outdated(connection)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 
 from fqgview.analysis.model import Analysis, Options
 from fqgview.errors import FqgviewError
@@ -15,7 +14,8 @@ from fqgview.present import matches
 from fqgview.present.focus import Focus, Unread, new_posts, news_among, resolve
 from fqgview.present.pages.digest import DigestEntry
 from fqgview.present.thread import PreparedThread
-from fqgview.services.learning import findings
+from fqgview.services.batch import for_each
+from fqgview.services.cache import CachedConversation
 from fqgview.services.marking import annotations_of
 from fqgview.services.overlays import requests_for
 from fqgview.services.serving import Paths, open_library
@@ -49,7 +49,7 @@ def open_thread(
 ) -> PreparedThread:
     """`recut` holds a topic count that the user has just asked for."""
     with open_library(paths) as library:
-        conversation = library.conversation(id)
+        conversation = CachedConversation.read(library, id)
         request = requests_for(library, [conversation.revision], query).get(conversation.revision)
     analysis, edits, annotations = _marked(conversation, options, recut)
     graph = analysis.graph
@@ -78,16 +78,14 @@ def with_marks(conversation: Conversation, options: Options) -> tuple[Analysis, 
 
 def preview(paths: Paths, ids: Sequence[str], query: str) -> dict[str, str]:
     """Work out what the list shows of each conversation, and return the text that the query found there."""
-    snippets = {}
+
+    def snippet(conversation: CachedConversation) -> list[str]:
+        return [matches.snippet(parse(query), conversation.overview().graph)]
+
     with open_library(paths) as library:
-        for row in library.rows(ids):
-            with suppress(FqgviewError):  # Opening the conversation gives the reason.
-                conversation = library.conversation(row.id)
-                if row.best_sentence is None:
-                    analysis = analysed(conversation, Options(topics=1))
-                    library.remember(analysis.graph, conversation.revision, findings(analysis))
-                snippets[row.id] = matches.snippet(parse(query), _graph(conversation))
-    return snippets
+        results = for_each(library, ids, snippet)
+        # A string is the reason for a failure, which opening the conversation gives again.
+        return {each.id: found[0] for each, found in results if not isinstance(found, str)}
 
 
 def digest_entries(
@@ -95,17 +93,19 @@ def digest_entries(
 ) -> list[DigestEntry | str]:
     """For each conversation its entry, or why it has none."""
     entries: list[DigestEntry | str] = []
+
+    def entry(conversation: CachedConversation) -> DigestEntry:
+        analysis = conversation.for_brief(options)
+        entries.extend(analysis.problems)
+        matching = matches.matching(parse(query), analysis.graph)
+        news = news_in(conversation, analysis) if only_new else None
+        return DigestEntry(analysis, matching, annotations_of(analysis.graph), news)
+
     with open_library(paths) as library:
-        for id in ids:
-            try:
-                conversation = library.conversation(id)
-                analysis = analysed(conversation, replace(options, topics=1))
-                graph = analysis.graph
-                matching = matches.matching(parse(query), graph)
-                news = news_in(conversation, analysis) if only_new else None
-                entries += [*analysis.problems, DigestEntry(analysis, matching, annotations_of(graph), news)]
-            except FqgviewError as error:
-                entries.append(f"a conversation is left out of the digest: {error}")
+        for _, found in for_each(library, ids, entry):
+            entries.append(
+                f"a conversation is left out of the digest: {found}" if isinstance(found, str) else found
+            )
     return entries
 
 
@@ -151,8 +151,9 @@ def unread_keys(conversation: Conversation) -> frozenset[str]:
     return frozenset(key for key, read in flags.items() if not read)
 
 
-@lru_cache(maxsize=1)
 def _graph(conversation: Conversation) -> Graph:
     from fqgview.graph.build import build_graph
 
+    if isinstance(conversation, CachedConversation):
+        return conversation.graph
     return build_graph(conversation.messages, conversation.id)

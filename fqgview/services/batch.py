@@ -4,10 +4,12 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from fqgview.errors import UnreadableError
+from fqgview.errors import FqgviewError, UnreadableError
 from fqgview.library.model import Conversation
+from fqgview.services.cache import CachedConversation
 
 if TYPE_CHECKING:
+    from fqgview.library.index.findings import NewResults
     from fqgview.library.library import Library
 
 Result = TypeVar("Result")
@@ -18,46 +20,55 @@ _LEAST_FOR_WORKERS = 30  # Conversations. Fewer are done before the workers have
 def for_each(
     library: "Library",
     ids: Sequence[str],
-    work: Callable[[Conversation], Result],
+    work: Callable[[CachedConversation], Result],
     processes: int = 0,
     *,
-    at_once: int = _MESSAGES_AT_ONCE,
     missed: Callable[[str], None] = lambda _: None,
+    must_remember: bool = False,
 ) -> Generator[tuple[Conversation, Result | str], None, None]:
     """Each conversation with its result, or with the reason why it has none.
 
-    `missed` is told of one that has left the index meanwhile.
+    What the work has analysed is kept in the index. Unless it `must_remember`, a full disk only costs time.
+    `missed` is told of a conversation that has left the index meanwhile.
     """
     from fqgview.library.index.pool import WorkerPool
 
     is_worth_it = processes > 1 and len(ids) >= _LEAST_FOR_WORKERS
     with WorkerPool(processes if is_worth_it else 0) as pool:
-        batches = ((batch, batch) for batch in _batches(library, ids, at_once, missed))
-        for batch, results in pool.map(partial(_work_on_all, work), batches):
-            yield from zip(batch, results, strict=True)
+        batches = ((batch, batch) for batch in _batches(library, ids, missed))
+        for batch, outcomes in pool.map(partial(_work_on_all, work), batches):
+            try:
+                library.remember([outcome[1] for outcome in outcomes if not isinstance(outcome, str)])
+            except FqgviewError:
+                if must_remember:
+                    raise
+            for conversation, outcome in zip(batch, outcomes, strict=True):
+                yield conversation, outcome if isinstance(outcome, str) else outcome[0]
 
 
 def _batches(
-    library: "Library", ids: Sequence[str], at_once: int, missed: Callable[[str], None]
-) -> Iterator[list[Conversation]]:
+    library: "Library", ids: Sequence[str], missed: Callable[[str], None]
+) -> Iterator[list[CachedConversation]]:
     batch, messages = [], 0
     for id in ids:
         try:
-            batch.append(library.conversation(id))
+            batch.append(CachedConversation.read(library, id))
         except UnreadableError as error:
             missed(str(error))
             continue
-        if (messages := messages + len(batch[-1].messages)) >= at_once:
+        if (messages := messages + len(batch[-1].messages)) >= _MESSAGES_AT_ONCE:
             yield batch
             batch, messages = [], 0
     yield batch
 
 
-def _work_on_all(work: Callable[[Conversation], Result], batch: list[Conversation]) -> list[Result | str]:
-    results: list[Result | str] = []
+def _work_on_all(
+    work: Callable[[CachedConversation], Result], batch: list[CachedConversation]
+) -> list[tuple[Result, "NewResults"] | str]:
+    outcomes: list[tuple[Result, NewResults] | str] = []
     for conversation in batch:
         try:
-            results.append(work(conversation))
+            outcomes.append((work(conversation), conversation.new))
         except Exception as error:  # One conversation must never stop the rest.
-            results.append(str(error) if isinstance(error, UnreadableError) else repr(error))
-    return results
+            outcomes.append(str(error) if isinstance(error, UnreadableError) else repr(error))
+    return outcomes

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from fqgview.gui.background.faults import log
+from fqgview.processes import cores
 from fqgview.services.analysing import preload_engine
 from fqgview.services.serving import Failure, Report, serve
 
@@ -21,6 +22,7 @@ Result = TypeVar("Result")
 
 # Starting afresh costs about this much, so a job that nobody waits for may run as long.
 _GRACE_MS = 1500
+_MOST_ANALYSERS = 4
 _CLOSING_SECONDS = 2
 _SAVING_SECONDS = 35  # Longer than the store of the user's marks waits for another window.
 
@@ -214,10 +216,19 @@ class Workers:
         self.database = Worker(2)  # Quick questions to the index, and all writing of user data.
         self.analysis = Worker(4, preload_engine)  # The conversation that the user is waiting for.
         self.indexer = Worker(8)
-        self.previewer = Worker(5)  # Best sentences, recovered counts and the digest.
+        # They share the conversations of a view, the digest or the chronology. The user waits for those, so
+        # a much lower priority would leave them no time on a busy machine.
+        self.analysers = [Worker(5) for _ in range(min(max(cores(), 2), _MOST_ANALYSERS))]
+        self.previewer = self.analysers[0]  # It also makes the list's previews.
         self.exporter = Worker(5)
         self.pictures = Worker(5)  # Reads attachments and decodes pictures.
-        self.all = (self.database, self.analysis, self.indexer, self.previewer, self.exporter, self.pictures)
+        self.all = (self.database, self.analysis, self.indexer, *self.analysers, self.exporter, self.pictures)
+
+    def release_analysers(self) -> None:
+        """End the processes of those that are idle, for the sake of their memory. The previewer stays."""
+        for worker in self.analysers[1:]:
+            if worker.idle:
+                worker.stop()
 
     def stop(self) -> None:
         for worker in self.all[1:]:

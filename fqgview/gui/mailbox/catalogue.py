@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from fqgview.gui.background.workers import Workers
+from fqgview.gui.mailbox.backlog import BacklogJob
 from fqgview.gui.mailbox.model import ConversationModel
 from fqgview.library.model import ConversationRow
 from fqgview.library.search.query import parse
@@ -20,12 +21,14 @@ class Catalogue(QObject):
     """Asks the workers for what the list needs next, and drops answers that are out of date."""
 
     found = Signal(object)  # The ids, for the model.
-    learned = Signal()
+    fetched = Signal()
 
     def __init__(self, parent: QObject, paths: Paths, workers: Workers) -> None:
         super().__init__(parent)
         self._paths, self._workers = paths, workers
         self.model = ConversationModel(self)
+        self.backlog = BacklogJob(self, paths, workers)
+        self.backlog.advanced.connect(self._list_what_is_decided)
         self.filter = Filter()
         self.undecided = 0
         self.notes: list[str] = []
@@ -62,8 +65,13 @@ class Catalogue(QObject):
         self._fresh.clear()
         # A conversation that was joined to another may come back, by an undo, without its preview.
         self._previewed = {id: self._previewed[id] for id in self._previewed.keys() & result.ids}
+        self.backlog.serve(self.filter.full_query if self.undecided else "")
         self.found.emit(result.ids)
         if self._outdated:
+            self.reload()
+
+    def _list_what_is_decided(self) -> None:
+        if self.undecided:
             self.reload()
 
     def _search_failed(self, reason: str) -> None:
@@ -73,14 +81,14 @@ class Catalogue(QObject):
     def _fetch(self) -> None:
         if missing := [id for id in self._in_view if id not in self._fresh]:
             job = partial(listing.rows, self._paths, missing, self.filter.full_query)
-            self._workers.database.submit(job, partial(self._learn, missing), slot="rows")
+            self._workers.database.submit(job, partial(self._add_rows, missing), slot="rows")
         else:
             self._preview()
 
-    def _learn(self, asked: list[str], rows: list[ConversationRow]) -> None:
+    def _add_rows(self, asked: list[str], rows: list[ConversationRow]) -> None:
         self._fresh.update(asked)
-        self.model.learn(rows)
-        self.learned.emit()
+        self.model.add_rows(rows)
+        self.fetched.emit()
         self._preview()
 
     def _preview(self) -> None:

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QProgressBar
 
 from fqgview.gui.background.workers import Worker
 from fqgview.gui.common.widgets import ElidedLabel, Panel, across, button, down
-from fqgview.gui.mailbox.recovering import RecoveryJob
 from fqgview.gui.mailbox.watching import FolderWatcher
 from fqgview.library.model import Progress
 from fqgview.services import listing
@@ -26,6 +25,8 @@ class Indexing(Panel):
 
     listed = Signal()  # The index has other conversations than before.
     finished = Signal()  # The first pass is over.
+    updated = Signal()  # A pass that changed something is over.
+    stopped = Signal()
     failed = Signal(str)
 
     def __init__(self, paths: Paths, worker: Worker) -> None:
@@ -38,7 +39,6 @@ class Indexing(Panel):
         self._version = 0
         self._has_looked = False  # The refresh under way, or the last, has begun to look at the files.
         self._must_look_everywhere = True
-        self.recovery = RecoveryJob(self, paths)
         self.watcher = FolderWatcher(self, paths)
         self.watcher.changed.connect(self._catch_up)
         self.watcher.started.connect(self._watching_began)
@@ -85,7 +85,7 @@ class Indexing(Panel):
     def stop(self) -> None:
         self._poll.stop()
         self.watcher.stop()
-        self.recovery.stop()
+        self.stopped.emit()
         self._must_look_everywhere = True
         if self.running:
             self._worker.stop()
@@ -113,7 +113,7 @@ class Indexing(Panel):
         self._rest(0 if changed else monotonic() - self._started)
         if changed:
             self.listed.emit()
-            self.recovery.start()
+            self.updated.emit()
         if first:
             self.finished.emit()
 

@@ -1,4 +1,4 @@
-"""The conversation list as a model that learns its rows only when they come into view."""
+"""The conversation list as a model that gets its rows only when they come into view."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -29,7 +29,7 @@ class ConversationModel(QAbstractListModel):
         self.ids = ids
         self.endResetModel()
 
-    def learn(self, rows: Iterable[ConversationRow]) -> None:
+    def add_rows(self, rows: Iterable[ConversationRow]) -> None:
         self.known.update((row.id, row) for row in rows)
 
     def row_at(self, number: int) -> ConversationRow | None:

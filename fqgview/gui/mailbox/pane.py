@@ -39,7 +39,6 @@ class ListPane(Panel):
     ) -> None:
         super().__init__()
         self.catalogue, self.model, self.people = catalogue, catalogue.model, people
-        self._recovery = indexing.recovery
         self._shown: str | None = None
         self._gap = 0  # Where the open conversation stood before it left the list.
         self._listed_filter = catalogue.filter
@@ -77,8 +76,10 @@ class ListPane(Panel):
         self.view.verticalScrollBar().valueChanged.connect(self._report_view)
         catalogue.filter = self._listed_filter = self._wanted()
         catalogue.found.connect(self._list)
-        self._recovery.advanced.connect(self._learned_more)
-        catalogue.learned.connect(self.view.viewport().update)
+        indexing.updated.connect(catalogue.backlog.schedule)
+        indexing.stopped.connect(catalogue.backlog.stop)
+        catalogue.backlog.advanced.connect(self._show_count)
+        catalogue.fetched.connect(self.view.viewport().update)
         appearance().changed.connect(self._fit_rows)
         self._fit_rows()
 
@@ -176,9 +177,6 @@ class ListPane(Panel):
             self._replace_ids(ids, refiltered)
         self.notes.setText("\n".join(self.catalogue.notes))
         self.notes.setVisible(bool(self.catalogue.notes))
-        self._recovery.query = self.catalogue.filter.full_query
-        if self.catalogue.undecided:
-            self._recovery.start(at_once=True)
         self._show_count()
         self._report_view()
         self.listed.emit(refiltered)
@@ -204,13 +202,8 @@ class ListPane(Panel):
         number = self.model.number_of(top_id)
         bar.setValue(0 if top_id is None else (top if number is None else number) * height + into)
 
-    def _learned_more(self) -> None:
-        if self.catalogue.undecided:
-            self.catalogue.reload()
-        self._show_count()
-
     def _show_count(self) -> None:
-        text, left = counted(len(self.model.ids), "conversation"), self._recovery.left
+        text, left = counted(len(self.model.ids), "conversation"), self.catalogue.backlog.left
         wanted = self.catalogue.filter
         if self.catalogue.undecided:
             text = (

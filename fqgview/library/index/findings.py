@@ -13,10 +13,9 @@ from pathlib import Path
 from zlib import crc32
 
 import fqgview
-from fqgview.graph.model import Graph, Post
-from fqgview.library.index import fulltext
-from fqgview.library.index.storage import listed, set_state, state, transaction
-from fqgview.library.index.terms import make_terms
+from fqgview.graph.model import Graph
+from fqgview.library.index import graph_facts
+from fqgview.library.index.storage import listed, set_state, state
 from fqgview.library.model import Findings, RequestRow
 from fqgview.paths import resource
 
@@ -24,7 +23,9 @@ from fqgview.paths import resource
 PENDING_REQUESTS = """requests WHERE person IN (SELECT value FROM json_each(:me))
     AND message NOT IN (SELECT value FROM json_each(:done))"""
 
-_TABLES = "findings", "requests", "analyses", "recovered"
+_TABLES = "findings", "requests", "analyses"
+_REQUEST_COLUMNS = "person, is_own, text, sentence, deadline, due, message"
+_MOST_OUTDATED_SHARE = 0.1
 _ENGINE_PACKAGES = "text", "quoting", "graph", "analysis", "summarize", "topics"
 _ENGINE_RESOURCES = "weights", "cues", "phrases", "stopwords", "wordclasses"
 
@@ -48,11 +49,10 @@ def remember(connection: sqlite3.Connection, new: NewResults) -> None:
         ((revision, kind, crc32(data), data) for kind, data in new.analyses.items()),
     )
     if new.graph:
-        recovered = [post for post in new.graph.posts if post.recovered]
+        recovered = sum(post.recovered for post in new.graph.posts)
         adding = "INSERT OR IGNORE INTO findings (revision, recovered) VALUES (?, ?)"
-        if connection.execute(adding, (revision, len(recovered))).rowcount:
-            for post in recovered:
-                _add_recovered(connection, new.graph, revision, post)
+        if connection.execute(adding, (revision, recovered)).rowcount:
+            graph_facts.add(connection, new.graph, revision)
     if new.findings:
         connection.execute(
             "UPDATE findings SET headline = ?, status = ? WHERE revision = ?",
@@ -60,13 +60,15 @@ def remember(connection: sqlite3.Connection, new: NewResults) -> None:
         )
         connection.execute("DELETE FROM requests WHERE revision = ?", [revision])
         connection.executemany(
-            "INSERT OR IGNORE INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            ((revision, *_request_columns(request)) for request in new.findings.requests),
+            f"INSERT OR IGNORE INTO requests (revision, {_REQUEST_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            ((revision, *_columns(request)) for request in new.findings.requests),
         )
 
 
 def analyses(connection: sqlite3.Connection, revision: str) -> Mapping[str, bytes]:
     """By kind. One that is damaged is left out, and so is worked out again."""
+    if is_stale(connection):
+        return {}
     rows = connection.execute("SELECT kind, crc, data FROM analyses WHERE revision = ?", [revision])
     return {kind: data for kind, crc, data in rows if isinstance(data, bytes) and crc32(data) == crc}
 
@@ -80,24 +82,33 @@ def requests(
 ) -> dict[str, RequestRow]:
     """For each revision that has one, the pending request: the last with a deadline, or else the last."""
     rows = connection.execute(
-        f"""SELECT revision, person, text, sentence, deadline, due, message FROM {PENDING_REQUESTS}
+        f"""SELECT revision, {_REQUEST_COLUMNS} FROM {PENDING_REQUESTS}
         AND revision IN (SELECT value FROM json_each(:revisions)) AND is_own = :is_own
         ORDER BY deadline != '', sentence""",
         {"revisions": listed(revisions), "is_own": is_own, "me": listed(me), "done": listed(done)},
     )
     return {
-        revision: RequestRow(person, is_own, text, sentence, deadline, due and date.fromisoformat(due))
-        for revision, person, text, sentence, deadline, due, message in rows
+        revision: RequestRow(person, is_own, text, sentence, deadline, due and date.fromisoformat(due), name)
+        for revision, person, _, text, sentence, deadline, due, name in rows
     }
 
 
+def is_stale(connection: sqlite3.Connection) -> bool:
+    """Whether the results come from other weights, word lists or rules than those in use."""
+    return bool(state(connection, "engine") != engine_version())
+
+
 def drop_stale(connection: sqlite3.Connection) -> None:
-    """Drop all results if other weights, word lists or rules produced them."""
-    if state(connection, "engine") != engine_version():
-        with transaction(connection):
-            if state(connection, "engine") != engine_version():  # Or another process was quicker.
-                _drop(connection, "1")
-                set_state(connection, "engine", engine_version())
+    if is_stale(connection):
+        _drop(connection, "1")
+        set_state(connection, "engine", engine_version())
+
+
+def has_many_outdated(connection: sqlite3.Connection) -> bool:
+    """Each delivery leaves the results for its conversation's last revision behind."""
+    counting = "SELECT (SELECT count(*) FROM findings), (SELECT count(*) FROM conversations)"
+    results, conversations = connection.execute(counting).fetchone()
+    return bool(results > (1 + _MOST_OUTDATED_SHARE) * conversations)
 
 
 def drop_outdated(connection: sqlite3.Connection) -> None:
@@ -118,23 +129,11 @@ def engine_version() -> int:
 
 
 def _drop(connection: sqlite3.Connection, condition: str) -> None:
-    unwanted = f"SELECT id FROM recovered WHERE {condition}"
-    connection.execute(f"DELETE FROM {fulltext.RECOVERED} WHERE rowid IN ({unwanted})")
+    graph_facts.drop(connection, condition)
     for table in _TABLES:
         connection.execute(f"DELETE FROM {table} WHERE {condition}")
 
 
-def _request_columns(request: RequestRow) -> tuple[object, ...]:
-    due = request.due and request.due.isoformat()
-    return request.is_own, request.person, "", request.text, request.sentence, request.deadline, due
-
-
-def _add_recovered(connection: sqlite3.Connection, graph: Graph, revision: str, post: Post) -> None:
-    # A quote's date with no time zone is taken as local time, which `timestamp` cannot do before 1970.
-    date = post.date.timestamp() if post.date and post.date.year > 1970 else None
-    id = connection.execute("INSERT INTO recovered VALUES (NULL, ?, ?)", (revision, date)).lastrowid
-    assert id
-    text = "\n".join(graph.text_of(graph.fragments[fragment]) for fragment in post.fragments)
-    terms, language = make_terms(post.subject or graph.subject, post.author, post.to + post.cc, [], text, "")
-    fulltext.insert(connection, fulltext.RECOVERED, [(id, terms)])
-    fulltext.add_languages(connection, [language])
+def _columns(row: RequestRow) -> tuple[object, ...]:
+    due = row.due and row.due.isoformat()
+    return row.person, row.is_own, row.text, row.sentence, row.deadline, due, row.message

@@ -1,0 +1,105 @@
+"""A conversation whose graph and analysis are worked out once, when first needed, and kept in the index."""
+
+import pickle
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from fqgview.analysis.brief import needs_topics
+from fqgview.analysis.model import Analysis, Options
+from fqgview.graph.model import Graph
+from fqgview.library.model import Conversation, Findings, RequestRow
+from fqgview.mail.message import Message
+from fqgview.present import brief
+from fqgview.present.wording import credit, short_line
+from fqgview.userdata.anchors import lasting_name
+
+if TYPE_CHECKING:
+    from fqgview.library.index.findings import NewResults
+    from fqgview.library.library import Library
+
+EMPTY_GRAPH = Graph("", "", "en", posts=(), fragments=(), sentences=(), edges=())
+_DEFAULTS = Options()
+_GRAPH, _OVERVIEW, _WITH_TOPICS = "graph", "overview", "overview with topics"  # The kinds of result.
+
+
+@dataclass(frozen=True, eq=False)
+class CachedConversation(Conversation):
+    """Any process can work on it. Whoever has the library then passes `new` to `Library.remember`."""
+
+    stored: Mapping[str, bytes] = field(kw_only=True)
+    new: "NewResults" = field(kw_only=True)
+
+    @classmethod
+    def read(cls, library: "Library", id: str) -> "CachedConversation":
+        from fqgview.library.index.findings import NewResults
+
+        conversation = library.conversation(id)
+        own = {each.name: getattr(conversation, each.name) for each in fields(conversation)}
+        revision = conversation.revision
+        return cls(**own, stored=library.analyses(revision), new=NewResults(revision))
+
+    @cached_property
+    def graph(self) -> Graph:
+        if stored := self._load(_GRAPH):
+            return _with_messages(stored, {message.key: message for message in self.messages})
+        from fqgview.graph.build import build_graph
+
+        graph = build_graph(self.messages, self.id)
+        bare = replace(graph, posts=tuple(replace(post, message=None) for post in graph.posts))
+        self._store(_GRAPH, bare)
+        self.new.graph = graph
+        return graph
+
+    def overview(self, options: Options = _DEFAULTS, *, topics: bool = False) -> Analysis:
+        """Without clue words, which the list, the digest and the chronology do not show.
+
+        Only that of the built-in methods is kept, since nothing tells when a plugin has changed.
+        """
+        kind = _WITH_TOPICS if topics else _OVERVIEW
+        is_usual = (
+            options if topics else replace(options, segmenter=_DEFAULTS.segmenter, topics=None)
+        ) == _DEFAULTS
+        stored: Analysis | None = self._load(kind) if is_usual else None
+        if stored:
+            return replace(stored, graph=self.graph)
+        from fqgview.analysis.analyse import analyse
+
+        analysis = analyse(self.graph, options, topics=topics, clues=False)
+        if is_usual:
+            self._store(kind, replace(analysis, graph=EMPTY_GRAPH))
+            self.new.findings = _findings(analysis)
+        return analysis
+
+    def for_brief(self, options: Options) -> Analysis:
+        """With topics only if the brief is told by topic."""
+        return self.overview(options, topics=needs_topics(self.graph))
+
+    def _load(self, kind: str) -> Any:
+        return pickle.loads(zlib.decompress(self.stored[kind])) if kind in self.stored else None
+
+    def _store(self, kind: str, value: object) -> None:
+        self.new.analyses[kind] = zlib.compress(pickle.dumps(value), level=1)
+
+
+def _with_messages(bare: Graph, messages: Mapping[str, Message]) -> Graph:
+    """The index has the messages already, and their flags change while the graph stays the same."""
+    return replace(bare, posts=tuple(replace(post, message=messages.get(post.key)) for post in bare.posts))
+
+
+def _findings(analysis: Analysis) -> Findings:
+    from fqgview.analysis.pending_requests import pending_requests
+
+    graph, requests = analysis.graph, []
+    for request in pending_requests(analysis):
+        words, due = request.deadline or ("", None)
+        sentence = graph.sentences[request.sentence]
+        post = graph.post_of(sentence)
+        text = short_line(f"{credit(post)}: {sentence.text}", 400)
+        message = lasting_name(post.key)
+        requests.append(
+            RequestRow(request.person, request.is_own, text, request.sentence, words, due, message)
+        )
+    return Findings(brief.preview(analysis), analysis.status, tuple(requests))
