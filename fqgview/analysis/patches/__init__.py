@@ -1,0 +1,1 @@
+"""Patch series: their versions, their reviews, and whether they were applied."""

@@ -1,0 +1,96 @@
+"""What is known of a patch series. Cheap to import, and picklable."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from fqgview.mail.message import Person
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """A sentence about a patch. It can be shown without its graph, which may be another conversation's."""
+
+    sentence: int
+    writer: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Trailer:
+    """A line such as "Reviewed-by: Ben <ben@example.org>"."""
+
+    kind: str  # "Reviewed-by"
+    giver: Person
+    post: int  # A reply, or the patch itself if its author has carried the line over.
+
+
+@dataclass(frozen=True, slots=True)
+class Patch:
+    """One patch of one version, and what became of it."""
+
+    post: int
+    number: int  # From 1.
+    title: str  # Its subject, without the bracketed tags.
+    applied: Remark | None = None
+    trailers: tuple[Trailer, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """One sending of a series, or of a single patch."""
+
+    number: int
+    post: int  # The cover letter, or else the first patch.
+    total: int  # How many patches it has. The conversation may lack some.
+    patches: tuple[Patch, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class VersionPlace:
+    """Where a version is to be found."""
+
+    number: int
+    date: datetime | None
+    title: str
+    conversation: str
+    key: str  # Of its first message.
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    """What a reviewer said of the previous version."""
+
+    remark: Remark
+    anchor: str
+    quoted: str  # The lines of the patch that it stands under. Empty if there are none.
+    has_changed: bool | None  # Whether they read otherwise now. None where that cannot be told.
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """All versions of a series, seen from the last one in one conversation."""
+
+    places: tuple[VersionPlace, ...]  # Oldest first.
+    own: int  # Which of them that one is.
+    latest: Version
+    changelog: str = ""
+    comments: tuple[Comment, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    """The versions of one series that a conversation holds, oldest first."""
+
+    versions: tuple[Version, ...]
+    is_stray: bool  # It was sent in the course of a discussion, and is not what that is about.
+    history: History | None = None  # It takes the rest of the mail to know, so the services fill it in.
+
+    @property
+    def latest(self) -> Version:
+        return self.versions[-1]
+
+    @property
+    def ending(self) -> int | None:
+        """The sentence with which the last of the latest version's patches was applied, if all were."""
+        applied = [patch.applied.sentence for patch in self.latest.patches if patch.applied]
+        return max(applied) if applied and len(applied) == len(self.latest.patches) else None
