@@ -59,9 +59,9 @@ class CachedConversation(Conversation):
         Only that of the built-in methods is kept, since nothing tells when a plugin has changed.
         """
         kind = _WITH_TOPICS if topics else _OVERVIEW
-        is_usual = (
-            options if topics else replace(options, segmenter=_DEFAULTS.segmenter, topics=None)
-        ) == _DEFAULTS
+        if not topics:
+            options = replace(options, segmenter=_DEFAULTS.segmenter, topics=None)
+        is_usual = options == _DEFAULTS
         stored: Analysis | None = self._load(kind) if is_usual else None
         if stored:
             return replace(stored, graph=self.graph)
