@@ -3,12 +3,12 @@
 import json
 import sqlite3
 from collections import defaultdict
+from collections.abc import Collection
 from datetime import UTC, datetime
 
 from fqgview.analysis.patches.mails import PatchMail, read_patch
 from fqgview.analysis.patches.model import VersionPlace
 from fqgview.analysis.patches.versions import Sending, previous_versions, sendings
-from fqgview.library.connection import IndexConnection, repairing
 from fqgview.library.index.records import load_json
 from fqgview.mail.message import Message
 
@@ -19,8 +19,10 @@ def patch_record(message: Message) -> str | None:
     return json.dumps(mail) if mail else None
 
 
-def link_versions(connection: sqlite3.Connection, view: int) -> None:
-    """Fill the table `versions` for a view whose conversations have changed. Call it in a transaction."""
+def link_versions(connection: sqlite3.Connection, view: int, changed: Collection[int]) -> None:
+    """Bring the table `versions` up to date, after the conversations of these mails were rewritten."""
+    if not changed:
+        return
     by_conversation: dict[int, dict[int, PatchMail]] = defaultdict(dict)
     for mail, conversation, record in connection.execute(
         """SELECT patches.mail, conversation, record FROM patches CROSS JOIN members
@@ -43,34 +45,29 @@ def link_versions(connection: sqlite3.Connection, view: int) -> None:
     )
 
 
-class VersionStore(IndexConnection):
-    """The part of the library that knows the versions of patch series."""
-
-    @repairing
-    def versions_of(self, id: str, key: str) -> list[VersionPlace]:
-        """The version that opens with this message of this conversation, and all before and after it."""
-        connection, view = self._view()
-        rows = connection.execute(
-            """WITH RECURSIVE own AS (
-                SELECT mail FROM conversations INDEXED BY conversations_by_id
-                CROSS JOIN members INDEXED BY members_by_conversation
-                ON conversation = number AND members.view = :view
-                WHERE id = :id AND conversations.view = :view AND key = :key AND shown = mail
-            ), before (mail) AS (
-                SELECT mail FROM own
-                UNION SELECT previous FROM before CROSS JOIN versions USING (mail) WHERE view = :view
-            ), after (mail) AS (
-                SELECT mail FROM own
-                UNION SELECT versions.mail FROM after CROSS JOIN versions
-                ON view = :view AND previous = after.mail
-            )
-            SELECT record, id, key FROM (SELECT mail FROM before UNION SELECT mail FROM after)
-            CROSS JOIN patches USING (mail) CROSS JOIN members USING (mail)
-            CROSS JOIN conversations ON conversations.view = :view AND number = conversation
-            WHERE members.view = :view ORDER BY members.date""",
-            {"view": view, "id": id, "key": key},
+def versions_of(connection: sqlite3.Connection, view: int, id: str, key: str) -> list[VersionPlace]:
+    """The version that opens with this message of this conversation, and all before and after it."""
+    rows = connection.execute(
+        """WITH RECURSIVE own AS (
+            SELECT mail FROM conversations INDEXED BY conversations_by_id
+            CROSS JOIN members INDEXED BY members_by_conversation
+            ON conversation = number AND members.view = :view
+            WHERE id = :id AND conversations.view = :view AND key = :key AND shown = mail
+        ), before (mail) AS (
+            SELECT mail FROM own
+            UNION SELECT previous FROM before CROSS JOIN versions USING (mail) WHERE view = :view
+        ), after (mail) AS (
+            SELECT mail FROM own
+            UNION SELECT versions.mail FROM after CROSS JOIN versions
+            ON view = :view AND previous = after.mail
         )
-        return [_place(PatchMail(*load_json(record)), *place) for record, *place in rows]
+        SELECT record, id, key FROM (SELECT mail FROM before UNION SELECT mail FROM after)
+        CROSS JOIN patches USING (mail) CROSS JOIN members USING (mail)
+        CROSS JOIN conversations ON conversations.view = :view AND number = conversation
+        WHERE members.view = :view ORDER BY members.date""",
+        {"view": view, "id": id, "key": key},
+    )
+    return [_place(PatchMail(*load_json(record)), *place) for record, *place in rows]
 
 
 def _place(mail: PatchMail, conversation: str, key: str) -> VersionPlace:
