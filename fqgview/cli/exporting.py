@@ -20,7 +20,7 @@ from fqgview.export.formats import ExportFormat, describe, render
 from fqgview.export.protocol import Content
 from fqgview.library.library import Library
 from fqgview.library.model import Conversation
-from fqgview.library.search.query import ABOUT_ME, parse
+from fqgview.library.search.query import ABOUT_ME, Property, parse
 from fqgview.mail.stores.reader import refuse_to_overwrite_mail
 from fqgview.present.chronology_choice import UserFacts, chronicle
 from fqgview.present.selection import Selection
@@ -28,6 +28,7 @@ from fqgview.processes import cores
 from fqgview.services.analysing import unread_keys, with_marks
 from fqgview.services.attachments import attachment_bytes
 from fqgview.services.batch import for_each
+from fqgview.services.notes import notes_without_mail
 from fqgview.services.people import my_addresses
 from fqgview.services.searching import every_match
 from fqgview.services.serving import Paths
@@ -109,6 +110,8 @@ def _chosen(library: Library, text: str, message_id: str | None) -> list[str]:
         if not (wanted := library.find_message(message_id)):
             raise FqgviewError(f"no message has the Message-ID {message_id}")
         ids = [id for id in ids if id == wanted]
+    for note in notes_without_mail(library) if Property.NOTE in parse(text).leaves() else ():
+        say(f"a note whose mail has gone: {note}")
     if not ids:
         say("no conversation matches the query")
     return ids

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from fqgview.export.protocol import Content
+from fqgview.graph.inclusive import inclusive_posts
 from fqgview.graph.model import Graph, Post
 from fqgview.mail.message import Message, Person
 from fqgview.present.selection import Selection
@@ -26,13 +27,20 @@ class JsonLinesExporter:
 
 
 def _conversation(selection: Selection) -> Record:
-    graph = selection.graph
+    graph, inclusive = selection.graph, inclusive_posts(selection.graph)
     return {
         "id": graph.id,
         "subject": graph.subject,
         "language": graph.language,
         "status": selection.analysis.status,
-        "messages": [_message(graph, post, message) for post, message in _oldest_first(graph)],
+        "read_by": selection.analysis.understanding.read_by,
+        "brief": [
+            {"part": excerpt.part, "sentences": excerpt.sentences}
+            for excerpt in (selection.brief.excerpts if selection.brief else ())
+        ],
+        "messages": [
+            _message(graph, post, message, post.index in inclusive) for post, message in _oldest_first(graph)
+        ],
         "recovered": [_recovered(graph, post) for post in graph.posts if post.recovered],
         "fragments": [
             {
@@ -65,7 +73,7 @@ def _oldest_first(graph: Graph) -> list[tuple[Post, Message]]:
     return [(post, message) for _, post, message in sorted(dated, key=lambda item: item[0])]
 
 
-def _message(graph: Graph, post: Post, message: Message) -> Record:
+def _message(graph: Graph, post: Post, message: Message, is_inclusive: bool) -> Record:
     parent = graph.present_parent(post)
     return {
         "id": _post_id(post),
@@ -82,6 +90,7 @@ def _message(graph: Graph, post: Post, message: Message) -> Record:
             {"name": file.name, "media_type": file.media_type, "size": file.size}
             for file in message.attachments
         ],
+        "inclusive": is_inclusive,
         "encrypted": message.encrypted,
         "sources": message.sources,
     }
@@ -117,6 +126,7 @@ def _sentences(selection: Selection) -> list[Record]:
             "roles": analysis.roles[sentence.index],
             "pinned": sentence.index in selection.annotations.pinned,
             "dropped": sentence.index in selection.annotations.dropped,
+            "withheld": sentence.index in selection.annotations.withheld,
             "note": selection.annotations.notes.get(sentence.index),
         }
         for sentence, topic, clues in zip(

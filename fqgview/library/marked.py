@@ -13,7 +13,7 @@ from fqgview.library.index.scanning import holds
 from fqgview.library.index.storage import listed
 from fqgview.library.model import Flag
 
-_NAME = "substr(key, 1, instr(key || '-', '-') - 1)"
+_NAME = "substr(members.key, 1, instr(members.key || '-', '-') - 1)"
 _IS_NAMED = f"{_NAME} IN (SELECT value FROM json_each(?2))"
 _MOST_SHARERS = 50  # A fingerprint that more mails have says little of any.
 

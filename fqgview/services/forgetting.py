@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from fqgview.paths import log_folder
+from fqgview.paths import log_folder, overlap
 from fqgview.services.serving import Paths, open_library
 from fqgview.text.counts import counted
 from fqgview.userdata import store
@@ -13,17 +13,23 @@ _ERASED = [kind for kind in MarkKind if kind not in WORDLESS_KINDS]
 
 
 def marks_at(paths: Paths) -> list[UserMark]:
-    """What forgetting would erase. A mark stays if one of its messages also lies in another folder."""
+    """What forgetting would erase. A mark stays if one of its messages may also lie in another folder."""
     if not (marks := store.marks_of(*_ERASED)):
         return []
     with open_library(paths) as library:
-        places = [*library.roots, *library.earlier_names()]
-        files = library.files_of({message for mark in marks for message in mark.messages})
+        places = [*library.roots, *library.former_paths()]
+        files = library.files_with({message for mark in marks for message in mark.messages})
+        others = {f for mark in marks for f in mark.folders if not any(overlap(Path(f), p) for p in places)}
+        unindexed = {folder for folder in others if not library.is_indexed(Path(folder))}
+    known = {mark: {file for message in mark.messages for file in files[message]} for mark in marks}
+    # Of a folder that is missing as well, only marks on mail that is nowhere else show that it is another.
+    distinct = {folder for mark in marks if mark.messages and not known[mark] for folder in mark.folders}
+    unknown = {folder for folder in unindexed if folder in distinct or Path(folder).exists()}
 
     def goes(mark: UserMark) -> bool:
-        known = {file for message in mark.messages for file in files[message]}
-        where = {file for file in known if file.exists()} or known or set(map(Path, mark.folders))
-        return bool(where) and all(any(map(file.is_relative_to, places)) for file in where)
+        where = known[mark] or set(map(Path, mark.folders))
+        is_only_here = bool(where) and all(any(map(file.is_relative_to, places)) for file in where)
+        return is_only_here and unknown.isdisjoint(mark.folders)
 
     return list(filter(goes, marks))
 

@@ -1,6 +1,7 @@
 """Changes the user's marks. Each operation says what it did, and how to undo that."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -12,11 +13,11 @@ from fqgview.library.model import ConversationRow, Flag
 from fqgview.library.search.query import TagName
 from fqgview.services.overlays import marked_rows
 from fqgview.services.serving import Paths, open_library
-from fqgview.services.synchronising import regroup
+from fqgview.services.synchronising import follow_client, note_kin, regroup
 from fqgview.text.counts import counted
 from fqgview.userdata import backup, store
 from fqgview.userdata.anchors import lasting_name
-from fqgview.userdata.annotations import SENTENCE_KINDS, Annotations, message_keys
+from fqgview.userdata.annotations import SENTENCE_KINDS, Annotations
 from fqgview.userdata.flags import flag_change
 from fqgview.userdata.model import Change, MarkKind, UserMark
 from fqgview.userdata.topic_edits import TopicEdits
@@ -51,7 +52,7 @@ def thread_marks(paths: Paths, id: str, keys: Sequence[str]) -> ThreadMarks:
 def annotations_of(graph: Graph) -> Annotations:
     """If the store cannot be read, they are empty and say why."""
     try:
-        return Annotations.locate(graph, store.marks_on(message_keys(graph), *SENTENCE_KINDS))
+        return store.annotations_in(graph)
     except FqgviewError as error:
         return Annotations(problem=str(error))
 
@@ -66,9 +67,8 @@ def edit_topics(paths: Paths, keys: Sequence[str], edits: TopicEdits, before: To
 
 def mark_seen(paths: Paths, id: str, keys: Collection[str]) -> None:
     with open_library(paths) as library:
-        in_client = {key: read for key, read in library.flags_in(Flag.READ, [id]).items() if key in keys}
-        # Its id may have changed meanwhile.
-        store.apply(flag_change(Flag.READ, True, dict.fromkeys(keys, False) | in_client, library.roots))
+        store.apply(flag_change(Flag.READ, True, keys))
+        _note_agreement(library, Flag.READ, True, library.flags_in(Flag.READ, [id]), keys)
 
 
 def set_read(
@@ -79,11 +79,10 @@ def set_read(
         unread = {key for row in marked_rows(library, ids) for key in row.unread_keys}
         read = bool(unread) if read is None else read
         flags = library.flags_in(Flag.READ, ids, before)
-        in_client = {key: own for key, own in flags.items() if (key in unread) == read}
-        change = flag_change(Flag.READ, read, in_client, library.roots)
-    return perform(
-        paths, f"Marked {counted(len(in_client), 'message')} as {'read' if read else 'unread'}", change
-    )
+        keys = [key for key in flags if (key in unread) == read]
+        undo = store.apply(flag_change(Flag.READ, read, keys))
+        _note_agreement(library, Flag.READ, read, flags, keys)
+    return Done(f"Marked {counted(len(keys), 'message')} as {'read' if read else 'unread'}", undo)
 
 
 def toggle_star(paths: Paths, ids: Sequence[str]) -> Done:
@@ -92,8 +91,8 @@ def toggle_star(paths: Paths, ids: Sequence[str]) -> Done:
         rows = list(marked_rows(library, ids))
         if lacking := [row for row in rows if not row.is_starred]:
             return perform(paths, f"Starred {_these(rows)}", Change(_added(MarkKind.STAR, lacking, paths)))
-        in_client = {key: True for key, own in library.flags_in(Flag.STARRED, ids).items() if own}
-        flags = flag_change(Flag.STARRED, False, in_client, library.roots).flags
+        in_client = [key for key, own in library.flags_in(Flag.STARRED, ids).items() if own]
+        flags = flag_change(Flag.STARRED, False, in_client).flags
         change = replace(_removal(library, rows, store.marks_on(_keys(rows), MarkKind.STAR)), flags=flags)
     return perform(paths, f"Took the star off {_these(rows)}", change)
 
@@ -165,10 +164,20 @@ def save(file: Path) -> None:
 
 
 def _obeyed(paths: Paths, done: Done) -> Done:
-    if done.undo.touches(MarkKind.JOIN, MarkKind.SPLIT):
-        with open_library(paths) as library:
+    """The change is stored by now, so what follows from it may wait for the next refresh."""
+    added = {name for mark in done.undo.removed for name in mark.messages}
+    with suppress(FqgviewError), open_library(paths) as library:
+        if done.undo.touches(MarkKind.JOIN, MarkKind.SPLIT):
             regroup(library)
+        note_kin(library, added)
     return done
+
+
+def _note_agreement(
+    library: "Library", flag: Flag, is_set: bool, in_client: Mapping[str, bool], keys: Iterable[str]
+) -> None:
+    """So that it is noticed when the client's flag changes from what has just been marked."""
+    follow_client(library, flag, [lasting_name(key) for key in keys if in_client.get(key) == is_set])
 
 
 def _added(
@@ -181,7 +190,7 @@ def _removal(library: "Library", rows: Sequence[ConversationRow], marks: Sequenc
     """Where a marked conversation has since been split, the other part keeps the mark."""
     own = set(map(lasting_name, _keys(rows)))
     others = {message for mark in marks for message in mark.messages} - own
-    present = set(map(lasting_name, library.flags_of(Flag.READ, others))) if others else set()
+    present = library.threads_with(others).keys() if others else set()
     kept = (
         replace(mark, messages=tuple(message for message in mark.messages if message not in own))
         for mark in marks

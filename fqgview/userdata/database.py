@@ -14,8 +14,6 @@ from fqgview.userdata import migration, tables
 from fqgview.userdata.tables import VERSION, DamagedStoreError
 
 Result = TypeVar("Result")
-# The last is what a missing table, a broken schema or an unknown file format gives.
-_SIGNS_OF_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 def store_path() -> Path:
@@ -56,10 +54,23 @@ def _attempt(path: Path, work: Callable[[sqlite3.Connection], Result], writes: b
                     migration.upgrade(database, version)
                 return work(database)
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-        # Text that is not UTF-8 gives an error with no code.
-        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _SIGNS_OF_DAMAGE:
+        if _is_damage(error, path):
             raise DamagedStoreError(error) from error
         raise
+
+
+def _is_damage(error: Exception, path: Path) -> bool:
+    """An error such as "no such column" counts only if the file then fails SQLite's own check."""
+    if isinstance(error, UnicodeDecodeError) or str(error).startswith("Could not decode to UTF-8"):
+        return True
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_MISUSE) & 0xFF
+    if code != sqlite3.SQLITE_ERROR:
+        return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    with closing(sqlite3.connect(path, timeout=30)) as database:
+        try:
+            return bool(database.execute("PRAGMA integrity_check").fetchall() != [("ok",)])
+        except sqlite3.DatabaseError as failure:
+            return failure.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY
 
 
 def _version(database: sqlite3.Connection) -> int:

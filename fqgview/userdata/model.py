@@ -1,4 +1,4 @@
-"""The user's marks as values. docs/triage.md describes how they are stored."""
+"""The user's marks as values. docs/marks.md describes how they are stored."""
 
 import json
 import time
@@ -24,6 +24,9 @@ class MarkKind(StrEnum):
     PIN = auto()
     DROP = auto()
     NOTE = auto()  # The text.
+    WITHHOLD = auto()  # Hashes of the sentence's phrases, parted by spaces.
+    WITHHOLD_MESSAGE = auto()  # Likewise.
+    DONE = auto()  # Its message's request is dealt with.
     TOPIC_NAME = auto()  # The name.
     TOPIC_COUNT = auto()  # The number.
     POSITION = auto()  # A row and pixels, parted by a space.
@@ -33,8 +36,12 @@ class MarkKind(StrEnum):
     NOT_ME = auto()  # Likewise.
 
 
-# These hold only hashes, and outlast the forgetting of their folder.
-WORDLESS_KINDS = (MarkKind.STAR, MarkKind.MUTE, MarkKind.JOIN, MarkKind.SPLIT, MarkKind.PIN, MarkKind.DROP)
+WITHHELD_KINDS = (MarkKind.WITHHOLD, MarkKind.WITHHOLD_MESSAGE)
+# These hold only hashes and dates, and outlast the forgetting of their folder.
+WORDLESS_KINDS = (
+    *(MarkKind.STAR, MarkKind.MUTE, MarkKind.JOIN, MarkKind.SPLIT, MarkKind.DONE),
+    *(MarkKind.PIN, MarkKind.DROP, *WITHHELD_KINDS),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +82,7 @@ class FlagMark(NamedTuple):
     """What the user set in place of one of the mail client's flags."""
 
     is_set: bool
-    agreed: str = ""  # Names the open paths where the client's flag was last seen to say the same.
+    agreed: str = ""  # Hashes of the places where the client's flag has said the same, parted by spaces.
 
 
 @dataclass(frozen=True, slots=True)

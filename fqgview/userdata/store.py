@@ -9,10 +9,10 @@ from pathlib import Path
 from fqgview.graph.model import Graph
 from fqgview.library.model import Flag
 from fqgview.userdata import format_1, tables
-from fqgview.userdata.anchors import find_anchors, lasting_name, stored_names
-from fqgview.userdata.annotations import message_keys
+from fqgview.userdata.anchors import lasting_name
+from fqgview.userdata.annotations import SENTENCE_KINDS, Annotations, message_keys
 from fqgview.userdata.database import transact
-from fqgview.userdata.model import Change, FlagMark, MarkKind, UserMark
+from fqgview.userdata.model import WITHHELD_KINDS, Change, FlagMark, MarkKind, UserMark
 from fqgview.userdata.topic_edits import NamedTopic, TopicEdits
 
 TOPIC_KINDS = (MarkKind.TOPIC_NAME, MarkKind.TOPIC_COUNT)
@@ -31,14 +31,17 @@ def marks_of(*kinds: MarkKind) -> list[UserMark]:
 
 
 def marks_on(keys: Iterable[str], *kinds: MarkKind) -> list[UserMark]:
-    """Those that any of these messages holds, oldest first."""
+    """Those that any of these messages holds, oldest first. What is withheld in any thread is in all."""
     listed = list(keys)
     return transact(lambda database: _marks_on(database, listed, kinds))
 
 
 def _marks_on(database: sqlite3.Connection, keys: list[str], kinds: Sequence[MarkKind]) -> list[UserMark]:
-    condition = f"id IN (SELECT mark FROM holders WHERE message IN {_LISTED}) AND +kind IN {_LISTED}"
-    return tables.select_marks(database, condition, _names(keys), json.dumps(kinds))
+    held = f"id IN (SELECT mark FROM holders WHERE message IN {_LISTED}) AND +kind IN {_LISTED}"
+    everywhere = json.dumps([kind for kind in kinds if kind in WITHHELD_KINDS])
+    return tables.select_marks(
+        database, f"{held} OR kind IN {_LISTED}", _names(keys), json.dumps(kinds), everywhere
+    )
 
 
 def flag_marks(flag: Flag, keys: Iterable[str] | None = None) -> dict[str, FlagMark]:
@@ -54,14 +57,8 @@ def flag_marks(flag: Flag, keys: Iterable[str] | None = None) -> dict[str, FlagM
 
 def flagged_names(flag: Flag, *, can_be_set: bool) -> list[str]:
     """The messages whose mark the client's flag may agree with, or has agreed with."""
-    query = "SELECT message FROM flags WHERE flag = ? AND (? OR NOT is_set OR agreed NOT IN ('', ?))"
-    values = [flag, can_be_set, format_1.MIGRATED]
-    return transact(lambda database: [name for (name,) in database.execute(query, values)])
-
-
-def has_migrated_flags() -> bool:
-    query = "SELECT 1 FROM flags WHERE agreed = ?"
-    return transact(lambda database: bool(database.execute(query, [format_1.MIGRATED]).fetchone()))
+    query = "SELECT message FROM flags WHERE flag = ? AND (? OR NOT is_set OR agreed != '')"
+    return transact(lambda database: [name for (name,) in database.execute(query, [flag, can_be_set])])
 
 
 def extend(gained: Mapping[UserMark, Iterable[str]]) -> None:
@@ -78,25 +75,48 @@ def extend(gained: Mapping[UserMark, Iterable[str]]) -> None:
 
 
 def marks_in(graph: Graph, *kinds: MarkKind) -> list[UserMark]:
-    """Those that its messages hold, oldest first.
+    """As `marks_on` its messages, once the migration has matched what waited for this conversation."""
 
-    Format 1 knew a topic name by its thread's first message, which may be closed or threaded elsewhere. Such
-    a name passes to the conversation that has its sentences.
-    """
-    keys = message_keys(graph)
+    def read(database: sqlite3.Connection) -> tuple[Change, list[UserMark]]:
+        migrated = format_1.reanchored_topics(database, graph) if MarkKind.TOPIC_NAME in kinds else Change()
+        return migrated, _marks_on(database, message_keys(graph), kinds)
 
-    def read(database: sqlite3.Connection) -> tuple[list[UserMark], list[UserMark]]:
-        migrated = tables.select_marks(database, "kind = ? AND anchors NOT LIKE '%/%'", MarkKind.TOPIC_NAME)
-        return _marks_on(database, keys, kinds), migrated
+    migrated, marks = transact(read)
+    return marks_on(message_keys(graph), *kinds) if apply(migrated) else marks
 
-    marks, migrated = transact(read)
-    names = set(map(lasting_name, keys))
-    if others := [mark for mark in migrated if names.isdisjoint(mark.messages)]:
-        found = find_anchors(graph, (anchor for mark in others for anchor in mark.anchors))
-        if adopted := {mark: names for mark in others if not found.keys().isdisjoint(mark.anchors)}:
-            extend(adopted)
-            return marks_on(keys, *kinds)
-    return marks
+
+def annotations_in(graph: Graph) -> Annotations:
+    return Annotations.locate(graph, marks_on(message_keys(graph), *SENTENCE_KINDS))
+
+
+def withheld_sentences(graph: Graph) -> frozenset[int]:
+    """Those that must not be handed over. Raises FqgviewError if the marks cannot be read."""
+    return annotations_in(graph).withheld
+
+
+def kin_of(names: Iterable[str]) -> dict[str, list[int]]:
+    """For those of the messages that have been noted, the hashes that they share with their thread."""
+    query, listed = f"SELECT message, hashes FROM kin WHERE message IN {_LISTED}", json.dumps(list(names))
+    return transact(lambda database: {n: json.loads(own) for n, own in database.execute(query, [listed])})
+
+
+def note_kin(kin: Mapping[str, Sequence[int]]) -> None:
+    rows = [(name, json.dumps(hashes)) for name, hashes in kin.items()]
+    if rows:
+        transact(lambda database: database.executemany("REPLACE INTO kin VALUES (?, ?)", rows), writes=True)
+
+
+def unsearched(hashes: Iterable[str]) -> set[str]:
+    """Each hash stands for some marks and one revision of a conversation, in which to look for them once."""
+    query = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT hash FROM searched)"
+    return transact(
+        lambda database: {hash for (hash,) in database.execute(query, [json.dumps(list(hashes))])}
+    )
+
+
+def note_searched(hashes: Iterable[str]) -> None:
+    if rows := [[hash] for hash in hashes]:
+        transact(lambda database: database.executemany("REPLACE INTO searched VALUES (?)", rows), writes=True)
 
 
 def topic_edits(keys: Sequence[str]) -> TopicEdits:
@@ -132,6 +152,7 @@ def erase(marks: Sequence[UserMark]) -> None:
     """Remove them, and leave none of their words in the file."""
 
     def compact(database: sqlite3.Connection) -> None:
+        database.execute("DELETE FROM kin WHERE message NOT IN (SELECT message FROM holders)")
         database.commit()
         database.execute("VACUUM")  # SQLite leaves copies of rows that it has moved between pages.
 
@@ -144,4 +165,4 @@ def _named_topic(mark: UserMark) -> NamedTopic:
 
 
 def _names(keys: Iterable[str]) -> str:
-    return json.dumps(list({name for key in keys for name in stored_names(key)}))
+    return json.dumps(list(set(map(lasting_name, keys))))

@@ -7,17 +7,20 @@ from collections.abc import Iterable, Iterator
 from fqgview.library.model import Flag
 from fqgview.userdata.model import Change, FlagMark, MarkKind, UserMark
 
-VERSION = 2
+VERSION = 3
 SCHEMA = (
-    """CREATE TABLE user_marks (
+    """CREATE TABLE IF NOT EXISTS user_marks (
         id TEXT PRIMARY KEY, kind TEXT NOT NULL, value TEXT NOT NULL,
         messages TEXT NOT NULL, anchors TEXT NOT NULL, folders TEXT NOT NULL, made REAL NOT NULL
     )""",
-    "CREATE INDEX user_marks_by_kind ON user_marks (kind)",
-    "CREATE TABLE holders (message TEXT, mark TEXT, PRIMARY KEY (message, mark)) WITHOUT ROWID",
-    """CREATE TABLE flags (
+    "CREATE INDEX IF NOT EXISTS user_marks_by_kind ON user_marks (kind)",
+    "CREATE TABLE IF NOT EXISTS holders (message TEXT, mark TEXT, PRIMARY KEY (message, mark)) WITHOUT ROWID",
+    """CREATE TABLE IF NOT EXISTS flags (
         flag TEXT, message TEXT, is_set INTEGER NOT NULL, agreed TEXT NOT NULL, PRIMARY KEY (flag, message)
     ) WITHOUT ROWID""",
+    # These two can be worked out again while the mail is there.
+    "CREATE TABLE IF NOT EXISTS kin (message TEXT PRIMARY KEY, hashes TEXT NOT NULL) WITHOUT ROWID",
+    "CREATE TABLE IF NOT EXISTS searched (hash TEXT PRIMARY KEY) WITHOUT ROWID",
     f"PRAGMA user_version = {VERSION}",
 )
 MARK_ROWS = "SELECT kind, value, messages, anchors, folders, made FROM user_marks"

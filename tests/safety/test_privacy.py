@@ -6,7 +6,7 @@ import subprocess
 import time
 
 import pytest
-from mailbuilder import mail, write
+from mailbuilder import mail, mbox, write
 
 from fqgview.cli import main
 from fqgview.library.library import Library
@@ -55,6 +55,37 @@ def test_forgetting_erases_a_renamed_folder_with_its_topic_names_and_keeps_the_r
     folder.rename(folder.with_name("renamed"))
     assert main(["forget", str(folder.with_name(name))]) == 0
     assert holders(home) == [] and b"Something else." in next(home.rglob("index.sqlite")).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("mail", "renamed"), ("mail/in", "renamed"), ("mail", "renamed/in"), ("mail/in/1.eml", ".")],
+)
+def test_mail_that_is_deleted_after_its_folder_was_renamed_is_erased(tmp_path, home, before, after):
+    write(
+        tmp_path, {"mail/in/1.eml": mail(f"The word is {SECRET}."), "mail/in/2.eml": mail("Something else.")}
+    )
+    assert main(["index", str(tmp_path / before)]) == 0
+    (tmp_path / "mail").rename(tmp_path / "renamed")
+    assert main(["index", str(tmp_path / after)]) == 0 and holders(home)
+    (tmp_path / "renamed/in/1.eml").unlink()
+    assert main(["index", str(tmp_path / after)]) == 0
+    assert holders(home) == []
+
+
+@pytest.mark.parametrize("next_opened", [["old.mbox"], ["new.mbox"], ["old.mbox", "new.mbox"]])
+def test_an_opened_mbox_that_is_deleted_is_erased(tmp_path, home, capfd, next_opened):
+    write(
+        tmp_path,
+        {"old.mbox": mbox(mail(f"The word is {SECRET}.")), "new.mbox": mbox(mail("Something else."))},
+    )
+    assert (
+        main(["index", str(tmp_path / "old.mbox"), *[str(tmp_path / "new.mbox")] * (len(next_opened) - 1)])
+        == 0
+    )
+    (tmp_path / "old.mbox").unlink()
+    main(["index", *(str(tmp_path / name) for name in next_opened)])
+    assert holders(home) == [] and "unavailable" not in capfd.readouterr().err
 
 
 def test_deleted_mail_leaves_no_word_in_any_view_or_file(tmp_path, home):

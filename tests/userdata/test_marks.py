@@ -16,6 +16,7 @@ from fqgview.present.brief import outline
 from fqgview.present.pages.digest import DigestEntry
 from fqgview.present.summary import LONGEST, Summary, without_dropped
 from fqgview.services import analysing, forgetting, listing, marking
+from fqgview.services.notes import listed_marks
 from fqgview.userdata import store
 from fqgview.userdata.annotations import UNMARKED, Annotations
 from fqgview.userdata.database import store_path
@@ -55,7 +56,7 @@ def number(graph, text):
 
 def write_note(paths, sentence, note, query="subject:fair"):
     graph, annotations = marked(paths, query)
-    store.apply(annotations.noting(graph, paths, number(graph, sentence), note))
+    marking.perform(paths, "", annotations.noting(graph, paths, number(graph, sentence), note))
 
 
 def notes(paths, query="subject:fair"):
@@ -161,6 +162,71 @@ def test_a_note_outlives_a_change_to_the_body_of_a_message_with_no_id(tmp_path):
     assert notes(paths, "") == {VENUE: "Kept"}
 
 
+ORIGINAL = mail(f"{VENUE} {QUESTION}", subject="Spring fair", id="1@example.org", date=9)
+
+
+def quoting(with_headers):
+    body = f"On Mon, 3 Mar 2025 at 09:00, Ada Renner wrote:\n> {VENUE} {QUESTION}\n\nI will find out."
+    parent = "1@example.org" if with_headers else None
+    return mail(body, sender=BEN, subject="Re: Spring fair", id="2@example.org", parent=parent, date=10)
+
+
+@pytest.mark.parametrize("seen_together", [False, True])
+@pytest.mark.parametrize("with_headers", [False, True])
+@pytest.mark.parametrize("step", [1, -1], ids=["the original goes", "the quoting reply goes"])
+def test_marks_pass_between_a_message_and_its_quote(tmp_path, export, step, with_headers, seen_together):
+    first, second = [ORIGINAL, quoting(with_headers)][::step]
+    paths = (write(tmp_path, {"first.eml": first}),)
+    write_note(paths, VENUE, "Ask about heating")
+    graph, annotations = marked(paths)
+    marking.perform(paths, "", annotations.placing(graph, paths, number(graph, QUESTION), MarkKind.DROP))
+    write(tmp_path, {"second.eml": second})
+    if seen_together:
+        conversations(paths)
+    (tmp_path / "first.eml").unlink()
+    (line,) = export(*paths, "--query", "has:note")
+    assert {s["text"]: s["note"] for s in line["sentences"] if s["note"]} == {VENUE: "Ask about heating"}
+    assert [s["text"] for s in line["sentences"] if s["dropped"]] == [QUESTION]
+
+
+def test_a_note_whose_mail_has_all_gone_is_listed(paths, export):
+    write_note(paths, "A plumber comes on Friday.", "Pay him in cash", "subject:water")
+    assert [each.sentence for each in listed_marks(paths)] == ["A plumber comes on Friday."]
+    (paths[0] / "Other/0.eml").unlink()
+    assert export(*paths, "--query", "has:note") == [] and "Pay him in cash" in export.errors
+    for opened in paths, ():
+        assert [(each.mark.value, each.sentence) for each in listed_marks(opened)] == [
+            ("Pay him in cash", "")
+        ]
+
+
+def reply_to(name, subject):
+    fields = {"id": f"re-{name}@example.org", "parent": f"{name}@example.org", "date": 20}
+    return {f"re-{name}.eml": mail(f"So much for the {name}.", subject=f"Re: {subject}", **fields)}
+
+
+def test_a_reply_to_a_joined_thread_does_not_give_it_the_marks_of_the_other(paths):
+    marking.toggle_mute(paths, seed := ids(paths, "subject:seed"))
+    marking.retag(paths, seed, [], ["shop"])
+    joined = marking.join(paths, ids(paths)[:2])
+    write(paths[0], reply_to("water", "Water butts") | reply_to("seed", "Seed potatoes"))
+    assert [len(each.messages) for each in conversations(paths, "is:muted tag:shop")] == [4]
+    marking.perform(paths, "", joined.undo)
+    (paths[0] / "Other/1.eml").unlink()
+    assert found(paths, "is:muted") == found(paths, "tag:shop") == ["Seed potatoes"]
+
+
+@pytest.mark.parametrize("seen_together", [False, True])
+def test_a_join_outlasts_the_joined_messages(paths, seen_together):
+    conversations(paths)
+    marking.join(paths, ids(paths)[:2])
+    write(paths[0], reply_to("water", "Water butts") | reply_to("seed", "Seed potatoes"))
+    if seen_together:
+        conversations(paths)
+    shutil.rmtree(paths[0] / "Other")
+    assert sorted(len(each.messages) for each in conversations(paths)) == [2, 3]
+
+
 def test_two_windows_that_edit_one_note_keep_both_texts(paths):
     write_note(paths, VENUE, "First")
     graph, in_both = marked(paths)
@@ -229,6 +295,18 @@ def test_marking_unread_in_the_mail_client_takes_effect(reflag):
 
 
 @needs_colons
+@pytest.mark.parametrize("opened_before", [False, True])
+def test_marking_unread_in_the_client_is_seen_after_other_folders_were_open(reflag, tmp_path, opened_before):
+    alone = reflag("")
+    with_archive = (*alone, write(tmp_path / "archive", {"1.eml": OTHERS[0]}))
+    marking.set_read(alone, ids(alone))
+    reflag("S")
+    for paths in [alone] * opened_before + [with_archive]:
+        assert not found(paths, "is:unread")
+    assert found(reflag(""), "is:unread") and found(with_archive, "is:unread")
+
+
+@needs_colons
 def test_a_copy_with_no_flags_does_not_undo_a_read_mark(reflag, tmp_path):
     archive = (write(tmp_path / "archive", {"1.eml": OTHERS[0]}),)
     marking.set_read(archive, ids(archive))
@@ -262,6 +340,22 @@ def test_forgetting_asks_about_notes_and_spares_those_on_other_mail(paths, capfd
     assert main(["forget", "--yes", str(folder)]) == 0
     assert b"quincewood" not in store_path().read_bytes()
     assert [mark.value for mark in store.marks_of(MarkKind.NOTE)] == ["Spared"]
+
+
+@pytest.mark.parametrize("index_is_lost", [False, True])
+def test_forgetting_spares_an_unplugged_folder_that_shares_mail(tmp_path, home, index_is_lost):
+    stick = (write(tmp_path / "stick", {"1.eml": FAIR[0], "2.eml": OTHERS[0]}),)
+    laptop = (write(tmp_path / "laptop", {"1.eml": FAIR[0], "3.eml": OTHERS[1]}),)
+    write_note(stick, VENUE, "On shared mail")
+    write_note(stick, "A plumber comes on Friday.", "On its own mail", "subject:water")
+    if index_is_lost:
+        shutil.rmtree(home / "cache")
+    write_note(laptop, "Bring your own bag to collect them.", "To be erased", "subject:seed")
+    stick[0].rename(tmp_path / "unplugged")
+    assert main(["forget", "--yes", str(laptop[0])]) == 0
+    assert [mark.value for mark in store.marks_of(MarkKind.NOTE)] == ["On shared mail", "On its own mail"]
+    with Library(stick) as library:
+        assert len(library.search()) == (0 if index_is_lost else 2)
 
 
 def test_forgetting_leaves_not_even_the_name_of_the_folder(paths):

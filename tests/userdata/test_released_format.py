@@ -1,4 +1,4 @@
-"""format-1/ holds invented mail, the data that version 0.1.0 stored about it, and what that must say."""
+"""stored/ holds invented mail, the data that each format stored about it, and what that must say."""
 
 import json
 import shutil
@@ -13,12 +13,12 @@ from fqgview import api
 from fqgview.library.model import Flag
 from fqgview.services import analysing, listing
 from fqgview.userdata import store, tables
-from fqgview.userdata.anchors import sentence_anchors
 from fqgview.userdata.database import damage_notes
 from fqgview.userdata.model import MarkKind
-from fqgview.userdata.topic_edits import NamedTopic, TopicEdits, apply_edits
+from fqgview.userdata.positions import saved_position
+from fqgview.userdata.topic_edits import NamedTopic, TopicEdits
 
-STORED = Path(__file__).with_name("format-1")
+STORED = Path(__file__).with_name("stored") / "v1"
 EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
 PATHS = (STORED / "mail",)
 
@@ -35,17 +35,43 @@ def test_the_read_marks_hold(conversations):
     assert [row.subject for row in rows if row.unread_keys] == EXPECTED["unread"]
 
 
-def test_the_topic_name_covers_its_sentences(conversations):
+def topics_in(lines):
     named = {}
-    for conversation in conversations:
-        edits = store.topic_edits([message.key for message in conversation.messages])
-        if edits.named:
-            analysis = api.analyse(conversation)
-            shown = apply_edits(analysis, sentence_anchors(analysis.graph), edits)
-            for sentence, topic in zip(shown.graph.sentences, shown.topic_of, strict=True):
-                named.setdefault(shown.topics[topic or 0].label, set()).add(sentence.text)
-    for label, sentences in EXPECTED["topic_names"].items():
-        assert named[label] == set(sentences)
+    for line in lines:
+        labels = {topic["id"]: topic["label"] for topic in line["topics"]}
+        for sentence in line["sentences"]:
+            named.setdefault(labels.get(sentence["topic"]), []).append(sentence["text"])
+    return named
+
+
+def test_the_topic_name_covers_its_sentences(conversations, export):
+    for _ in "while it is migrated", "after that":
+        assert topics_in(export(*PATHS)).items() >= EXPECTED["topic_names"].items()
+
+
+@pytest.mark.parametrize("version", ["v2", "v3"])
+def test_a_later_format_opens_whole(home, export, version):
+    shutil.copytree(STORED.with_name(version) / "data", home / "data")
+    expected = json.loads((STORED.with_name(version) / "expected.json").read_text("utf-8"))
+    for case in expected["queries"].values():
+        lines = export(*PATHS, "--query", case["query"])
+        assert sorted([line["subject"], len(line["messages"])] for line in lines) == case["conversations"]
+    marked = expected["sentences"]
+    sentences = [each for line in export(*PATHS, "--query", marked["query"]) for each in line["sentences"]]
+    for kind in "pinned", "dropped", "withheld":
+        assert sorted(each["text"] for each in sentences if each[kind]) == marked.get(kind, [])
+    assert {each["text"]: each["note"] for each in sentences if each["note"]} == marked["notes"]
+    topics = topics_in(export(*PATHS, "--query", expected["topics"]["query"]))
+    assert len(topics) == expected["topics"]["count"]
+    assert topics.items() >= expected["topics"]["topic_names"].items()
+    others = expected["only_in_the_window"]
+    assert listing.contents(PATHS).saved_searches == others["saved_searches"]
+    position = others["position"]
+    with api.open_mail(*PATHS) as mail:
+        messages = {m.message_id: m.key for each in mail.conversations() for m in each.messages}
+    key = messages[position["message_id"]]
+    assert saved_position([key]) == (key, position["row"], position["pixels"])
+    assert not damage_notes()
 
 
 def test_a_topic_name_is_found_without_the_message_that_it_was_stored_under(conversations, home):
@@ -85,7 +111,7 @@ def test_every_row_is_carried_over_once(conversations, home):
     named = NamedTopic("One", frozenset({"aa"})), NamedTopic("Two", frozenset({"aa", "bb"}))
     assert store.topic_edits(["k"]) == TopicEdits(4, named)
     assert len(store.marks_of(*MarkKind)) == 4 and not damage_notes()
-    assert format_1(home, "PRAGMA user_version") == [[(2,)]]
+    assert format_1(home, "PRAGMA user_version") == [[(tables.VERSION,)]]
 
 
 def test_a_migration_that_fails_leaves_the_store_as_it_was(home, monkeypatch):

@@ -30,7 +30,7 @@ for batch in itertools.count():
 
 
 def mark(keys, read):
-    return store.apply(flag_change(Flag.READ, read, dict.fromkeys(keys, False), ()))
+    return store.apply(flag_change(Flag.READ, read, keys))
 
 
 def read(keys):
@@ -56,7 +56,7 @@ def test_undoing_restores_exactly_what_was_there_and_can_be_undone():
     first = note("first")
     store.apply(Change((first,)))
     mark(["a"], False)
-    flags = flag_change(Flag.READ, True, {"a": False, "b": False}, ()).flags
+    flags = flag_change(Flag.READ, True, ["a", "b"]).flags
     redo = store.apply(store.apply(Change((note("second"),), (first,), flags)))
     assert (store.marks_of(MarkKind.NOTE), read(["a", "b"])) == ([first], [False, None])
     store.apply(redo)
@@ -142,6 +142,17 @@ def test_a_store_with_a_bad_page_is_kept_aside_and_the_rest_of_it_is_saved():
     assert read(["a"]) == [True]
     (kept,) = store_path().parent.glob("damaged-*")
     assert kept.read_bytes() == damaged and str(kept) in damage_notes()[0]
+
+
+@pytest.mark.parametrize("change", ["ALTER TABLE user_marks RENAME COLUMN made TO x", "DROP TABLE holders"])
+def test_an_error_of_sql_in_a_healthy_store_is_reported_and_sets_nothing_aside(change):
+    store.apply(Change((note("kept"),)))
+    with closing(sqlite3.connect(store_path())) as database:
+        database.execute(change)
+    before = store_path().read_bytes()
+    with pytest.raises(FqgviewError, match="no such"):
+        store.marks_on(["a"], MarkKind.NOTE)
+    assert store_path().read_bytes() == before and not damage_notes()
 
 
 def test_a_second_damaged_store_does_not_replace_the_first():

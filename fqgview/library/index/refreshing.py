@@ -1,11 +1,12 @@
 """Brings one view up to date: scan, read what changed, thread it, and erase what is gone."""
 
+import os
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from fqgview.library.index import fulltext
+from fqgview.library.index.opened import deleted_files, new_names, note_opened, remove_places
 from fqgview.library.index.pool import WorkerPool
 from fqgview.library.index.records import encode_problems
 from fqgview.library.index.scanning import Scan, remove_files, scan
@@ -29,13 +30,16 @@ def refresh(
 ) -> None:
     """Call it with the lock held. Whatever an earlier run left unfinished is finished too."""
     with transaction(connection):
-        fulltext.prepare(connection)
         view = open_view(connection, roots)
     found = scan(connection, roots, places)
     problems_before = _problems(connection, view)
+    departed = [*deleted_files(connection), *new_names(connection, _folders(roots, found))]
+    found.problems = [problem for problem in found.problems if Path(problem.where) not in departed]
     with transaction(connection):
+        remove_places(connection, departed, keeping=view)
+        note_opened(connection, roots)
         remove_files(connection, [(path, path + b"\0") for path in found.gone])
-        if places is None or found.problems:
+        if places is None or found.problems or departed:
             connection.execute(
                 "UPDATE views SET problems = ? WHERE id = ?", [encode_problems(found.problems), view]
             )
@@ -45,9 +49,15 @@ def refresh(
         with WorkerPool(processes if is_worth_it else 0, may_fork) as workers:
             _update(connection, view, found, progress, workers, list_early)
     with transaction(connection):
-        fulltext.record_checksums(connection)
         if _problems(connection, view) != problems_before:
             mark_changed(connection, view)
+
+
+def _folders(roots: Sequence[Path], found: Scan) -> Iterator[Path]:
+    """Those in which mail may have turned up under a new name."""
+    new = {os.path.dirname(file.path) for file in found.changed if not file.is_known}  # noqa: PTH120 - bytes
+    places = [*roots, *(Path(os.fsdecode(folder)) for folder in new)]
+    yield from {folder for place in places for folder in (place, *place.parents)}
 
 
 def _update(
