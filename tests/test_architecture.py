@@ -17,7 +17,7 @@ ROWS = [
     {"quoting"},
     {"graph"},
     {"analysis"},  # It reaches summarizers and segmenters as plugins.
-    {"topics"},
+    {"closereading", "topics"},
     {"summarize"},
     {"library"},
     {"userdata"},

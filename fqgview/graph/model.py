@@ -158,6 +158,24 @@ class Graph:
         """For each fragment, those that answer it."""
         return self._neighbours([(edge.target, edge.source) for edge in self.edges])
 
+    @cached_property
+    def replies(self) -> tuple[tuple[int, ...], ...]:
+        """For each post, those that reply to it, oldest first."""
+        found: list[list[int]] = [[] for _ in self.posts]
+        for post in self.posts:
+            if post.parent is not None:
+                found[post.parent].append(post.index)
+        return tuple(map(tuple, found))
+
+    @cached_property
+    def reply_order(self) -> tuple[int, ...]:
+        """Every post, each followed by all that descends from it."""
+        order, waiting = [], [post.index for post in reversed(self.posts) if post.parent is None]
+        while waiting:
+            order.append(post := waiting.pop())
+            waiting += reversed(self.replies[post])
+        return tuple(order)
+
     def post_of(self, sentence: Sentence) -> Post:
         return self.posts[self.fragments[sentence.fragment].post]
 
