@@ -25,9 +25,9 @@ from fqgview.graph.passages import lay_out, set_cuts
 from fqgview.graph.repeats import label_repeated_closings
 from fqgview.mail.message import Message
 from fqgview.mail.subjects import title
-from fqgview.quoting.lines import OWN, Zone
+from fqgview.quoting.lines import OWN, Origin, Zone
 from fqgview.quoting.voices import split_voices
-from fqgview.quoting.zones.notices import label_link_previews
+from fqgview.quoting.zones.software import label_link_previews
 from fqgview.quoting.zones.zoning import label_zones, stretches
 from fqgview.text.language import detect_language
 from fqgview.text.words import words
@@ -65,7 +65,9 @@ def build_graph(messages: Sequence[Message], id: str = "") -> Graph:
     present: list[Draft] = []
     for number in tracing_order(bodies, references):
         message, body = messages[number], bodies[number]
-        draft = Draft(message, message.sender, (message.date,) if message.date else ())
+        draft = Draft(
+            message, (body.voices[OWN].origin or Origin()).author, (message.date,) if message.date else ()
+        )
         cited = [None if other is None else traced.get(other) for other in references[number]]
         ancestors = list(filter(None, cited))
         missing_parent = cited_ids(message)[0] if references[number][:1] == [None] else None

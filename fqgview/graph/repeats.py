@@ -7,7 +7,6 @@ from fqgview.graph.matching.traced import Run, TracedBody
 from fqgview.mail.message import Message
 from fqgview.quoting.lines import OWN, SAID, Zone, label, paragraphs
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule, reads_as_prose
-from fqgview.quoting.zones.zoning import unfold_trailers
 
 _CLOSING_PARAGRAPHS = 4
 _LONGEST_WORDS = 120
@@ -36,7 +35,6 @@ def label_repeated_closings(messages: Sequence[Message], bodies: Sequence[Traced
             if zone is None:
                 break
             label([line for line in paragraph if line.zone in SAID], zone)
-            unfold_trailers(paragraph)
 
 
 def _zone_of_repeat(paragraph: Run, everything: list[Run], uses: int, by_sender: int) -> Zone | None:
@@ -70,7 +68,6 @@ def _label_below_signatures(messages: Sequence[Message], own: Sequence[list[Run]
     for uses in tails.values():
         for tail in uses.values() if len(uses) > 1 else ():
             label(tail, Zone.SIGNATURE)
-            unfold_trailers(tail)
 
 
 def _words(paragraph: Run) -> _Words:

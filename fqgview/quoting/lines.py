@@ -49,6 +49,7 @@ class Line:
     wrapped: bool = False  # The end of the line before, pushed down by a client, without all its prefixes.
     maybe_quoted: bool = False  # Read as a console prompt, though it could be quoted code.
     continues: bool = False  # The rest of the line before, which has been split.
+    is_certain: bool = False  # A line of a diff or a trailer, whose zone no later rule changes.
 
     @property
     def text_start(self) -> int:
@@ -78,6 +79,7 @@ class Relation(Enum):
     QUOTED = auto()  # It is older, and has quote prefixes. Without them, only position can tell.
     BELOW = auto()  # It is older, and needs no prefixes: all that follows is quoted.
     ENCLOSED = auto()  # It is one of several messages side by side: in a digest, a history, or attached.
+    POSTED = auto()  # A tracker or a forum names who posted it: first the message itself, then any others.
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,4 +122,5 @@ def next_with_text(lines: Sequence[Line], start: int) -> Line | None:
 
 def label(lines: Sequence[Line], zone: Zone) -> None:
     for line in lines:
-        line.zone = zone
+        if not line.is_certain:
+            line.zone = zone

@@ -26,7 +26,9 @@ def _is_ragged(before: Line, line: Line) -> bool:
     runs_on = before.level and line.level and line.text[0].islower() and before.text[-1] not in ".?!:)\"'"
     if line.level > before.level:
         return bool(runs_on) and before.level > 1 and len(before.raw) > _NARROWEST_WRAP - 10
-    return bool(runs_on) and len(line.text.split()) <= 3 and len(before.raw) > _NARROWEST_WRAP - 20
+    is_mid_sentence = before.text[-1].isalpha() and reads_as_prose(before.text)
+    is_tail = is_mid_sentence or len(line.text.split()) <= 3
+    return bool(runs_on) and is_tail and len(before.raw) > _NARROWEST_WRAP - 20
 
 
 def _is_orphan(before: Line, line: Line, after: Line | None) -> bool:
@@ -43,7 +45,7 @@ def _is_orphan(before: Line, line: Line, after: Line | None) -> bool:
         if unfinished:
             return lower_case or len(tokens) <= 3 or not line.text.endswith(_ENDINGS)
         # After a full stop it is an answer, unless it runs on into the next quoted line.
-        return len(tokens) <= 4 and line.text[-1].isalnum() and after.text[0].islower()
+        return len(tokens) <= 4 and line.text.rstrip(",")[-1:].isalnum() and after.text[0].islower()
     ends_here = after is None or not after.text
     if unfinished and ends_here and after and after.level > line.level and len(before.raw) >= _WIDE_LINE:
         return True  # Even the blank line below it is quoted.

@@ -31,7 +31,7 @@ class _Unwrapped:
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self._starts: list[int] = []  # Of each line, in `text`.
-        self._lines = lines
+        self._lines, self.is_trailer = lines, lines[0].is_certain
         parts: list[str] = []
         length = 0
         for line in lines:
@@ -86,8 +86,9 @@ def _sentences(lines: list[Line], gap: str, language: str, author: Person | None
     """With an author, the lines end a message, and a signature may have run into the last of them."""
     typed = list(map(_Unwrapped, typed_lines(lines)))
     for line in typed:
-        card = run_in_signature(line.text, author) if author and line is typed[-1] else len(line.text)
-        for start, end in sentence_ranges(line.text[:card], language):
+        may_be_signed = line is typed[-1] and not line.is_trailer
+        card = run_in_signature(line.text, author) if author and may_be_signed else len(line.text)
+        for start, end in [(0, card)] if line.is_trailer else sentence_ranges(line.text[:card], language):
             yield line.piece(Zone.PROSE, start, end, gap)
             gap = "" if CJK_EDGE.match(line.text[end - 1]) else " "
         gap = "\n" if card else gap

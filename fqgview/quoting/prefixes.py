@@ -117,6 +117,8 @@ def _restore_literal_prefixes(lines: list[Line]) -> None:
             continue
         if line.level >= 3 and line.text.endswith(" >>>"):  # GroupWise's attribution.
             line.level -= 3
+        elif 1 < (width := len(line.text) - len(line.text.rstrip("<"))) <= line.level:  # ">>> NEWS <<<"
+            line.level, line.text = line.level - width, f"{'>' * width} {line.text}"
         elif (
             number
             and 0 < (extra := line.level - lines[number - 1].level) <= 2

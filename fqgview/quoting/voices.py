@@ -7,11 +7,11 @@ from typing import Generic
 
 from fqgview import limits
 from fqgview.mail.message import Person
-from fqgview.mail.people import name_words
-from fqgview.quoting.headers.attributions import find_attributions
+from fqgview.mail.people import may_be_same_person, name_words
+from fqgview.quoting.headers.attributions import find_attributions, is_elision
 from fqgview.quoting.headers.digests import find_digest_posts
 from fqgview.quoting.headers.header_blocks import find_header_blocks
-from fqgview.quoting.headers.histories import find_history_entries
+from fqgview.quoting.headers.histories import find_history_entries, find_post_heads
 from fqgview.quoting.headers.origins import is_forward_subject
 from fqgview.quoting.lines import (
     OWN,
@@ -29,6 +29,7 @@ from fqgview.quoting.orphans import rejoin_orphans
 from fqgview.quoting.prefixes import quote_indented, split_prefixes
 from fqgview.quoting.prompts import restore_prompts
 from fqgview.quoting.run_ons import part_run_ons
+from fqgview.quoting.zones.shapes import reads_as_prose
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\u061c]")
 
@@ -78,6 +79,7 @@ def _find_introductions(lines: list[Line], own: Origin, has_direction_marks: boo
     for finder, zone in (
         (find_digest_posts(plain), Zone.HEADERS),
         (find_header_blocks(plain), Zone.HEADERS),
+        (find_post_heads(plain), Zone.HEADERS),
         (find_attributions(plain), Zone.ATTRIBUTION),
         (find_history_entries(plain, people), Zone.HEADERS),
     ):
@@ -135,9 +137,14 @@ class _VoiceAssigner:
             return
         current = body.voices[voice]
         is_unclaimed = voice != OWN and voice not in self._has_spoken and not _names_author(current)
-        if introduction.relation is Relation.ENCLOSED:
+        is_elided = first.zone is Zone.ATTRIBUTION and is_elision(body.lines, introduction.end)
+        if introduction.relation is Relation.POSTED:
+            self._post(introduction, voice)
+        elif introduction.relation is Relation.ENCLOSED:
             self._enclose(first, voice, origin, is_unclaimed)
-        elif following.level > first.level and not (is_unclaimed and first.zone is Zone.HEADERS):
+        elif is_elided or (
+            following.level > first.level and not (is_unclaimed and first.zone is Zone.HEADERS)
+        ):
             self._open(first.level + 1, voice, origin, prefixed=True)
         elif is_unclaimed:  # Apple Mail and others put the introduction inside the quote.
             current.origin = origin
@@ -151,6 +158,23 @@ class _VoiceAssigner:
             or (voice == OWN and self._is_forward)
         ):
             self._open(first.level, voice, origin, prefixed=False)
+
+    def _post(self, head: Introduction, voice: int) -> None:
+        """A tracker or a forum sends everybody's posts as its own, so the first head names the writer."""
+        body, first = self._body, self._body.lines[head.start]
+        if first.level in self._enclosing:
+            self._open(first.level, self._enclosing[first.level], head.origin, prefixed=False)
+            body.voices[-1].is_enclosed = True
+            return
+        above = (line.text for line in body.lines[: head.start] if line.voice == voice)
+        if any(reads_as_prose(text) and "|" not in text for text in above):  # The writer only cites a post.
+            return
+        self._enclosing[first.level] = voice
+        origin = body.voices[voice].origin or Origin()
+        if not (
+            origin.author and origin.author.name and may_be_same_person(origin.author, head.origin.author)
+        ):
+            body.voices[voice].origin = replace(origin, author=head.origin.author)
 
     def _enclose(self, first: Line, voice: int, origin: Origin, is_unclaimed: bool) -> None:
         """Open a voice beside the other enclosed ones, where a quote's would be below the current one."""

@@ -12,9 +12,7 @@ from fqgview.text.words import CJK
 CJK_EDGE = re.compile(f"[{CJK}。、，？！]")
 _WIDEST_WRAP = 100
 _LONGEST_ITEM = 50
-_FILLERS = frozenset(
-    [".", "..", "—", "*", "/", "\\", "|", "#", "-", "•", "·", "--", "_", '"""']
-)  # They say nothing.
+_FILLER = re.compile(r'\s*(?:\.+|--|"""|[…—*/\\|#•·_-])')  # It says nothing.
 
 
 def typed_lines(lines: list[Line]) -> Iterator[list[Line]]:
@@ -23,7 +21,7 @@ def typed_lines(lines: list[Line]) -> Iterator[list[Line]]:
     group: list[Line] = []
     items = _hanging_items(lines) or _list_items(lines)
     for line in lines:
-        is_divider = is_rule(line.text) or line.text.strip() in _FILLERS
+        is_divider = is_rule(line.text) or bool(_FILLER.fullmatch(line.text))
         if group and (is_divider or line in items or not _runs_on(group, line, width)):
             yield group
             group = []
@@ -92,6 +90,8 @@ def _runs_on(group: list[Line], line: Line, width: int) -> bool:
     above, text = group[-1], line.text.lstrip()
     if line.wrapped:
         return True
+    if line.is_certain or (above.is_certain and text[0] != "<"):  # A trailer, whose address may be wrapped.
+        return False
     if BULLET.match(text) and not _only_looks_like_item(group, text):
         return False
     if text[0].islower() or above.text.endswith((",", "、", "，")) or CJK_EDGE.match(above.text[-1]):

@@ -1,8 +1,7 @@
 """What particular archives do to text. The other modules take these patterns from here.
 
-Pipermail, the archiver of Mailman 2, turns each character outside ASCII into "?", spells addresses out, and
-leaves a stub for each attachment. The R project's lists also disguise the letters of addresses. The Enron
-corpus has undecoded quoted-printable.
+Pipermail, the archiver of Mailman 2, turns each character outside ASCII into "?" and spells addresses out.
+The R project's lists also disguise the letters of addresses. The Enron corpus has undecoded quoted-printable.
 """
 
 import re
@@ -20,11 +19,6 @@ SPELLED_AT = r"(?: at | using |\(a\)| @end\|ng \|rom )"
 # The R lists, for a sender with no name: "ada.renner@example.org" is "@d@@re@@er m@iii@g oii ex@mpie@org".
 GARBLED_AT = " m@iii@g oii "
 _GARBLING = str.maketrans("an.lf", "@@@ii")
-# Pipermail's stub for an attachment: its first line, and the fields below.
-SCRUBBED_START = re.compile(
-    r"-{5,20} next part -{5}|An? .{0,60} was scrubbed\.\.\.|A message part .{0,60} has been removed \.\.\."
-)
-SCRUBBED_FIELD = re.compile(r"(?:Name|Type|Size|Desc|URL|Url|From|Subject|Date) ?:|<?https?://\S+$")
 # Enron: "=20", "=09".
 UNDECODED_BYTE = re.compile(r"=([0-9A-F]{2})")
 

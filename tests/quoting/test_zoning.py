@@ -172,7 +172,7 @@ def test_gmails_reaction_in_any_language():
 )
 @pytest.mark.parametrize("above", ["", "Looks good.\n\nThanks,\nAda\n\n"])
 def test_a_review_trailer_is_never_folded(above, trailer):
-    assert zones(f"{above}{trailer}: Ada Renner <ada@example.org>")[-1] == "code"
+    assert zones(f"{above}{trailer}: Ada Renner <ada@example.org>")[-1] == "prose"
 
 
 @pytest.mark.parametrize(

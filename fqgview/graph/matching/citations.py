@@ -80,9 +80,15 @@ def _is_displayed(
     ends_below = touching and not _ends_sentence(lines[-1]) and touching.text.lstrip()[0].islower()
     is_wrapped = any(len(one.text) > FULL_LINE and other.text[0].islower() for one, other in pairwise(lines))
     is_list = not is_reply and above is not None and not is_wrapped
+    is_heading = not is_reply and len(lines) == 1 and _may_be_heading(lines[0])
     is_impersonal = (is_announced or is_list) and not _is_personal(lines)
     is_own_list = is_list and is_announced and above and _are_own_points(lines, above)
-    return bool(ends_below or is_impersonal or is_own_list or _is_code(lines, is_reply))
+    return bool(ends_below or is_heading or is_impersonal or is_own_list or _is_code(lines, is_reply))
+
+
+def _may_be_heading(line: TracedLine) -> bool:
+    """Newsletters set theirs off as ">> What is new?" or "> TOP STORY"."""
+    return line.level > 1 or line.text.isupper() or line.text.istitle() or not _ends_sentence(line)
 
 
 def first_source(lines: Run) -> float:

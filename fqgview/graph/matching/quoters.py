@@ -7,8 +7,7 @@ from functools import lru_cache
 
 from fqgview.graph.matching.traced import TracedLine
 from fqgview.mail.message import Person
-from fqgview.mail.phrases import any_phrase
-from fqgview.quoting.patterns import any_pattern
+from fqgview.mail.phrases import any_pattern, any_phrase
 
 _ANNOUNCEMENT = re.compile(any_pattern("announcements"))
 _INLINE_CUE = re.compile(any_phrase("inline_cues"))

@@ -232,6 +232,8 @@ class Tracer:
         """Give the quoter the prefixed lines that quote no message."""
         voices = self._body.voices
         above = voices[voice].above
+        while above != OWN and not (self._runs[above] or voices[above].origin):  # As under ">> Heading".
+            above = voices[above].above
         replies = is_reply(self._body, above, self._message)
         quotes_elsewhere = any(other.above == above and other.origin for other in voices[1:])
         has_parent = above == OWN and self._draft.parent is not None

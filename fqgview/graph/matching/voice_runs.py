@@ -59,7 +59,7 @@ class VoiceRuns:
             return
         for line in moved:
             line.move_to(voice)
-            line.places = [None] * len(line.words)
+            line.places, line.is_certain = [None] * len(line.words), False
             line.zone = Zone.CODE if with_prefix and len(line.words) < 8 else Zone.PROSE
             line.text = f"> {line.text}" if with_prefix and line.text else line.text
         self._runs = stretches(self._body)

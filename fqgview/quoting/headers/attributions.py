@@ -14,7 +14,6 @@ from fqgview.quoting.headers.fields import field
 from fqgview.quoting.headers.origins import OPENER, VERB, read_origin, without_small_words
 from fqgview.quoting.lines import Introduction, Line, Origin, Relation, Zone
 from fqgview.quoting.zones.greetings import is_name
-from fqgview.quoting.zones.notices import is_notice
 from fqgview.quoting.zones.shapes import reads_as_prose
 
 _LONGEST = 330
@@ -29,18 +28,33 @@ _HAS_ADDRESS = re.compile(
 _BETWEEN_DASHES = re.compile(r"-{2,10} ?([^-].{5,300}?):? ?-{2,10}")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d")
 _THING = re.compile(rf"(?i)\?|{any_phrase('things')}(?: |$)")  # "The manual said:"
+_DOTS = re.compile(r"\s*[\[<(]? ?(?:(?:\. ?){2,80}|…+) ?[\]>)]?")
+# "<snip>", "[cut]" or "8<---", in any language.
+_REMARK = re.compile(r"\s*(?:[\[<(*].{1,80}[\]>)*]|\W{0,40}\w{1,12}(?:[^\w,]{0,40}))")
 _SENTENCE_END = re.compile(r"[a-z]{5}[.?!](?:\s+[A-Z]|$)|[?!。]$")
 
 
 def find_attributions(lines: list[Line]) -> Iterator[Introduction]:
     """Those that end in a colon, stand above quote prefixes, or stand between dashes."""
     worded = [(number, line) for number, line in enumerate(lines) if line.text]
+    in_history = False  # Below a header block, where older messages follow with no prefixes.
     for (number, line), (_, following) in zip(worded, worded[1:] + worded[-1:], strict=True):
-        before_quote = following.level > line.level
-        if (
-            (before_quote or line.text[-1] in _COLONS) and (found := _ending_at(lines, number, before_quote))
-        ) or (line.text.endswith("--") and (found := _between_dashes(lines, number))):
+        in_history |= line.zone is Zone.HEADERS
+        has_colon = line.text[-1] in _COLONS
+        before_quote = following.level > line.level or (has_colon and is_elision(lines, number + 1))
+        found = _ending_at(lines, number, before_quote, in_history) if before_quote or has_colon else None
+        if found or (line.text.endswith("--") and (found := _between_dashes(lines, number))):
+            in_history |= not before_quote
             yield found
+
+
+def is_elision(lines: list[Line], start: int) -> bool:
+    """Whether the next text from `start` on is "[...]" or the like, in place of a quote's beginning."""
+    first, second = [*(line for line in lines[start : start + 6] if line.text), None, None][:2]
+    if first is None or first.level != lines[start - 1].level:
+        return False
+    is_above_quote = second is not None and second.level > first.level
+    return bool(_DOTS.fullmatch(first.text) or (is_above_quote and _REMARK.fullmatch(first.text)))
 
 
 def _between_dashes(lines: list[Line], last: int) -> Introduction | None:
@@ -48,8 +62,6 @@ def _between_dashes(lines: list[Line], last: int) -> Introduction | None:
     first = last - (last > 0 and not lines[last].text.lstrip().startswith("--"))
     match = _BETWEEN_DASHES.fullmatch(" ".join(line.text.strip() for line in lines[first : last + 1]))
     if not match or any(line.zone is not Zone.PROSE for line in lines[first : last + 1]):
-        return None
-    if is_notice(match[0]):  # Bugzilla heads the writer's own comment so.
         return None
     origin = read_origin(text := match[1])
     is_dated = bool(_HAS_DATE.search(text) and TIME.search(text))
@@ -61,14 +73,14 @@ def _between_dashes(lines: list[Line], last: int) -> Introduction | None:
     return None
 
 
-def _ending_at(lines: list[Line], last: int, before_quote: bool) -> Introduction | None:
+def _ending_at(lines: list[Line], last: int, before_quote: bool, in_history: bool) -> Introduction | None:
     """The attribution that ends on this line. A client may have wrapped it over several."""
     found = None
     text = ""
     if not _may_end_one(lines[last].text):
         return None
-    # "Ada wrote:" above no quote prefixes is prose, except at the top or inside a quote.
-    stands_apart = last == 0 or lines[last].level > 0
+    # "Ada wrote:" above no quote prefixes is prose, except at the top or among older messages.
+    stands_apart = last == 0 or lines[last].level > 0 or (in_history and not lines[last - 1].text)
     for first in range(last, max(-1, last - _MOST_LINES), -1):
         line = lines[first]
         if not line.text or line.zone is not Zone.PROSE or len(text) + len(line.text) > _LONGEST:
@@ -184,7 +196,7 @@ def _introduces_quote(text: str, author: Person | None, signs: _Signs) -> bool:
 def _introduces_plain_text(text: str, author: Person | None, signs: _Signs, stands_apart: bool) -> bool:
     opens_with_date = signs.has_date and (signs.has_verb or signs.has_address) and _begins_like_one(text)
     is_complete = signs.is_stamped and signs.has_verb and signs.has_address
-    is_bare = author is not None and is_name(author.name, 4) and stands_apart
+    is_bare = author is not None and is_name(author.name.replace(",", ""), 4) and stands_apart
     names_writer = signs.ends_in_verb and (signs.has_address or is_bare)
     return signs.is_named and (opens_with_date or is_complete or names_writer)
 

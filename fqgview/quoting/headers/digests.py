@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from fqgview.mail.phrases import any_pattern
 from fqgview.quoting.headers.fields import field, origin_of, read_fields
 from fqgview.quoting.lines import Introduction, Line, Relation, Zone, label, paragraphs
-from fqgview.quoting.patterns import any_pattern
 from fqgview.quoting.zones.shapes import FIRST_PERSON
 
 ATTACHED_TITLE = "---------- Forwarded message ----------"  # As the decoder heads an attached message.

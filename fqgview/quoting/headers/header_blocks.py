@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from fqgview.mail.dates import TIME
+from fqgview.mail.people import parse_person
 from fqgview.mail.phrases import phrases
 from fqgview.quoting.headers import notes_blocks
 from fqgview.quoting.headers.digests import ATTACHED_TITLE
@@ -21,6 +22,7 @@ _TITLES = tuple(phrases("rules", "forward_rules"))
 _FORWARD_TITLES = tuple(phrases("forward_rules"))
 _BARE_TITLES = frozenset(_TITLES)
 _TITLED_SENDER = re.compile(r"(?i)message from (.{1,200}?) ?-{2,}")
+_FORWARDER = re.compile(r"- Forwarded by (.{1,100}?) on \d")
 _NOTES_HEAD = re.compile(r"(.{5,250}?\d:\d\d(?: [AP]M)?)\s{1,80}(?:Please respond to .{1,80}?\s)?To:\s")
 _FIRST_GAP = re.compile(r"\s(?:\| )?")
 _LONGEST_RUN_ON_SUBJECT = 200
@@ -129,9 +131,10 @@ def _titled(lines: list[Line], start: int) -> Introduction:
             origin = origin_of(fields)
             if "from" not in fields and place:
                 origin = addressed(notes_blocks.head_origin([lines[i] for i in shown[:place]]), fields)
-            return Introduction(
-                start, stop, origin if origin.author or not named else addressed(by_title, fields)
-            )
+            # Notes leaves the sender out where people forward their own mail.
+            if not origin.author and (sender := named or (not place and _FORWARDER.search(title))):
+                origin = addressed(by_title if named else Origin(parse_person(sender[1])), fields)
+            return Introduction(start, stop, origin)
         if not place and (bare := _without_colons(lines, number)):
             return replace(bare, start=start)
         if reads_as_prose(text) and not TIME.search(text):

@@ -1,4 +1,4 @@
-"""Finds the comments in a helpdesk's history of a ticket, each under a name and a time.
+"""Finds the posts of a tracker or a forum, and those in a helpdesk's history, each under a name and a time.
 
 ----------------------------------------------
 Bo Ek, Apr 2, 2024, 10:30 UTC
@@ -9,13 +9,14 @@ I have passed this to our workshop.
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from fqgview.mail.dates import MONTHS, TIME
 from fqgview.mail.message import Person
-from fqgview.mail.people import name_words
-from fqgview.mail.phrases import any_phrase
+from fqgview.mail.people import name_words, parse_person
+from fqgview.mail.phrases import any_phrase, phrases
 from fqgview.quoting.headers.origins import read_origin
-from fqgview.quoting.lines import Introduction, Line, Relation, Zone, label
+from fqgview.quoting.lines import Introduction, Line, Origin, Relation, Zone, label
 from fqgview.quoting.zones.greetings import is_name
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule
 from fqgview.text.words import words
@@ -23,8 +24,25 @@ from fqgview.text.words import words
 _YEAR = re.compile(r"20\d\d")
 _BESIDE_NAME = re.compile(rf" ?\([^()\d@]{{1,60}}\)| {any_phrase('history_actions')}:?$", re.IGNORECASE)
 _REPLY_MARKER = re.compile(r"\s*##- .{5,100} -##")
+_POST_HEAD = re.compile("|".join(phrases("post_heads")), re.IGNORECASE | re.MULTILINE)
 _LONGEST_HEAD = 110
 _LONGEST_TRAILER = 6  # Lines.
+
+
+def find_post_heads(lines: list[Line]) -> Iterator[Introduction]:
+    """The lines with which a tracker or a forum names the writer of a post, as `post_heads` gives them."""
+    worded = [number for number, line in enumerate(lines) if line.text]
+    end = 0
+    for place, (number, below) in enumerate(pairwise(worded)):
+        if number < end or not (head := _POST_HEAD.match(f"{lines[number].text}\n{lines[below].text}")):
+            continue
+        name = min(filter(None, head.groups()), key=lambda name: " " not in name.strip())  # Not the login.
+        if lines[number].zone is Zone.PROSE and (writer := parse_person(name)):
+            # A heading such as "Previous Replies" stands between a rule and the earlier posts.
+            above = [lines[n].text for n in worded[max(0, place - 2) : place] if 0 < end <= n]
+            is_headed = len(above) == 2 and is_rule(above[0]) and len(above[1].split()) <= 4
+            end = (below if "\n" in head[0] else number) + 1
+            yield Introduction(worded[place - 2 * is_headed], end, Origin(writer), Relation.POSTED)
 
 
 def find_history_entries(lines: list[Line], people: Sequence[Person]) -> Iterator[Introduction]:

@@ -25,7 +25,8 @@ def label_memo_header(lines: list[Line], is_quoted: bool) -> None:
     is_whole = "subject" in kinds and (bool(kinds & {"from", "to"}) or (len(kinds) > 1 and not start))
     # Alone, "To: All staff" is a greeting; with a date it may be an itinerary.
     is_address = kinds - {OTHER, "cc"} in ({"from", "to"}, {"to"})
-    is_remnant = is_quoted and bool(kinds - {"date", "cc", OTHER})
+    names_author = kinds == {"from"} and "@" in header[0].text  # As git does above somebody's patch.
+    is_remnant = (is_quoted or names_author) and bool(kinds - {"date", "cc", OTHER})
     if len(said) > start + len(header) and (is_whole or (not start and (is_address or is_remnant))):
         label(header, Zone.HEADERS)
 

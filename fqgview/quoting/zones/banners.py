@@ -2,9 +2,8 @@
 
 import re
 
-from fqgview.mail.phrases import any_phrase, phrases
+from fqgview.mail.phrases import any_pattern, any_phrase, phrases
 from fqgview.quoting.lines import Line, Zone, label, paragraphs
-from fqgview.quoting.patterns import any_pattern
 from fqgview.quoting.zones.shapes import FIRST_PERSON, is_rule
 from fqgview.text.words import words
 
@@ -13,23 +12,17 @@ _SUBJECT = re.compile(any_phrase("banner_subjects"))
 _CUES = [re.compile(cue) for cue in phrases("banner_cues")]
 _TAG = re.compile(r"\W*\[[^\]]{3,30}\]|\W*[A-Z]{5,12}[A-Z -]{0,20}[:!]|\*{3}|«|⚠")
 _CONVERSATIONAL = re.compile(rf"\b{any_phrase('other_people')}\b|\?")
-_FIRST_CONTACT = re.compile(r"aka\.ms/LearnAboutSenderIdentification")
-_FENCE = re.compile(r"\w{8,30}Banner(Start|End)")  # Proofpoint.
 _OPENING_PARAGRAPHS = 3
 _LONGEST_BANNER = 600  # Characters.
-_LONGEST_FENCED = 20  # Lines.
 _LONGEST_BARE_BANNER = 8  # Words.
 
 
 def label_banners(lines: list[Line]) -> None:
     """A banner opens or ends a message, says that it is from outside, and warns, in each site's words."""
-    _label_fenced(lines[: 2 * _LONGEST_FENCED])
     found = list(paragraphs(lines))
     for paragraph in found[:_OPENING_PARAGRAPHS] + found[_OPENING_PARAGRAPHS:][-1:]:
         texts = [line.text.strip() for line in paragraph]
-        if end := next((i for i, text in enumerate(texts[:3], 1) if _FIRST_CONTACT.search(text)), 0):
-            label(paragraph[:end], Zone.NOTICE)
-        elif _OUTSIDE.search(" ".join(texts[:2])[:_LONGEST_BANNER].lower()):
+        if _OUTSIDE.search(" ".join(texts[:2])[:_LONGEST_BANNER].lower()):
             label(paragraph[: _banner_length(texts)], Zone.NOTICE)
 
 
@@ -56,19 +49,3 @@ def _banner_length(texts: list[str]) -> int:
 
 def _cues(text: str) -> int:
     return sum(bool(cue.search(text[:_LONGEST_BANNER].lower())) for cue in _CUES)
-
-
-def _label_fenced(lines: list[Line]) -> None:
-    """Above its opening fence the gateway repeats the first words of the message, as a preview."""
-    fences = [
-        (i, match[1])
-        for i, line in enumerate(lines)
-        if "Banner" in line.text and (match := _FENCE.search(line.text))
-    ]
-    if not fences or fences[0][1] != "Start":
-        return
-    start = fences[0][0]
-    end = next((i for i, kind in fences if kind == "End"), start) + 1
-    preview = words(" ".join(line.text for line in lines[:start]))[:4]
-    is_previewed = preview == words(" ".join(line.text for line in lines[end:]))[: len(preview)]
-    label(lines[0 if is_previewed else start : end], Zone.NOTICE)

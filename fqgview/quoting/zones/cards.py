@@ -4,8 +4,8 @@ import re
 
 from fqgview.mail.message import Person
 from fqgview.mail.people import name_words
+from fqgview.mail.phrases import any_pattern
 from fqgview.quoting.lines import Line, Zone
-from fqgview.quoting.patterns import any_pattern
 from fqgview.quoting.zones.greetings import is_name
 from fqgview.quoting.zones.shapes import is_rule, reads_as_prose
 from fqgview.text.patterns import URL

@@ -1,6 +1,7 @@
 """Finds the sign-off and the signature at the end of what somebody wrote."""
 
 import re
+from itertools import groupby
 
 from fqgview.mail.message import Person
 from fqgview.mail.phrases import any_phrase
@@ -12,6 +13,7 @@ from fqgview.quoting.zones.cards import (
     is_card,
     is_writers_card,
 )
+from fqgview.quoting.zones.code_lines import is_log_line
 from fqgview.quoting.zones.greetings import is_name, is_name_of, is_sign_off
 from fqgview.quoting.zones.shapes import FULL_LINE, POSTSCRIPT, is_rule, reads_as_prose
 from fqgview.text.patterns import BULLET
@@ -28,11 +30,19 @@ def label_closing(lines: list[Line], author: Person | None, has_spoken: bool) ->
     """`lines` run from one quote to the next; `has_spoken` says whether the writer said anything earlier."""
     in_closing = delimited = False
     above = ""
-    found = [kept for paragraph in paragraphs(lines) if (kept := [x for x in paragraph if x.zone in SAID])]
+    found = [
+        said
+        for paragraph in paragraphs(lines)
+        for _, part in groupby(paragraph, key=lambda line: line.is_certain)
+        if (said := [line for line in part if line.zone in SAID])
+    ]
     for number, paragraph in enumerate(found):
         following = found[number + 1] if number + 1 < len(found) else []
         if POSTSCRIPT.match(paragraph[0].text):
             in_closing = delimited = False
+        if paragraph[0].is_certain:
+            in_closing, delimited, has_spoken, above = False, False, True, ""
+            continue
         is_near_end = len(found) - number <= 2 and all(line.zone is Zone.PROSE for line in following)
         if in_closing and _continues_closing(paragraph, author, delimited, delimited and is_near_end):
             label(_before_postscript(paragraph), Zone.SIGNATURE)
@@ -123,7 +133,8 @@ def _continues_closing(
 ) -> bool:
     """Whether a paragraph below a closing is more of it: a card, a rule or a motto."""
     lines = _before_postscript(paragraph)
-    if len(lines) > _LONGEST_SIGNATURE or lines[0].text.endswith(":"):
+    is_listing = paragraph[0].zone is Zone.CODE and _listing_start(paragraph) is not None
+    if is_listing or len(lines) > _LONGEST_SIGNATURE or lines[0].text.endswith(":"):
         return False
     if all(is_rule(line.text) or _DATE.fullmatch(line.text) for line in lines) or _DELIMITER.match(
         lines[0].text
@@ -145,7 +156,16 @@ def _continues_closing(
 
 
 def _before_postscript(lines: list[Line]) -> list[Line]:
-    return lines[: next((i for i, line in enumerate(lines) if i and POSTSCRIPT.match(line.text)), None)]
+    """A closing ends at a postscript, or at a listing that was appended below it."""
+    postscripts = (i for i, line in enumerate(lines) if i and POSTSCRIPT.match(line.text))
+    return lines[: next(postscripts, _listing_start(lines) or None)]
+
+
+def _listing_start(lines: list[Line]) -> int | None:
+    """The first of several lines that only a program has. People decorate their cards with "##"."""
+    coded = (i for i, line in enumerate(lines[:_LONGEST_SIGNATURE]) if line.zone is Zone.CODE)
+    logged = [i for i in coded if is_log_line(lines[i].text) and "##" not in lines[i].text]
+    return logged[0] if len(logged) > 2 else None
 
 
 def _is_bare_name(line: Line, before: str) -> bool:

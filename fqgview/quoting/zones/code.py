@@ -1,30 +1,22 @@
-"""Finds code, logs, diffs and tables, which keep their layout."""
+"""Finds code, logs and tables, which keep their layout."""
 
 import re
-from itertools import islice, pairwise, takewhile
+from itertools import compress, pairwise
 
 from fqgview.quoting.lines import SAID, Line, Zone, label, paragraphs
 from fqgview.quoting.zones.code_lines import Look, is_shell_prompt, look_of
-from fqgview.quoting.zones.shapes import FIRST_PERSON, FULL_LINE, is_rule
+from fqgview.quoting.zones.shapes import FIRST_PERSON, FULL_LINE
 from fqgview.text.patterns import BULLET
 
 _COMPLAINT = re.compile(r"(?:Error|Warning):")
-_DIFF_START = re.compile(r"diff -|Index: \S+$|@@ -\d|--- \S+/\S|\+\+\+ \S|\*\*\* \S+\t| \S+ +\| +\d+ [-+]*$")
-_DIFF_LINE = re.compile(
-    r"[-+ \t!\\]|@@|diff -|index \w+\.\.|Index: |={20}|\*\*\*"
-    r"|(?:new|old|deleted) (?:file )?mode |rename |similarity "
-)
-_SHORTLOG_HEAD = re.compile(r"\S.{0,80} \(\d{1,4}\):")
 # What it costs to change between prose and code, in the units of `Look`.
 _BETWEEN_PARAGRAPHS, _BETWEEN_LINES, _INSIDE_SENTENCE = 1.0, 1.4, 5.0
 _FOR_LIKENESS, _FOR_INDENT, _FOR_CODE_ABOVE, _FOR_OUTPUT = 0.8, 0.4, 0.6, 2.8
 
 
 def label_code(lines: list[Line]) -> None:
-    """Fences and diffs are certain. Other lines are judged by their looks and by their neighbours'."""
+    """Fences are certain. Other lines are judged by their looks and by their neighbours'."""
     _label_fenced(lines)
-    _label_diffs(lines)
-    _label_shortlogs(lines)
     numbers = [number for number, line in enumerate(lines) if line.text and line.zone in SAID]
     said = [lines[number] for number in numbers]
     _label_complaints(said)
@@ -38,9 +30,7 @@ def label_code(lines: list[Line]) -> None:
         _BETWEEN_PARAGRAPHS if opens else _cost_of_change(said[number - 1].text, said[number].text)
         for number, opens in enumerate(opens_paragraph)
     ]
-    for line, is_code in zip(said, _best_labels(evidence, costs), strict=True):
-        if is_code:
-            line.zone = Zone.CODE
+    label(list(compress(said, _best_labels(evidence, costs))), Zone.CODE)
 
 
 def _label_fenced(lines: list[Line]) -> None:
@@ -48,27 +38,6 @@ def _label_fenced(lines: list[Line]) -> None:
     fences = [number for number in fences if lines[number].text.count("```") == 1]
     for start, end in zip(fences[::2], fences[1::2], strict=False):
         label(lines[start : end + 1], Zone.CODE)
-
-
-def _label_diffs(lines: list[Line]) -> None:
-    inside = follows_gap = False
-    for line in lines:
-        if line.text:
-            ends = line.text == "--" or (follows_gap and is_rule(line.text))
-            inside = not ends and bool((_DIFF_LINE if inside else _DIFF_START).match(line.text))
-            if inside and line.zone is Zone.PROSE:
-                line.zone = Zone.CODE
-        follows_gap = not line.text
-
-
-def _label_shortlogs(lines: list[Line]) -> None:
-    """The cover letter of a patch series lists the subjects, indented, under "Ada Renner (3):"."""
-    for number, line in enumerate(lines):
-        if line.text.endswith("):") and _SHORTLOG_HEAD.fullmatch(line.text):
-            subjects = list(
-                takewhile(lambda below: below.text.startswith("  "), islice(lines, number + 1, None))
-            )
-            label([line, *subjects] if subjects else [], Zone.CODE)
 
 
 def _label_complaints(lines: list[Line]) -> None:

@@ -4,9 +4,8 @@ import re
 from enum import Enum
 from functools import cache, lru_cache
 
-from fqgview.mail.phrases import phrases
-from fqgview.quoting.patterns import any_pattern
-from fqgview.quoting.zones.shapes import FIRST_PERSON, TRAILER, is_plain_word, is_rule
+from fqgview.mail.phrases import any_pattern, phrases
+from fqgview.quoting.zones.shapes import FIRST_PERSON, is_plain_word, is_rule
 from fqgview.text.archive_quirks import SPELLED_AT
 from fqgview.text.language import LATIN_LANGUAGES, stop_words
 from fqgview.text.patterns import BULLET, URL, has_url
@@ -32,14 +31,14 @@ _SHELL_PROMPT = re.compile(
 _LOG = re.compile(r"\s{0,80}" + any_pattern("log_lines"))
 _COMMAND = re.compile(r"\s{0,80}(?:[#%] )?" + any_pattern("commands"))
 _STATEMENT = re.compile(
-    r"""<- | [{}]$ | \);$ | ^\s{0,80}(?:
+    r"""<- | [{}]$ | [)}];$ | ^\s{0,80}(?:
         [\w.:$@]{1,80}\(.*[),]$ | [)}\]]+[,;]?$ | [\w.$\[\]-]{1,80}\ ?[-+:]?=\ ?\S | (?:if|for|while)\ ?\(
       | import\ [\w.]+;?$ | from\ [\w.]+\ import\s | def\ \w+\( | class\ \w+[:(] | return\b.*[;)]$
       | (?:if|elif|for|while|with)\ .*[_(=].*:$ | (?:else|try|while\ (?:1|True)):$
     )""",
     re.VERBOSE,
 )
-_REFERENCE = re.compile(r"\s*\[[^\]]{1,30}\][-: ]{1,3}<?" + URL.pattern)
+_REFERENCE = re.compile(r"\s*\[[^\]]{1,30}\][-: ]{1,3}(?:\S+ )?<?" + URL.pattern)
 _SETTING = re.compile(
     r"[\s-]*+(?:[a-z][a-z_\d]*+: ++[^\s#]++|(?:(?<=\s)[a-z]++|[a-z]++[_\d]\w*+):|\{.*\})(?:\s++#.*)?"
 )  # YAML.
@@ -73,7 +72,7 @@ def is_shell_prompt(text: str) -> bool:
 def look_of(text: str) -> Look:
     """Judge a line by how it begins, then by its symbols, then by its share of function words."""
     text = text[:_LONGEST_JUDGED]
-    if is_log_line(text) or TRAILER.match(text):
+    if is_log_line(text):
         return Look.CODE
     bullet = BULLET.match(text)
     tokens = text.split()[bool(bullet) :]
@@ -132,7 +131,9 @@ def _by_symbols(text: str, tokens: list[str], plain: int, is_item: bool) -> Look
     if plain >= 4 or (plain and text.endswith((".", "?", "!"))):
         return Look.PROSE
     symbols = len(tokens) - plain - sum(bool(_NUMBER.fullmatch(token)) for token in tokens)
-    return Look.CODE_LIKE if 2 * symbols > len(tokens) and len(text) > 8 else Look.UNCLEAR
+    is_listed_name = is_item and len(tokens) == 1 and "=" not in text
+    is_symbolic = 2 * symbols > len(tokens) and len(text) > 8
+    return Look.CODE_LIKE if is_symbolic and not is_listed_name else Look.UNCLEAR
 
 
 def _is_declaration(text: str) -> bool:

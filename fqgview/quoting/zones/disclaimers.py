@@ -2,9 +2,8 @@
 
 import re
 
-from fqgview.mail.phrases import any_phrase, phrases
+from fqgview.mail.phrases import any_pattern, any_phrase, phrases
 from fqgview.quoting.lines import SAID, Line, Zone, label, paragraphs
-from fqgview.quoting.patterns import any_pattern
 from fqgview.quoting.zones.shapes import POSTSCRIPT, is_rule
 
 _SUBJECT = re.compile("(?<![a-z])" + any_pattern("disclaimer_subjects"))

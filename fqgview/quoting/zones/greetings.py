@@ -5,8 +5,7 @@ from functools import lru_cache
 
 from fqgview.mail.message import Person
 from fqgview.mail.people import name_words
-from fqgview.mail.phrases import any_phrase, phrases
-from fqgview.quoting.patterns import any_pattern
+from fqgview.mail.phrases import any_pattern, any_phrase, phrases
 from fqgview.text.words import CJK, words
 
 _END_OF_PHRASE = rf"(?![^\W{CJK}])"

@@ -10,8 +10,6 @@ _RULE = re.compile(r"\s*[-_=*~#+.—–─━/\\|^<> ]{3,}$")
 _CJK_SENTENCE = re.compile(rf"[。？！，、]|[\u3040-\u309f][{CJK}]{{0,3}}[\u3040-\u309f]{{2}}")
 _LOWER_CASE_WORD = re.compile(r"[(\"'“]?[^\W\d_]+(?:['’?-][^\W\d_]+)*[,.;:!?)\"'”]{0,3}")
 FIRST_PERSON = re.compile(rf"\b{any_phrase('first_person')}\b(?![./@-]\w)")
-# A review trailer, such as "Acked-by: Ada", perhaps after the tag of an inline answer.
-TRAILER = re.compile(r"\s*(?:\[[^\]]{1,30}\]:? ?|\w{1,15}[:>] )?[A-Z][a-z]+(?:-[a-z]+){0,2}-[Bb]y: \S")
 _JOINING_WORDS = frozenset(phrases("joining_words"))
 FULL_LINE = 55  # A longer line may have been wrapped.
 POSTSCRIPT = re.compile(r"\W{0,3}(?:p\.? ?p?\.?s\b|n\.?b\b|btw\b|\[\d\]|\(\d\))", re.IGNORECASE)
@@ -20,6 +18,11 @@ POSTSCRIPT = re.compile(r"\W{0,3}(?:p\.? ?p?\.?s\b|n\.?b\b|btw\b|\[\d\]|\(\d\))"
 def is_rule(text: str) -> bool:
     """Whether the line is only dashes, stars or the like."""
     return len(text.strip()) >= 3 and text.strip() != "..." and bool(_RULE.match(text))
+
+
+def is_divider(text: str) -> bool:
+    """Whether the line is a rule that is long enough to part sections."""
+    return len(text) >= 20 and is_rule(text)
 
 
 def is_plain_word(token: str) -> bool:

@@ -13,12 +13,9 @@ from fqgview.quoting.zones.code import label_code
 from fqgview.quoting.zones.disclaimers import label_disclaimers, label_short_disclaimers
 from fqgview.quoting.zones.footers import label_footers
 from fqgview.quoting.zones.greetings import begins_with_greeting, is_greeting, is_name
-from fqgview.quoting.zones.meetings import label_meeting_blocks
-from fqgview.quoting.zones.notices import label_armour, label_notices
-from fqgview.quoting.zones.shapes import TRAILER
+from fqgview.quoting.zones.patches import label_patches
+from fqgview.quoting.zones.software import label_armour, label_software
 from fqgview.text.words import words
-
-_CLOSINGS = (Zone.SIGN_OFF, Zone.SIGNATURE, Zone.FOOTER)
 
 
 def stretches(body: Body[AnyLine]) -> dict[int, list[list[AnyLine]]]:
@@ -39,11 +36,11 @@ def label_zones(runs: Sequence[Sequence[Line]], voice: Voice) -> None:
     label_armour([line for run in runs for line in run])
     has_spoken = False
     for run in map(list, runs):
-        label_notices(run)
+        label_patches(run)
+        label_disclaimers(run)
+        label_software(run, has_spoken)
         if not has_spoken:
             label_banners(run)
-        label_meeting_blocks(run)
-        label_disclaimers(run)
         label_code(run)
         label_footers(run, has_spoken)
         if not has_spoken:
@@ -51,15 +48,7 @@ def label_zones(runs: Sequence[Sequence[Line]], voice: Voice) -> None:
         _label_greeting(run, voice, has_spoken, is_all=len(runs) == 1)
         label_closing(run, author, has_spoken)
         label_short_disclaimers(run)
-        unfold_trailers(run)
         has_spoken |= any(line.text and line.zone in SAID for line in run)
-
-
-def unfold_trailers(lines: Sequence[Line]) -> None:
-    """A line such as "Acked-by: Ada" looks like a signature, but it may be all that is said."""
-    for line in lines:
-        if line.zone in _CLOSINGS and TRAILER.match(line.text):
-            line.zone = Zone.CODE
 
 
 def _label_greeting(lines: list[Line], voice: Voice, has_spoken: bool, is_all: bool) -> None:
