@@ -66,7 +66,7 @@ def in_the_window(workspace, mail, cold):
     while not window.mail_view:
         wait()
     view = window.mail_view
-    view.indexing.recovery.start = lambda **_: None
+    view.indexing.updated.disconnect()
     delays, used = [], []
     for _ in range(workspace.rounds + 1):  # The first loads the decoder.
         settle()

@@ -31,7 +31,10 @@ def _window(options: Namespace) -> int:
 
 
 def _index(options: Namespace) -> int:
+    from fqgview.services.synchronising import synchronise
+
     with indexed(options) as library:
+        synchronise(library)
         messages, conversations = library.counts()
     print(f"{counted(messages, 'message')} in {counted(conversations, 'conversation')}")
     return 0

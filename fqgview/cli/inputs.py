@@ -3,7 +3,7 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,7 +38,10 @@ def _is_indexed(path: Path) -> bool:
     from fqgview.library.library import Library
 
     with Library([path]) as library:
-        return bool(library.version())
+        if library.version():
+            with suppress(FqgviewError):  # A file that has been deleted is erased now.
+                library.refresh()
+        return library.is_indexed(library.roots[0])
 
 
 def piped_message_id(paths: Sequence[Path]) -> str | None:
