@@ -1,8 +1,9 @@
-"""Tells the ">" of a console from the ">" of a quote."""
+"""Tells the ">" of a console from the ">" of a quote, and so whether a body may quote at all."""
 
 import re
 from itertools import groupby
 
+from fqgview.mail.phrases import phrases
 from fqgview.quoting.lines import INTRODUCTIONS, Line, Zone
 from fqgview.quoting.zones.code_lines import is_log_line, looks_like_code
 from fqgview.quoting.zones.shapes import reads_as_prose
@@ -18,6 +19,11 @@ _COMMAND = re.compile(
 _PROMPT_WIDTHS = (1, 2, 3)  # R and Node, MATLAB, Python.
 _PYTHON_WIDTH = 3
 _LONGEST_SESSION = 200
+_PREFIXED_LINE = re.compile(r"\n(?:[ \t?]*+[\w.]{0,15}>|[|:}│＞])[> ]*+(.+)")
+_TIME_OF_DAY = re.compile(r":(?<=\d:)\d\d|\.(?<=\d\d\d\d \d\d\.)\d\d")
+_TITLED_RULE = re.compile(r"\n[ \t]*+[-_=*]{2,80}+ ?(\w.{0,40})")
+_TITLES = tuple(phrases("rules", "forward_rules"))
+_BEFORE_COLON = (*_TITLES, *phrases("subject"), *(f" {verb}" for verb in phrases("verbs")))
 
 
 def restore_prompts(lines: list[Line]) -> None:
@@ -55,6 +61,18 @@ def restore_prompts(lines: list[Line]) -> None:
                     line.level, line.zone, line.maybe_quoted = outer, Zone.CODE, not has_output
                     line.text = f"{line.initials if not outer else ''}{'>' * width} {line.text}".rstrip()
         above = typed[-1] if typed else above
+
+
+def may_quote(body: str) -> bool:
+    """A cheap check that spares most first messages the zoning. It errs towards True."""
+    text = f"\n{body}"
+    return (
+        "：" in text
+        or bool(_TIME_OF_DAY.search(text))
+        or any(title.lower().startswith(_TITLES) for title in _TITLED_RULE.findall(text))
+        or any(part[-40:].rstrip(" *").lower().endswith(_BEFORE_COLON) for part in text.split(":")[:-1])
+        or not all(may_be_typed(line[1]) for line in _PREFIXED_LINE.finditer(text))
+    )
 
 
 def may_be_typed(text: str) -> bool:

@@ -12,7 +12,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mailbuilder import mail, quoted, write
 
-from fqgview.library.index import fulltext
 from fqgview.library.library import Library
 from fqgview.library.threading import links, rethread
 from fqgview.library.threading.regrouping import Regrouping
@@ -62,7 +61,6 @@ def test_any_history_ends_in_the_fresh_result(seed):
     with (
         tempfile.TemporaryDirectory() as scratch,
         patch.dict(os.environ, FQGVIEW_HOME=f"{scratch}/home"),
-        patch.object(fulltext, "SHARD_MAILS", 16),
         patch.object(links, "MOST_WITH_OPENING", 5),
         patch.object(rethread, "MOST_WITH_OPENING", 5),
     ):

@@ -6,7 +6,6 @@ from mailbuilder import mail, mbox, write
 
 from fqgview.graph.build import build_graph
 from fqgview.library.library import Library
-from fqgview.userdata.anchors import stored_names
 
 BO = "Bo Ek <bo@example.org>"
 TEXT = "The hall costs ninety pounds for the whole evening, and the caretaker wants a deposit by Friday."
@@ -79,7 +78,7 @@ def test_the_keys_that_read_marks_and_topic_edits_are_stored_under_never_change(
     with Library([write(tmp_path, files)]) as library:
         library.refresh()
         graphs = [build_graph(library.conversation(id).messages) for id in library.search()]
-    assert [stored_names(post.key)[1] for graph in graphs for post in graph.posts] == [
+    assert [post.key[:16] for graph in graphs for post in graph.posts] == [
         "7d65290536851560",
         "r1f919a0d2fb00c0",
         "8eba63cd504c54cc",

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 from mailbuilder import graph_of, mail, quoted, said
 
-from fqgview.quoting.precheck import may_quote
+from fqgview.quoting.prompts import may_quote
 
 BO = "Bo Ek <bo@example.org>"
 QUESTION, ANSWER = "Shall we hire the big hall this year?", "Yes, it is worth the money."

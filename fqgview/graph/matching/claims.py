@@ -8,12 +8,13 @@ from datetime import UTC, datetime
 from fqgview.graph.matching.traced import TracedBody
 from fqgview.mail.message import Message, Person
 from fqgview.mail.people import name_words
+from fqgview.mail.phrases import any_pattern
 from fqgview.mail.subjects import has_reply_prefix
 from fqgview.quoting.headers.origins import is_forward_subject
 from fqgview.quoting.lines import OWN, Origin, Voice
 from fqgview.text.words import words
 
-_LIST_ADDRESS = re.compile(r"list|group|-(?:users|dev|devel|help|discuss)@", re.IGNORECASE)
+_LIST_ADDRESS = re.compile(rf"\b{any_pattern('list_words')}\b", re.IGNORECASE)
 
 
 def claim_of(body: TracedBody, voice: int, message: Message) -> Origin:

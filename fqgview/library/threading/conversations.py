@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from fqgview.library.index.storage import listed
-from fqgview.library.threading.members import READ, STARRED, Member, Neighbourhood
+from fqgview.library.threading.members import KEPT, READ, STARRED, Member, Neighbourhood
 from fqgview.library.threading.regrouping import families, named_mails, naming, stored_regroupings
 
 
@@ -78,7 +78,9 @@ def _conversation(messages: list[Member], flags: dict[int, int]) -> tuple[object
         [message.key for message in messages if not flags[message.mail] & READ],
         any(facts.attachments for facts in all_facts),
     ]
-    contents = "".join(message.key + message.facts.content_hash + message.facts.title for message in messages)
+    contents = "".join(
+        m.key + m.facts.content_hash + m.facts.title + "-" * (not flags[m.mail] & KEPT) for m in messages
+    )
     revision = hashlib.sha256(contents.encode(errors="replace")).hexdigest()[:16]
     is_answered = any(facts.sender != first.sender and not facts.is_automatic for facts in all_facts)
     is_unanswered = not (is_answered or first.is_reply or first.is_bulk or first.is_automatic)

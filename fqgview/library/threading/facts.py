@@ -11,7 +11,7 @@ from fqgview.library.index.terms import Paragraphs
 from fqgview.library.threading.fingerprints import fingerprint, id_hash
 from fqgview.library.threading.subjects import subject_facts
 from fqgview.mail.message import Message, Person
-from fqgview.quoting.precheck import may_quote
+from fqgview.quoting.prompts import may_quote
 from fqgview.text.words import words
 
 _SURE_THREADS = ("gmail", "event")
@@ -55,7 +55,7 @@ def facts_of(message: Message, paragraphs: Paragraphs) -> Facts:
         is_automatic=message.automatic,
         is_bulk=message.bulk,
         may_quote=quotes,
-        attachments=attachments,
+        attachments=[(item.name, item.checksum or item.size) for item in message.files],
         size=len(message.body),
         content_hash=hashlib.sha1(content, usedforsecurity=False).hexdigest()[:20],
         id_hash=id_hash(message.message_id) if message.message_id else None,

@@ -7,6 +7,7 @@ from functools import lru_cache
 from hashlib import blake2b
 
 from fqgview.library.index.records import Facts
+from fqgview.library.threading.subjects import patch_tag
 
 
 def fingerprint(kind: str, text: str) -> int:
@@ -31,10 +32,16 @@ def copy_fingerprints(facts: Facts) -> list[int]:
     return [facts.copy_hash, facts.id_hash] if facts.id_hash else [facts.copy_hash]
 
 
+def series_hash(facts: Facts) -> int | None:
+    """That of the parts of a patch series, where they were sent with no headers to tie them."""
+    series = facts.is_patch and not (facts.references or facts.is_reply) and patch_tag(facts.title).series
+    return fingerprint("series", f"{facts.sender} {series}") if series else None
+
+
 def kinship_fingerprints(facts: Facts) -> list[int]:
     """A mail shares one of these with the others of its thread, as far as the headers say."""
     found = [*map(citing, facts.references), *facts.sure_threads, *facts.outlook_threads]
-    return [*found, facts.subject_hash] if facts.subject_hash else found
+    return [*found, *filter(None, [facts.subject_hash, series_hash(facts)])]
 
 
 def all_fingerprints(facts: Facts) -> set[int]:

@@ -9,10 +9,11 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from fqgview.library.index.records import Facts
-from fqgview.library.threading.fingerprints import citing, kinship_fingerprints
+from fqgview.library.threading.fingerprints import citing, kinship_fingerprints, series_hash
 from fqgview.library.threading.members import Member, Neighbourhood
 from fqgview.library.threading.quotes import QuoteFinder
-from fqgview.library.threading.subjects import are_related
+from fqgview.library.threading.subjects import are_related, patch_tag
+from fqgview.mail.phrases import any_pattern
 
 MOST_WITH_OPENING = 40  # A paragraph that more mails hold is boilerplate.
 _MOST_SUBJECTS_OF_OPENING = 3  # And so is one that turns up under more subjects.
@@ -21,7 +22,8 @@ _SHINGLES_FOR_A_DAY = 5  # The longer a quote, the older its source may be.
 _UNMARKED_DAYS = 21  # Less than a month, after which a regular notice comes round again.
 _WORDS_OF_RARE_SUBJECT = 4
 _DAY = 24 * 3600
-_LIST_ADDRESS = re.compile(r"\b(?:lists?|listserv|\w*groups?|users|devel|discuss|all|team|members|staff)\b")
+_SERIES_DAYS = 600 / _DAY
+_LIST_ADDRESS = re.compile(rf"\b{any_pattern('list_words')}\b")
 
 
 def link(members: Sequence[Member], around: Neighbourhood, quotes: QuoteFinder) -> dict[Member, list[int]]:
@@ -47,7 +49,8 @@ def link(members: Sequence[Member], around: Neighbourhood, quotes: QuoteFinder) 
         if not present:
             quoted = list(_by_quotation(member, sources.get(member, []), quotes))
             is_placed = any(other.place < member.place for other in quoted)
-            found += quoted if is_placed else quoted + _by_subject(member, around, quotes)
+            guessed = [] if is_placed else _by_subject(member, around, quotes)
+            found += [*quoted, *guessed, *_by_series(member, around)]
         links[member] = sorted({other.mail for other in found})
     return links
 
@@ -74,7 +77,7 @@ def _by_ancestors(member: Member, ancestors: list[Member], quotes: QuoteFinder) 
     facts, nearest = member.facts, ancestors[-1].facts
     if _may_start_anew(facts, nearest):
         is_near = nearest.id_hash == facts.references[-1] or _days_apart(facts, nearest) <= 30
-        if not (is_near and quotes.has_quote(member)):
+        if not (is_near and (quotes.has_quote(member) or quotes.names(member, ancestors[-1]))):
             return
     yield ancestors[-1]
     yield from (other for other in ancestors[:-1] if other.facts.subject == facts.subject)
@@ -119,7 +122,21 @@ def _possibly_quoted(member: Member, around: Neighbourhood) -> list[Member]:
             holders = around.messages_with(opening)
             if len({other.facts.subject for other in holders}) <= _MOST_SUBJECTS_OF_OPENING:
                 found += [m for m in holders if m is not member and facts.id_hash not in m.facts.references]
-    return list(dict.fromkeys(found))
+    return [other for other in dict.fromkeys(found) if not _is_other_version(facts, other.facts)]
+
+
+def _is_other_version(one: Facts, other: Facts) -> bool:
+    """The versions of a patch share their subject and most of their text, but each has its own thread."""
+    return one.is_patch and other.is_patch and patch_tag(one.title).version != patch_tag(other.title).version
+
+
+def _by_series(member: Member, around: Neighbourhood) -> list[Member]:
+    """The part before this one, if it was sent within minutes."""
+    if not (series := series_hash(facts := member.facts)):
+        return []
+    earlier, later = _nearest(member, around.messages_with(series))
+    before = [m for m in earlier + later if patch_tag(m.facts.title).part == patch_tag(facts.title).part - 1]
+    return [other for other in before if _days_apart(facts, other.facts) <= _SERIES_DAYS][:1]
 
 
 def _by_quotation(member: Member, candidates: list[Member], quotes: QuoteFinder) -> Iterator[Member]:
@@ -146,11 +163,12 @@ def _by_subject(member: Member, around: Neighbourhood, quotes: QuoteFinder) -> l
     facts = member.facts
     if not (facts.subject and facts.subject_hash) or not (facts.is_reply or facts.list_name):
         return []
-    earlier, later = _nearest(member, around.messages_with(facts.subject_hash))
+    earlier, later = (
+        [other for other in side if not _is_other_version(facts, other.facts)]
+        for side in _nearest(member, around.messages_with(facts.subject_hash))
+    )
     if facts.references:  # Its parent is absent, and may have started a thread of its own.
-        is_telling = facts.list_name and len(facts.subject.split()) >= _WORDS_OF_RARE_SUBJECT
-        on_list = [m for m in earlier if is_telling and m.facts.list_name == facts.list_name]
-        return [m for m in on_list if _days_apart(facts, m.facts) <= 3][:1]
+        return [other for other in earlier if _is_same_rare_matter(facts, other.facts)][:1]
     others = [other.facts for other in earlier + later]
     is_prompt = bool(earlier) and _days_apart(facts, earlier[0].facts) <= 1
     if not (
@@ -158,6 +176,16 @@ def _by_subject(member: Member, around: Neighbourhood, quotes: QuoteFinder) -> l
     ):
         return []
     near = [m for m in earlier if _days_apart(facts, m.facts) <= (30 if facts.is_reply else _UNMARKED_DAYS)]
+    return _likeliest_parent(facts, near, others)
+
+
+def _is_same_rare_matter(reply: Facts, earlier: Facts) -> bool:
+    is_telling = bool(reply.list_name) and len(reply.subject.split()) >= _WORDS_OF_RARE_SUBJECT
+    return is_telling and earlier.list_name == reply.list_name and _days_apart(reply, earlier) <= 3
+
+
+def _likeliest_parent(facts: Facts, near: list[Member], others: list[Facts]) -> list[Member]:
+    """The nearest that was sent to the reply's writer. `others` are all that have its subject."""
     if addressed := [m for m in near if facts.sender in m.facts.recipients]:
         return addressed[:1]
     starters = {other.sender for other in others if not (other.is_reply or other.may_quote)}

@@ -55,6 +55,11 @@ class QuoteFinder:
     def has_quote(self, member: Member) -> bool:
         return self._quoted.get(member.mail) is not None
 
+    def names(self, member: Member, other: Member) -> bool:
+        """Whether the member's text has the other's subject, as a robot's report on a patch does."""
+        subject = other.facts.subject.encode()
+        return subject.count(b" ") > 2 and subject in b" ".join(self._written(member.mail)[1])
+
     def overlaps(self, member: Member, candidates: Sequence[Member]) -> Iterator[Overlap]:
         """One for each candidate that holds some of the text that the member quotes."""
         quoted = set(_shingles((self._quoted.get(member.mail) or b"").split()))
@@ -78,9 +83,8 @@ def quoted_words(messages: list[Message]) -> list[bytes | None]:
 
 def _quoted_words(message: Message) -> bytes | None:
     # Slow to import, and most deliveries are threaded by their headers.
-    from fqgview.quoting.lines import OWN
+    from fqgview.quoting.lines import OWN, Zone
     from fqgview.quoting.voices import split_voices
-    from fqgview.quoting.zones.model import Zone
     from fqgview.quoting.zones.zoning import label_zones, stretches
 
     try:

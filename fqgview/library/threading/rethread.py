@@ -13,7 +13,7 @@ from fqgview.library.threading.conversations import write_conversations
 from fqgview.library.threading.copies import merge_copies
 from fqgview.library.threading.fingerprints import citing, copy_fingerprints, kinship_fingerprints
 from fqgview.library.threading.links import MOST_WITH_OPENING, link
-from fqgview.library.threading.members import READ, STARRED, Member, Neighbourhood
+from fqgview.library.threading.members import KEPT, READ, STARRED, Member, Neighbourhood
 from fqgview.library.threading.quotes import QuoteFinder
 from fqgview.library.threading.regrouping import STATE_NAME, Regrouping, named_mails, stored_regroupings
 
@@ -42,8 +42,9 @@ def _sweep(
         with transaction(connection):
             rows = connection.execute(
                 f"""SELECT pending.mail, flags, (
-                    SELECT max(read) * {READ} + max(starred) * {STARRED}
-                    FROM copies CROSS JOIN covered USING (file) WHERE mail = pending.mail AND view = ?1
+                    SELECT max(read) * {READ} + max(starred) * {STARRED} + max(NOT discarded) * {KEPT}
+                    FROM copies CROSS JOIN covered USING (file) CROSS JOIN folders ON folders.id = folder
+                    WHERE mail = pending.mail AND view = ?1
                 ), facts_crc IS NOT NULL, is_stale
                 FROM pending LEFT JOIN members USING (view, mail) LEFT JOIN mails ON id = pending.mail
                 WHERE view = ?1 AND pending.mail > ?2 ORDER BY pending.mail LIMIT ?3""",

@@ -4,13 +4,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from fqgview.mail.phrases import any_pattern, any_phrase
 from fqgview.mail.subjects import has_reply_prefix, list_tags, subject_key, title
 from fqgview.text.words import words
 
-_GATEWAY_WORDS = (
-    r"(?i:ext|extern\w*(?: (?:e-?mail|mail|sender|message))?|esterno|eksternt?|zewnętrzn\w+|ulkoinen|внешн\w+"
-    r"|(?:possible |suspected )?spam|caution|外部\w*|외부\w*)"
-)
+_GATEWAY_WORDS = f"(?i:{any_pattern('gateway_tags')})"
 # "EXTERNAL:", "Externe - ", "***SPAM***" and "(extern)". Those in square brackets go with the lists' tags.
 _GATEWAY_TAG = re.compile(
     rf"(?:(?:{_GATEWAY_WORDS}|[A-Z]{{3,}}) ?[:：]|{_GATEWAY_WORDS} [-–—|] "
@@ -18,13 +16,10 @@ _GATEWAY_TAG = re.compile(
 )
 _LEADING_TAGS = re.compile(r"^(?:\[[^\[\]]{1,40}\]\s*)*")
 # Mail programs put their word for a missing subject in brackets, whatever the language.
-_PLACEHOLDER = re.compile(
-    r"[(<（【]\s*\w[\w ]{0,24}[)>）】]|no subject|none|kein betreff|ohne betreff|sans objet|sin asunto"
-    r"|sem assunto|nessun oggetto|geen onderwerp|(?:inget|utan) ämne|(?:intet|uten) emne|brak tematu"
-    r"|без темы|无主题|無題|件名なし",
-    re.IGNORECASE,
-)
+_PLACEHOLDER = re.compile(rf"[(<（【]\s*\w[\w ]{{0,24}}[)>）】]|{any_phrase('no_subject')}", re.IGNORECASE)
 _PATCH = re.compile(r"\b(?:patch\w*|rfc|pull)\b|\d+/\d+", re.IGNORECASE)
+_PATCH_TAG = re.compile(r"\[(?=[^\]]*(?:patch|rfc))([^\]]*?)(?:(\d{1,4})(/\d[^\]]*))?\]")
+_VERSION = re.compile(r"v(\d+)\b")
 _SHORTEST_TELLING_WORD = 4
 
 
@@ -56,6 +51,22 @@ def subject_facts(subject: str) -> SubjectFacts:
     ]
     is_patch = any(map(_PATCH.search, tags))
     return SubjectFacts(title(subject), subject_key(subject), said, is_reply, is_patch, "".join(names[:1]))
+
+
+class PatchTag(NamedTuple):
+    """What "[PATCH v2 3/7]" says."""
+
+    series: str = ""  # The tag less its part; empty for a lone patch.
+    part: int = 0
+    version: str = "1"
+
+
+@lru_cache(maxsize=512)
+def patch_tag(title: str) -> PatchTag:
+    if not (tag := _PATCH_TAG.search(title[:200].lower())):
+        return PatchTag()
+    version = _VERSION.search(tag[0])
+    return PatchTag(tag[1] + tag[3] if tag[2] else "", int(tag[2] or 0), version[1] if version else "1")
 
 
 def are_related(one: str, other: str) -> bool:
