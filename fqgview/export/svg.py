@@ -1,32 +1,27 @@
 """Fragment graphs as SVG, drawn with attributes alone so that simple renderers and strict pages take it."""
 
-import textwrap
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from html import escape
 
 from fqgview.export.document import overview
 from fqgview.export.protocol import Content
 from fqgview.present import wording
-from fqgview.present.citation import cite
-from fqgview.present.graph.drawing import GraphDrawing
-from fqgview.present.graph.model import GraphOutline, GraphSource
-from fqgview.present.graph.rows import NodeRow
-from fqgview.present.graph.shapes import XY, BoxShape, LineShape, Shape, TextRun, TextShape
-from fqgview.present.graph.state import GraphState
-from fqgview.present.graph.style import GraphStyle
-from fqgview.present.graph.typeface import SMALL, Typeface
+from fqgview.present.graph.drawing import GraphDrawing, Look
+from fqgview.present.graph.key import KEY_LINE, key_shapes
+from fqgview.present.graph.shapes import BoxShape, CurveShape, Shape, TextShape, Typeface
+from fqgview.present.graph.tree import Port, PostTree, fragments_of
+from fqgview.present.graph.words import GraphWords
+from fqgview.present.graph.zoom import Zoom
 from fqgview.present.palette import LIGHT, Palette
 from fqgview.present.selection import Selection
 
-_FONT_SIZE = 13
-_WIDTH = 760
-_WIDTH_IN_PAGE = 576  # It has half of the page.
+_ROOM = 680, 900  # About a sheet of paper. A graph that could not be read in it gets more.
 _MARGIN = 16
-_HEAD = 56
-_SOURCE_LINE = 14
-_SOURCE_CHARACTERS = 108
+_HEAD = 44
+_SMALL = 11
+_SMALL_LINE = 14
+_MOST_LINES = 20  # Of one source.
 
 
 class SvgExporter:
@@ -37,92 +32,84 @@ class SvgExporter:
 
     def render(self, selections: Iterable[Selection]) -> Iterator[str]:
         parts = []
-        top = 0.0
+        top, width = float(_MARGIN), float(_ROOM[0])
         for selection in selections:
-            state = selection.graph_state or _confined(selection)
-            drawing = _drawing(selection, state, LIGHT, _WIDTH, unfolded=selection.whole_thread)
-            subject = drawing.style.face.elided(wording.subject_of(selection.graph), _WIDTH, bold=True)
-            head = (
-                TextShape(0, -28, (TextRun(subject, LIGHT.text, bold=True),)),
-                TextShape(0, -10, (TextRun(overview(selection), LIGHT.muted),), small=True),
+            drawing = _drawing(selection, LIGHT)
+            foot = list(_foot(selection, drawing))
+            head = _elements(_head(selection, drawing))
+            parts.append(
+                f'<g transform="translate({_MARGIN} {top + _HEAD:.0f})">\n{head}\n'
+                f"{_graph(selection, drawing)}{_elements(foot)}</g>"
             )
-            sources = [
-                TextShape(
-                    0, drawing.height + number * _SOURCE_LINE, (TextRun(line, LIGHT.muted),), small=True
-                )
-                for number, line in enumerate(_source_lines(drawing), 1)
-            ]
-            top += _HEAD
-            content = f"{_elements(head)}\n{_graph(selection, drawing)}{_elements(sources)}"
-            parts.append(f'<g transform="translate({_MARGIN} {top:.0f})">\n{content}</g>')
-            top += drawing.height + len(sources) * _SOURCE_LINE
-        width, height = _WIDTH + 2 * _MARGIN, top + _MARGIN
-        background = f'<rect width="{width}" height="{height:.0f}" fill="{LIGHT.surface}"/>'
-        yield _picture(width, height, "\n".join([background, *parts]))
+            top += _HEAD + max(shape.y for shape in foot if isinstance(shape, TextShape)) + 2 * _MARGIN
+            width = max(width, drawing.area.width)
+        width += 2 * _MARGIN
+        background = f'<rect width="{width:.0f}" height="{top:.0f}" fill="{LIGHT.surface}"/>'
+        yield _picture(width, top, "\n".join([background, *parts]))
 
 
 def linked_svg(selection: Selection, palette: Palette, anchor_of: Callable[[int], str]) -> str:
-    """The graph alone, for a page. `anchor_of` gives a fragment's place in the page, or nothing."""
-    state = selection.graph_state if selection.whole_thread else None
-    drawing = _drawing(selection, state or _confined(selection), palette, _WIDTH_IN_PAGE)
-    return _picture(drawing.width, drawing.height, _graph(selection, drawing, anchor_of))
+    """The graph and its key, for a page. `anchor_of` gives a fragment's place in the page, or nothing."""
+    drawing = _drawing(selection, palette)
+    content = _graph(selection, drawing, anchor_of) + _elements(_key(drawing))
+    return _picture(drawing.area.width, drawing.area.height + 2 * KEY_LINE, content)
 
 
-def _confined(selection: Selection) -> GraphState:
-    """Draws no sentence that the text of an export would not show."""
-    view = selection.graph_state or GraphState()
-    return replace(view, opened=(), spread=frozenset(), pinned=None, only=selection.shown)
+def _drawing(selection: Selection, palette: Palette) -> GraphDrawing:
+    graph, focus = selection.graph, selection.focus
+    words, face = GraphWords(selection.analysis, selection.shown), Typeface(_width)
+    in_focus = fragments_of(graph, focus.sentences) if focus else None
+    geometry = Zoom(PostTree.of(graph), words, face).legible(_ROOM)
+    return GraphDrawing(geometry, Look(words, face, palette, in_focus=in_focus))
 
 
-def _drawing(
-    selection: Selection, state: GraphState, palette: Palette, width: float, *, unfolded: bool = False
-) -> GraphDrawing:
-    drawn = [
-        sentence for sentence in selection.analysis.ranking if unfolded or sentence in selection.selected
-    ]
-    outline = GraphOutline(GraphSource(selection.analysis, state), state, drawn)
-    outline.summary = selection.selected  # Only these are highlighted.
-    return GraphDrawing(outline, GraphStyle(palette, palette.muted, Typeface(_FONT_SIZE, _width)), width)
+def _head(selection: Selection, drawing: GraphDrawing) -> Iterator[Shape]:
+    face, width = drawing.look.face, drawing.area.width
+    subject = face.elided(wording.subject_of(selection.graph), width / 15, bold=True)
+    yield TextShape(0, -34, subject, 15, LIGHT.text, bold=True)
+    yield TextShape(0, -15, face.elided(overview(selection), width / _SMALL), _SMALL, LIGHT.muted)
 
 
-def _source_lines(drawing: GraphDrawing) -> Iterator[str]:
-    """The citation of each message that has a node, from top to bottom, in lines that fit the picture."""
-    graph = drawing.outline.graph
-    nodes = (row.content for row in drawing.outline.rows if isinstance(row.content, NodeRow))
-    for number, post in enumerate(dict.fromkeys(node.post for node in nodes)):
-        yield "" if number else "Sources"
-        yield from textwrap.wrap(
-            cite(graph, graph.posts[post]).line(), _SOURCE_CHARACTERS, break_on_hyphens=False
-        )
+def _key(drawing: GraphDrawing) -> Iterator[Shape]:
+    return key_shapes(drawing.look, drawing.geometry.tree, drawing.area.width, drawing.area.height + 6)
+
+
+def _foot(selection: Selection, drawing: GraphDrawing) -> Iterator[Shape]:
+    """The key, and the citation of each message whose words the export holds."""
+    yield from _key(drawing)
+    texts = [citation.line() for _, citation in selection.sources()]
+    room, y = drawing.area.width / _SMALL, drawing.area.height + 2 * KEY_LINE
+    for text in ("Sources", *texts) if texts else ():
+        for line in drawing.look.face.wrapped(text, room, _MOST_LINES):
+            yield TextShape(0, y := y + _SMALL_LINE, line, _SMALL, LIGHT.muted)
 
 
 def _picture(width: float, height: float, content: str) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
-        f'viewBox="0 0 {width:.0f} {height:.0f}" font-family="sans-serif" font-size="{_FONT_SIZE}">\n'
-        f"{content}</svg>\n"
+        f'viewBox="0 0 {width:.0f} {height:.0f}" font-family="sans-serif">\n{content}</svg>\n'
     )
 
 
 def _graph(
     selection: Selection, drawing: GraphDrawing, anchor_of: Callable[[int], str] = lambda _: ""
 ) -> str:
-    graph, rows = drawing.outline.graph, drawing.outline.rows
-    lines = [_elements(drawing.edge_shapes(range(len(rows))))]
-    for number, row in enumerate(rows):
-        content, tooltip = row.content, ""
-        # A count leads to the first text that it stands for.
-        fragment = next((f for post in content.posts for f in graph.posts[post].fragments), None)
-        if isinstance(content, NodeRow) and content.fragment is not None:
-            fragment = content.fragment
-            byline = wording.clipped(wording.byline(graph, graph.posts[content.post]), 200)
+    """Each capsule and cell has a tooltip, which the lights on top of them must not take away."""
+    graph = selection.graph
+    lines = [_elements(drawing.backdrop(drawing.area))]
+    for post in graph.posts:
+        byline = wording.clipped(wording.byline(graph, post), 200)
+        lines.append(_titled(byline, drawing.capsule(post.index)))
+        for fragment in post.fragments:
             text = wording.short_line(selection.shown_text(graph.fragments[fragment]), 400)
-            tooltip = f"<title>{escape(byline)}\n{escape(text)}</title>"
-        top, _ = drawing.extent(number)
-        group = f'<g transform="translate(0 {top:.0f})">{tooltip}{_elements(drawing.row_shapes(number))}</g>'
-        anchor = "" if fragment is None else anchor_of(fragment)
-        lines.append(f'<a href="#{anchor}">{group}</a>' if anchor else group)
-    return "\n".join(lines) + "\n"
+            cell = _titled(f"{byline}\n{text}".strip(), drawing.cell(Port(post.index, fragment)))
+            lines.append(f'<a href="#{anchor}">{cell}</a>' if (anchor := anchor_of(fragment)) else cell)
+    lights = drawing.lights(drawing.area, fragments_of(graph, selection.selected))
+    return "\n".join([*lines, f'<g pointer-events="none">{_elements(lights)}</g>\n'])
+
+
+def _titled(title: str, shapes: Iterable[Shape]) -> str:
+    return f"<g><title>{escape(title)}</title>{_elements(shapes)}</g>"
 
 
 def _elements(shapes: Iterable[Shape]) -> str:
@@ -132,51 +119,40 @@ def _elements(shapes: Iterable[Shape]) -> str:
 def _element(shape: Shape) -> str:
     match shape:
         case BoxShape():
-            stroke = f' stroke="{shape.stroke}"' if shape.stroke else ""
-            dashes = ' stroke-dasharray="4 2"' if shape.dashed else ""
-            opacity = f' fill-opacity="{shape.opacity}"' if shape.opacity < 1 else ""
+            x, y, width, height = shape.outline
             return (
-                f'<rect x="{shape.x:.1f}" y="{shape.y:.1f}" width="{shape.width:.1f}" '
-                f'height="{shape.height:.1f}" rx="{shape.radius:.1f}" '
-                f'fill="{shape.fill or "none"}"{opacity}{stroke}{dashes}/>'
+                f'<rect{_role(shape)} x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" '
+                f'rx="{shape.radius:.1f}" fill="{shape.fill or "none"}"'
+                f"{_stroke(shape.stroke, shape.stroke_width, shape.dashed)}/>"
             )
-        case LineShape():
-            dashes = ' stroke-dasharray="2 2"' if shape.dashed else ""
-            opacity = f' stroke-opacity="{shape.opacity}"' if shape.opacity < 1 else ""
-            return (
-                f'<path d="{_path(shape)}" fill="none" stroke="{shape.colour}" '
-                f'stroke-width="{shape.width}"{opacity}{dashes}/>'
-            )
+        case CurveShape():
+            start, *rest = (f"{x:.1f} {y:.1f}" for x, y in shape.points)
+            ink = f'fill="none"{_stroke(shape.colour, shape.width, shape.dashed)}'
+            paint = f'fill="{shape.colour}"' if shape.filled else ink
+            return f'<path{_role(shape)} d="M{start}C{" ".join(rest)}" {paint}/>'
         case TextShape():
-            size = f' font-size="{_FONT_SIZE * SMALL:.0f}"' if shape.small else ""
-            spans = "".join(map(_span, shape.runs))
-            return f'<text x="{shape.x:.1f}" y="{shape.y:.0f}"{size} xml:space="preserve">{spans}</text>'
+            weight = ' font-weight="bold"' if shape.bold else ""
+            return (
+                f'<text x="{shape.x:.1f}" y="{shape.baseline}" font-size="{shape.size}" '
+                f'fill="{shape.colour}"{weight}>{escape(shape.text)}</text>'
+            )
 
 
-def _span(run: TextRun) -> str:
-    weight = ' font-weight="bold"' if run.bold else ""
-    return f'<tspan fill="{run.colour}"{weight}>{escape(run.text)}</tspan>'
+def _role(shape: BoxShape | CurveShape) -> str:
+    return f' class="{shape.role}"' if shape.role else ""
 
 
-def _path(line: LineShape) -> str:
-    if not line.bend:
-        return "M" + "L".join(map(_point, line.points))
-    (start, corner, end), (before, after) = line.points, line.curve()
-    return f"M{_point(start)}L{_point(before)}Q{_point(corner)} {_point(after)}L{_point(end)}"
+def _stroke(colour: str, width: float, dashed: bool) -> str:
+    dashes = ' stroke-dasharray="3 2"' if dashed else ""
+    return f' stroke="{colour}" stroke-width="{width:.1f}"{dashes}' if colour else ""
 
 
-def _point(point: XY) -> str:
-    return f"{round(point[0], 1):.10g} {round(point[1], 1):.10g}"
-
-
-def _width(bold: bool, small: bool, character: str) -> float:
-    """An estimate on the wide side, since the viewer chooses the font."""
+def _width(character: str, bold: bool) -> float:
+    """In ems. An estimate on the wide side, since the viewer chooses the font."""
     if character in "mwMW@%…" or unicodedata.east_asian_width(character) in "WF":
-        ems = 1.0
-    elif character in " fijlrtI.,:;'!|()-/":
-        ems = 0.36
-    elif character in "<>=+#^~&":
-        ems = 0.84
+        ems = 0.96
+    elif character in " \u00a0fijlrtIJ.,:;'!|()-/":
+        ems = 0.34
     else:
-        ems = 0.74 if character.isupper() else 0.63
-    return ems * _FONT_SIZE * (1.13 if bold else 1) * (SMALL if small else 1)
+        ems = 0.72 if character.isupper() or character in "<>=+#^~&" else 0.6
+    return ems * (1.08 if bold else 1)

@@ -6,6 +6,9 @@ from functools import lru_cache
 
 _LEAST_CHROMA = 24  # Of 255. Greys and near-blacks are only a mail client's idea of plain text.
 ADDED, REMOVED = "#00ff30", "#ff0010"  # Their tints lie behind the lines of a diff.
+GLOW = "#ffc928"  # Around a summary's cell in the graph, which is too small for the text's pale highlight.
+FOUND = "#f0247f"  # Around a cell that a search hit.
+SETTLED = "#1f9048"  # Behind a white tick.
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,14 @@ class Palette:
         """The colour of a topic's bar or swatch. It is not for text."""
         return self.line if topic is None else self.hues[topic % len(self.hues)]
 
+    def faded(self, colour: str, strength: float) -> str:
+        """A share of the colour in the surface's. It is opaque, so shapes that overlap merge into one."""
+        return _mixed(colour, self.surface, strength)
+
+    def lettering(self, hue: str) -> str:
+        """A topic's hue, near enough to the text's colour to be read on its own tint."""
+        return _mixed(hue, self.text, 0.6)
+
     def readable(self, colour: str) -> str:
         """A writer's colour for text: its hue, as light or dark as this theme needs to keep it legible."""
         if not has_hue(colour):
@@ -45,6 +56,14 @@ class Palette:
 def has_hue(colour: str) -> bool:
     channels = bytes.fromhex(colour[1:]) or b"\0"
     return max(channels) - min(channels) >= _LEAST_CHROMA
+
+
+@lru_cache(maxsize=512)
+def _mixed(colour: str, other: str, share: float) -> str:
+    if not colour.startswith("#"):  # A web page names its colours, to follow the reader's theme.
+        return f"color-mix(in srgb, {colour} {share:.0%}, {other})"
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(share * own + (1 - share) * theirs) for own, theirs in pairs).hex()
 
 
 @lru_cache(maxsize=512)

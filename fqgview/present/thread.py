@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fqgview.analysis.length import word_counts
 from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Graph
-from fqgview.present.graph.layout import Layout, prepare_layout
+from fqgview.present.graph.tree import PostTree
 from fqgview.present.matches import Hits
 from fqgview.present.pages.branches import Branches
 from fqgview.present.pages.rows import Row
@@ -25,7 +25,7 @@ class PreparedThread:
     edits: TopicEdits
     unread: frozenset[str]  # Message keys.
     hits: Hits
-    layout: Layout
+    tree: PostTree
     cards: list[list[Row]]  # By post.
     branches: Branches
     summary_page: SummaryPage
@@ -52,7 +52,7 @@ class PreparedThread:
             edits,
             unread,
             hits,
-            prepare_layout(analysis),
+            PostTree.of(graph),
             thread_cards(graph),
             Branches(graph),
             SummaryPage(graph),

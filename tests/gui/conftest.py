@@ -136,23 +136,14 @@ class Driver:
         return next(sentence.fragment for sentence in self.reading.graph.sentences if text in sentence.text)
 
     def click_node(self, text):
+        """The graph's cell of the fragment with these words."""
         graph = self.pane.graph
-        while self.node(text) not in graph.drawing.outline.nodes:  # Open what stands for it.
-            self.click_row(self.row(text), graph.drawing.more_box(self.row(text)))
-        self.click_row(self.row(text))
-
-    def row(self, text):
-        """The graph's row for the fragment with these words: its node, or what stands for it."""
-        return self.pane.graph.drawing.outline.row_of_fragment(self.node(text))
+        graph.reveal(graph.drawing.geometry.port_of(self.node(text)))
+        QTest.mouseClick(graph, Qt.MouseButton.LeftButton, pos=graph.row_area(self.node(text)).center())
+        self.settle()
 
     def node_name(self, text):
-        return self.pane.graph.row_name(self.row(text))
-
-    def click_row(self, row, box=None):
-        graph = self.pane.graph
-        graph.scroll_to_row(row)
-        area = graph.area_of(box).toRect() if box else graph.row_area(row)
-        QTest.mouseClick(graph, Qt.MouseButton.LeftButton, pos=area.center())
+        return self.pane.graph.row_name(self.node(text))
 
     def listed(self):
         model = self.list.model

@@ -1,154 +1,236 @@
-from PySide6.QtGui import QAccessible
+"""The graph, worked with real clicks, drags, wheels and keys."""
+
+from mailbuilder import mail
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QAccessible, QColor, QImage, QNativeGestureEvent, QPointingDevice, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 from springfair import QUESTION, VENUE
 
-from fqgview.present.graph.rows import CountRow, NodeRow, TopicRow, is_closer
+from fqgview.gui.common.appearance import appearance
+from fqgview.gui.graph.pane import Caption
+from fqgview.present.graph.shapes import TextShape
+from fqgview.present.graph.sizes import Says
+from fqgview.present.graph.tree import Port
 from fqgview.present.pages.marks import Ink
+from fqgview.present.palette import FOUND
 
 ANSWER = "The village hall is free"
+LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
-def test_a_node_shows_its_context_clue_words_and_reasons(fair):
+def cells(graph):
+    return [graph.row_area(row) for row in range(graph.row_count())]
+
+
+def is_whole(graph):
+    return all(map(graph.rect().contains, cells(graph)))
+
+
+def says(graph):
+    return graph.drawing.geometry.detail.says
+
+
+def has_colour(graph, area, colour):
+    image = graph.grab(area.adjusted(-4, -4, 4, 4)).toImage().convertToFormat(QImage.Format.Format_RGB888)
+    return bytes(QColor(colour).getRgb()[:3]) in bytes(image.constBits())
+
+
+def caption(driver):
+    shapes = driver.pane.findChild(Caption).shapes()
+    return " ".join(shape.text for shape in shapes if isinstance(shape, TextShape))
+
+
+def turn_wheel(graph, at, notches, pixels=(0, 0), phase=Qt.ScrollPhase.NoScrollPhase):
+    distances = QPoint(*pixels), QPoint(0, 120 * notches)
+    event = QWheelEvent(at, graph.mapToGlobal(at), *distances, Qt.MouseButton.NoButton, NO_KEY, phase, False)
+    QApplication.sendEvent(graph, event)
+
+
+def drag(graph, start, by):
+    QTest.mousePress(graph, LEFT, pos=start)
+    QTest.mouseMove(graph, start + by / 2)
+    QTest.mouseMove(graph, start + by)
+    QTest.mouseRelease(graph, LEFT, pos=start + by)
+
+
+def test_a_click_shows_the_passage_between_what_it_answers_and_its_answers(fair):
     fair.click_node(ANSWER)
-    details = fair.pane.details.selection
-    shown = fair.words(details)
-    assert shown.index(ANSWER) < shown.index("In answer to") < shown.index(VENUE)
-    assert "Ranked" in fair.pane.details.title.text() and "Clue words:" in shown and "by Ada Renner" in shown
+    page = fair.pane.passage.page
+    shown = fair.words(page)
+    assert shown.index("In answer to") < shown.index(VENUE) < shown.index(ANSWER)
+    assert ANSWER in fair.words(fair.pane.text.full, on_screen=True)
     for text in (ANSWER, VENUE):
-        row = next(row for row in details.rows if text in row.text)
-        clues = {row.text[m.start : m.end] for m in details.typeset(row).marks if m.ink is Ink.CLUE}
+        row = next(row for row in page.rows if text in row.text)
+        clues = {row.text[m.start : m.end] for m in page.typeset(row).marks if m.ink is Ink.CLUE}
         assert {"village", "hall"} <= clues
     fair.click_node(VENUE)
-    assert ANSWER in fair.words(details).partition("Answered by")[2]
+    assert ANSWER in fair.words(page).partition("Answered by")[2]
 
 
-def rows_of(driver, kind):
-    rows = driver.pane.graph.drawing.outline.rows
-    return {number: row.content for number, row in enumerate(rows) if isinstance(row.content, kind)}
-
-
-def names(graph):
-    return [graph.row_name(row) for row in range(graph.row_count())]
-
-
-def in_view(graph, row):
-    return graph.rect().contains(graph.row_area(row))
-
-
-def test_the_graph_follows_the_slider_from_skeleton_to_whole(demo):
-    graph, reading = demo.pane.graph, demo.reading
-    summary = {reading.graph.sentences[sentence].fragment for sentence in reading.summary.sentences()}
-    assert summary <= set(graph.drawing.outline.nodes) and rows_of(demo, CountRow)
-    demo.lengthen_fully()
-    assert len(graph.drawing.outline.nodes) == len(reading.graph.fragments)
-    assert not rows_of(demo, CountRow) and graph.drawing.outline.shows_edges
-    graph.grab()
-
-
-def test_selection_is_shared_between_text_and_graph(demo):
-    graph, text = demo.pane.graph, demo.pane.text.full
-    row, node = max(rows_of(demo, NodeRow).items())
-    demo.click_row(row)
-    assert demo.reading.fragment == node.fragment and demo.selected() in demo.words(text, on_screen=True)
-    counted = next(f for f in demo.reading.graph.fragments if f.index not in graph.drawing.outline.nodes)
-    demo.click(text, demo.reading.graph.sentences[counted.sentences[0]].text)
-    assert in_view(graph, graph.drawing.outline.nodes[counted.index])
-
-
-def test_a_count_opens_and_closes_under_the_pointer(demo):
-    graph, before = demo.pane.graph, names(demo.pane.graph)
-    row, count = max(rows_of(demo, CountRow).items())
-    graph.scroll_to_row(row)
-    place = graph.row_area(row).top()
-    demo.click_row(row)
-    assert set(count.posts) <= {node.post for node in rows_of(demo, NodeRow).values()}
-    (closer,) = (row for row, content in rows_of(demo, CountRow).items() if is_closer(content))
-    assert graph.row_area(closer).top() == place
-    demo.click_row(closer)
-    assert names(graph) == before and graph.row_area(row).top() == place
-
-
-def test_a_topic_folds_and_unfolds(demo):
-    graph, before = demo.pane.graph, names(demo.pane.graph)
-    row = min(rows_of(demo, TopicRow))
-    demo.click_row(row)
-    assert graph.row_count() < len(before) and "folded" in graph.row_name(row)
-    demo.reading.show(demo.reading.prepared, same=True)  # As when mail arrives.
-    assert "folded" in graph.row_name(row)
-    demo.click_row(row)
-    assert names(graph) == before
-
-
-def test_text_and_graph_fold_replies_together(fair):
-    graph, row = fair.pane.graph, fair.row(VENUE)
-    fair.click_row(row, graph.drawing.dot_box(row))
-    assert fair.reading.folded == {0} and fair.node_name(ANSWER) == "3 folded replies"
-    fair.click_row(fair.row(ANSWER))
-    assert not fair.reading.folded
-    fair.reading.set_folded(0, True)
-    assert fair.node_name(ANSWER) == "3 folded replies"
-
-
-def test_the_selection_stays_in_its_place_under_the_slider(demo):
+def test_it_opens_whole_and_a_short_thread_as_text(demo):
     graph = demo.pane.graph
-    demo.click_row(sorted(rows_of(demo, NodeRow))[-3])
-    place = graph.row_area(graph.current_row()).top()
-    demo.press("]", "]")
-    assert graph.row_area(graph.current_row()).top() == place
-    demo.lengthen_fully()
-    assert graph.row_area(graph.current_row()).top() == place and graph.row_area(0).bottom() < 0
+    assert is_whole(graph) and says(graph) < Says.SENTENCES
+    demo.list.view.go_to(next(i for i, name in enumerate(demo.subjects()) if "Cover picture" in name))
+    demo.settle()
+    assert is_whole(graph) and says(graph) is Says.SENTENCES
 
 
-def test_the_graph_keeps_up_with_the_text(demo):
-    graph, text = demo.pane.graph, demo.pane.text.full
-    demo.lengthen_fully()
-    text.setFocus()
-    while not text.at_end():
+def test_the_passage_pane_leaves_the_clicked_cell_in_view_and_as_large(demo):
+    graph, last = demo.pane.graph, demo.pane.graph.row_count() - 1
+    before, height = cells(graph), graph.height()
+    QTest.mouseClick(graph, LEFT, pos=before[last].center())
+    demo.until(lambda: graph.height() < height)
+    assert demo.reading.fragment == last and graph.rect().contains(graph.row_area(last))
+    assert graph.row_area(last).size() == before[last].size()
+    demo.press("Esc")
+    demo.until(lambda: cells(graph) == before)
+
+
+def test_the_wheel_zooms_around_the_pointer_up_to_text_and_back(demo):
+    graph = demo.pane.graph
+    before = cells(graph)
+    at, seen = before[20].center().toPointF(), {says(graph)}
+    for _ in range(10):
+        turn_wheel(graph, at, 1)
+        assert graph.port_at(at).fragment == 20
+        seen.add(says(graph))
+    assert {Says.NAMES, Says.SENTENCES} < seen
+    turn_wheel(graph, at, -20)
+    assert cells(graph) == before
+
+
+def test_a_pinch_zooms_and_two_fingers_pan(demo):
+    graph = demo.pane.graph
+    before, at = graph.row_area(0), QPointF(100, 100)
+    turn_wheel(graph, at, 1, pixels=(7, 30), phase=Qt.ScrollPhase.ScrollUpdate)
+    assert graph.row_area(0) == before.translated(7, 30)
+    kind, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
+    for _ in range(10):
+        QApplication.sendEvent(graph, QNativeGestureEvent(kind, device, 2, at, at, at, 0.04, QPointF()))
+    assert graph.row_area(0).height() > before.height()
+
+
+def test_keys_zoom_in_the_graph_and_still_pin_in_the_text(demo):
+    graph = demo.pane.graph
+    demo.click_node("Callum, the school office")
+    graph.setFocus()
+    demo.press("+", "+", "+", "-")
+    assert graph.step == 2 and not demo.reading.annotations.places
+    assert graph.rect().contains(graph.row_area(demo.reading.fragment).center())
+    demo.press("Home")
+    assert is_whole(graph)
+    demo.pane.text.full.setFocus()
+    demo.press("+")
+    demo.until(lambda: demo.reading.annotations.pinned)
+
+
+def test_dragging_pans_chooses_nothing_and_paints_as_a_fresh_picture_would(demo):
+    graph, by = demo.pane.graph, QPoint(-60, 90)
+    turn_wheel(graph, QPointF(200, 200), 3)
+    graph.grab()
+    start = next(cell for cell in cells(graph) if graph.rect().adjusted(70, 0, 0, -100).contains(cell))
+    before = cells(graph)
+    drag(graph, start.center(), by)
+    assert cells(graph) == [cell.translated(by) for cell in before] and demo.reading.sentence is None
+    panned = graph.grab().toImage()
+    demo.reading.restyled.emit()
+    fresh = graph.grab().toImage()
+    assert sum(abs(a - b) > 80 for a, b in zip(panned.constBits(), fresh.constBits(), strict=True)) < 500
+    drag(graph, QPoint(5, 5), QPoint(9000, 9000))
+    assert graph.rect().intersects(graph.picture_rect())
+
+
+def test_pointing_at_a_cell_names_it_and_lights_its_exchange(demo):
+    graph, model, accent = demo.pane.graph, demo.reading.graph, appearance().colours.accent
+    fragment = demo.node("Callum, the school office")
+    related = {fragment, *model.parents[fragment], *model.children[fragment]}
+    QTest.mouseMove(graph, graph.row_area(fragment).center())
+    assert "Ines Whitlock · 1" in caption(demo) and graph.look.words.sentence(fragment)[:30] in caption(demo)
+    assert len(related) > 1 and all(has_colour(graph, graph.row_area(each), accent) for each in related)
+    QTest.mouseMove(graph, QPoint(1, graph.height() - 2))
+    assert "in the summary" in caption(demo)
+    assert not any(has_colour(graph, cell, accent) for cell in cells(graph))
+
+
+def test_pointing_at_a_name_lights_that_persons_messages(demo):
+    graph, posts, accent = demo.pane.graph, demo.reading.graph.posts, appearance().colours.accent
+    capsule = graph.rect_of(Port(0))
+    QTest.mouseMove(graph, QPoint(capsule.left() + 5, capsule.center().y()))
+    middles = [graph.rect_of(Port(post.index)).adjusted(6, 6, -6, -6) for post in posts]
+    lit = [post for post, middle in enumerate(middles) if has_colour(graph, middle, accent)]
+    assert len(lit) > 1 and lit == [post.index for post in posts if post.author == posts[0].author]
+
+
+def test_search_hits_and_a_focus_light_their_cells(demo):
+    graph = demo.pane.graph
+    demo.search("hearing loop")
+    hit = demo.node("hearing loop")
+    demo.reading.select(None)
+    assert has_colour(graph, graph.row_area(hit), FOUND) and not has_colour(graph, graph.row_area(0), FOUND)
+    demo.click_node("hearing loop")
+    before = cells(graph)[hit].size()
+    demo.choose("focus-person")
+    assert hit in graph.look.in_focus and 0 not in graph.look.in_focus and cells(graph)[hit].size() == before
+
+
+def test_the_text_in_view_is_framed_and_a_zoomed_graph_keeps_up_with_it(demo):
+    graph, text, ink = demo.pane.graph, demo.pane.text, appearance().colours.shared.text
+    last = Port(len(demo.reading.graph.posts) - 1)
+
+    def is_framed():
+        area = graph.rect_of(last)
+        return graph.grab().toImage().pixelColor(area.center().x() - 6, area.top() - 1) == QColor(ink)
+
+    assert not is_framed()
+    text.full.setFocus()
+    demo.press("End")
+    assert is_framed()
+    demo.press("Home")
+    turn_wheel(graph, QPointF(200, 20), 10)
+    while not text.full.at_end():
         demo.press("PgDown")
-        on_page = map(graph.drawing.outline.row_of_fragment, demo.pane.text.fragments_in_view())
-        assert any(in_view(graph, row) for row in on_page)
-    assert graph.row_area(0).bottom() < 0
+        assert any(graph.rect().intersects(graph.rect_of(Port(post))) for post in text.posts_in_view())
 
 
-def test_only_this_branch_lays_the_branch_out_anew(fair):
-    fair.click_node(ANSWER)
-    fair.choose("focus-branch")
-    assert not any("Cleo" in name for name in names(fair.pane.graph))
-    fair.press("Esc")
-    assert any("Cleo" in name for name in names(fair.pane.graph))
-
-
-def test_the_graph_is_walked_with_the_keyboard(fair):
-    fair.lengthen_fully()
+def test_arrow_keys_walk_the_edges(fair):
     fair.press("F6", "F6")
     assert fair.pane.graph.hasFocus()
     fair.press("Down")
     assert fair.reading.fragment == fair.node(VENUE)
-    fair.press("Right")
-    assert fair.reading.fragment == fair.node(ANSWER)
-    fair.press("Left", "Down")
+    fair.press("Down")
+    assert fair.reading.fragment == fair.node(ANSWER) and ANSWER in fair.pane.graph.accessibleDescription()
+    fair.press("Up", "Right")
     assert fair.reading.fragment == fair.node(VENUE) + 1
-    fair.press("End")
+    fair.click_node(QUESTION)
+    fair.press("Up")
+    assert fair.reading.fragment in fair.reading.graph.parents[fair.node(QUESTION)]
+    fair.press("Down")
     assert fair.reading.fragment == fair.node(QUESTION)
-    fair.press("Home", "Right", "Left", "Down", "Shift+Return")
-    assert fair.reading.folded == {0}
 
 
-def test_enter_opens_a_count(demo):
-    graph = demo.pane.graph
-    row = min(rows_of(demo, CountRow))
-    graph.setFocus()
-    demo.press("Home", *["Down"] * row)
-    assert graph.accessibleDescription() == graph.row_name(row)
-    demo.press("Return")
-    assert graph.accessibleDescription().startswith("Close ")
-
-
-def test_rows_have_accessible_names(fair):
-    fair.lengthen_fully()
+def test_a_screen_reader_gets_a_tree(fair):
     fair.click_node(ANSWER)
-    graph = QAccessible.queryAccessibleInterface(fair.pane.graph)
-    children = [graph.child(i) for i in range(graph.childCount())]
-    items = [child for child in children if child.role() == QAccessible.Role.ListItem]
-    assert [item.text(QAccessible.Text.Name) for item in items] == names(fair.pane.graph)
-    (selected,) = (item.text(QAccessible.Text.Name) for item in items if item.state().selected)
-    assert selected.startswith("Ben Okafor")
+    tree, found = QAccessible.queryAccessibleInterface(fair.pane.graph), {}
+
+    def visit(item, above):
+        for number in range(item.childCount()):
+            child = item.child(number)
+            assert child.role() == QAccessible.Role.TreeItem and item.indexOfChild(child) == number
+            assert child.parent().text(QAccessible.Text.Name) == above
+            found[name := child.text(QAccessible.Text.Name)] = above, child.state().selected
+            visit(child, name)
+
+    visit(tree, "Fragment graph")
+    assert tree.role() == QAccessible.Role.Tree and len(found) == len(fair.reading.graph.fragments)
+    ((name, above),) = ((name, above) for name, (above, selected) in found.items() if selected)
+    assert name.startswith("Ben Okafor") and ANSWER in name and VENUE in above
+
+
+def test_a_short_note_has_no_slider_topics_graph_or_switch(user):
+    pane = user.read(mail("The hall is booked. See you there.")).pane
+    controls = (pane.header.slider, pane.legend, pane.graph, *pane.header.mode.buttons)
+    assert not any(control.isVisible() for control in controls)
+    user.press("F")
+    user.push(pane.header.mode.buttons[0])
+    assert pane.text.full.isVisible()

@@ -62,8 +62,8 @@ def test_letters_typed_in_the_search_field_are_not_shortcuts(fair):
 
 def test_f6_visits_each_pane(fair):
     pane = fair.pane
-    fair.press("N")
-    for expected in (pane.text.full, pane.graph, pane.details.selection, fair.list.view):
+    fair.press("N", "E")
+    for expected in (pane.text.full, pane.graph, pane.passage.page, fair.list.view):
         fair.press("F6")
         assert expected.hasFocus()
 
@@ -108,9 +108,7 @@ def test_text_size(fair):
     text = fair.pane.text.full
     row = next(row for row in text.rows if row.spans)
     usual = text.typeset(row).layout.font().pointSizeF()
-    node = fair.pane.graph.row_area(0)
     fair.press("Ctrl++")
-    assert fair.pane.graph.row_area(0).height() > node.height()
     assert text.typeset(row).layout.font().pointSizeF() > usual
     fair.press("Ctrl+-", "Ctrl+-")
     assert text.typeset(row).layout.font().pointSizeF() < usual

@@ -26,7 +26,7 @@ def cards(view):
 def test_replies_stand_under_what_they_answer_and_the_choice_is_kept(trip):
     text = trip.pane.text
     assert cards(text.full) == [ROOT, BUS, TRAIN, FARE]
-    trip.push(trip.pane.header.order.buttons[1])
+    trip.press("R")
     assert cards(text.full) == [ROOT, BUS, FARE, TRAIN]
     root, bus, fare, train = (
         text.full.typeset(r).card_left for r in text.full.rows if r.style is Style.AUTHOR
@@ -35,17 +35,14 @@ def test_replies_stand_under_what_they_answer_and_the_choice_is_kept(trip):
     trip.click(text.full, "The bus")
     trip.press("N")
     assert trip.selected() == "Its fare has doubled."
-    trip.lengthen_fully()
-    trip.press("S")
-    assert cards(text.summary) == [ROOT, BUS, FARE, TRAIN]
     assert cards(trip.start(trip.folder).pane.text.full) == [ROOT, BUS, FARE, TRAIN]
 
 
-def test_a_branch_folds_in_text_and_graph_alike(trip):
+def test_a_branch_folds_and_unfolds(trip):
     text = trip.pane.text.full
     trip.press("R")
     trip.click(text, "1 reply")
-    assert cards(text) == [ROOT, BUS, TRAIN] and trip.pane.graph.state.folded == {BUS}
+    assert cards(text) == [ROOT, BUS, TRAIN] and trip.reading.folded == {BUS}
     trip.press("R")
     assert cards(text) == [ROOT, BUS, TRAIN] and "1 reply by Ada Renner" in trip.words(text)
     trip.click(text, "1 reply")
@@ -77,15 +74,21 @@ def test_the_graph_takes_the_whole_window_and_gives_it_back(trip):
     trip.until(lambda: pane.graph.width() == trip.window.width())
     assert pane.graph.hasFocus() and pane.header.slider.isVisible()
     trip.click_node("How shall we")
-    assert pane.details.isVisible() and not pane.text.isVisible()
-    trip.press("Esc")
+    assert pane.passage.isVisible() and not pane.text.isVisible()
+    trip.until(lambda: pane.passage.x() >= pane.graph.width() > 0)
+    trip.press("Esc", "Esc")
     assert pane.text.full.hasFocus() and trip.list.isVisible()
 
 
-def test_the_details_take_room_only_while_something_is_selected(trip):
-    assert not trip.pane.details.isVisible()
+def test_the_passage_pane_opens_only_on_request(trip):
+    passage = trip.pane.passage
     trip.click(trip.pane.text.full, "A train")
-    assert "How shall we" in trip.words(trip.pane.details.selection)
-    trip.until(lambda: trip.pane.details.selection.height() > 150)
-    trip.push(trip.pane.details.close_button)
-    assert not trip.pane.details.isVisible()
+    trip.press("P", "N")
+    assert not passage.isVisible()
+    trip.press("E")
+    assert "How shall we" in trip.words(passage.page)
+    trip.until(lambda: passage.page.height() > 150)
+    trip.click(trip.pane.text.full, "Its fare")
+    assert "The bus" in trip.words(passage.page) and "How shall we" not in trip.words(passage.page)
+    trip.push(passage.close_button)
+    assert not passage.isVisible() and trip.selected() == "Its fare has doubled."

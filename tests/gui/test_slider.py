@@ -10,30 +10,40 @@ from springfair import FAIR, QUESTION, VENUE
 from fqgview.gui.common.appearance import appearance
 from fqgview.gui.common.settings import settings
 from fqgview.plugins import installed
+from fqgview.present.palette import GLOW
 from fqgview.present.summary import LONGEST, USUAL
 
 
-def highlighted_pixels(widget):
+def pixels(widget, colour):
     image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
-    colour = bytes(QColor(appearance().colours.shared.highlight).getRgb()[:3])
-    return bytes(image.constBits()).count(colour)
+    return bytes(image.constBits()).count(bytes(QColor(colour).getRgb()[:3]))
+
+
+def highlighted_pixels(widget):
+    return pixels(widget, appearance().colours.shared.highlight)
+
+
+def glowing_pixels(widget):
+    return pixels(widget, GLOW)
 
 
 def test_dragging_updates_text_and_graph_in_place(demo):
     slider, text, graph = demo.pane.header.slider.slider, demo.pane.text.full, demo.pane.graph
     text.scroll_by(900)
     position, prepared = text.position(), demo.reading.prepared
+    cells = [graph.row_area(row) for row in range(graph.row_count())]
     QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=QPoint(2, 10))
-    steps = [(set(demo.summary()), highlighted_pixels(text), len(graph.drawing.outline.nodes))]
+    steps = [(set(demo.summary()), highlighted_pixels(text), glowing_pixels(graph))]
     for x in (slider.width() // 2, slider.width() + 20):
         QTest.mouseMove(slider, QPoint(x, 10))
-        steps.append((set(demo.summary()), highlighted_pixels(text), len(graph.drawing.outline.nodes)))
+        steps.append((set(demo.summary()), highlighted_pixels(text), glowing_pixels(graph)))
     QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=QPoint(slider.width() + 20, 10))
     assert len(steps[0][0]) == 1
     assert steps[0][0] < steps[1][0] < steps[2][0]
     assert steps[0][1] < steps[2][1] and steps[0][2] < steps[2][2]
     assert re.fullmatch(r"\d+ min · (\d+) of \1 sentences", demo.pane.header.slider.label.text())
     assert text.position() == position
+    assert cells == [graph.row_area(row) for row in range(graph.row_count())]
     assert demo.reading.prepared is prepared and demo.workers.analysis.idle
 
 
@@ -62,8 +72,8 @@ def test_the_digests_slider_can_be_dragged_from_anywhere_on_its_track(fair):
 def test_a_summary_sentence_leads_to_its_place_and_back(fair):
     fair.lengthen_fully()
     fair.push(fair.pane.header.mode.buttons[1])
-    assert f"Ada Renner\n{VENUE}" in fair.words(fair.pane.text.summary)
-    fair.click(fair.pane.text.summary, QUESTION)
+    assert f"Ada Renner: {VENUE}" in fair.brief(fair.pane.text.summary)
+    fair.click(fair.pane.text.summary, QUESTION, in_brief=True)
     assert fair.pane.text.full.isVisible() and fair.selected() == QUESTION
     assert QUESTION in fair.words(fair.pane.text.full, on_screen=True)
     fair.press("Alt+Left")
@@ -109,10 +119,10 @@ def test_a_chosen_plugin_that_was_uninstalled_gives_way_to_the_default(fair):
 
 def test_the_papers_summarizer_is_a_click_from_the_slider(demo):
     button, ranking = demo.pane.header.slider.summarizer, demo.reading.analysis.ranking
-    assert button.isVisible() and button.text() == "CWS+"
+    assert button.isVisible() and button.text() == "By key points"
     button.menu().actions()[1].trigger()
     demo.settle()
-    assert button.text() == "CWS" and demo.reading.analysis.ranking != ranking
+    assert button.text() == "By repeated words" and demo.reading.analysis.ranking != ranking
     assert demo.start(*demo.paths).loader.options.summarizer == "cws"
 
 

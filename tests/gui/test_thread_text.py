@@ -12,9 +12,9 @@ from fqgview.present.pages.rows import Style
 from fqgview.text.words import words
 
 
-def test_a_quote_is_one_line_that_names_its_author_and_opens(fair):
+def test_a_quote_names_its_author_and_opens(fair):
     text = fair.pane.text.full
-    fold = next(row for row in text.rows if row.style is Style.FOLD and row.note.startswith("Could we"))
+    fold = next(row for row in text.rows if row.style is Style.QUOTE and row.note.startswith("Could we"))
     assert fold.text == "Ada Renner"
     assert f"> {VENUE}" not in fair.words(text)
     fair.click(text, "Ada Renner  Could")
@@ -39,10 +39,10 @@ def test_recovered_text_is_marked_wherever_it_shows(fair):
     assert "Known only from a quote by Cleo Marsh" in fair.words(fair.pane.text.full)
     fair.click_node(HIDDEN)
     assert "Dev Patel (as quoted)" in fair.node_name(HIDDEN)
-    assert "Dev Patel recovered from quotes" in fair.words(fair.pane.details.selection)
+    assert "Dev Patel recovered from quotes" in fair.words(fair.pane.passage.page)
     fair.lengthen_fully()
     fair.press("S")
-    assert f"Dev Patel recovered from quotes\n{HIDDEN}" in fair.words(fair.pane.text.summary)
+    assert f"Dev Patel (as quoted): {HIDDEN}" in fair.brief(fair.pane.text.summary)
     fair.press("D")
     digest = fair.digest.view
     fair.until(lambda: f"Dev Patel (as quoted): {HIDDEN}" in fair.brief(digest) + fair.words(digest))

@@ -31,12 +31,12 @@ def test_a_topic_chip_dims_the_rest_and_confines_the_summary(night):
     assert look.in_focus is None
 
 
-def test_many_topics_keep_to_two_rows(night):
+def test_many_topics_keep_to_one_row(night):
     night.press(*">" * (7 - len(labels(night))))
     for topic in night.reading.analysis.topics:
         night.reading.name({topic.id}, f"a long name that somebody gave to topic {topic.id}")
     legend = night.pane.legend
-    assert len({chip.y() for chip in legend.chips}) == 2
+    assert len({chip.y() for chip in legend.chips}) == 1
     assert all(legend.rect().contains(chip.geometry()) for chip in legend.chips)
 
 
@@ -55,7 +55,7 @@ def test_renaming_and_merging_survive_a_restart_and_new_mail(night):
     night.press("F2")
     night.dialog().findChild(QLineEdit).setText("Cars & <b>buses</b>")
     night.dismiss()
-    assert night.pane.legend.chips[0].text() == "1 · Cars && <b>buses</b>"
+    assert night.pane.legend.chips[0].text() == "1 Cars && <b>buses</b>"
     night.push(night.pane.legend.chips[1])
     night.press("Shift+F2")
     night.dismiss()

@@ -10,7 +10,7 @@ from fqgview.graph.model import Aside, StruckText
 from fqgview.present import wording
 from fqgview.present.pages.marks import Ink
 from fqgview.present.pages.thread import thread_cards
-from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.lines import Zone
 
 
 def with_post(index, **changes):

@@ -1,6 +1,7 @@
 """Presents the painted rows of a page or of the graph to screen readers, as named children."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import Any, cast
 
 from PySide6.QtCore import QObject, QPoint, QRect
@@ -20,6 +21,14 @@ class RowHolder:
     def row_is_open(self, row: int) -> bool | None:
         """None for a row that does not fold."""
         return None
+
+    def row_parent(self, row: int) -> int | None:
+        """In a tree, the row that it stands under."""
+        return None
+
+    def rows_under(self, row: int | None) -> Sequence[int]:
+        """Under None, those at the top."""
+        return range(self.row_count()) if row is None else ()
 
     @abstractmethod
     def row_count(self) -> int: ...
@@ -43,29 +52,28 @@ class _AccessibleRows(QAccessibleWidget):
         self._rows: dict[int, _AccessibleRow] = {}
 
     def childCount(self) -> int:
-        return super().childCount() + self._view.row_count()
+        return super().childCount() + len(self._view.rows_under(None))
 
     def child(self, index: int) -> QAccessibleInterface:
-        row = index - super().childCount()
-        if not 0 <= row < self._view.row_count():
-            return super().child(index)
+        rows, place = self._view.rows_under(None), index - super().childCount()
+        return self.row(rows[place]) if 0 <= place < len(rows) else super().child(index)
+
+    def indexOfChild(self, child: QAccessibleInterface) -> int:
+        if isinstance(child, _AccessibleRow):
+            return super().childCount() + self._view.rows_under(None).index(child.row)
+        return super().indexOfChild(child)
+
+    def row(self, row: int) -> QAccessibleInterface:
         if row not in self._rows:
-            self._rows[row] = _AccessibleRow(self._view, row)
+            self._rows[row] = _AccessibleRow(self, self._view, row)
             QAccessible.registerAccessibleInterface(self._rows[row])
         return self._rows[row]
 
-    def indexOfChild(self, child: QAccessibleInterface) -> int:
-        return (
-            super().childCount() + child.row
-            if isinstance(child, _AccessibleRow)
-            else super().indexOfChild(child)
-        )
-
 
 class _AccessibleRow(QAccessibleInterface):
-    def __init__(self, view: RowHolder, row: int) -> None:
+    def __init__(self, holder: _AccessibleRows, view: RowHolder, row: int) -> None:
         super().__init__()
-        self._view, self._widget, self.row = view, cast(QWidget, view), row
+        self._holder, self._view, self._widget, self.row = holder, view, cast(QWidget, view), row
 
     def isValid(self) -> bool:
         return isValid(self._view) and self.row < self._view.row_count()
@@ -91,21 +99,31 @@ class _AccessibleRow(QAccessibleInterface):
         return cast(QAccessible.State, state)
 
     def parent(self) -> QAccessibleInterface:
-        return QAccessible.queryAccessibleInterface(self._widget)
+        above = self._view.row_parent(self.row) if self.isValid() else None
+        return (
+            QAccessible.queryAccessibleInterface(self._widget) if above is None else self._holder.row(above)
+        )
 
     def window(self) -> QWindow:
         return self._widget.window().windowHandle()
 
     def childCount(self) -> int:
-        return 0
+        return len(self._children())
+
+    def child(self, index: int) -> Any:
+        return self._holder.row(self._children()[index]) if 0 <= index < self.childCount() else None
 
     def indexOfChild(self, child: QAccessibleInterface) -> int:
-        return -1
+        rows = self._children()
+        return rows.index(child.row) if isinstance(child, _AccessibleRow) and child.row in rows else -1
+
+    def _children(self) -> Sequence[int]:
+        return self._view.rows_under(self.row) if self.isValid() else ()
 
     def _nothing(self, *_: object) -> Any:
         return None
 
-    object = child = childAt = setText = _nothing
+    object = childAt = setText = _nothing
 
 
 def _interface(class_name: str, widget: QObject) -> QAccessibleInterface | None:

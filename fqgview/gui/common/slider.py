@@ -17,7 +17,7 @@ _FINE_STEP = 5
 _HANDLE = 16
 _SNAP_PIXELS = 3
 _USUAL_PERCENT = 15
-_SUMMARIZER_NAMES = {"cws-plus": "CWS+", "cws": "CWS"}
+_SUMMARIZER_NAMES = {"cws-plus": "By key points", "cws": "By repeated words"}
 
 
 class SummaryLength(QObject):
@@ -103,7 +103,7 @@ class LengthSlider(QWidget):
         self.label = Label(role="muted")
         self._choices = {name: actions[f"summarizer-{name}"] for name in _SUMMARIZER_NAMES}
         self.summarizer = menu_button("Summarizer", [*self._choices.values(), actions["methods"]])
-        self.summarizer.setToolTip(tooltip("The summarizer"))
+        self.summarizer.setToolTip(tooltip("How the summary's sentences are chosen"))
         layout = across(Label("Summary"), self.slider, self.label, self.summarizer, None, spacing=8)
         layout.setStretch(1, 100)
         self.setLayout(layout)
@@ -114,7 +114,7 @@ class LengthSlider(QWidget):
         self._move(direction * _PAGE_STEP)
 
     def name_summarizer(self, name: str) -> None:
-        self.summarizer.setText(caption(_SUMMARIZER_NAMES.get(name, name)))
+        self.summarizer.setText(caption(_SUMMARIZER_NAMES.get(name, f"By {name}")))
         for own, action in self._choices.items():
             action.setCheckable(True)
             action.setChecked(own == name)

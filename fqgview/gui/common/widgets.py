@@ -137,14 +137,21 @@ class Switch(Panel):
     asked = Signal(int)
 
     def __init__(self, *labels: str) -> None:
-        roles = ["left", *["middle"] * (len(labels) - 2), "right"]
         super().__init__()
-        self.buttons = [
-            button(label, partial(self.asked.emit, number), roles[number])
-            for number, label in enumerate(labels)
-        ]
+        self.buttons = [button(label, partial(self.asked.emit, n)) for n, label in enumerate(labels)]
         self.setLayout(across(*self.buttons, spacing=0))
         self.set(0)
+        self.offer([True] * len(labels))
+
+    def offer(self, offered: Sequence[bool]) -> None:
+        """The button that is down stays in any case. With no other beside it, the switch is hidden."""
+        shown = [each for n, each in enumerate(self.buttons) if offered[n] or n == self.chosen]
+        for each in self.buttons:
+            each.setVisible(each in shown and len(shown) > 1)
+            role = "left" if each is shown[0] else "right" if each is shown[-1] else "middle"
+            if role != each.property("role"):
+                each.setProperty("role", role)
+                each.style().polish(each)
 
     def set(self, chosen: int) -> None:
         self.chosen = chosen

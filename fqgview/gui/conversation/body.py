@@ -7,17 +7,20 @@ from PySide6.QtWidgets import QWidget
 
 from fqgview.gui.common.splitter import RememberedSplitter
 from fqgview.gui.common.widgets import Panel, down
+from fqgview.gui.conversation.passage import PassagePane
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.conversation.text import ThreadText
+from fqgview.gui.graph.pane import GraphPane
+from fqgview.gui.graph.view import GraphView
 from fqgview.gui.page.finder import Finder
 
 
 class ViewMode(IntEnum):
     """The ways to view a conversation."""
 
-    HIGHLIGHT = 0
-    SUMMARY_ONLY = 1
-    GRAPH_ONLY = 2
+    TEXT = 0
+    SUMMARY = 1
+    GRAPH = 2
 
 
 class ConversationBody(RememberedSplitter):
@@ -27,32 +30,33 @@ class ConversationBody(RememberedSplitter):
     graph_only_changed = Signal(bool)
 
     def __init__(
-        self, reading: Reading, finder: Finder, text: ThreadText, graph: QWidget, details: QWidget
+        self, reading: Reading, finder: Finder, text: ThreadText, graph: GraphView, passage: PassagePane
     ) -> None:
-        page = Panel(down(finder, text))
-        side = RememberedSplitter("side", Qt.Orientation.Vertical, {graph: 620, details: 380})
+        page, graph_pane = Panel(down(finder, text)), GraphPane(graph)
+        side = RememberedSplitter("side", Qt.Orientation.Vertical, {graph_pane: 520, passage: 480})
         super().__init__("conversation", Qt.Orientation.Horizontal, {page: 1250, side: 950})
         self._reading, self._finder, self._text, self._graph = reading, finder, text, graph
-        self._page, self._side = page, side
+        self._page, self._side, self._graph_pane, self._passage = page, side, graph_pane, passage
         self._graph_wanted = self._has_replies = True
         self.graph_only = False
         self._upright = side.saveState()
         reading.opened.connect(self._begin)
+        passage.toggled.connect(self._make_room_for_passage)
 
     def keyboard_home(self) -> QWidget:
         return self._graph if self.graph_only else self._text.current
 
     def set_mode(self, mode: ViewMode) -> None:
         had_keyboard = self._text.current.hasFocus()
-        if mode is not ViewMode.HIGHLIGHT and self._finder.isVisible():
+        if mode is not ViewMode.TEXT and self._finder.isVisible():
             self._finder.dismiss()
-        if turns := (mode is ViewMode.GRAPH_ONLY) != self.graph_only:
+        if turns := (mode is ViewMode.GRAPH) != self.graph_only:
             self.graph_only = not self.graph_only
             self._turn_side(wide=self.graph_only)
             self.graph_only_changed.emit(self.graph_only)
         self._show_panes()
         if not self.graph_only:
-            self._text.set_summary_only(mode is ViewMode.SUMMARY_ONLY)
+            self._text.set_summary_only(mode is ViewMode.SUMMARY)
         self.mode_changed.emit(mode)
         if had_keyboard or turns:
             self.keyboard_home().setFocus()
@@ -61,10 +65,10 @@ class ConversationBody(RememberedSplitter):
         self.set_mode(ViewMode(summary_only))
 
     def toggle_graph_only(self) -> None:
-        self.set_mode(ViewMode(self._text.summary_only) if self.graph_only else ViewMode.GRAPH_ONLY)
+        self.set_mode(ViewMode(self._text.summary_only) if self.graph_only else ViewMode.GRAPH)
 
     def toggle_graph(self) -> None:
-        self._graph_wanted, self._has_replies = self._side.isHidden(), True
+        self._graph_wanted, self._has_replies = self._graph_pane.isHidden(), True
         self.show_text(summary_only=self._text.summary_only)
         self._text.current.setFocus()
 
@@ -74,7 +78,7 @@ class ConversationBody(RememberedSplitter):
         super().remember()
 
     def _turn_side(self, *, wide: bool) -> None:
-        """With the whole window's width, the details stand beside the graph and leave it its height."""
+        """With the whole window's width, the passage stands beside the graph and leaves it its height."""
         if wide:
             self._upright = self._side.saveState()
             self._side.setOrientation(Qt.Orientation.Horizontal)
@@ -86,6 +90,12 @@ class ConversationBody(RememberedSplitter):
         self._has_replies = len(self._reading.graph.posts) > 1
         self._show_panes()
 
+    def _make_room_for_passage(self, is_open: bool) -> None:
+        self._graph.keeps_scale = is_open
+        self._show_panes()
+
     def _show_panes(self) -> None:
+        has_graph = self.graph_only or (self._graph_wanted and self._has_replies)
         self._page.setVisible(not self.graph_only)
-        self._side.setVisible(self.graph_only or (self._graph_wanted and self._has_replies))
+        self._graph_pane.setVisible(has_graph)
+        self._side.setVisible(has_graph or self._passage.is_open)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from fqgview.gui.common.slider import LengthSlider
@@ -12,7 +12,6 @@ from fqgview.gui.conversation.state import Reading
 from fqgview.present.wording import NO_SUBJECT, overview, short_line
 
 _NARROWEST = 620
-_SLIDER_ROOM = 420  # With its labels and the margins.
 
 
 class Header(Panel):
@@ -25,27 +24,24 @@ class Header(Panel):
         self._reading = reading
         self.subject, self.overview = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.slider = LengthSlider(reading.length, actions)
-        self.mode = Switch("Highlight", "Summary only", "Graph only")  # In the order of ViewMode.
-        self.order = Switch("By time", "By reply")
+        self.mode = Switch("Text", "Summary", "Graph")  # In the order of ViewMode.
+        self._focus = menu_button("Focus", focus_menu)
         share = menu_button(
             "Export", [actions[id] for id in ("copy-summary", "export", "export-graph", "save-mail", "print")]
         )
-        title = across(self.subject, self.overview, menu_button("Focus", focus_menu), share)
+        title = across(self.subject, self.overview, self._focus, share)
         title.insertSpacing(1, 6)
         title.setStretch(2, 1)
-        controls = across(self.slider, self.order, self.mode)
-        controls.setStretch(0, 1)
+        controls = across(self.slider, None, self.mode)
+        controls.setStretch(0, 100)
         self.setLayout(down(title, controls, legend, margins=(16, 5, 10, 6), spacing=4))
         self.setMinimumWidth(_NARROWEST)
         reading.opened.connect(self._introduce)
         reading.cut.connect(lambda: self.slider.describe([reading.summary]))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow window the controls that the menus also have give way to the slider."""
-        optional = (self.order, self.slider.summarizer)
-        needed = sum(control.sizeHint().width() for control in (*optional, self.mode)) + _SLIDER_ROOM
-        for control in optional:
-            control.setVisible(self.width() >= needed)
+    def show_mode(self, mode: int) -> None:
+        self.mode.set(mode)
+        self._offer_choices()
 
     def _introduce(self) -> None:
         graph = self._reading.graph
@@ -53,3 +49,11 @@ class Header(Panel):
         self.overview.setText(overview(graph))
         for label in (self.subject, self.overview):
             label.setToolTip(tooltip(label.text()))
+        self._offer_choices()
+
+    def _offer_choices(self) -> None:
+        """Only those that would change something. A view that is on show keeps its way back."""
+        has_summary, has_replies = self._reading.has_summary, len(self._reading.graph.posts) > 1
+        self.slider.setVisible(has_summary)
+        self._focus.setVisible(has_replies)
+        self.mode.offer([True, has_summary, has_replies])

@@ -13,26 +13,23 @@ from fqgview.gui.common.widgets import Label, Panel, across, button, caption, to
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.shell.dialogs import ask_choice, ask_name
 from fqgview.present.wording import short_line
-from fqgview.text.counts import counted
 
-_GAP = 5
-_SWATCH = 14
-_MOST_ROWS = 2
-_LABEL_LENGTHS = range(48, 11, -3)
+_GAP = 2
+_SWATCH = 12
+_LABEL_LENGTHS = (*range(48, 5, -2), 0)
 
 
 class Legend(QWidget):
-    """A chip for each topic, and buttons that ask for fewer or more."""
+    """A chip for each topic, and buttons that ask for fewer or more. A single topic needs neither."""
 
     def __init__(self, reading: Reading, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._reading = reading
         self._topics: tuple[Topic, ...] = ()
         self.chips: list[QPushButton] = []
-        self._count = Label(counted(0, "topic"), "muted")
         fewer = button("−", actions["fewer-topics"].trigger, "step", "Fewer topics")
         more = button("+", actions["more-topics"].trigger, "step", "More topics")
-        self._stepper = Panel(across(fewer, self._count, more, margins=(0, 0, 8, 0)))
+        self._stepper = Panel(across(Label("Topics"), fewer, more, margins=(0, 0, 6, 0), spacing=3))
         self._stepper.setParent(self)
         reading.restyled.connect(self._update)
         appearance().changed.connect(self._colour)
@@ -68,11 +65,9 @@ class Legend(QWidget):
                 chip.deleteLater()
             self._topics = reading.analysis.topics
             self.chips = [self._chip(topic) for topic in self._topics]
-            self._count.setText(counted(len(self._topics), "topic"))
             self._colour()
             self._flow()
-        is_plain_message = len(self._topics) == len(reading.graph.posts) == 1
-        self.setVisible(bool(self._topics) and not is_plain_message)
+        self.setVisible(len(self._topics) > 1 or bool(reading.edits.count))
         for topic, chip in zip(self._topics, self.chips, strict=True):
             chip.setChecked(topic == reading.focus_choice)
 
@@ -100,24 +95,20 @@ class Legend(QWidget):
             chip.setIconSize(QSize(_SWATCH, _SWATCH))
 
     def _flow(self) -> None:
-        """Labels give way before the text below does."""
+        """One row. Labels give way, down to their numbers, before the text below does."""
+        self._stepper.adjustSize()
+        room, height = self.width() - self._stepper.width(), self._stepper.height()
+        self.setFixedHeight(height)
         for length in _LABEL_LENGTHS:
             for topic, chip in zip(self._topics, self.chips, strict=True):
-                chip.setText(caption(f"{topic.id + 1} · {short_line(topic.label, length)}"))
-            if self._place() <= _MOST_ROWS:
+                chip.setText(caption(f"{topic.id + 1} {short_line(topic.label, length) if length else ''}"))
+            if sum(chip.sizeHint().width() + _GAP for chip in self.chips) <= room:
                 break
-        self.setFixedHeight((self.chips[-1] if self.chips else self._stepper).geometry().bottom() + 1)
-
-    def _place(self) -> int:
-        """Returns the number of rows."""
-        x = row = 0
-        for chip in (self._stepper, *self.chips):
-            chip.adjustSize()
-            if x and x + chip.width() > self.width():
-                x, row = 0, row + 1
-            chip.move(x, row * (chip.height() + _GAP))
+        x = self._stepper.width()
+        for chip in self.chips:
+            chip.setGeometry(x, 0, chip.sizeHint().width(), height)
             x += chip.width() + _GAP
-        return row + 1
+            chip.setVisible(x <= self.width())
 
     def _toggle(self, topic: Topic) -> None:
         self._reading.set_focus(None if self._reading.focus_choice == topic else topic)

@@ -1,4 +1,4 @@
-"""One conversation: header, text, graph and details, and moving about in them."""
+"""One conversation: header, text, graph and passage, and moving about in them."""
 
 from collections.abc import Container, Mapping
 from datetime import date
@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from fqgview.gui.common.widgets import down
 from fqgview.gui.conversation.body import ConversationBody, ViewMode
-from fqgview.gui.conversation.details import Details
 from fqgview.gui.conversation.focus_bar import FocusBar
 from fqgview.gui.conversation.header import Header
 from fqgview.gui.conversation.legend import Legend
+from fqgview.gui.conversation.passage import PassagePane
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.conversation.stray_notes import StrayNotes
 from fqgview.gui.conversation.text import ThreadText
@@ -22,7 +22,7 @@ from fqgview.gui.page.finder import Finder
 from fqgview.gui.page.view import Target
 from fqgview.gui.shell.context_menus import FOR_MESSAGE, FOR_SENTENCE, extend_menu
 from fqgview.present.focus import FocusChoice, Unread
-from fqgview.present.pages.rows import Command, CommandKind
+from fqgview.present.pages.rows import Command, CommandKind, Destination
 from fqgview.userdata.positions import ScrollPosition
 
 _HARDLY_BEGUN = 0.75  # The share of a conversation that is still unread.
@@ -38,9 +38,10 @@ class Bookmark(NamedTuple):
 
 
 class ConversationPane(QWidget):
-    """Joins the header, text, graph and details of the open conversation, and moves about in them."""
+    """Joins the header, text, graph and passage of the open conversation, and moves about in them."""
 
     commanded = Signal(object)
+    leaving_for = Signal(object)  # A `Destination` in another conversation.
     jumping = Signal()  # Back should return to where the reader still is.
     used = Signal()  # The reader did something here.
     stray_notes_unwanted = Signal()
@@ -54,31 +55,29 @@ class ConversationPane(QWidget):
         self.text = ThreadText(reading)
         self.finder = Finder(self.text.full)
         self.graph = GraphView(reading)
-        self.details = Details(reading)
+        self.passage = PassagePane(reading)
         self.legend = Legend(reading, actions)
         self.focus_bar = FocusBar(reading, self.legend, actions, self.current_post)
         self.header = Header(reading, self.legend, self.focus_bar.menu, actions)
-        self.header.order.set(self.text.by_reply)
-        self.body = ConversationBody(reading, self.finder, self.text, self.graph, self.details)
+        self.body = ConversationBody(reading, self.finder, self.text, self.graph, self.passage)
         self.stray_notes = StrayNotes(reading, self.stray_notes_unwanted.emit)
         layout = down(self.header, self.focus_bar, self.stray_notes, self.body)
         layout.setStretch(3, 1)
         self.setLayout(layout)
 
-        for view in (self.text.full, self.text.summary, self.details.selection):
+        for view in (self.text.full, self.text.summary, self.passage.page):
             view.commanded.connect(self._run_command)
             view.verticalScrollBar().actionTriggered.connect(self.used)
-        self.text.scrolled.connect(lambda: self.graph.follow(self.text.fragments_in_view()))
+        self.text.scrolled.connect(lambda: self.graph.follow(self.text.posts_in_view()))
         for view in (self.text.full, self.text.summary):
             view.target_menu_opening.connect(self._extend_text_menu)
         self.text.full.sentence_chosen.connect(self._sentence_chosen)
-        self.graph.chosen.connect(self._node_chosen)
+        self.graph.chosen.connect(self._cell_chosen)
+        self.graph.post_chosen.connect(self._capsule_chosen)
         self.graph.menu_opening.connect(self._extend_graph_menu)
         self.header.slider.slider.valueChanged.connect(self.used)
         self.header.mode.asked.connect(lambda mode: self.body.set_mode(ViewMode(mode)))
-        self.body.mode_changed.connect(self.header.mode.set)
-        self.header.order.asked.connect(lambda order: self.set_by_reply(bool(order)))
-        self.text.to_brief.clicked.connect(self.go_to_brief)
+        self.body.mode_changed.connect(self.header.show_mode)
         self.text.rearranged.connect(self._find_again)
         reading.opened.connect(self._begin)
         reading.opened.connect(self._show_pins)
@@ -86,7 +85,7 @@ class ConversationPane(QWidget):
         reading.restyled.connect(self._follow_focus)
 
     def keyboard_panes(self) -> list[QWidget]:
-        return [self.text.current, self.graph, self.details.selection]
+        return [self.text.current, self.graph, self.passage.page]
 
     def current_post(self) -> int:
         """The post last gone to or clicked, while it is in view, and otherwise the one at the top."""
@@ -101,8 +100,7 @@ class ConversationPane(QWidget):
         elif reading.focus and reading.brief:
             self.text.scroll_to_top()
         elif posts := reading.focus.posts if reading.focus else self._news_beyond(left_at):
-            self.text.scroll_to_post(first := self._first_of(posts))
-            self.graph.reveal_post(first)
+            self.text.scroll_to_post(self._first_of(posts))
         elif left_at:
             self.text.return_to(left_at._replace(row=0, pixels=0) if self.text.summary_only else left_at)
 
@@ -117,7 +115,8 @@ class ConversationPane(QWidget):
         self.used.emit()
 
     def go_to_anchor(self, anchor: str) -> None:
-        self.body.show_text(summary_only=False)
+        """Without one, the conversation stays at its top."""
+        self.body.show_text(summary_only=self.text.summary_only and not anchor)
         if anchor in self.reading.prepared.anchors:
             self.go_to_sentence(self.reading.prepared.anchors.index(anchor))
 
@@ -157,9 +156,11 @@ class ConversationPane(QWidget):
         self.body.show_text(summary_only=not self.text.summary_only)
         self.used.emit()
 
-    def set_by_reply(self, wanted: bool) -> None:
-        self.text.set_by_reply(wanted)
-        self.header.order.set(wanted)
+    def toggle_passage(self) -> None:
+        """With nothing selected, it shows the start of the current message."""
+        if self.reading.sentence is None:
+            self._show_post(self.current_post())
+        self.passage.set_open(not self.passage.is_open)
 
     def toggle_fold(self) -> None:
         post = self.current_post()
@@ -187,6 +188,8 @@ class ConversationPane(QWidget):
         if self.finder.isVisible():
             self.finder.dismiss()
             self.text.mark_search_terms()
+        elif self.passage.is_open:
+            self.passage.set_open(False)
         elif self.body.graph_only:
             self.body.toggle_graph_only()
         elif self.reading.focus_choice is not None:
@@ -206,7 +209,7 @@ class ConversationPane(QWidget):
         self.reading.select(anchors.index(bookmark.anchor) if bookmark.anchor in anchors else None)
         self.text.return_to(bookmark.position)
         if bookmark.graph_only:
-            self.body.set_mode(ViewMode.GRAPH_ONLY)
+            self.body.set_mode(ViewMode.GRAPH)
         self._post = None
         if self.reading.sentence is not None:
             self._note_post(self.reading.sentence)
@@ -242,15 +245,23 @@ class ConversationPane(QWidget):
         self._note_post(sentence)
         self.used.emit()
 
-    def _node_chosen(self, fragment: int) -> None:
-        reading = self.reading
+    def _cell_chosen(self, sentence: int) -> None:
         self.jumping.emit()
-        best = self.graph.sentence_of(fragment)
-        if best not in reading.summary and not self.body.graph_only:
+        if sentence not in self.reading.summary and not self.body.graph_only:
             self.body.show_text(summary_only=False)
-        reading.select(best)
-        self.text.reveal(best)
-        self._sentence_chosen(best)
+        self.reading.select(sentence)
+        self.passage.set_open(True)
+        self.text.reveal(sentence)
+        self._sentence_chosen(sentence)
+
+    def _capsule_chosen(self, post: int) -> None:
+        """Where the text is not on show, the passage pane must do."""
+        self.jumping.emit()
+        self._show_post(post)
+        if self.body.graph_only:
+            self.passage.set_open(True)
+        else:
+            self.go_to_post(post)
 
     def _begin(self, same: bool) -> None:
         self._post, self._focus_choice = None, self.reading.focus_choice
@@ -262,8 +273,10 @@ class ConversationPane(QWidget):
     def _first_of(self, posts: Container[int]) -> int:
         return next((post for post in self.text.order if post in posts), 0)
 
-    def _run_command(self, command: Command) -> None:
-        if command.kind in (CommandKind.FOLD, CommandKind.UNFOLD):
+    def _run_command(self, command: Command | Destination) -> None:
+        if isinstance(command, Destination):
+            self.leaving_for.emit(command)
+        elif command.kind in (CommandKind.FOLD, CommandKind.UNFOLD):
             self.reading.set_folded(command.target, command.kind is CommandKind.FOLD)
         else:
             self.commanded.emit(command)

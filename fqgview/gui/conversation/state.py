@@ -15,6 +15,8 @@ from fqgview.present.thread import PreparedThread
 from fqgview.userdata.annotations import UNMARKED, Annotations
 from fqgview.userdata.topic_edits import TopicEdits, apply_edits, name_topics
 
+_FEW_SENTENCES = 3
+
 
 class Reading(QObject):
     """The open conversation with its focus, summary, selection and folds. A signal announces each change."""
@@ -54,6 +56,11 @@ class Reading(QObject):
     @property
     def fragment(self) -> int | None:
         return None if self.sentence is None else self.graph.sentences[self.sentence].fragment
+
+    @property
+    def has_summary(self) -> bool:
+        """A few sentences leave nothing to choose."""
+        return len(self.graph.sentences) > _FEW_SENTENCES
 
     @property
     def new(self) -> frozenset[int]:

@@ -1,13 +1,11 @@
-"""The thread's text under its brief: in full or as the summary alone, by time or by reply."""
+"""The thread's text under its brief, by time or by reply, and the Summary view that can take its place."""
 
 from collections.abc import Container, Mapping, Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from fqgview.gui.common.settings import settings
-from fqgview.gui.common.widgets import button
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.page.view import PageView, Target
 from fqgview.present.brief import BriefOutline
@@ -32,13 +30,9 @@ class ThreadText(QStackedWidget):
             self.addWidget(view)
             view.sentence_chosen.connect(reading.select)
             view.scrolled.connect(self._follow_scrolling)
-        self.to_brief = button("↑ Brief", None, "floating", "Go to the brief")
-        self.to_brief.setParent(self)
-        self.to_brief.hide()
         self._loading = False
         self._brief: BriefOutline | None = None
         self._brief_rows: list[Row] = []
-        self._posts: Sequence[int] = ()  # In order, without those that are folded away.
         self._kept: tuple[ScrollPosition | None, list[ScrollPosition]] = None, []
         reading.replacing.connect(self._keep_place)
         reading.opened.connect(self._load)
@@ -84,17 +78,20 @@ class ThreadText(QStackedWidget):
         self._arrange()
 
     def brief_in_view(self) -> bool:
-        return any(laid.row.label is not None for _, _, laid in self.current.in_view)
+        rows = (laid.row for _, _, laid in self.current.in_view)
+        return any(
+            row.style is Style.BRIEF or (row.label is not None and not self.summary_only) for row in rows
+        )
 
     def top_post(self) -> int:
         """The first post with more than its last edge in view."""
         posts = (laid.row.post for _, y, laid in self.current.in_view if y + laid.height > 14)
         return next((post for post in posts if post is not None), 0)
 
-    def fragments_in_view(self) -> list[int]:
-        sentences = self._reading.graph.sentences
-        spans = (span for _, _, laid in self.current.in_view for span in laid.row.spans)
-        return list(dict.fromkeys(sentences[span.sentence].fragment for span in spans))
+    def posts_in_view(self) -> set[int]:
+        """Those with some of their own words on the screen."""
+        rows = (laid.row for _, _, laid in self.current.in_view)
+        return {row.post for row in rows if row.post is not None and row.style is not Style.END}
 
     def scroll_to_top(self) -> None:
         if self.current.rows:
@@ -143,12 +140,6 @@ class ThreadText(QStackedWidget):
         self.full.emphasis.sought = self._reading.prepared.hits.pattern
         self.full.viewport().update()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.to_brief.adjustSize()
-        self.to_brief.move(
-            self.width() - self.to_brief.width() - 26, self.height() - self.to_brief.height() - 8
-        )
-
     def _position_of(self, view: PageView, row: Row, into: float = 0) -> ScrollPosition:
         key = "" if row.post is None else self._reading.graph.posts[row.post].key
         if row.style is Style.OWN_NOTE:  # Notes come and go, so positions do not count them.
@@ -167,8 +158,9 @@ class ThreadText(QStackedWidget):
 
     def _row_from(self, view: PageView, post: int) -> Row | None:
         """The first row of this post or, where the page lacks it, of the next one."""
-        onward = set(self.order[self.order.index(post) :])
-        return next((row for row in view.rows if row.post in onward), view.rows[-1] if view.rows else None)
+        firsts = {row.post: row for row in reversed(view.rows)}
+        onward = (firsts[each] for each in self.order[self.order.index(post) :] if each in firsts)
+        return next(onward, view.rows[-1] if view.rows else None)
 
     def _set_pins(self, pins: Mapping[int, str], dropped: Container[int] = ()) -> None:
         self._notes = NoteRows(self._reading.graph, pins)
@@ -199,7 +191,7 @@ class ThreadText(QStackedWidget):
         for view in (self.full, self.summary):
             view.emphasis.topic_of = reading.analysis.topic_of
             view.mark_new(reading.marked)
-        self.full.emphasis.highlighted = reading.summary
+        self.full.emphasis.highlighted = reading.summary if reading.has_summary else ()
         focus, fragments = reading.focus, reading.graph.fragments
         context = (sentence for f in focus.context for sentence in fragments[f].sentences) if focus else ()
         self.full.emphasis.in_focus = focus.sentences.union(context) if focus else None
@@ -212,9 +204,8 @@ class ThreadText(QStackedWidget):
         reading, branches = self._reading, self._reading.prepared.branches
         if reading.brief != self._brief:
             self._brief, self._brief_rows = reading.brief, brief_card(reading.graph, reading.brief)
-        self._posts = branches.shown(self.by_reply, reading.folded)
         rows, marked = list(self._brief_rows), reading.marked
-        for post in self._posts:
+        for post in branches.shown(self.by_reply, reading.folded):
             rows += self._notes.added_to(reading.prepared.cards[post])
             if self.by_reply or post in reading.folded:
                 rows += branches.fold_row(post, post in reading.folded, marked)
@@ -228,11 +219,9 @@ class ThreadText(QStackedWidget):
         if not self.summary_only:
             self.full.viewport().update()
             return
-        cards, rows = thread.summary_page.cards(reading.summary, reading.focus), list(self._brief_rows)
-        for post in self._posts:
-            rows += self._notes.added_to(cards.get(post, []))
-            if post in reading.folded:
-                rows += thread.branches.fold_row(post, True, reading.marked)
+        rows = thread.summary_page.rows(
+            reading.analysis, reading.summary, reading.focus, self._notes.added_to
+        )
         self.summary.revise_page(rows or [Row(Style.NOTE, "There is nothing to summarise here.")])
 
     def _show_selection(self) -> None:
@@ -245,8 +234,6 @@ class ThreadText(QStackedWidget):
             view.viewport().update()
 
     def _follow_scrolling(self) -> None:
-        self.to_brief.setVisible(bool(self._brief) and not self.brief_in_view())
-        self.to_brief.raise_()
         if self.isVisible() and not self._loading:
             posts = (laid.row.post for _, _, laid in self.current.in_view if laid.row.style is Style.END)
             self._reading.seen.update(post for post in posts if post is not None)

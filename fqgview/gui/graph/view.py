@@ -1,205 +1,209 @@
-"""The graph as the reader works it, with the pointer and the keyboard."""
+"""The graph as the reader works it: with the pointer, the keyboard or a screen reader."""
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QAbstractSlider, QMenu, QToolTip
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt, Signal
+from PySide6.QtGui import (
+    QAccessible,
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QMenu
 
 from fqgview.gui.common.access import announce
-from fqgview.gui.common.widgets import tooltip
+from fqgview.gui.common.row_access import RowHolder
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.graph.canvas import GraphCanvas
-from fqgview.present.graph.model import GraphOutline
-from fqgview.present.graph.rows import NodeRow, RowContent
-from fqgview.present.graph.state import GraphState
+from fqgview.present.graph.tree import Port
+from fqgview.present.graph.walks import Walker
+from fqgview.present.wording import dotted
 
-_PAGING: dict[int, QAbstractSlider.SliderAction] = {
-    Qt.Key.Key_PageUp: QAbstractSlider.SliderAction.SliderPageStepSub,
-    Qt.Key.Key_PageDown: QAbstractSlider.SliderAction.SliderPageStepAdd,
+_KEY = Qt.Key
+_ZOOM_KEYS: dict[int, int] = {_KEY.Key_Plus: 1, _KEY.Key_Equal: 1, _KEY.Key_Minus: -1}
+_ARROWS: dict[int, QPoint] = {
+    _KEY.Key_Left: QPoint(-1, 0),
+    _KEY.Key_Right: QPoint(1, 0),
+    _KEY.Key_Up: QPoint(0, -1),
+    _KEY.Key_Down: QPoint(0, 1),
 }
+_PAGES: dict[int, int] = {_KEY.Key_PageUp: -1, _KEY.Key_PageDown: 1}
+_PAN_STEP = 80
+_NOTCH = 120  # Of a wheel, in Qt's units.
+_PINCH_STEPS = 6  # For a pinch to twice the size.
 
 
-class GraphView(GraphCanvas):
-    """A click on a node chooses its fragment. A click on anything else opens or folds it."""
+class GraphView(RowHolder, GraphCanvas):
+    """To a screen reader its rows are the fragments, each under the one that it answers."""
 
-    chosen = Signal(int)  # A fragment.
+    chosen = Signal(int)  # A sentence, to be read among its answers.
+    post_chosen = Signal(int)
     menu_opening = Signal(QMenu)
+
+    accessible_role = QAccessible.Role.Tree
 
     def __init__(self, reading: Reading) -> None:
         super().__init__(reading)
         self.setAccessibleName("Fragment graph")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
+        self._pressed_at: QPoint | None = None
+        self._is_dragging = False
+        self._partial_step = 0.0
+        reading.opened.connect(self._begin_walk)
 
-    @property
-    def state(self) -> GraphState:
-        """What an export needs to draw the same rows."""
-        return self._folds.state if self._folds else GraphState()
+    def row_count(self) -> int:
+        return len(self._reading.graph.fragments) if self.is_ready else 0
 
-    def sentence_of(self, fragment: int) -> int:
-        """The sentence that a fragment's node shows, or would show."""
-        outline = self._outline
-        return outline.choice.sentences.get(fragment, self._reading.prepared.layout.best[fragment])
+    def row_role(self, row: int) -> QAccessible.Role:
+        return QAccessible.Role.TreeItem
 
-    def activate(self, row: int) -> None:
-        content = self._content(row)
-        if isinstance(content, NodeRow):
-            self._go_to(row)
-        else:
-            self._toggle(content)
+    def row_parent(self, row: int) -> int | None:
+        return self._walker.main_parents[row]
+
+    def rows_under(self, row: int | None) -> Sequence[int]:
+        return self._walker.outline.get(row, ()) if self.is_ready else ()
+
+    def row_name(self, row: int) -> str:
+        look, port = self.look, self._port(row)
+        facts, sentence = look.words.describe(port)
+        topic = self._reading.analysis.fragment_topic(self._reading.graph.fragments[row])
+        return dotted(
+            facts,
+            "" if topic is None else f"topic {look.words.topic(topic)}",
+            "in the summary" if row in self._lit else "",
+            "new" if port.post in look.unread else "",
+            sentence,
+        )
+
+    def row_area(self, row: int) -> QRect:
+        return self.rect_of(self._port(row))
+
+    def current_row(self) -> int | None:
+        return self._reading.fragment
+
+    def turn_page(self, direction: int) -> None:
+        if not self.rect().contains(self.picture_rect()):
+            self.pan(QPoint(0, round(-0.85 * direction * self.height())))
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            QToolTip.showText(event.globalPos(), tooltip(self._help_at(QPointF(event.pos()))), self)
+        if isinstance(event, QNativeGestureEvent):
+            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+                self._zoom_gradually(_PINCH_STEPS * event.value(), event.position())
+            return True
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and _zooms(event):
+            event.accept()  # Elsewhere these keys pin and drop.
             return True
         return super().event(event)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._hover(self._row_at(event.position()))
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._hover(None)
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Two fingers on a touchpad pan, since it has the pinch to zoom with."""
+        is_touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase
+        if is_touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.pan(event.pixelDelta())
+        else:
+            self._zoom_gradually(event.angleDelta().y() / _NOTCH, event.position())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at = event.position()
-        if event.button() != Qt.MouseButton.LeftButton or (row := self._row_at(at)) is None:
-            event.ignore()
-        elif self._is_on_more(row, at):
-            self._toggle(self._content(row))
-        elif self._is_on_dot(row, at):
-            self._toggle_replies(self._content(row))
+        if event.button() == Qt.MouseButton.LeftButton and self.is_ready:
+            self._pressed_at, self._is_dragging = event.position().toPoint(), False
         else:
-            self.activate(row)
+            event.ignore()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = event.position().toPoint()
+        if self._pressed_at is None:
+            self._hover(event.position())
+        elif (
+            self._is_dragging or (at - self._pressed_at).manhattanLength() >= QApplication.startDragDistance()
+        ):
+            self.pan(at - self._pressed_at)
+            self._pressed_at, self._is_dragging = at, True
+            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed_at, self._pressed_at = self._pressed_at, None
+        if pressed_at is not None and not self._is_dragging and (port := self.port_at(pressed_at.toPointF())):
+            self._choose(port)
+        self._hover(event.position())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """The first click has done the work, and a second would undo it."""
+        """On a cell the first click has done the work, and the pane may have moved since."""
+        if self.pointed is None and event.button() == Qt.MouseButton.LeftButton:
+            self.zoom(2, event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.point_at(None)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        pointed = event.reason() == QContextMenuEvent.Reason.Mouse
-        row = self._row_at(QPointF(event.pos())) if pointed else self.current_row()
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if row is not None and isinstance(node := self._content(row), NodeRow):
-            self._go_to(row)
-            self._add_node_actions(menu, node)
+        fragment, place = self._reading.fragment, event.globalPos()
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            port = self.port_at(QPointF(event.pos()))
+        elif port := None if fragment is None else self._port(fragment):
+            place = self.mapToGlobal(self.rect_of(port).bottomLeft())
+        if port:
+            self._choose(port)
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             self.menu_opening.emit(menu)
-        if self._folds and self._folds.is_changed:
-            menu.addSeparator()
-            menu.addAction("Show only what the slider shows", self._close_all)
-        if menu.isEmpty():
-            menu.deleteLater()
-        else:
-            beside_row = QPoint() if row is None else self.row_area(row).bottomLeft()
-            menu.popup(event.globalPos() if pointed else self.mapToGlobal(beside_row))
+            menu.popup(place)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, row = event.key(), self.current_row()
-        if key in _PAGING:
-            self.scroll_bar.triggerAction(_PAGING[key])
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and row is not None:
-            self._enter(row, event.modifiers())
-        elif self.row_count() and key in (steps := self._steps(row)):
-            if (onward := steps[key]) is not None:
-                self._go_to(onward)
-                self._announce()
+        key = event.key()
+        if _zooms(event):
+            self.zoom(_ZOOM_KEYS[key])
+        elif key == _KEY.Key_Home:
+            self.fit()
+        elif key in _PAGES:
+            self.turn_page(_PAGES[key])
+        elif key in _ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.pan(_ARROWS[key] * -_PAN_STEP)
+        elif key in (*_ARROWS, _KEY.Key_Return, _KEY.Key_Enter) and self.row_count():
+            self._walk(_ARROWS.get(key, QPoint()))
         else:
             super().keyPressEvent(event)
 
-    @property
-    def _outline(self) -> GraphOutline:
-        assert self.drawing
-        return self.drawing.outline
+    def _begin_walk(self) -> None:
+        self._walker = Walker(self._reading.graph)
 
-    def _content(self, row: int) -> RowContent:
-        return self._outline.rows[row].content
-
-    def _steps(self, row: int | None) -> dict[int, int | None]:
-        """Where each key leads from a row. None where it leads nowhere."""
-        key, last = Qt.Key, self.row_count() - 1
-        steps: dict[int, int | None] = {key.Key_Home: 0, key.Key_End: last}
-        if row is None:
-            first = self._rows_in_view().start
-            first = next((node for node in self._outline.nodes.values() if node >= first), first)
-            return steps | dict.fromkeys((key.Key_Up, key.Key_Down, key.Key_Left, key.Key_Right), first)
-        return steps | {
-            key.Key_Up: row - 1 if row else None,
-            key.Key_Down: row + 1 if row < last else None,
-            key.Key_Left: self._outline.answered_row(row),
-            key.Key_Right: self._outline.answering_row(row),
-        }
-
-    def _go_to(self, row: int) -> None:
-        """Select a node's text. Any other row only takes the keyboard."""
-        content = self._content(row)
-        self.scroll_to_row(row)
-        if isinstance(content, NodeRow) and content.fragment is not None:
-            self.chosen.emit(content.fragment)
-        elif isinstance(content, NodeRow) and (own := self._outline.layout.fragments[content.post]):
-            self.chosen.emit(own[0])  # A patch that is only named.
+    def _walk(self, way: QPoint) -> None:
+        """With nothing selected, any key leads to the first fragment."""
+        fragment = self._reading.fragment
+        if fragment is None:
+            onward: int | None = 0
+        elif way.y():
+            onward = self._walker.down(fragment) if way.y() > 0 else self._walker.up(fragment)
         else:
-            self._cursor = content
-            self.update()
+            onward = self._walker.along(fragment, way.x(), self.drawing.geometry)
+        if onward is not None:
+            self.point_at(None)
+            self._choose(self._port(onward))
+            announce(self, self.row_name(onward))
 
-    def _enter(self, row: int, modifiers: Qt.KeyboardModifier) -> None:
-        content = self._content(row)
-        if isinstance(content, NodeRow) and modifiers & Qt.KeyboardModifier.ShiftModifier:
-            self._toggle_replies(content)
+    def _port(self, fragment: int) -> Port:
+        return Port(self._reading.graph.fragments[fragment].post, fragment)
+
+    def _choose(self, port: Port) -> None:
+        own = self._reading.graph.posts[port.post].fragments
+        if port.fragment is None and len(own) != 1:
+            self.post_chosen.emit(port.post)
         else:
-            self._toggle(content)
-        self._announce()
+            self.chosen.emit(self.look.words.best[own[0] if port.fragment is None else port.fragment])
 
-    def _toggle(self, content: RowContent) -> None:
-        assert self._folds
-        self._folds.toggle(content)
-        self._hold(content)
+    def _hover(self, at: QPointF) -> None:
+        self.point_at(self.port_at(at))
+        self.setCursor(Qt.CursorShape.PointingHandCursor if self.pointed else Qt.CursorShape.OpenHandCursor)
 
-    def _toggle_replies(self, content: RowContent) -> None:
-        assert self._folds
-        if self._outline.layout.replies[post := content.posts[0]]:
-            self._folds.toggle_replies(post)
-            self._hold(content)
+    def _zoom_gradually(self, steps: float, at: QPointF) -> None:
+        """Fine wheels and pinches send parts of a step."""
+        self._partial_step += steps
+        if whole := int(self._partial_step):
+            self._partial_step -= whole
+            self.zoom(whole, at)
+            self._hover(at)
 
-    def _close_all(self) -> None:
-        assert self._folds
-        self._folds.close_all()
-        self._redraw()
 
-    def _add_node_actions(self, menu: QMenu, node: NodeRow) -> None:
-        outline = self._outline
-        if node.post in outline.state.spread:
-            menu.addAction("Show less of this message", lambda: self._toggle(node))
-        elif any(f not in outline.nodes for f in outline.layout.fragments[node.post]):
-            menu.addAction("Show all fragments of this message", lambda: self._toggle(node))
-        if outline.layout.replies[node.post]:
-            verb = "Unfold" if node.post in outline.state.folded else "Fold"
-            menu.addAction(f"{verb} the replies", lambda: self._toggle_replies(node))
-
-    def _announce(self) -> None:
-        if (row := self.current_row()) is not None:
-            announce(self, self.row_name(row))
-
-    def _hover(self, row: int | None) -> None:
-        if row != self._hovered:
-            self._hovered = row
-            self.setCursor(Qt.CursorShape.ArrowCursor if row is None else Qt.CursorShape.PointingHandCursor)
-            self.update()
-
-    def _help_at(self, point: QPointF) -> str:
-        if (row := self._row_at(point)) is None:
-            return ""
-        if self._is_on_more(row, point):
-            return "Show or hide the other fragments of this message"
-        return "Fold or unfold the replies" if self._is_on_dot(row, point) else self.row_name(row)
-
-    def _row_at(self, point: QPointF) -> int | None:
-        x, y = point.x() - self._origin().x(), point.y() - self._origin().y()
-        if self.drawing is None or not 0 <= x < self.drawing.width:
-            return None
-        return next(iter(self.drawing.rows_between(y, y)), None)
-
-    def _is_on_more(self, row: int, point: QPointF) -> bool:
-        box = self.drawing and self.drawing.more_box(row)
-        return bool(box and self.area_of(box).contains(point))
-
-    def _is_on_dot(self, row: int, point: QPointF) -> bool:
-        box = self.drawing and self.drawing.dot_box(row)
-        return bool(box and self.area_of(box).contains(point))
+def _zooms(event: QKeyEvent) -> bool:
+    return event.key() in _ZOOM_KEYS and not event.modifiers() & Qt.KeyboardModifier.ControlModifier

@@ -1,1 +1,1 @@
-"""Shows pages of rows: the thread, its summary, details, the digest and raw source."""
+"""Shows pages of rows: the thread, its summary, a passage, the digest and raw source."""

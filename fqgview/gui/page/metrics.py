@@ -71,6 +71,7 @@ class PageMetrics:
             Style.NOTE: _style_metrics(font(0.88), 3, 0),
             Style.OWN_NOTE: _style_metrics(font(0.92), 7, 3, 14),
             Style.FOLD: _style_metrics(font(0.86), 5, 0, 14),
+            Style.QUOTE: _style_metrics(font(0.86), 9, -2, 14),
             Style.BUTTON: _style_metrics(font(0.9), 5, 0),
         }
 

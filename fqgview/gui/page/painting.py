@@ -14,16 +14,16 @@ from fqgview.gui.page.metrics import CARD_GAP, CARD_PADDING, LEVEL_INDENT
 from fqgview.gui.page.row_layout import RowLayout
 from fqgview.gui.page.scroller import RowScroller
 from fqgview.present.formatted.text import SentenceSpan
+from fqgview.present.graph.words import initials
 from fqgview.present.pages.marks import Ink
-from fqgview.present.pages.rows import OPENINGS, Command, CommandKind, Row, Style
-from fqgview.text.words import WORD
+from fqgview.present.pages.rows import FOLDS, OPENINGS, Command, CommandKind, Style
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 _QUIET = {
     Style.HEADING,
     Style.QUOTED,
     Style.NOTE,
-    Style.FOLD,
+    *FOLDS,
     Style.BRANCH,
     Style.BRIEF,
     Style.RECIPIENTS,
@@ -86,7 +86,7 @@ class PagePainter:
         for mark in laid.marks:
             if mark.ink in inks:
                 self._fill(laid.rectangles(mark.start, mark.end), inks[mark.ink])
-        if self._emphasis.sought and row.style is not Style.FOLD:
+        if self._emphasis.sought and row.style not in FOLDS:
             for match in self._emphasis.sought.finditer(row.text):
                 self._fill(laid.rectangles(*match.span()), colours.found)
         if selected:
@@ -235,9 +235,10 @@ class PagePainter:
 
     def _ornaments(self, laid: RowLayout) -> None:
         row, colours, painter = laid.row, self._colours, self._painter
-        if row.style not in (Style.AUTHOR, Style.FOLD, Style.BRANCH):
+        if row.style not in (Style.AUTHOR, *FOLDS, Style.BRANCH):
             return
         area = text_area(laid)
+        area.setHeight(self._metrics.styles[row.style].line)
         painter.setFont(self._metrics.small)
         right = area.right() + 7
         for text, ink, paper in (
@@ -255,7 +256,7 @@ class PagePainter:
         else:
             size = self._metrics.avatar
             disc = QRectF(area.x() - size - 8, area.center().y() - size / 2, size, size)
-            self._pill(disc, _initials(row), colours.shared.muted, colours.inset)
+            self._pill(disc, initials(row.text), colours.shared.muted, colours.inset)
 
     def _pill(self, area: QRectF, text: str, ink: str, paper: str | None) -> None:
         if paper:
@@ -281,10 +282,3 @@ class PagePainter:
 
 def text_area(laid: RowLayout) -> QRectF:
     return QRectF(laid.origin.x(), laid.origin.y(), laid.width, laid.text_height)
-
-
-def _initials(row: Row) -> str:
-    """Of "Ada B. Renner", "Renner, Ada" or "ada.renner@example.org"."""
-    surname, _, given = row.text.partition("@")[0].partition(",")
-    names = WORD.findall(given)[:1] + WORD.findall(surname)
-    return "".join(name[0] for name in names[:1] + names[1:][-1:]).upper()

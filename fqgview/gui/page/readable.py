@@ -8,14 +8,14 @@ from PySide6.QtGui import QAccessible, QAccessibleEvent
 from fqgview.gui.common.row_access import RowHolder
 from fqgview.gui.page.painting import text_area
 from fqgview.gui.page.scroller import RowScroller
-from fqgview.present.pages.rows import OPENINGS, Row, Style
+from fqgview.present.pages.rows import FOLDS, OPENINGS, Row, Style
 from fqgview.present.pages.shapes import HeadingLevel, ListIndent
 from fqgview.present.pages.speech import spoken
 
 _ROLE = QAccessible.Role
 _ROLES = {
     **dict.fromkeys((*OPENINGS, Style.HEADING), _ROLE.Heading),
-    **dict.fromkeys((Style.FOLD, Style.BUTTON, Style.BRANCH), _ROLE.Button),
+    **dict.fromkeys((*FOLDS, Style.BUTTON, Style.BRANCH), _ROLE.Button),
     Style.PICTURE: _ROLE.Graphic,
     Style.OWN_NOTE: _ROLE.Note,
     Style.END: _ROLE.Separator,

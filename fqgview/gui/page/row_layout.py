@@ -18,7 +18,7 @@ from fqgview.present.pages.shapes import ListIndent, TableLine
 from fqgview.text.words import WORD
 
 _ONE_LINE = {Style.AUTHOR, Style.FOLD, Style.BUTTON, Style.BRIEF, Style.BRANCH}
-_WITHOUT_LINKS = {*_ONE_LINE, Style.PICTURE, Style.ATTACHMENT, Style.RECIPIENTS}
+_WITHOUT_LINKS = {*_ONE_LINE, Style.QUOTE, Style.PICTURE, Style.ATTACHMENT, Style.RECIPIENTS}
 _SHORTEST_NOTE = 20  # Cut any shorter, "replying to Ada" says nothing.
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 
@@ -45,6 +45,9 @@ class RowLayout:
             self.table = None  # The headings stand beside the cells below, so here they only flow as text.
         self.font = font = self.table.font if self.table else font
         self._text = self._one_line(page, font) if row.style in _ONE_LINE else row.text
+        self._beside = page.pill_width(row.warning) if row.style is Style.QUOTE else 0
+        if row.style is Style.QUOTE:
+            self._text = row.text + ("\n" if "\n" in row.note else "  ") + row.note
         if isinstance(picture, str):
             self._text = f"{row.text} ({picture})"
         self._wide = [match.start() for match in _BEYOND_16_BITS.finditer(self._text)]
@@ -105,7 +108,7 @@ class RowLayout:
         link.setForeground(QColor(appearance().colours.accent))
         stretches = [(mark.start, mark.end, lettering(mark.ink, mark.colour)) for mark in self.marks]
         stretches += [(found.start, found.end, link) for found in self.links]
-        if row.style in _ONE_LINE:
+        if row.style in (*_ONE_LINE, Style.QUOTE):
             end = min(len(row.text), len(self._text))
             stretches += [(0, end, lettering(Ink.NAME)), (end, len(self._text), lettering(Ink.REMARK))]
         return [self.ranged(*stretch) for stretch in stretches]
@@ -125,7 +128,7 @@ class RowLayout:
         self.layout.beginLayout()
         while (line := self.layout.createLine()).isValid():
             left = indent - hang if y == 0 else indent
-            line.setLineWidth(self.width - left)
+            line.setLineWidth(self.width - left - self._beside * (y == 0))
             line.setPosition(QPointF(left, y))
             y += self._line_height
         self.layout.endLayout()

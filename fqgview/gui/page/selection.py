@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fqgview.present.pages.marks import Ink
-from fqgview.present.pages.rows import Row, Style
+from fqgview.present.pages.rows import FOLDS, Row, Style
 from fqgview.present.pages.shapes import TableLine
 from fqgview.present.wording import dotted
 
-_NOT_TEXT = {Style.FOLD, Style.BUTTON, Style.BRANCH, Style.END, Style.RECIPIENTS}
+_NOT_TEXT = {*FOLDS, Style.BUTTON, Style.BRANCH, Style.END, Style.RECIPIENTS}
 
 
 class Point(NamedTuple):

@@ -152,7 +152,7 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         _thread(
             "order",
             "By time, or by reply",
-            lambda view: view.pane.set_by_reply(not view.pane.text.by_reply),
+            lambda view: view.pane.text.set_by_reply(not view.pane.text.by_reply),
             keys="R",
         ),
         _thread("fold", "Fold or unfold the replies", lambda view: view.pane.toggle_fold(), keys="Z"),
@@ -160,8 +160,12 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         _mailbox("list", "Hide or show the list", lambda view: view.toggle_list(), keys="L"),
         _thread("graph", "Hide or show the graph", lambda view: view.pane.body.toggle_graph(), keys="G"),
         _thread(
-            "graph-only", "Graph only, or return", lambda view: view.pane.body.toggle_graph_only(), keys="F"
+            "graph-only",
+            "Give the graph the window, or return",
+            lambda view: view.pane.body.toggle_graph_only(),
+            keys="F",
         ),
+        _thread("passage", "The passage with its answers", lambda view: view.pane.toggle_passage(), keys="E"),
         None,
         _always(
             "larger", "Larger text", lambda window: window.appearance.resize_text(1), keys="Ctrl++ Ctrl+="
@@ -201,7 +205,7 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         _summary("shorter", "Shorter summary", lambda view: view.step_length(-1), keys="["),
         _summary("longer", "Longer summary", lambda view: view.step_length(1), keys="]"),
         _summary("usual-length", "Summary of about a minute", lambda view: view.length.reset(), keys="0"),
-        _thread("mode", "Highlight, or summary only", lambda view: view.pane.toggle_mode(), keys="S"),
+        _thread("mode", "Text, or Summary", lambda view: view.pane.toggle_mode(), keys="S"),
         None,
         _thread("fewer-topics", "Fewer topics", lambda view: view.loader.recut(-1), keys="<"),
         _thread("more-topics", "More topics", lambda view: view.loader.recut(1), keys=">"),
@@ -215,12 +219,12 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         None,
         _mailbox(
             "summarizer-cws-plus",
-            "CWS+: clue words and what was learned from real threads",
+            "By key points: what asks, answers and decides, as learned from real threads (CWS+)",
             lambda view: view.use_summarizer("cws-plus"),
         ),
         _mailbox(
             "summarizer-cws",
-            "CWS: clue words alone, as in the paper",
+            "By repeated words: those that replies take up, and nothing else (CWS)",
             lambda view: view.use_summarizer("cws"),
         ),
         _mailbox("methods", "Summarizer and segmenter…", lambda view: view.choose_methods()),
@@ -244,13 +248,11 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
 
 # Keys that the pane with the keyboard focus handles by itself.
 PANE_KEYS = (
-    (
-        "Left, Right",
-        "Previous or next sentence, fold or link; in the graph, what the row answers, or its answer",
-    ),
-    ("Up, Down", "Scroll; in the graph, previous or next row"),
-    ("Enter", "Open the fold or link, or go to the place; in the graph, open or close the row"),
-    ("Shift+Enter", "In the graph, fold or unfold the replies"),
+    ("Left, Right", "Previous or next sentence, fold or link; in the graph, cell"),
+    ("Up, Down", "Scroll; in the graph, go to what the passage answers, or to its answer"),
+    ("Enter", "Open the fold or link, or go to the place"),
+    ("+, -, Home", "In the graph, zoom in, zoom out or fit"),
+    ("Shift+arrows", "In the graph, pan"),
 )
 
 ACTIONS = {item.id: item for items in MENUS.values() for item in items if isinstance(item, Action)}

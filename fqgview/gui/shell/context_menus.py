@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 FOR_CONVERSATION = ("toggle-read", "star", "mute", "tag", None, "join")
-FOR_SENTENCE = ("pin", "drop", "note", None, "focus-topic", "focus-branch")
+FOR_SENTENCE = ("passage", None, "pin", "drop", "note", None, "focus-topic", "focus-branch")
 FOR_MESSAGE = (
     "reply",
     "reply-all",

@@ -37,7 +37,7 @@ from fqgview.gui.shell.sharing import Sharing
 from fqgview.gui.shell.welcome import name_of
 from fqgview.library.piped import is_piped
 from fqgview.paths import resource
-from fqgview.present.pages.details import problems_page
+from fqgview.present.pages.message import problems_page
 from fqgview.present.pages.rows import Command, CommandKind
 from fqgview.present.selection import Selection
 from fqgview.services import analysing, listing
@@ -243,7 +243,6 @@ class MailView(QWidget):
             reading.analysis,
             frozenset(reading.summary.sentences()),
             reading.focus,
-            graph_state=self.pane.graph.state,
             query=self.loader.query,
             annotations=reading.annotations,
         )

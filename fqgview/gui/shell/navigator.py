@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 
 from fqgview.gui.background.workers import Worker
 from fqgview.gui.conversation.loader import Loader
@@ -55,7 +55,8 @@ class Navigator(QObject):
         listed.listed.connect(self._follow_list)
         listed.entered.connect(self._enter)
         for page in content.digest, content.chronology:
-            page.view.commanded.connect(self._open_from_list_page)
+            page.view.commanded.connect(self._go_to_destination)
+        self._pane.leaving_for.connect(self._go_to_destination)
         loader.lost.connect(content.say)
         loader.moved.connect(partial(listed.point_at, reveal=False))
         self._pane.jumping.connect(self._add_to_history)
@@ -71,7 +72,7 @@ class Navigator(QObject):
         )
         go(command.target)
 
-    def _open_from_list_page(self, place: Destination) -> None:
+    def _go_to_destination(self, place: Destination) -> None:
         self._add_to_history()
         self._open(place.conversation, partial(self._pane.go_to_anchor, place.anchor))
 
@@ -108,7 +109,7 @@ class Navigator(QObject):
         elif isinstance(focused, QComboBox):
             focused.showPopup()
         elif self._pane.body.graph_only and self._pane.isVisible():
-            self._pane.graph.scroll_bar.triggerAction(QAbstractSlider.SliderAction.SliderPageStepAdd)
+            self._pane.graph.turn_page(1)
         elif view.isVisible() and not view.at_end():
             view.scroll_by(view.viewport().height() * 0.85)
             self._marks.attend()

@@ -15,7 +15,7 @@ from fqgview.present.formatted.pictures import Anchor, Placement, place_pictures
 from fqgview.present.formatted.tables import BodyTable, table_around
 from fqgview.present.formatted.text import FormattedText
 from fqgview.present.pages.marks import Ink
-from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.lines import Zone
 from fqgview.text.patterns import BULLET
 
 _MARKERS_ONLY_IN_LISTS = "o+§"  # In plain text these more often begin a sentence.

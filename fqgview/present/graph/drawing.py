@@ -1,130 +1,314 @@
-"""A graph's outline at one width: where each row lies, and the shapes that draw it."""
+"""The shapes of a graph, for the window and the exports alike.
 
-from bisect import bisect_right
-from itertools import accumulate, islice
+They come in layers, so that the slider and the pointer redraw little: `ground`, then `lights`, then `signs`.
+"""
 
-from fqgview.present.graph.cards import CardTypesetter
-from fqgview.present.graph.edges import EdgePainter
-from fqgview.present.graph.lanes import LanePainter
-from fqgview.present.graph.model import GraphOutline
-from fqgview.present.graph.rows import CountRow, GraphRow, NodeRow, TopicRow
-from fqgview.present.graph.shapes import BoxShape, Shape, TextRun
-from fqgview.present.graph.style import GraphStyle
+from collections.abc import Collection, Container, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
 
-_MOST_LINES = 14
-# Only so many nodes, the most important, are wrapped. The rest have one line, which needs no measuring.
-_WRAPPED_NODES = 250
+from fqgview.present.graph import regions
+from fqgview.present.graph.geometry import Geometry
+from fqgview.present.graph.shapes import XY, Area, BoxShape, CurveShape, Shape, TextShape, Typeface, rounded
+from fqgview.present.graph.sizes import (
+    LINE,
+    NAME_SIZE,
+    NOTE_SIZE,
+    PADDING,
+    TAG_SIZE,
+    TEXT_INSET,
+    TEXT_SIZE,
+    Says,
+)
+from fqgview.present.graph.tree import Line, LineKind, Port
+from fqgview.present.graph.words import GraphWords
+from fqgview.present.palette import FOUND, GLOW, SETTLED, Palette
 
-# Wrapped text by all that it depends on among the outlines of one source, style and set of new posts.
-WrapCache = dict[tuple[object, ...], list[list[TextRun]]]
+_SMALLEST_TEXT = 6  # Pixels. Below it a capsule has only its cells.
+_TINY = 0.35  # Below this scale, outlines and corners would be smaller than a pixel.
+_REGION_TINT = 0.13
+_OUT_OF_FOCUS = 0.25
+
+
+@dataclass(frozen=True)
+class Look:
+    """All that a drawing depends on apart from its geometry and the summary."""
+
+    words: GraphWords
+    face: Typeface
+    palette: Palette
+    accent: str = ""  # For what only the window shows.
+    unread: Collection[int] = ()  # Posts.
+    in_focus: Container[int] | None = None  # Fragments, if not all are.
+    found: Collection[int] = ()  # Fragments that a search hit.
+
+    @cached_property
+    def post_topics(self) -> list[int | None]:
+        return regions.post_topics(self.words.analysis)
+
+    @cached_property
+    def hues(self) -> list[str]:
+        """For each fragment."""
+        analysis = self.words.analysis
+        return [self.palette.topic(analysis.fragment_topic(each)) for each in analysis.graph.fragments]
+
+    def strength(self, port: Port) -> float:
+        if self.in_focus is None:
+            return 1
+        own = self.words.graph.posts[port.post].fragments if port.fragment is None else (port.fragment,)
+        return 1 if any(fragment in self.in_focus for fragment in own) else _OUT_OF_FOCUS
 
 
 class GraphDrawing:
-    """Only the heights of rows are worked out at once. Their shapes are made when they are asked for."""
+    """Makes the shapes of any part of a graph when they are asked for."""
 
-    def __init__(
-        self, outline: GraphOutline, style: GraphStyle, width: float, cache: WrapCache | None = None
-    ) -> None:
-        self.outline, self.style, self.width = outline, style, width
-        self._cache = {} if cache is None else cache
-        self._cards = CardTypesetter(outline, style)
-        self._lanes = LanePainter(outline, style, width)
-        self._edges = EdgePainter(outline, style, width)
-        self._wrapped = _wrapped_fragments(outline)
-        self._one_line = self._cards.node_height(1)
-        self._tops = list(accumulate(map(self._height, outline.rows), initial=style.em(0.3)))
-        self.height = self._tops[-1] + style.em(0.5)
+    def __init__(self, geometry: Geometry, look: Look) -> None:
+        self.geometry, self.look = geometry, look
+        self._graph, self._scale, self._says = geometry.graph, geometry.scale, geometry.detail.says
+        self._palette, self._words = look.palette, look.words
+        self._radius = self._scale * (5 if self._says < Says.NAMES else 7)
+        self._badge_size = round(max(11, min(16, 13 * self._scale + self._says)))
+        self._is_tiny = self._scale < _TINY
+        self._has_text = TAG_SIZE * self._scale >= _SMALLEST_TEXT
 
-    def extent(self, row: int) -> tuple[float, float]:
-        """A row's top and bottom."""
-        return self._tops[row], self._tops[row + 1]
+    @property
+    def area(self) -> Area:
+        return Area(0, 0, self.geometry.width, self.geometry.height)
 
-    def rows_between(self, top: float, bottom: float) -> range:
-        first, stop = bisect_right(self._tops, top) - 1, bisect_right(self._tops, bottom)
-        return range(max(0, first), min(stop, len(self.outline.rows)))
+    def ground(self, area: Area) -> Iterator[Shape]:
+        """Regions, lines and capsules."""
+        yield from self.backdrop(area)
+        for post in self._posts_near(area):
+            yield from self.capsule(post)
+            for fragment in self._graph.posts[post].fragments:
+                yield from self.cell(Port(post, fragment))
 
-    def card(self, row: int) -> BoxShape:
-        """The box around what a row says, from the top of the drawing."""
-        top, bottom = self.extent(row)
-        box = self._cards.card(*self._sides(self.outline.rows[row]), bottom - top)
-        if not isinstance(self.outline.rows[row].content, NodeRow):
-            box = box._replace(y=1, height=bottom - top - 1)
-        return box._replace(y=top + box.y)
+    def backdrop(self, area: Area) -> Iterator[Shape]:
+        """All that lies behind the capsules."""
+        lines = list(self.geometry.lines_in(area.grown(self.geometry.row_gap, 0)))
+        if self._is_tiny:  # All lines between two posts fall on the same pixels.
+            lines = list({(line.answer.post, line.answered.post): line for line in lines}.values())
+        else:
+            yield from self._regions(area, lines)
+        for label in self._labels:
+            yield from self._label(label)
+        for weight, line in sorted(zip(map(self._weight, lines), lines, strict=True), key=itemgetter(0)):
+            width = 1 if self._says is Says.INITIALS or weight < 0.5 else 1.3 * self._scale
+            colour = self._palette.faded(self._palette.muted, weight)
+            is_reply = line.kind is LineKind.REPLY
+            yield CurveShape(self.geometry.course(line), colour, width, is_reply, "" if is_reply else "edge")
 
-    def more_box(self, row: int) -> BoxShape | None:
-        """The corner of a card that opens or closes its post's other fragments, if it has one."""
-        node = self.outline.rows[row].content
-        if not isinstance(node, NodeRow) or not (width := self._cards.more_width(node)):
-            return None
-        card = self.card(row)
-        height = min(card.height, self.style.em(1.7))
-        return BoxShape(
-            card.x + card.width - width, card.y + card.height - height, width, height, card.radius
-        )
+    def capsule(self, post: int) -> Iterator[Shape]:
+        """Without its cells."""
+        palette, strength = self._palette, self.look.strength(Port(post))
+        recovered = self._graph.posts[post].recovered
+        stroke = palette.faded(palette.muted, strength * (1 if recovered else 0.5))
+        if self._is_tiny:
+            yield BoxShape(
+                self.geometry.areas[post],
+                0,
+                palette.faded(palette.topic(self.look.post_topics[post]), 0.45 * strength),
+            )
+            return
+        yield BoxShape(self.geometry.areas[post], self._radius, palette.surface, stroke, dashed=recovered)
+        ink = self.look.accent if post in self.look.unread else palette.muted if recovered else palette.text
+        yield from self._name(post, palette.faded(ink, max(0.5, strength)))
 
-    def dot_box(self, row: int) -> BoxShape | None:
-        """The place around the dot of a post with replies, which folds them."""
-        placed = self.outline.rows[row]
-        node = placed.content
-        if not isinstance(node, NodeRow) or not node.is_first or not self.outline.layout.replies[node.post]:
-            return None
-        x, y, reach = (
-            self._lanes.x(placed.lane),
-            self._tops[row] + self._cards.node_middle,
-            self.style.em(0.65),
-        )
-        return BoxShape(x - reach, y - reach, 2 * reach, 2 * reach, reach)
+    def cell(self, port: Port, *, is_lit: bool = False) -> Iterator[Shape]:
+        assert port.fragment is not None
+        palette, area, strength = self._palette, self.geometry.area_of(port), self.look.strength(port)
+        hue, role = self.look.hues[port.fragment], "" if is_lit else "fragment"
+        if self._says is not Says.SENTENCES:
+            fill = hue if is_lit else palette.faded(hue, 0.62 * strength)
+            yield BoxShape(area, self._scale * 1.5 * (area.width > 3), fill, role=role)
+            return
+        fill = palette.highlight if is_lit else palette.faded(hue, 0.1 * strength)
+        yield BoxShape(area, 3 * self._scale, fill, role=role)
+        yield BoxShape(area._replace(width=round(2.5 * self._scale)), 1, palette.faded(hue, strength))
+        number = port.fragment - self._graph.posts[port.post].fragments.start
+        ink, x = palette.faded(palette.text, max(0.5, strength)), area.x + (TEXT_INSET + 1) * self._scale
+        for n, text in enumerate(self.geometry.capsules[port.post].sentences[number]):
+            yield TextShape(
+                x, area.y + (3 + (n + 0.5) * LINE) * self._scale, text, self._size(TEXT_SIZE), ink
+            )
 
-    def row_shapes(self, number: int) -> list[Shape]:
-        """All of a row but the edges at its right, with its top at y = 0."""
-        row, (top, bottom) = self.outline.rows[number], self.extent(number)
-        (left, right), height = self._sides(row), bottom - top
-        match row.content:
-            case NodeRow() as node:
-                said, middle = (
-                    self._cards.node(node, left, right, self._lines(row, node)),
-                    self._cards.node_middle,
+    def lights(self, area: Area, lit: Container[int]) -> Iterator[Shape]:
+        """The cells of the `lit` fragments, and all that must stay on top of them."""
+        posts = self._posts_near(area)
+        ports = [Port(post, f) for post in posts for f in self._graph.posts[post].fragments if f in lit]
+        if self._says is not Says.SENTENCES:
+            across, down = max(1, round(2 * self._scale)), max(1, round(5 * self._scale))
+            for port in ports:
+                yield BoxShape(
+                    self.geometry.area_of(port).grown(across, down),
+                    0 if self._is_tiny else 3 * self._scale,
+                    GLOW,
                 )
-            case CountRow() as count:
-                said, middle = self._cards.count(count, left, right), height / 2
-            case TopicRow() as heading:
-                said, middle = self._cards.heading(heading, left, right), height / 2 + 1
-        return [*self._region(row, height), *self._lanes.shapes(row, middle, height), *said]
+        for port in ports:
+            yield from self.cell(port, is_lit=True)
+        for post in posts:
+            yield from self._badges(post)
 
-    def edge_shapes(self, rows: range, selected: int | None = None) -> list[Shape]:
-        """The edges beside these rows, from the top of the drawing. Those of a fragment can be picked out."""
-        return self._edges.shapes(rows, self.extent, selected)
+    def in_view(self, posts: Iterable[int]) -> Iterator[Shape]:
+        """A frame around each post whose text is on the screen."""
+        for post in posts:
+            area = self.geometry.areas[post].grown(1, 1)
+            dashed = self._graph.posts[post].recovered
+            yield BoxShape(area, self._radius + 1, "", self._palette.text, 1.6, dashed)
 
-    def _region(self, row: GraphRow, height: float) -> list[Shape]:
-        if row.topic is None:
-            return []
-        hue, bar = self.style.palette.topic(row.topic), self.style.em(0.3)
-        if not isinstance(row.content, TopicRow):
-            return [BoxShape(0, 0, bar, height, fill=hue)]
-        band = BoxShape(0, 3, self._edges.left_edge, height - 4, fill=hue, opacity=0.13)
-        return [band, BoxShape(0, 3, bar, height - 3, fill=hue)]
+    def writer(self, post: int) -> Iterator[Shape]:
+        """Lights every post by the author of this one."""
+        author, accent = self._graph.posts[post].author, self.look.accent
+        for own in [p.index for p in self._graph.posts if p.author == author] if author else [post]:
+            area, cells = self.geometry.areas[own], self.geometry.cells(own)
+            yield BoxShape(area.grown(1, 1), self._radius + 1, "", accent, 2)
+            if cells and self._says is Says.SENTENCES:
+                area = area._replace(height=cells[0].y - area.y - 1)
+            elif cells:
+                area = area._replace(width=cells[0].x - area.x - 1)
+            yield BoxShape(area, self._radius - 1, accent)
+            yield from self._name(own, self._palette.surface, self._palette.surface)
 
-    def _sides(self, row: GraphRow) -> tuple[float, float]:
-        return self._lanes.right_edge(row), self._edges.left_edge
+    def exchange(self, fragment: int) -> Iterator[Shape]:
+        """Lights a fragment, what it answers, what answers it, and the lines between them."""
+        geometry, accent, graph = self.geometry, self.look.accent, self._graph
+        port = geometry.port_of(fragment)
+        for line in geometry.lines_of[port.post]:
+            if line.kind is not LineKind.REPLY and {port, Port(port.post)} & {line.answer, line.answered}:
+                yield CurveShape(geometry.course(line), accent, 2)
+        for other in (*graph.parents[fragment], *graph.children[fragment]):
+            if self._says is Says.SENTENCES:
+                yield self._ring(geometry.port_of(other), accent, 1.5)
+            else:
+                yield BoxShape(geometry.area_of(geometry.port_of(other)).grown(0.5, 2), 2, accent)
+        if self._says is not Says.SENTENCES:
+            yield BoxShape(geometry.area_of(port).grown(2, 3), 3, self._palette.surface)
+            yield from self.cell(port, is_lit=True)
+        yield BoxShape(
+            geometry.area_of(port).grown(3, 3 if self._says is Says.SENTENCES else 5), 4, "", accent, 2
+        )
+        yield from self._badges(port.post)
 
-    def _height(self, row: GraphRow) -> int:
-        content = row.content
-        if not isinstance(content, NodeRow):
-            return self._cards.count_height if isinstance(content, CountRow) else self._cards.heading_height
-        if content.fragment not in self._wrapped:
-            return self._one_line
-        return self._cards.node_height(len(self._lines(row, content)))
+    def _ring(self, port: Port, colour: str, width: float) -> BoxShape:
+        area = self.geometry.area_of(port).grown(width, width)
+        return BoxShape(area, width + 2 * self._scale, "", colour, width)
 
-    def _lines(self, row: GraphRow, node: NodeRow) -> list[list[TextRun]]:
-        left, right = self._sides(row)
-        most = _MOST_LINES if node.fragment in self._wrapped else 1
-        key = node.post, node.sentence, node.is_first, self._cards.more_label(node), right - left, most
-        if key not in self._cache:
-            self._cache[key] = self._cards.lines(node, left, right, most)
-        return self._cache[key]
+    def _posts_near(self, area: Area) -> list[int]:
+        """Badges and regions reach beyond their capsules."""
+        return list(self.geometry.posts_in(area.grown(50, 20 + self.geometry.row_gap)))
+
+    def _size(self, size: int) -> int:
+        return int(size * self._scale + 0.2)
+
+    def _weight(self, line: Line) -> float:
+        """How dark a line is. Those of the tree carry the picture, and those across it stay back."""
+        is_of_tree = self.geometry.tree.parents[line.answer.post] == line.answered.post
+        weight = 0.25 if not is_of_tree else 0.45 if line.kind is LineKind.WEAK_EDGE else 0.75
+        return weight * self.look.strength(line.answer)
+
+    def _name(self, post: int, ink: str, note_ink: str = "") -> Iterator[Shape]:
+        area, capsule, scale = self.geometry.areas[post], self.geometry.capsules[post], self._scale
+        note_ink = note_ink or self._palette.faded(
+            self._palette.muted, max(0.5, self.look.strength(Port(post)))
+        )
+        if self._says < Says.NAMES:
+            if self._has_text:
+                x = area.x + PADDING * scale
+                yield TextShape(x, area.centre[1], capsule.name, self._size(TAG_SIZE), ink, bold=True)
+            return
+        x, y = area.x + 1.7 * PADDING * scale, area.y + 11 * scale
+        yield TextShape(x, y, capsule.name, self._size(NAME_SIZE), ink, bold=True)
+        if self._says is Says.NAMES:
+            y += 13 * scale
+        else:
+            x = area.right - (1.5 * PADDING + NOTE_SIZE * self.look.face.width(capsule.note)) * scale
+        if capsule.note:
+            yield TextShape(x, y, capsule.note, self._size(NOTE_SIZE), note_ink)
+
+    def _badges(self, post: int) -> Iterator[Shape]:
+        geometry, palette, own = self.geometry, self._palette, self._graph.posts[post].fragments
+        area, size = geometry.areas[post], self._badge_size
+        for fragment in own:
+            if fragment in self.look.found:
+                yield self._ring(Port(post, fragment), FOUND, 2)
+        if post in self.look.unread:
+            yield disc(area.x + 1, area.y + 1, max(3, min(11, 9 * self._scale)), self.look.accent, palette)
+        if self._has_text and (knot := geometry.tree.knots.get(post)):
+            x, y = geometry.port_x(knot.port), area.bottom + size / 2 - 3
+            yield from lettered(x, y, size, str(knot.answers), palette.muted, self.look)
+        if self._words.ask in own:
+            x = geometry.port_x(Port(post, self._words.ask))
+            yield from lettered(x, area.y - size / 2 - 1, size, "Asked", palette.text, self.look)
+        if self._words.ending in own:
+            x, y = geometry.area_of(Port(post, self._words.ending)).right + size / 3, area.bottom - 2
+            yield from tick(x, y, size + 3, palette)
+        elif self._has_text and self._words.is_applied(post):
+            yield from tick(area.right - 1, area.y + 1, size - 2, palette)
+
+    @cached_property
+    def _labels(self) -> list[regions.RegionLabel]:
+        return regions.region_labels(self.geometry, self.look.post_topics, self._words, self.look.face)
+
+    def _label(self, label: regions.RegionLabel) -> Iterator[Shape]:
+        hue, area = self._palette.topic(label.topic), label.area
+        yield BoxShape(area, 6, self._tint(label.topic))
+        ink = self._palette.lettering(hue)
+        for n, text in enumerate(label.lines):
+            y = area.y + 2 + (n + 0.5) * regions.LABEL_LINE
+            yield TextShape(area.x + regions.LABEL_PADDING, y, text, regions.LABEL_SIZE, ink, bold=True)
+
+    def _tint(self, topic: int) -> str:
+        return self._palette.faded(self._palette.topic(topic), _REGION_TINT)
+
+    def _regions(self, area: Area, lines: Iterable[Line]) -> Iterator[Shape]:
+        """A patch of colour around each capsule, which runs on to its parent and neighbour in that topic."""
+        geometry, topics = self.geometry, self.look.post_topics
+        reach = min(geometry.row_gap / 2, 7 * self._scale)
+        across = min(reach, geometry.detail.gap * self._scale)
+        for below, above in dict.fromkeys((line.answer.post, line.answered.post) for line in lines):
+            is_joined = (
+                geometry.tree.parents[below] == above and below not in geometry.arrangement.layout.trunks
+            )
+            if is_joined and (topic := topics[below]) is not None and topic == topics[above]:
+                ends = (geometry.areas[post].grown(across, 0) for post in (above, below))
+                yield CurveShape(_ribbon(*ends), self._tint(topic), filled=True)
+        for label in self._labels:
+            tie = label.area.centre, geometry.areas[label.post].centre
+            yield CurveShape(rounded(tie, 0), self._tint(label.topic), 14)
+        before = None
+        for post in self._posts_near(area):
+            if (topic := topics[post]) is not None:
+                patch = geometry.areas[post].grown(across, reach)
+                if before and before[0] == (topic, patch.y) and patch.x - before[1].right < 24 * self._scale:
+                    patch = patch._replace(x=before[1].x, width=patch.right - before[1].x)
+                yield BoxShape(patch, self._radius + reach, self._tint(topic))
+                before = (topic, patch.y), geometry.areas[post].grown(across, reach)
 
 
-def _wrapped_fragments(outline: GraphOutline) -> set[int | None]:
-    """None stands for the nodes with no fragment."""
-    wrapped: set[int | None] = set(islice(outline.choice.sentences, _WRAPPED_NODES))
-    return wrapped | {None} if len(outline.choice.posts) <= _WRAPPED_NODES else wrapped
+def lettered(x: float, y: float, size: float, text: str, fill: str, look: Look) -> Iterator[Shape]:
+    """A badge of this height around a point."""
+    letters = round(0.72 * size)
+    width = letters * look.face.width(text, bold=True)
+    area = Area(x, y, 0, 0).grown(max(size, width + 0.6 * size * (len(text) > 1)) / 2, size / 2)
+    yield BoxShape(area, size / 2, fill)
+    yield TextShape(x - width / 2, y, text, letters, look.palette.surface, bold=True)
+
+
+def _ribbon(above: Area, below: Area) -> tuple[XY, ...]:
+    """The outline of a band that flows from the middle of one area to that of another."""
+    y0, y1 = above.centre[1], below.centre[1]
+    y = (y0 + y1) / 2
+    down = (above.x, y0), (above.x, y), (below.x, y), (below.x, y1)
+    up = (below.right, y1), (below.right, y), (above.right, y), (above.right, y0)
+    return (*down, down[-1], up[0], *up)
+
+
+def tick(x: float, y: float, size: float, palette: Palette) -> Iterator[Shape]:
+    yield disc(x, y, size, SETTLED, palette)
+    corners = [(x + size * dx, y + size * dy) for dx, dy in ((-0.21, 0.01), (-0.06, 0.16), (0.21, -0.15))]
+    yield CurveShape(rounded(corners, 0), "#ffffff", size / 9)
+
+
+def disc(x: float, y: float, size: float, fill: str, palette: Palette) -> BoxShape:
+    return BoxShape(Area(x, y, 0, 0).grown(size / 2, size / 2), size / 2, fill, palette.surface)

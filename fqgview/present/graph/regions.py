@@ -1,84 +1,124 @@
-"""Groups a graph's rows into labelled regions by topic, and folds them."""
+"""Topics as regions of colour behind the capsules, each with its label in a free place beside it."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from fqgview.analysis.model import Analysis
-from fqgview.present.graph.layout import Layout
-from fqgview.present.graph.outline import large_branch
-from fqgview.present.graph.rows import CountKind, CountRow, GraphRow, NodeRow, TopicRow, is_closer
+from fqgview.present.graph.geometry import Geometry
+from fqgview.present.graph.shapes import Area, Typeface
+from fqgview.present.graph.words import GraphWords
+
+LABEL_SIZE = 11
+LABEL_LINE = 13
+LABEL_PADDING = 5
+_CLEARANCE = 5  # Between a label and a capsule.
+_MOST_TRIED = 24  # Posts of a topic beside which its label may go.
 
 
-def post_topics(analysis: Analysis, layout: Layout) -> dict[int, int | None]:
-    """The topic of each post's best sentence, which is the first that it shows.
+class RegionLabel(NamedTuple):
+    """A topic's label, and the post that it stands beside."""
 
-    A patch and its first reviews stand under the patch's name, and in no region. Posts with no topic of
-    their own are left out, and stay in the region that they follow.
-    """
+    topic: int
+    post: int
+    area: Area
+    lines: list[str]
+
+
+def post_topics(analysis: Analysis) -> list[int | None]:
+    """For each post, the topic of most of its sentences, or else that of what it replies to."""
+    graph = analysis.graph
+    found: list[int | None] = []
     if len(analysis.topics) < 2:
-        return {}
-    topics = {
-        post: topic
-        for post, sentence in layout.best_of_post.items()
-        if (topic := analysis.topic_of[sentence]) is not None
-    }
-    patches = [patch.post for patch in analysis.discourse.patches if patch.post in layout.position]
-    reviews = [review for patch in patches for review in layout.replies[patch]]
-    return topics | dict.fromkeys((*patches, *reviews))
+        return [None] * len(graph.posts)
+    for post in graph.posts:
+        own = [analysis.topic_of[s] for f in post.fragments for s in graph.fragments[f].sentences]
+        inherited = None if post.parent is None else found[post.parent]
+        found.append(max((t for t in dict.fromkeys(own) if t is not None), key=own.count, default=inherited))
+    return found
 
 
-def with_regions(
-    rows: list[GraphRow], layout: Layout, topics: dict[int, int | None], folded: Collection[int]
-) -> list[GraphRow]:
-    """The rows with a heading wherever the topic changes. A folded region is its heading alone."""
-    _assign(rows, topics, large_branch(layout))
-    result: list[GraphRow] = []
-    for topic, members in groupby(rows, key=lambda row: row.topic):
-        region = list(members)
-        first, start = region[0], region[0].content.posts[0]
-        if topic is None:
-            result += region
-        elif topic in folded:
-            heading = TopicRow(topic, start, tuple(dict.fromkeys(_posts(region))))
-            lane = min(row.lane - row.forks for row in region)
-            result.append(GraphRow(heading, lane, first.above, region[-1].below, topic=topic))
-        else:
-            result += [
-                GraphRow(TopicRow(topic, start), first.lane, first.above, first.above, topic=topic),
-                *region,
-            ]
-    return result
+def region_labels(
+    geometry: Geometry, topics: Sequence[int | None], words: GraphWords, face: Typeface
+) -> list[RegionLabel]:
+    """A label stands near the top of its topic's largest region. It is shortened only where it must be."""
+    labels: list[RegionLabel] = []
+    for topic, posts in _by_prominence(geometry, topics).items():
+        places = (
+            _free_places(topic, posts, lines, geometry, face, labels)
+            for lines in _wordings(words.topic(topic), face)
+        )
+        if free := next(filter(None, places), None):
+            labels.append(next((label for label in free if not _is_crossed(label.area, geometry)), free[0]))
+    return labels
 
 
-def _assign(rows: list[GraphRow], topics: dict[int, int | None], large: int) -> None:
-    """Only a node or a large count opens a region, so that headings do not outnumber what they head."""
-    current: int | None = None
-    undecided: list[tuple[GraphRow, int | None]] = []  # Small counts since the last row that was decided.
-    for row in rows:
-        content = row.content
-        if isinstance(content, NodeRow):
-            current = topics.get(content.post, current)
-        else:
-            counts = Counter(topics[post] for post in content.posts if post in topics)
-            own = max(counts, key=counts.__getitem__, default=current)
-            if is_closer(row.content):
-                own = topics.get(content.posts[0], current)
-            elif len(content.posts) < large or _is_folded(row):
-                row.topic = current
-                undecided.append((row, own))
-                continue
-            current = own
-        # Those that lead up to a new topic, and are already about it, belong under its heading.
-        while undecided and undecided[-1][1] == current and not _is_folded(undecided[-1][0]):
-            undecided.pop()[0].topic = current
-        undecided.clear()
-        row.topic = current
+def _free_places(
+    topic: int,
+    posts: list[int],
+    lines: list[str],
+    geometry: Geometry,
+    face: Typeface,
+    taken: list[RegionLabel],
+) -> list[RegionLabel]:
+    width = LABEL_SIZE * max(face.width(line, bold=True) for line in lines) + 2 * LABEL_PADDING
+    return [
+        RegionLabel(topic, post, area, lines)
+        for post in posts[:: 1 + len(posts) // _MOST_TRIED]
+        for area in _beside(geometry.areas[post], width, LABEL_LINE * len(lines) + 4)
+        if _is_free(area, geometry, taken)
+    ]
 
 
-def _posts(region: list[GraphRow]) -> Iterator[int]:
-    return (post for row in region if not is_closer(row.content) for post in row.content.posts)
+def _by_prominence(geometry: Geometry, topics: Sequence[int | None]) -> dict[int, list[int]]:
+    """Each topic's posts: those of its largest region first, from the top down."""
+    tree, region = geometry.tree, list(range(len(topics)))
+    for post in tree.order:
+        if (parent := tree.parents[post]) is not None and topics[parent] == topics[post]:
+            region[post] = region[parent]
+    sizes = Counter(region)
+    found: dict[int, list[int]] = {}
+    for post in sorted(tree.order, key=lambda post: (-sizes[region[post]], geometry.row_of[post])):
+        if (topic := topics[post]) is not None:
+            found.setdefault(topic, []).append(post)
+    return found
 
 
-def _is_folded(row: GraphRow) -> bool:
-    return isinstance(row.content, CountRow) and row.content.kind is CountKind.FOLDED
+def _wordings(text: str, face: Typeface) -> Iterator[list[str]]:
+    width = face.width(text, bold=True)
+    if width <= 12:
+        yield [text]
+    longest = min(16, max(face.width(word, bold=True) for word in text.split(" ")))
+    yield face.wrapped(text, max(longest, min(12, 0.7 * width)), 2, bold=True)
+    yield face.wrapped(text, max(longest, 7), 3, bold=True)
+    yield [face.elided(text, 7, bold=True)]
+    yield [text.split()[0]]
+
+
+def _beside(capsule: Area, width: float, height: float) -> Iterator[Area]:
+    middle, y = capsule.centre[0], round(capsule.y + min(capsule.height - height, 0) / 2)
+    yield Area(round(capsule.x - _CLEARANCE - width), y, width, height)
+    yield Area(capsule.right + _CLEARANCE, y, width, height)
+    for x in middle - _CLEARANCE - width, middle + _CLEARANCE:
+        yield Area(round(x), capsule.y - _CLEARANCE - height, width, height)
+    yield Area(round(middle - width / 2), capsule.bottom + _CLEARANCE, width, height)
+
+
+def _is_free(area: Area, geometry: Geometry, labels: Sequence[RegionLabel]) -> bool:
+    is_inside = area.x >= 1 and area.right < geometry.width and area.y >= 0 and area.bottom <= geometry.height
+    around = area.grown(_CLEARANCE - 2, 1)
+    others = [label.area for label in labels]
+    return is_inside and not any(
+        map(around.overlaps, (*others, *(geometry.areas[post] for post in geometry.posts_in(around))))
+    )
+
+
+def _is_crossed(area: Area, geometry: Geometry) -> bool:
+    """By a line between a post and its parent."""
+    for line in geometry.lines_in(area):
+        if geometry.tree.parents[line.answer.post] == line.answered.post:
+            for (x0, y0), (x1, y1) in pairwise(geometry.course(line)[::3]):
+                if area.overlaps(Area(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0)).grown(4, -1)):
+                    return True
+    return False

@@ -1,61 +1,137 @@
-"""The few shapes that a graph is drawn with. The window paints them, and the SVG export writes them."""
+"""The few shapes that a graph is drawn with, and the measuring of its text. No Qt is needed for either.
 
+The window paints the shapes, and the SVG export writes them. An empty colour draws nothing.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 XY = tuple[float, float]
 
 
-class BoxShape(NamedTuple):
-    """A rectangle with round corners, and so also a dot or a tag. An empty colour draws nothing."""
+class Area(NamedTuple):
+    """A rectangle, in pixels."""
 
     x: float
     y: float
     width: float
     height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
+    def centre(self) -> XY:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def overlaps(self, other: "Area") -> bool:
+        return (
+            self.x < other.right and other.x < self.right and self.y < other.bottom and other.y < self.bottom
+        )
+
+    def grown(self, across: float, down: float) -> "Area":
+        return Area(self.x - across, self.y - down, self.width + 2 * across, self.height + 2 * down)
+
+
+class BoxShape(NamedTuple):
+    """A rectangle with round corners, and so also a disc. Its stroke lies inside its area."""
+
+    area: Area
     radius: float = 0
     fill: str = ""
     stroke: str = ""
-    dashed: bool = False
-    opacity: float = 1  # Of the fill.
     stroke_width: float = 1
+    dashed: bool = False
+    role: str = ""  # Its class in SVG.
+
+    @property
+    def outline(self) -> Area:
+        """What the middle of its stroke follows."""
+        return self.area.grown(-self.stroke_width / 2, -self.stroke_width / 2) if self.stroke else self.area
 
 
-class LineShape(NamedTuple):
-    """A line through points. With `bend`, it has three, and the corner at the middle one is rounded."""
+class CurveShape(NamedTuple):
+    """Cubic curves, end to end: a start, and then two control points and an end for each."""
 
     points: tuple[XY, ...]
     colour: str
-    width: float = 1.5
-    bend: float = 0
+    width: float = 1
     dashed: bool = False
-    opacity: float = 1
-
-    def curve(self) -> tuple[XY, XY]:
-        """Where the rounding of a right-angled corner starts and ends."""
-        before, (x, y), after = self.points
-
-        def towards(point: XY) -> XY:
-            dx, dy = (max(-self.bend, min(self.bend, way)) for way in (point[0] - x, point[1] - y))
-            return x + dx, y + dy
-
-        return towards(before), towards(after)
-
-
-class TextRun(NamedTuple):
-    """Plain text in one style."""
-
-    text: str
-    colour: str
-    bold: bool = False
+    role: str = ""
+    filled: bool = False  # It is an outline, and what it encloses is coloured instead.
 
 
 class TextShape(NamedTuple):
-    """One line of text. `y` is its baseline."""
+    """One line of plain text, which starts at `x` and is centred on the height `y`."""
 
     x: float
     y: float
-    runs: tuple[TextRun, ...]
-    small: bool = False
+    text: str
+    size: int
+    colour: str
+    bold: bool = False
+
+    @property
+    def baseline(self) -> int:
+        return round(self.y + 0.36 * self.size)
 
 
-Shape = BoxShape | LineShape | TextShape
+Shape = BoxShape | CurveShape | TextShape
+
+
+def rounded(corners: Sequence[XY], radius: float) -> tuple[XY, ...]:
+    """The points of a curve that runs straight from corner to corner, and takes each with this radius."""
+    points = [corners[0]]
+    for start, end in pairwise(corners):
+        dx, dy = end[0] - start[0], end[1] - start[1]
+        share = min(0.5, radius / (abs(dx) + abs(dy) or 1))
+        first = start[0] + share * dx, start[1] + share * dy
+        last = end[0] - share * dx, end[1] - share * dy
+        points += (start, start, first, first, last, last)
+    return (*points, corners[-1], corners[-1], corners[-1])
+
+
+class _Widths(dict[str, float]):
+    def __init__(self, measure: Callable[[str, bool], float], bold: bool) -> None:
+        self._measure, self._bold = measure, bold
+
+    def __missing__(self, character: str) -> float:
+        self[character] = width = self._measure(character, self._bold)
+        return width
+
+
+class Typeface:
+    """Measures text in ems. `measure` gives the width of one character, bold or not."""
+
+    def __init__(self, measure: Callable[[str, bool], float]) -> None:
+        self._widths = _Widths(measure, False), _Widths(measure, True)
+
+    def width(self, text: str, *, bold: bool = False) -> float:
+        return sum(map(self._widths[bold].__getitem__, text))
+
+    def elided(self, text: str, room: float, *, bold: bool = False) -> str:
+        """The text, or as much of it as fits before an ellipsis."""
+        return "".join(self.wrapped(text, room, 1, bold=bold))
+
+    def wrapped(self, text: str, room: float, most_lines: int, *, bold: bool = False) -> list[str]:
+        """Lines that break at spaces where there are any. The last is elided if need be."""
+        widths = self._widths[bold]
+        starts = list(accumulate(map(widths.__getitem__, text), initial=0.0))  # Of each character.
+        lines: list[str] = []
+        start = 0
+        while starts[-1] - starts[start] > room + 1e-6:
+            if len(lines) == most_lines - 1:
+                end = bisect_right(starts, starts[start] + room - widths["…"]) - 1
+                return [*lines, text[start : max(start, end)].rstrip() + "…"]
+            end = max(start + 1, bisect_right(starts, starts[start] + room) - 1)
+            space = text.rfind(" ", start + 1, end + 1)
+            lines.append(text[start : end if space < 0 else space])
+            start = end if space < 0 else space + 1
+        return [*lines, text[start:]] if text[start:] else lines

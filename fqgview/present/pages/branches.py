@@ -16,13 +16,16 @@ class Branches:
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._by_reply = reply_order(graph)
+        parents = [post.parent for post in graph.posts]
+        self._by_reply = reply_order(parents)
         self._place = {post: place for place, post in enumerate(self._by_reply)}
         self._sizes = [0] * len(graph.posts)  # How many posts descend from each.
         for post in reversed(graph.posts):
             if post.parent is not None:
                 self._sizes[post.parent] += self._sizes[post.index] + 1
-        self.starts = frozenset(post for siblings in replies(graph) if len(siblings) > 1 for post in siblings)
+        self.starts = frozenset(
+            post for siblings in replies(parents) if len(siblings) > 1 for post in siblings
+        )
         self.levels: list[int] = []
         for post in graph.posts:
             above = 0 if post.parent is None else self.levels[post.parent]

@@ -1,7 +1,9 @@
-"""One message as it was sent, and as raw source."""
+"""The pages of dialogs: a message as it was sent, its raw source, and what could not be read."""
 
+from collections.abc import Sequence
 from email.utils import format_datetime
 
+from fqgview.errors import Problem
 from fqgview.graph.model import Post
 from fqgview.mail.message import Message
 from fqgview.present.pages.rows import Row, Style, pieces
@@ -35,6 +37,13 @@ def quoted_header_text(post: Post) -> str:
 
 def _header_lines(fields: dict[str, str]) -> str:
     return "\n".join(f"{name}: {value}" for name, value in fields.items() if value)
+
+
+def problems_page(problems: Sequence[Problem]) -> list[Row]:
+    rows = []
+    for problem in problems:
+        rows += [Row(Style.HEADING, problem.where), *pieces(Row(Style.PROSE, problem.reason, continues=True))]
+    return rows or [Row(Style.NOTE, "Everything was read.")]
 
 
 def sent_page(message: Message) -> list[Row]:

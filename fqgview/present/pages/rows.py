@@ -35,10 +35,12 @@ class Style(IntEnum):  # Unlike a plain Enum, it hashes in C, and every row is m
     NOTE = auto()
     OWN_NOTE = auto()  # The reader's, on a pinned sentence.
     FOLD = auto()
+    QUOTE = auto()  # A fold above its answer. It takes the lines that its last words need.
     BUTTON = auto()
     BRANCH = auto()  # Between cards: folds the replies to the one above.
 
 
+FOLDS = (Style.FOLD, Style.QUOTE)
 OPENINGS = (Style.AUTHOR, Style.TITLE, Style.BRIEF)
 
 

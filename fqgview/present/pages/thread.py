@@ -6,13 +6,14 @@ from itertools import groupby
 from fqgview.graph.model import Alteration, Graph, Post
 from fqgview.mail.message import Message
 from fqgview.present.difference import changed_stretches
-from fqgview.present.formatted.blocks import FoldedAside, FoldedQuote, Paragraph, ShownBlock
+from fqgview.present.formatted.blocks import CardBlock, FoldedAside, FoldedQuote, Paragraph, ShownBlock
 from fqgview.present.formatted.formatter import Formatter
 from fqgview.present.formatted.recipients import recipients_text
 from fqgview.present.pages.attachments import attachment_rows
 from fqgview.present.pages.block_rows import block_rows
 from fqgview.present.pages.marks import Ink, Mark
 from fqgview.present.pages.message import header_text, quoted_header_text
+from fqgview.present.pages.quotes import quoted_end, quoted_start
 from fqgview.present.pages.rows import (
     Command,
     CommandKind,
@@ -31,7 +32,7 @@ from fqgview.present.wording import (
     short_line,
     some_names,
 )
-from fqgview.quoting.zones.model import Zone
+from fqgview.quoting.lines import Zone
 
 _GREETINGS = (Zone.GREETING, Zone.SIGN_OFF)
 
@@ -73,17 +74,27 @@ def _body(formatter: Formatter, post: Post) -> Iterator[Row]:
         yield from _provenance(graph, post)
     if recipients := recipients_text(graph, post):
         yield text_row(Style.RECIPIENTS, recipients)
-    for is_aside, blocks in groupby(formatter.post(post), lambda block: isinstance(block, FoldedAside)):
+    blocks = _with_closing_together(list(formatter.post(post)))
+    last_said = max((n for n, block in enumerate(blocks) if isinstance(block, ShownBlock)), default=-1)
+    for is_aside, run in groupby(enumerate(blocks), lambda each: isinstance(each[1], FoldedAside)):
         if is_aside:
-            yield _aside_row([block for block in blocks if isinstance(block, FoldedAside)])
+            yield _aside_row([block for _, block in run if isinstance(block, FoldedAside)])
             continue
-        for block in blocks:
+        for number, block in run:
             if isinstance(block, FoldedQuote):
-                yield _quote_row(graph, block)
+                yield _quote_row(graph, block, is_answered_below=number < last_said)
             elif not isinstance(block, FoldedAside):
                 yield from block_rows([block])
     if post.message:
         yield from _enclosures(post, post.message)
+
+
+def _with_closing_together(blocks: list[CardBlock]) -> list[CardBlock]:
+    """The sign-off, signature and footer become neighbours, though a quote may stand between them."""
+    end = len(blocks)
+    while end and isinstance(blocks[end - 1], FoldedAside | FoldedQuote):
+        end -= 1
+    return [*blocks[:end], *sorted(blocks[end:], key=lambda block: isinstance(block, FoldedQuote))]
 
 
 def _provenance(graph: Graph, post: Post) -> Iterator[Row]:
@@ -128,7 +139,7 @@ def _quiet_rows(blocks: Iterable[ShownBlock]) -> Iterator[Row]:
         )
 
 
-def _quote_row(graph: Graph, fold: FoldedQuote) -> Row:
+def _quote_row(graph: Graph, fold: FoldedQuote, *, is_answered_below: bool) -> Row:
     quote = fold.quote
     fragments = [graph.fragments[fragment] for fragment in quote.fragments]
     first = next((fragment for fragment in fragments if (fragment.post,) == quote.posts[:1]), None)
@@ -139,9 +150,9 @@ def _quote_row(graph: Graph, fold: FoldedQuote) -> Row:
         command = Command(CommandKind.GO_TO_SENTENCE, first.sentences[0])
         folded.append(Row(Style.BUTTON, "Go to where this was written", command=command))
     return Row(
-        Style.FOLD,
+        Style.QUOTE if is_answered_below else Style.FOLD,
         some_names((author_name(graph.posts[post]) for post in quote.posts), most=1) or "Quote",
-        note=short_line(graph.text_of(first) if first else quote.text[:1000].replace(">", " ")),
+        note=quoted_end(graph, quote) if is_answered_below else quoted_start(graph, quote),
         warning="wording differs" if quote.alterations else "",
         folded=tuple(folded),
     )

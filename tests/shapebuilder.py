@@ -1,14 +1,18 @@
-"""Builds threads of a given shape, and the outlines of their graphs."""
+"""Builds threads of a given shape, and their geometries."""
 
 import random
 from dataclasses import replace
 
-from fqgview.analysis.model import Analysis, Discourse, Patch, Topic, Verdict
+from fqgview.analysis.model import Analysis, Patch, Topic, Verdict
 from fqgview.graph.model import Edge, Fragment, Graph, Post, Sentence
 from fqgview.mail.message import Message, Person
-from fqgview.present.graph.model import GraphOutline, GraphSource
-from fqgview.present.graph.rows import CountRow, NodeRow, is_closer
-from fqgview.present.graph.state import GraphState
+from fqgview.present.graph.shapes import Typeface
+from fqgview.present.graph.tree import PostTree
+from fqgview.present.graph.words import GraphWords
+from fqgview.present.graph.zoom import Zoom
+
+FACE = Typeface(lambda character, bold: 0.6)
+SIDE_PANE = 476, 596  # On a screen of 1366 by 768.
 
 
 def thread(parents, fragments=1, sentences=1):
@@ -52,29 +56,11 @@ def series(size, best=()):
     verdicts = Verdict.ACKED, Verdict.APPLIED
     patches = tuple(Patch(n, f"{n}/{size}", f"Fix part {n}", verdicts[n % 2]) for n in numbers)
     analysis = analysed(thread([None, *[0] * size, *numbers]), best)
-    return replace(analysis, discourse=Discourse(patches=patches))
+    return replace(analysis, patches=patches)
 
 
-def outline(analysis, length, **settings):
-    """For a summary of so many sentences. Only the roles that the analysis states are landmarks."""
-    state = GraphState(**settings)
-    source = GraphSource(analysis, state)
-    if not analysis.discourse.asks:
-        source.landmarks = {}
-    return GraphOutline(source, state, analysis.ranking[:length])
-
-
-def picture(drawn):
-    """Each row, indented by its lane: a node's post, a count's posts in brackets, or a topic."""
-
-    def label(content):
-        if isinstance(content, NodeRow):
-            return str(content.post)
-        if isinstance(content, CountRow):
-            return "close" if is_closer(content) else f"[{' '.join(map(str, content.posts))}]"
-        return f"T{content.topic}"
-
-    return [" " * row.lane + label(row.content) for row in drawn.rows]
+def zoom(analysis):
+    return Zoom(PostTree.of(analysis.graph), GraphWords(analysis), FACE)
 
 
 def _random(seed):
@@ -89,10 +75,10 @@ def _random(seed):
 THREADS = {
     "empty": analysed(thread([])),
     "unconnected": analysed(thread([None] * 20), best=[7]),
-    "chain": analysed(thread([None, *range(30)]), best=[20]),
-    "star": analysed(thread([None, *[0] * 30]), best=[9, 20]),
+    "chain": analysed(thread([None, *range(199)])),
+    "star": analysed(thread([None, *[0] * 100])),
     "comb": analysed(thread([None, *range(40), *range(40)]), best=[40]),
     "dense": analysed(thread([None, 0], fragments=15)),
-    "series": series(20, best=[25, 40]),
+    "series": series(44),
     **{f"random {seed}": _random(seed) for seed in range(4)},
 }
