@@ -159,7 +159,10 @@ def test_pointing_at_a_name_lights_that_persons_messages(demo):
     QTest.mouseMove(graph, QPoint(capsule.left() + 5, capsule.center().y()))
     middles = [graph.rect_of(Port(post.index)).adjusted(6, 6, -6, -6) for post in posts]
     lit = [post for post, middle in enumerate(middles) if has_colour(graph, middle, accent)]
-    assert len(lit) > 1 and lit == [post.index for post in posts if post.author == posts[0].author]
+    assert (
+        len(lit) > 1
+        and set(lit) == {post.index for post in posts if post.author == posts[0].author} | demo.reading.new
+    )
 
 
 def test_search_hits_and_a_focus_light_their_cells(demo):

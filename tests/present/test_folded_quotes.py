@@ -20,10 +20,10 @@ diff --git a/read.c b/read.c
 @@ -1,4 +1,6 @@
  int read_all(char *name)
  {
- 	int size = measure(name);
-+	char *buffer = malloc(size);
-+	fill(buffer, size, name);
- 	return finish(buffer);
+ \tint size = measure(name);
++\tchar *buffer = malloc(size);
++\tfill(buffer, size, name);
+ \treturn finish(buffer);
  }
 """
 

@@ -139,6 +139,14 @@ def test_each_topic_has_a_label_that_covers_no_capsule_or_label(seed):
     assert not any(a.overlaps(b) for a, b in combinations([*geometry.areas, *(x.area for x in labels)], 2))
 
 
+def test_the_longest_exchange_is_between_the_same_two_people():
+    graph = thread([None, *range(9), 0])
+    people = [Person(name, "") for name in "ABABCBCBCAC"]
+    graph = replace(graph, posts=tuple(replace(p, author=people[p.index]) for p in graph.posts))
+    assert PostTree.of(graph).duel == [3, 4, 5, 6, 7, 8]
+    assert PostTree.of(replace(graph, posts=graph.posts[:5], edges=())).duel == []
+
+
 def test_people_with_the_same_initials_or_given_name_are_told_apart():
     people = [Person(name, "") for name in ("Dee Marsh", "Dee Moss", "Moss, Dan (Legal)", "Dee Moss")]
     graph = thread([None, 0, 1, 2])

@@ -6,6 +6,7 @@ They come in layers, so that the slider and the pointer redraw little: `ground`,
 from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from operator import itemgetter
 
 from fqgview.present.graph import regions
@@ -93,6 +94,12 @@ class GraphDrawing:
             yield from self._regions(area, lines)
         for label in self._labels:
             yield from self._label(label)
+        for above, below in pairwise(self.geometry.tree.duel):
+            yield duel_link(
+                self.geometry.course(Line(Port(below), Port(above), LineKind.REPLY)),
+                self._scale,
+                self._palette,
+            )
         for weight, line in sorted(zip(map(self._weight, lines), lines, strict=True), key=itemgetter(0)):
             width = 1 if self._says is Says.INITIALS or weight < 0.5 else 1.3 * self._scale
             colour = self._palette.faded(self._palette.muted, weight)
@@ -302,6 +309,10 @@ def _ribbon(above: Area, below: Area) -> tuple[XY, ...]:
     down = (above.x, y0), (above.x, y), (below.x, y), (below.x, y1)
     up = (below.right, y1), (below.right, y), (above.right, y), (above.right, y0)
     return (*down, down[-1], up[0], *up)
+
+
+def duel_link(course: tuple[XY, ...], scale: float, palette: Palette) -> CurveShape:
+    return CurveShape(course, palette.faded(palette.text, 0.85), max(2, 4 * min(1, scale)))
 
 
 def tick(x: float, y: float, size: float, palette: Palette) -> Iterator[Shape]:

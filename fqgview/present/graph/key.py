@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from fqgview.present.graph.drawing import Look, disc, lettered, tick
-from fqgview.present.graph.shapes import Area, BoxShape, Shape, TextShape
+from fqgview.present.graph.drawing import Look, disc, duel_link, lettered, tick
+from fqgview.present.graph.shapes import Area, BoxShape, Shape, TextShape, rounded
 from fqgview.present.graph.tree import PostTree
 from fqgview.present.palette import FOUND, GLOW
 
@@ -32,6 +32,7 @@ def _meanings(look: Look, tree: PostTree) -> dict[str, bool]:
         "passage": True,
         "in the summary": True,
         "answers": bool(tree.knots),
+        "longest exchange": bool(tree.duel),
         "settled": words.ending is not None,
         "applied": any(map(words.is_applied, words.patches)),
         "recovered": any(post.recovered for post in posts),
@@ -51,6 +52,8 @@ def _sign(meaning: str, look: Look, x: float, y: float) -> Iterator[Shape]:
             yield from (BoxShape(point.grown(5, 7), 3, GLOW), cell._replace(fill=palette.topic(0)))
         case "answers":
             yield from lettered(x, y, 13, "3", palette.muted, look)
+        case "longest exchange":
+            yield duel_link(rounded([(x, y - 6), (x, y + 6)], 0), 1, palette)
         case "settled" | "applied":
             yield from tick(x, y, 15, palette)
         case "recovered":

@@ -1,5 +1,6 @@
 """A conversation as the graph draws it, whatever the room: a tree of posts, and the lines between them."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,9 +8,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from fqgview.graph.model import Graph
-from fqgview.present.reply_order import replies, reply_order
 
 _MANY_ANSWERS = 3
+_LONG_DUEL = 5  # Posts.
 
 
 class Port(NamedTuple):
@@ -48,15 +49,21 @@ class PostTree:
 
     parents: Sequence[int | None]  # What each post stands under.
     children: Sequence[Sequence[int]]
-    order: Sequence[int]  # Each post, followed by all under it.
+    order: Sequence[int]  # Each post before all that stand under it.
     lines: Sequence[Line]
     knots: dict[int, Knot]  # By post, for those with many answers.
+    duel: Sequence[int]  # The longest run of replies in which two people take turns, if any is long.
 
     @classmethod
     def of(cls, graph: Graph) -> "PostTree":
-        parents = _parents(graph)
+        parents, strays = [post.parent for post in graph.posts], dict(_strays(graph))
+        order = sorted(graph.reply_order, key=strays.__contains__)
+        children = list(map(list, graph.replies))
+        for stray, parent in strays.items():
+            parents[stray] = parent
+            insort(children[parent], stray)
         knots = {knot.port.post: knot for knot in _knots(graph)}
-        return cls(parents, replies(parents), reply_order(parents), list(_lines(graph)), knots)
+        return cls(parents, children, order, list(_lines(graph)), knots, _duel(graph))
 
 
 def fragments_of(graph: Graph, sentences: Iterable[int]) -> frozenset[int]:
@@ -67,15 +74,35 @@ def answering_posts(graph: Graph, fragment: int) -> set[int]:
     return {graph.fragments[answer].post for answer in graph.children[fragment]}
 
 
-def _parents(graph: Graph) -> list[int | None]:
-    """A stray quote, to which nothing replies, stands a row above its quoter and not at the top."""
-    parents = [post.parent for post in graph.posts]
-    replied_to = set(parents)
+def _strays(graph: Graph) -> Iterator[tuple[int, int]]:
+    """Quotes that are in no line of replies, each with the post that puts it a row above its quoter."""
     for post in graph.posts:
-        is_stray = post.recovered and post.parent is None and post.index not in replied_to
-        if is_stray and post.quoted_by and (beside := graph.posts[post.quoted_by[0]].parent) is not None:
-            parents[post.index] = graph.posts[beside].parent
-    return parents
+        is_stray = post.recovered and post.parent is None and not graph.replies[post.index]
+        beside = graph.posts[post.quoted_by[0]].parent if is_stray and post.quoted_by else None
+        if beside is not None and (above := graph.posts[beside].parent) is not None:
+            yield post.index, above
+
+
+def _duel(graph: Graph) -> list[int]:
+    returns = []  # From a post to the reply of the person whom it answered.
+    for reply in graph.posts:
+        post = None if reply.parent is None else graph.posts[reply.parent]
+        answered = None if post is None or post.parent is None else graph.posts[post.parent]
+        if (
+            post
+            and answered
+            and post.author
+            and reply.author
+            and answered.author == reply.author != post.author
+        ):
+            returns.append((post.index, reply.index))
+    if len(returns) + 2 < _LONG_DUEL:
+        return []
+    import networkx as nx  # Slow to import, and most conversations have no duel.
+
+    rest: list[int] = nx.dag_longest_path(nx.DiGraph(returns))
+    first = graph.posts[rest[0]].parent
+    return [first, *rest] if first is not None and len(rest) + 1 >= _LONG_DUEL else []
 
 
 def _lines(graph: Graph) -> Iterator[Line]:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Sequence
 
 from fqgview.graph.model import Graph
 from fqgview.present.pages.rows import Command, CommandKind, Row, Style
-from fqgview.present.reply_order import replies, reply_order
 from fqgview.present.wording import author_name, some_names
 from fqgview.text.counts import counted
 
@@ -16,22 +15,19 @@ class Branches:
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        parents = [post.parent for post in graph.posts]
-        self._by_reply = reply_order(parents)
+        self._by_reply = graph.reply_order
         self._place = {post: place for place, post in enumerate(self._by_reply)}
         self._sizes = [0] * len(graph.posts)  # How many posts descend from each.
         for post in reversed(graph.posts):
             if post.parent is not None:
                 self._sizes[post.parent] += self._sizes[post.index] + 1
-        self.starts = frozenset(
-            post for siblings in replies(parents) if len(siblings) > 1 for post in siblings
-        )
+        self.starts = frozenset(post for siblings in graph.replies if len(siblings) > 1 for post in siblings)
         self.levels: list[int] = []
         for post in graph.posts:
             above = 0 if post.parent is None else self.levels[post.parent]
             self.levels.append(min(above + (post.index in self.starts), _DEEPEST_LEVEL))
 
-    def descendants(self, post: int) -> list[int]:
+    def descendants(self, post: int) -> Sequence[int]:
         first = self._place[post] + 1
         return self._by_reply[first : first + self._sizes[post]]
 
