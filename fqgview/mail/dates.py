@@ -63,6 +63,12 @@ def _zone_offset(text: str) -> int:
     return int(zone["sign"] + "1") * (int(zone["hours"]) * 3600 + int(zone["minutes"] or 0) * 60)
 
 
+def whole_day(midnight: datetime) -> datetime:
+    """The day that begins at this moment in some zone from Hawaii's to New Zealand's, without a zone."""
+    day = midnight + timedelta(hours=13) if midnight.year in _PLAUSIBLE_YEARS else midnight
+    return datetime(day.year, day.month, day.day)
+
+
 def written_dates(text: str) -> list[datetime]:
     """Each way to read a date that a client wrote into a body: 04/03/2025 has two."""
     text = text[:_LONGEST_DATE]

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from fqgview import limits
 from fqgview.errors import UnreadableError
+from fqgview.mail.message import Picture
 
 DRAWN_TYPES = ("image/png", "image/jpeg", "image/gif", "image/bmp")
+LOGO_PIXELS = 60_000  # As 300 by 200, or a banner of 600 by 100.
 _JPEG_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _MOST_JPEG_SEGMENTS = 1000
 
@@ -32,6 +34,14 @@ def image_header(content: bytes) -> ImageHeader | None:
         if content.startswith(b"\xff\xd8\xff"):
             return _jpeg_header(content)
     return None
+
+
+def shown_size(picture: Picture, real: tuple[int, int]) -> tuple[int, int]:
+    """As the writer set it, but in the proportions of its real size, where that is known."""
+    if not all(real):
+        return picture.width, picture.height
+    scale = picture.width / real[0] or picture.height / real[1] or 1
+    return max(1, round(real[0] * scale)), max(1, round(real[1] * scale))
 
 
 def require_drawable(content: bytes) -> ImageHeader:

@@ -110,7 +110,7 @@ class Guest:
 
 @dataclass(frozen=True, slots=True)
 class Invitation:
-    """What a message's calendar part says about an event. Times are in UTC, or have no zone."""
+    """What a message's calendar part says about an event. A time has the organiser's offset, or none."""
 
     kind: InvitationKind
     uid: str
@@ -119,9 +119,11 @@ class Invitation:
     end: datetime | None  # After whole days, the next day.
     all_day: bool
     unknown_zone: str  # The name of a zone that the times are in, and that could not be worked out.
-    repeats: str  # In words.
+    rule: str  # How it repeats, as iCalendar's RRULE.
+    repeats: str  # The same in words, where Outlook gives only those.
     repeats_until: datetime | None
     occurrence: datetime | None  # The one date of a series that the message is about.
+    and_later: bool  # Whether it is about the dates after that one too.
     place: str
     organiser: Person | None
     guests: tuple[Guest, ...]

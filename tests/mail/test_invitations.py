@@ -78,7 +78,7 @@ def test_what_when_where_and_who(in_tokyo):
     assert shown(invitation(*lines).replace(b"\n", b"\r\n")) == {
         "": "Invitation: Choir practice",
         "When": "Fri 11 Jul 2025, 02:00–03:30 your time",
-        "Repeats": "every 2 weeks on Thursday, 4 times",
+        "Repeats": "every 2 weeks on Friday, 4 times",
         "Where": "The hall, upstairs",
         "Organiser": "Ada Renner",
         "Declined": "Ek, Bo",

@@ -27,5 +27,15 @@ def is_placeholder(text: str) -> bool:
 
 def adds_words(text: str, known: str) -> bool:
     """Whether most words of the text are not in the known one."""
+    return _is_mostly_new(text, set(words(known)))
+
+
+def added_paragraphs(text: str, known: str) -> list[str]:
+    """Those that add words to the known text."""
+    known_words = set(words(known))
+    return [paragraph for paragraph in text.split("\n\n") if _is_mostly_new(paragraph, known_words)]
+
+
+def _is_mostly_new(text: str, known: set[str]) -> bool:
     new = set(words(_NOT_WORDS.sub("", text)))
-    return len(new - set(words(known))) * 2 > len(new)
+    return len(new - known) * 2 > len(new)

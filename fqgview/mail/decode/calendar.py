@@ -4,12 +4,14 @@ The library reads the lines and values, but not the calendar as a whole: that wo
 would keep one mail's definition of a time zone for the next mail.
 """
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, time, timedelta
+from datetime import MAXYEAR, MINYEAR, datetime, time, timedelta, timezone
 from typing import Any, NamedTuple
 
-from fqgview.mail.decode.recurrence import describe_rule
+from fqgview.mail.dates import whole_day
+from fqgview.mail.decode.charsets import to_text
 from fqgview.mail.decode.time_zones import find_zone
 from fqgview.mail.message import Guest, Invitation, InvitationKind, Person
 
@@ -35,9 +37,10 @@ class CalendarPart:
     zones: dict[str, list[str]] = field(default_factory=dict)  # The lines that define each.
 
     @classmethod
-    def parse(cls, text: str) -> "CalendarPart":
+    def parse(cls, content: bytes, charset: str) -> "CalendarPart":
         from icalendar.parser import Contentlines
 
+        text = to_text(re.sub(rb"\r?\n[ \t]", b"", content), charset)  # A fold may split a character.
         calendar = cls()
         components: list[str] = []
         zone: list[str] = []
@@ -90,27 +93,32 @@ class CalendarPart:
         kind = InvitationKind(self.method) if self.method in list(InvitationKind) else InvitationKind.PUBLISH
         is_called_off = text.get("STATUS", "").upper() == "CANCELLED" and kind not in _ANSWERS
         guests = [each for each in self.events[number] if each.name == "ATTENDEE"][:_MOST_GUESTS]
-        repeats, until = describe_rule(text.get("RRULE", ""))
+        until = re.search(r"UNTIL=(\w+)", rule := text.get("RRULE", "").upper())
+        occurrence = event.get("RECURRENCE-ID")
+        if is_whole_days := text.get("X-MICROSOFT-CDO-ALLDAYEVENT", "").upper() == "TRUE":
+            start, end = (moment and whole_day(moment) for moment in (start, end))
         return Invitation(
             kind=InvitationKind.CANCEL if is_called_off else kind,
             uid=text.get("UID", ""),
             title=text.get("SUMMARY", ""),
             start=start,
             end=end,
-            all_day=bool(begin and "T" not in begin.value.upper()),
+            all_day=is_whole_days or bool(begin and "T" not in begin.value.upper()),
             unknown_zone=str(begin.parameters.get("TZID", ""))
             if begin and start and not start.tzinfo
             else "",
-            repeats=repeats or text.get("X-REPEATS", ""),
-            repeats_until=self._moment(_Property("UNTIL", {}, until)),
-            occurrence=self._moment(event.get("RECURRENCE-ID")),
+            rule=rule,
+            repeats=text.get("X-REPEATS", ""),
+            repeats_until=self._moment(_Property("UNTIL", {}, until[1])) if until else None,
+            occurrence=self._moment(occurrence),
+            and_later=bool(occurrence and str(occurrence.parameters.get("RANGE")).upper() == "THISANDFUTURE"),
             place=text.get("LOCATION", ""),
             organiser=_person(event["ORGANIZER"]) if "ORGANIZER" in event else None,
             guests=tuple(Guest(_person(g), str(g.parameters.get("PARTSTAT", "")).upper()) for g in guests),
         )
 
     def _moment(self, line: _Property | None) -> datetime | None:
-        """In UTC; but without a zone for a whole day, a floating time, or a zone that is not known."""
+        """Without an offset for a whole day, a floating time, or a zone that is not known."""
         from icalendar.prop import vDDDTypes
 
         if line is None:
@@ -123,7 +131,12 @@ class CalendarPart:
             name = str(line.parameters.get("TZID", "")).strip()
             name = name if moment.year <= _LAST_YEAR else ""
             if zone := moment.tzinfo or (name and find_zone(name, self.zones.get(name, []))):
-                return moment.replace(tzinfo=zone).astimezone(UTC)
+                fixed = moment.replace(
+                    tzinfo=timezone(moment.replace(tzinfo=zone).utcoffset() or timedelta())
+                )
+                return (
+                    fixed if MINYEAR < fixed.year < MAXYEAR else None
+                )  # Beyond, no other zone could show it.
             return moment
         return None
 

@@ -1,8 +1,10 @@
 """Gathers the text and the attachments of a MIME tree. A flaw in one part costs only that part."""
 
+from itertools import islice
+
 from fqgview import limits
 from fqgview.errors import UnreadableError
-from fqgview.mail.decode.alternatives import adds_words, is_placeholder, says_enough
+from fqgview.mail.decode.alternatives import added_paragraphs, adds_words, is_placeholder, says_enough
 from fqgview.mail.decode.body import RichText, join_bodies, normalise
 from fqgview.mail.decode.calendar import CalendarPart
 from fqgview.mail.decode.headers import message_ids
@@ -83,6 +85,8 @@ class MessageContent:
         if _is_text(part, is_root, bool(after)):
             return self._read_text(part)
         name = part.filename.lower()
+        if name == "rtf-body.rtf" and part.content().startswith(b"{\\rtf"):  # From readpst.
+            return _with_rich_version(self._read_text(part), after)
         if kind in MESSAGE_TYPES or (name.endswith(".eml") and part.as_message().raw_header("from")):
             self._attach(part)
             return self._read_attached_message(part.as_message(), depth)
@@ -119,7 +123,9 @@ class MessageContent:
         if part.uncut_size and children and not children[-1].uncut_size:
             children[-1].uncut_size = part.uncut_size
         if part.media_type == "multipart/alternative":
-            return self._read_alternatives(children, depth)
+            files = [child for child in children if _is_file(child)]
+            shown = self._read_alternatives([child for child in children if child not in files], depth)
+            return shown + [text for file in files for text in self._read(file, depth + 1, after=shown)]
         texts: list[RichText] = []
         for child in children:
             texts += self._read(child, depth + 1, after=texts or after)
@@ -129,12 +135,13 @@ class MessageContent:
 
     def _read_alternatives(self, children: list[Part], depth: int) -> list[RichText]:
         """The HTML version, as mail clients show it; but the plain one if the HTML says nothing."""
-        self.attachments += [child for child in children if child.media_type in _CALENDAR_TYPES]
-        versions = sorted((c for c in children if c.media_type not in _CALENDAR_TYPES), key=_richness)
+        versions = sorted(children, key=_richness)
         shown: list[RichText] = []
         first_unseen = len(self.unseen)
         while versions and not shown and len(self.unseen) == first_unseen:
             shown = self._read(versions.pop(), depth + 1)
+        for version in versions:
+            self._attach_files_in(version, depth + 1)
         plain = [part for part in versions if part.media_type == "text/plain"]
         rich = join_bodies(shown)
         if not plain or says_enough(rich.text):
@@ -152,6 +159,15 @@ class MessageContent:
             return shown + texts
         self.unseen.append(" ".join(text.split()))  # Its readers saw the HTML, so no summary may quote this.
         return shown
+
+    def _attach_files_in(self, version: Part, depth: int) -> None:
+        """A version that is not shown may be the only one to hold an attachment."""
+        if version.media_type.startswith("multipart/") and depth < limits.MIME_DEPTH:
+            for child in islice(version.children(), max(0, limits.MIME_PARTS - self._parts)):
+                self._parts += 1
+                if child.disposition == "attachment":
+                    self._attach(child)
+                self._attach_files_in(child, depth + 1)
 
     def _read_text(self, part: Part) -> list[RichText]:
         text = read_text(part, self._pictures.number)
@@ -177,19 +193,16 @@ class MessageContent:
         return [require_shallow(body.quoted())]
 
     def _read_tnef(self, part: Part, depth: int, after: list[RichText]) -> list[RichText]:
-        """Outlook often sends the plain text beside winmail.dat too, and it must not be shown twice."""
         item = tnef.read_tnef(part.content())
         if not (item.properties or item.attachments):
             raise UnreadableError("it is damaged")
-        texts = self._read(Part(compose_content(item)), depth + 1)
-        known = join_bodies(after).text
-        return [body for body in texts if not after or adds_words(body.text, known)]
+        return _with_rich_version(self._read(Part(compose_content(item)), depth + 1), after)
 
     def _read_calendar(self, part: Part, texts: list[RichText]) -> list[RichText]:
         """The notes in an invitation or a reply to one, unless the text already has them."""
         if len(part.content()) > limits.MARKUP_CHARACTERS:
             return []
-        calendar = CalendarPart.parse(part.text())
+        calendar = CalendarPart.parse(part.content(), part.parameters.get("charset", ""))
         self.invitation = calendar.invitation() or self.invitation
         known = join_bodies(texts).text
         notes = [note for note in calendar.comments() if adds_words(note, known)]
@@ -216,6 +229,25 @@ class MessageContent:
         if self._is_report:
             own_id = returned.raw_header("original-message-id") or returned.raw_header("message-id")
             self.reported_ids = self.reported_ids or message_ids(own_id)[:1]
+
+
+def _with_rich_version(texts: list[RichText], before: list[RichText]) -> list[RichText]:
+    """What to add to `before`, which may be the plain version of the same words.
+
+    Formatted text takes its place, and is followed by what only the plain version says, such as a disclaimer.
+    """
+    plain, rich = join_bodies(before), join_bodies(texts)
+    if not before or not rich.spans or plain.spans or adds_words(texts[0].text, plain.text):
+        return [text for text in texts if not before or adds_words(text.text, plain.text)]
+    before.clear()
+    return texts + [RichText(paragraph) for paragraph in added_paragraphs(plain.text, rich.text)]
+
+
+def _is_file(version: Part) -> bool:
+    """Whether a part among alternatives is no version of the text."""
+    if version.media_type.startswith("text/"):
+        return _is_calendar(version) or version.disposition == "attachment"
+    return not version.media_type.startswith("multipart/")
 
 
 def _is_text(part: Part, is_root: bool, follows_text: bool) -> bool:

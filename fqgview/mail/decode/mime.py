@@ -1,6 +1,7 @@
 """Decodes the bytes of one message."""
 
 import base64
+import math
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,8 +14,9 @@ from fqgview.mail.decode.content import MESSAGE_TYPES, MessageContent
 from fqgview.mail.decode.headers import message_ids
 from fqgview.mail.decode.origin import header_people, is_automatic_reply, is_bulk, list_id, sender_of
 from fqgview.mail.decode.parts import Part
-from fqgview.mail.images import image_header
-from fqgview.mail.message import Attachment, Invitation, InvitationKind, Message
+from fqgview.mail.decode.pictures import is_inline_picture
+from fqgview.mail.images import LOGO_PIXELS, image_header, shown_size
+from fqgview.mail.message import Attachment, Invitation, InvitationKind, Message, Picture, SpanKind
 from fqgview.mail.stores.apple_attachments import separate_attachment
 
 _THREAD_INDEX = re.compile(r"[A-Za-z0-9+/]{30}")
@@ -57,7 +59,7 @@ def decode(data: bytes) -> Message:
         message_id=own_id[0] if own_id and own_id[0] != "<>" else None,
         references=tuple(reversed(dict.fromkeys(reversed(ancestors or content.reported_ids)))),
         thread_keys=(*_thread_keys(root), *_event_keys(event)),
-        attachments=tuple(map(_describe, content.attachments)),
+        attachments=_attachments(content),
         encrypted=content.encrypted or content.body.text.startswith("-----BEGIN PGP MESSAGE-----"),
         automatic=automatic,
         bulk=is_bulk(root),
@@ -87,6 +89,9 @@ def attachment_content(data: bytes, number: int, files: Iterable[Path] = ()) -> 
 
 
 def _header_flaws(root: Part) -> Iterator[str]:
+    is_composed = root.raw_header("x-unsent") == "1" or root.raw_header("x-mozilla-draft-info")
+    if is_composed and not root.raw_header("received"):
+        yield "this is a draft, which was not sent"
     if root.header_size > limits.ADDRESS_CHARACTERS:
         limit = limits.describe(limits.ADDRESS_CHARACTERS, "characters in a list of recipients")
         for name in ("to", "cc", "bcc"):
@@ -123,7 +128,15 @@ def _absent_size(part: Part) -> int:
     return part.uncut_size * 57 // 77 if part.transfer_encoding == "base64" else part.uncut_size
 
 
-def _describe(part: Part) -> Attachment:
+def _attachments(content: MessageContent) -> tuple[Attachment, ...]:
+    if not content.attachments:
+        return ()
+    pictures = (Picture.parse(span.value) for span in content.body.spans if span.kind is SpanKind.PICTURE)
+    placed = {picture.attachment: picture for picture in pictures}
+    return tuple(_describe(part, placed.get(number)) for number, part in enumerate(content.attachments))
+
+
+def _describe(part: Part, placed: Picture | None) -> Attachment:
     name = part.filename or _DEFAULT_NAMES.get(part.media_type, "")
     if size := _absent_size(part):
         return Attachment(name, part.media_type, size)
@@ -131,4 +144,8 @@ def _describe(part: Part) -> Attachment:
     header = image_header(content)
     pixels = (header.width, header.height) if header else (0, 0)
     is_text = bool(content) and not _BINARY.search(content, 0, 2000)
-    return Attachment(name, part.media_type, len(content), crc32(content), pixels, is_text)
+    # Only HTML names a picture by an id. A reply may pass on the picture without that HTML.
+    has_id = bool(part.raw_header("content-id"))
+    is_embedded = not is_inline_picture(part) if placed else has_id and part.disposition != "attachment"
+    is_logo = is_embedded and 0 < math.prod(shown_size(placed or Picture(None), pixels)) <= LOGO_PIXELS
+    return Attachment(name, part.media_type, len(content), crc32(content), pixels, is_text, is_logo)

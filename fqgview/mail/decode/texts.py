@@ -10,6 +10,7 @@ from fqgview.mail.decode.body import RichText, normalise
 from fqgview.mail.decode.flowed import unflow
 from fqgview.mail.decode.parts import Part
 from fqgview.mail.links import unwrap_links
+from fqgview.mail.outlook.rtf import rtf_to_html
 
 # Gives the number of a picture from its address, which is "cid:…" or "data:…" for one inside the mail.
 PictureFinder = Callable[[str], int | None]
@@ -39,9 +40,7 @@ def read_text(part: Part, find_picture: PictureFinder) -> PartText:
             # As in browsers: a page whose tags can be read as ASCII is not in UTF-16, whatever it says.
             charset = meta[1].decode() if meta and b"utf-16" not in meta[1].lower() else ""
             return _read_html(part.text(charset), find_picture)
-        case "text/rtf":
-            from fqgview.mail.outlook.rtf import rtf_to_html
-
+        case "text/rtf" | "application/rtf":
             limits.require(len(part.content()), limits.MARKUP_CHARACTERS, "characters of markup")
             return _read_html(rtf_to_html(part.content()), find_picture)
         case "text/enriched" | "text/richtext":  # RFC 1896: a lone line end is a space.

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 # Any other rule, such as one for every second since 1601, could take hours to follow.
 _YEARLY_RULE = re.compile(
     r"RRULE:(?=.*FREQ=YEARLY)(?:(?:FREQ=YEARLY|INTERVAL=1|BYMONTH=\d\d?|BYDAY=[-+]?[1-5]?[A-Z]{2}"
-    r"|BYMONTHDAY=[\d,]{1,20}|WKST=[A-Z]{2}|UNTIL=\w{8,16})(?:;|$))+"
+    r"|BYMONTHDAY=[\d,]{1,20}|BYHOUR=\d\d?|BYMINUTE=\d\d?|WKST=[A-Z]{2}|UNTIL=\w{8,16})(?:;|$))+"
 )
 _DEFINING = ("BEGIN:", "END:", "TZID:", "DTSTART:", "TZOFFSETFROM:", "TZOFFSETTO:", "RRULE:", "RDATE:")
 _MOST_RULES = 12
@@ -16,14 +16,24 @@ _MOST_LINES = 400
 
 
 def find_zone(name: str, definition: list[str]) -> tzinfo | None:
-    """By its usual name or Windows' name for it, or else by the lines of its VTIMEZONE."""
+    """By the lines of its VTIMEZONE, or by its name. Lotus Notes has a "GMT" with summer time.
+
+    A name such as "Europe/Oslo" comes first, since it is certain and definitions are often incomplete.
+    """
+    lines = tuple(line.upper() for line in definition if line.upper().startswith(_DEFINING))
+    if "/" in name:
+        return _named_zone(name) or _defined_zone(lines)
+    return _defined_zone(lines) or _named_zone(name)
+
+
+def _named_zone(name: str) -> tzinfo | None:
     from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
     parts = WINDOWS_TO_OLSON.get(name, name).lower().split("/")
     for first in range(-3, 0):  # Some clients put their own name in front: "/mozilla.org/1/Europe/Oslo".
         if known := _known_zones().get("/".join(parts[first:])):
             return zoneinfo.ZoneInfo(known)
-    return _defined_zone(tuple(line.upper() for line in definition if line.upper().startswith(_DEFINING)))
+    return None
 
 
 @cache

@@ -10,7 +10,7 @@ from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.outlook.items import Item, Tag
 from fqgview.mail.outlook.meetings import calendar_of
-from fqgview.mail.outlook.rtf import rtf_to_html, wraps_html
+from fqgview.mail.outlook.rtf import rtf_to_html, wraps_plain_text
 from fqgview.mail.oversize import cut_mark
 from fqgview.mail.source import RawMail
 
@@ -35,7 +35,7 @@ def to_mail(item: Item, folder: str = "") -> RawMail:
     # Converters set the flag on all mail, but only mail that was sent has these.
     is_sent = item.time(Tag.SENT) or item.binary(Tag.TRANSPORT_HEADERS)
     is_draft = bool(item.number(Tag.FLAGS) & _UNSENT) and not is_sent
-    return RawMail(_message(item), read, folder, starred, draft=is_draft)
+    return RawMail(b"X-Unsent: 1\n" * is_draft + _message(item), read, folder, starred, draft=is_draft)
 
 
 def attachment_name(attachment: Item, code_page: int) -> str:
@@ -125,7 +125,7 @@ def compose_content(item: Item, calendar: bytes | None = None) -> bytes:
 
 
 def _body(item: Item) -> bytes | None:
-    """HTML where there is any, since Outlook's plain version of it loses the quotes."""
+    """HTML or rich text where there is any, since Outlook's plain version loses quotes and strike-outs."""
     if html := item.text(Tag.HTML, item.number(Tag.INTERNET_CODE_PAGE) or item.code_page):
         return _text("html", html)
     plain = item.text(Tag.BODY, item.code_page)
@@ -135,8 +135,8 @@ def _body(item: Item) -> bytes | None:
         if not plain:
             return _file(UNREAD_RTF_TYPE, "body.rtf", item.binary(Tag.RTF))
         rtf = b""
-    if wraps_html(rtf) or (rtf and not plain):
-        return _text("html", rtf_to_html(rtf))
+    if rtf and not (plain and wraps_plain_text(rtf)) and (html := rtf_to_html(rtf)):
+        return _text("html", html)
     return _text("plain", plain) if plain else None
 
 

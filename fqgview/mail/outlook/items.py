@@ -69,6 +69,7 @@ class Tag(IntEnum):
     MEETING_ID = 0x1_0023
     LOCATION = 0x1_8208
     ALL_DAY = 0x1_8215
+    OCCURRENCE = 0x1_8228
     REPEATS = 0x1_8232
 
 

@@ -1,7 +1,6 @@
 """Writes an Outlook meeting request, reply or cancellation as iCalendar text ([MS-OXOCAL])."""
 
-from datetime import timedelta
-
+from fqgview.mail.dates import whole_day
 from fqgview.mail.outlook.items import Item, Tag
 
 # By the end of the item's class: the method, and the answer that its sender gives.
@@ -29,7 +28,9 @@ def calendar_of(item: Item) -> bytes | None:
     calendar.add_component(event)
     for name, moment in ("DTSTART", start), ("DTEND", end):
         # A whole day is stored as its midnight in the organiser's zone.
-        event.add(name, (moment + timedelta(hours=12)).date() if item.number(Tag.ALL_DAY) & 1 else moment)
+        event.add(name, whole_day(moment).date() if item.number(Tag.ALL_DAY) & 1 else moment)
+    if occurrence := item.time(Tag.OCCURRENCE):
+        event.add("RECURRENCE-ID", occurrence)
     texts = {
         "UID": _uid(item.binary(Tag.MEETING_ID)),
         "SUMMARY": item.text(Tag.TOPIC, code_page),

@@ -21,6 +21,7 @@ _STATE = re.compile(
 )
 _EVOLUTION_DELETED, _EVOLUTION_DRAFT, _EVOLUTION_STARRED, _EVOLUTION_READ = 0x2, 0x4, 0x8, 0x10
 _MAILDIR_FLAGS = re.compile(r"[:;!\uf022]2,([A-Za-z]*)(?:\.eml|\.gz)?$")  # Windows allows no colon.
+_REPLY = re.compile(rb"\n(?:in-reply-to:|references:|subject: ?\w{2,3}:)", re.IGNORECASE)
 _DELETED_IN_MH = re.compile(r"[,#]\d+")
 _DELIVERED = re.compile(rb"\n(?:received:\s++from\b|delivered-to:)", re.IGNORECASE)
 
@@ -85,6 +86,11 @@ def is_draft(mail: RawMail, folder: str) -> bool:
     if mail.draft is None:
         return role is FolderRole.DRAFTS and not _DELIVERED.search(header_of(mail.data))
     return mail.draft and role is not FolderRole.SENT
+
+
+def is_lone_draft(mail: RawMail, folder: str) -> bool:
+    """Whether a draft answers nothing, and lies outside the folder for drafts."""
+    return folder_role(folder) is not FolderRole.DRAFTS and not _REPLY.search(header_of(mail.data))
 
 
 def hexadecimal(text: str) -> int:

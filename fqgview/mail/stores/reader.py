@@ -10,7 +10,7 @@ from fqgview import plugins
 from fqgview.errors import FqgviewError, Problem
 from fqgview.mail.source import HEAD_BYTES, MailSource, RawMail
 from fqgview.mail.stores.eml import EmlSource
-from fqgview.mail.stores.flags import is_draft
+from fqgview.mail.stores.flags import is_draft, is_lone_draft
 from fqgview.mail.stores.folders import explain_os_error, folder_name, may_be_message_file, why_not_read
 from fqgview.mail.stores.mbox import MboxSource, split_mbox
 from fqgview.mail.stores.state_files import read_state
@@ -98,7 +98,7 @@ def _as_filed(
             continue
         for mail in state.apply(item) if state else [item]:
             folder = f"{outer}/{mail.folder}".strip("/")
-            if not is_draft(mail, folder):
+            if not is_draft(mail, folder) or (is_saved and is_lone_draft(mail, folder)):
                 start = mail.start if holds_many else None
                 yield RawMail(mail.data, bool(mail.read), folder, bool(mail.starred), start)
             elif is_saved:

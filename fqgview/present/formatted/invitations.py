@@ -1,5 +1,6 @@
 """An invitation as a table: what, when in the reader's time zone, where and who."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
@@ -9,6 +10,7 @@ from fqgview.present.formatted.blocks import Table, TableCell
 from fqgview.present.formatted.text import FormattedText
 from fqgview.present.pages.marks import Ink
 from fqgview.present.wording import local, short_line, some_names
+from fqgview.text.counts import counted
 
 _TITLES = {
     InvitationKind.PUBLISH: "Event",
@@ -19,6 +21,11 @@ _TITLES = {
 }
 _ANSWERS = {"ACCEPTED": "Accepted", "TENTATIVE": "Maybe", "DECLINED": "Declined", "DELEGATED": "Delegated"}
 _MOST_GUESTS = 12
+_UNITS = {"HOURLY": "hour", "DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
+_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_DAY_CODES = [day[:2].upper() for day in _DAYS]
+_PLACES = {"1": "first", "2": "second", "3": "third", "4": "fourth", "5": "fifth", "-1": "last"}
+_RULE_DAY = re.compile(rf"\+?(-1|[1-5]?)({'|'.join(_DAY_CODES)})")
 
 
 def invitation_table(graph: Graph, post: Post) -> Table | None:
@@ -62,7 +69,8 @@ def _title(event: Invitation, earlier: Invitation | None) -> str:
 
 
 def _facts(event: Invitation) -> dict[str, str]:
-    repeats = "this date only" if event.occurrence else _repeats(event)
+    dates = "this date and later ones" if event.and_later else "this date only"
+    repeats = dates if event.occurrence else _repeats(event)
     return {"When": _when(event), "Repeats": repeats, "Where": short_line(event.place, 400)}
 
 
@@ -103,7 +111,38 @@ def _when(event: Invitation) -> str:
 
 def _repeats(event: Invitation) -> str:
     until = f" until {_day(local(event.repeats_until))}" if event.repeats_until else ""
-    return short_line(event.repeats) + until
+    if not event.rule:
+        return f"{short_line(event.repeats)} (the organiser’s time)" if event.repeats else ""
+    days_later = (local(event.start).date() - event.start.date()).days if event.start else 0
+    return short_line(_rule_in_words(event.rule, days_later)) + until
+
+
+def _rule_in_words(rule: str, days_later: int) -> str:
+    """Such as "every 2 weeks on Monday", for a reader whose date is so many days after the organiser's."""
+    from icalendar.prop import vRecur
+
+    try:
+        parts = vRecur.from_ical(rule)
+    except ValueError:
+        return "yes"
+    values = {name: [str(value) for value in each] for name, each in parts.items()}
+    unit, interval = _UNITS.get(values.get("FREQ", [""])[0]), parts.get("INTERVAL", [1])[0]
+    words = "yes" if not unit else f"every {unit}" if interval == 1 else f"every {counted(interval, unit)}"
+    written = values.get("BYDAY", [])[:7]
+    if "BYSETPOS" in values:  # Outlook's way to say "the second Monday".
+        written = [",".join(values["BYSETPOS"]) + written[0]] if len(written) == 1 else []
+    if unit and written and all(days := list(map(_RULE_DAY.fullmatch, written))):
+        words += " on " + ", ".join(_weekday(day[1], day[2], days_later) for day in days if day)
+    return words + (f", {counted(parts['COUNT'][0], 'time')}" if "COUNT" in parts else "")
+
+
+def _weekday(place: str, code: str, days_later: int) -> str:
+    shifted = _DAYS[(_DAY_CODES.index(code) + days_later) % 7]
+    if not place:
+        return shifted
+    # The day after the first Monday is not always the first Tuesday.
+    beside = f"the {shifted} {'after' if days_later > 0 else 'before'} " if days_later else ""
+    return f"{beside}the {_PLACES[place]} {_DAYS[_DAY_CODES.index(code)]}"
 
 
 def _day(moment: datetime) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from fqgview.graph.model import Aside, BodyRange, Graph, Quote, Said, Sentence
 from fqgview.mail.file_types import file_name, why_not_drawn
+from fqgview.mail.images import LOGO_PIXELS, shown_size
 from fqgview.mail.message import Message, Picture, SpanKind
 from fqgview.present.formatted.blocks import Paragraph, PlacedPicture, ShownBlock
 from fqgview.present.formatted.inline import linked
@@ -21,7 +22,6 @@ Anchor = Sentence | Aside | Quote
 
 _HOLDS_LOGOS = {Zone.SIGN_OFF, Zone.SIGNATURE, *BOILERPLATE}
 _BLANK = re.compile(r"[>\s]*+")
-_LOGO_PIXELS = 60_000  # As 300 by 200, or a banner of 600 by 100.
 _ICON_PIXELS = 10_000  # Just above a signature, anything larger may be a small screenshot.
 
 
@@ -83,11 +83,9 @@ def _stand_in(description: str, reason: str, link: str) -> Paragraph:
 
 
 def _size(message: Message, picture: Picture) -> tuple[int, int]:
-    """As the writer set it, but in the picture's own proportions."""
-    if picture.attachment is None or not all(real := message.attachments[picture.attachment].pixels):
-        return picture.width, picture.height
-    scale = picture.width / real[0] or picture.height / real[1] or 1
-    return max(1, round(real[0] * scale)), max(1, round(real[1] * scale))
+    return shown_size(
+        picture, (0, 0) if picture.attachment is None else message.attachments[picture.attachment].pixels
+    )
 
 
 def _area(message: Message, picture: Picture) -> float:
@@ -95,7 +93,7 @@ def _area(message: Message, picture: Picture) -> float:
     width, height = _size(message, picture)
     if width or height:
         return (width or height) * (height or width / 2)
-    return _LOGO_PIXELS if picture.attachment is None else 2 * message.attachments[picture.attachment].size
+    return LOGO_PIXELS if picture.attachment is None else 2 * message.attachments[picture.attachment].size
 
 
 class _Anchors:
@@ -136,7 +134,7 @@ def _home(
         below = below if below and _BLANK.fullmatch(body, offset, below[0].start) else None
         if not (above or below):
             return placements[quotes[0]].inside
-    for source, anchor in filter(None, (above, below)) if area <= _LOGO_PIXELS else ():
+    for source, anchor in filter(None, (above, below)) if area <= LOGO_PIXELS else ():
         is_begun = source.start < offset
         if isinstance(anchor, Aside) and anchor.zone in _HOLDS_LOGOS:
             leads_it = area <= _ICON_PIXELS or "\n" not in body[offset : source.start]

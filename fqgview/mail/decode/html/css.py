@@ -5,13 +5,15 @@ into rules and declarations wherever that is plainly safe, and each piece is par
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Any
 
 import tinycss2
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from fqgview import limits
+from fqgview.mail.decode.html.styles import pixels
 
 Declaration = tuple[str, str, bool]  # Property, value, and whether it is !important.
 _Rule = tuple[str, tuple[Declaration, ...]]  # A selector and what it declares.
@@ -23,14 +25,18 @@ _RULE = re.compile(rf"{_RUN}\{{(?:{_RUN};)*+{_RUN}\}}", re.DOTALL)
 _DECLARATION = re.compile(rf"{_RUN};", re.DOTALL)
 _IDLE_RULE = re.compile(r"\s*@(?:list|font-face|page)\s", re.IGNORECASE)
 _IDLE_DECLARATION = re.compile(
-    r"\s*(?:mso-(?!hide|list)|-webkit-|border|padding|line-height|letter-spacing|word-|box-)[\w-]*\s*:",
+    r"\s*(?:mso-(?!list)|-webkit-|border|padding|line-height|letter-spacing|word-|box-)[\w-]*\s*:",
     re.IGNORECASE,
 )
+_WINDOW_PIXELS = 800  # Between a phone's width and the least that rules for desktops assume.
+_MEDIA_WIDTH = re.compile(r"\( ?(?:(min|max)-(?:device-)?width ?:|width ?([<>])=?) ?([\d.]+)(px|r?em)? ?\)")
+_OTHER_MEDIA = re.compile(r"print|speech|handheld|dark")
 
 
 def sheet_declarations(document: LexborHTMLParser) -> dict[int, tuple[Declaration, ...]]:
     """What the style sheets declare for each element, by its `mem_id`, the weakest declaration first."""
-    rules = [rule for sheet in document.css("style") for rule in _sheet_rules(sheet.text())]
+    sheets = ((_sheet_rules(sheet.text()), sheet.attributes.get("media")) for sheet in document.css("style"))
+    rules = [rule for found, media in sheets for rule in (_under_media(found, media) if media else found)]
     limits.require(len(rules), limits.STYLE_RULES, "style rules")
     declared: dict[int, tuple[Declaration, ...]] = {}
     for selector, declarations in sorted(rules, key=lambda rule: _specificity(rule[0])):
@@ -61,25 +67,57 @@ def _sheet_rules(sheet: str) -> tuple[_Rule, ...]:
 def _rules(sheet: str) -> tuple[_Rule, ...]:
     if _IDLE_RULE.match(sheet) and _RULE.fullmatch(sheet):
         return ()
-    found = []
-    pending = tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True)[::-1]
-    while pending:
-        rule = pending.pop()
+    return tuple(_parsed_rules(tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True)))
+
+
+def _parsed_rules(rules: Iterable[Any]) -> Iterator[_Rule]:
+    for rule in rules:
         if rule.type == "qualified-rule":
-            declarations = parse_declarations(tinycss2.serialize(rule.content))
-            found += [(one.strip(), declarations) for one in tinycss2.serialize(rule.prelude).split(",")]
-        elif rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
-            # Rules for print, phones or dark themes are not what a desktop reader gets.
-            applies = not re.search("print|max-|dark|speech", tinycss2.serialize(rule.prelude).lower())
-            if applies:
-                pending += tinycss2.parse_rule_list(rule.content, skip_comments=True, skip_whitespace=True)[
-                    ::-1
-                ]
-    return tuple(rule for rule in found if rule[1])
+            if declarations := parse_declarations(tinycss2.serialize(rule.content)):
+                yield from (
+                    (one.strip(), declarations) for one in tinycss2.serialize(rule.prelude).split(",")
+                )
+        elif rule.type == "at-rule" and rule.lower_at_keyword in ("media", "supports") and rule.content:
+            inner = tinycss2.parse_rule_list(rule.content, skip_comments=True, skip_whitespace=True)
+            yield from _under_media(_parsed_rules(inner), tinycss2.serialize(rule.prelude))
 
 
-def _specificity(selector: str) -> tuple[int, int]:
-    return selector.count("#"), selector.count(".") + selector.count("[")
+def _under_media(rules: Iterable[_Rule], media: str) -> Iterable[_Rule]:
+    """Those that a reader at a desktop gets. Under an unknown condition, only what shows text."""
+    verdicts = set(map(_suits_desktop, " ".join(media.lower().split()).split(",")))
+    if True in verdicts:
+        return rules
+    if None in verdicts:
+        return [(selector, tuple(filter(_reveals, declarations))) for selector, declarations in rules]
+    return ()
+
+
+def _suits_desktop(query: str) -> bool | None:
+    """None if the query is not understood."""
+    if query.strip().startswith("not "):
+        return None
+    for bound, sign, number, unit in _MEDIA_WIDTH.findall(query):
+        width = pixels(number + unit, 16) or 0
+        if (width > _WINDOW_PIXELS) == (bound == "min" or sign == ">"):
+            return None if width > _WINDOW_PIXELS else False  # A window may well be wider.
+    if _OTHER_MEDIA.search(query):
+        return False
+    return set(_MEDIA_WIDTH.sub("", query).split()) <= {"only", "screen", "all", "and"} or None
+
+
+def _reveals(declaration: Declaration) -> bool:
+    name, value, _ = declaration
+    return (
+        (name == "display" and value != "none")
+        or value == "visible"
+        or (name, value) == ("max-height", "none")
+    )
+
+
+@lru_cache(maxsize=2048)
+def _specificity(selector: str) -> tuple[int, int, int]:
+    classes = sum(map(selector.count, ".[:"))
+    return selector.count("#"), classes, len(re.findall(r"(?:^|[\s>+~])[A-Za-z]", selector))
 
 
 @lru_cache(maxsize=4096)

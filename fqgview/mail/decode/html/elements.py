@@ -35,6 +35,7 @@ _TAG_STYLES = {
     for tag in names.split()
 }
 _ATTRIBUTE_STYLES = {"bgcolor": "background-color", "color": "color", "text": "color", "face": "font-family"}
+_LONGHANDS = {"background": ("background-color",), "font": ("font-size", "font-family")}
 _QUOTE_WRAPPER = re.compile(r"yahoo_quoted|protonmail_quote|zmail_extra")
 _INDENT_ONLY = re.compile(r"border: ?(none|0|medium)[^;]{0,40}(;|$)(?!.{0,200}border-left)")
 _SIGNATURE = re.compile(
@@ -91,9 +92,15 @@ def _cascade(tag: str, attributes: dict[str, str], from_sheets: tuple[Declaratio
     if "hidden" in attributes:
         properties["display"] = "none"
     if attributes.get("background"):
-        properties["background"] = "url()"
+        properties["background-image"] = "url()"
+    if tag == "font" and "size" in attributes:
+        properties["font-size"] = "medium"
     declarations = from_sheets + parse_declarations(attributes.get("style", ""))
-    return properties | {name: value for name, value, _ in sorted(declarations, key=lambda item: item[2])}
+    for name, value, _ in sorted(declarations, key=lambda item: item[2]):
+        for longhand in _LONGHANDS.get(name, ()):
+            properties.pop(longhand, None)
+        properties[name] = value
+    return properties
 
 
 def _span(tag: str, properties: dict[str, str], hints: str) -> tuple[SpanKind, str] | None:

@@ -15,6 +15,7 @@ from fqgview.mail.decode.html.styles import PAGE_STYLE, TextStyle, pixels
 from fqgview.mail.decode.html.writer import BodyWriter, OpenSpan
 from fqgview.mail.links import may_hold_wrappers, unwrap_link, unwrap_links
 from fqgview.mail.message import Picture, SpanKind
+from fqgview.mail.symbol_fonts import as_drawn
 
 _NOT_TEXT = tags("-comment head script style title template noembed noframes iframe object svg xml")
 _STRUCTURE = tags("a hr img li ol table td th ul")
@@ -101,6 +102,8 @@ class _Renderer:
                 self._unseen.append(text)
                 return
             formats = tuple(item for item in formats if item[0] != SpanKind.COLOUR)
+        if style.symbol_font:
+            text = as_drawn(text, style.symbol_font)
         if self._has_wrappers and "://" in text:
             text = unwrap_links(text)
         if formats and (_SUPERSCRIPT in formats or _SUBSCRIPT in formats):

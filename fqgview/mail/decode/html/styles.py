@@ -1,4 +1,4 @@
-"""Works out how HTML text looks, and whether a reader would see it at all."""
+"""Works out how HTML text looks, and whether it is seen. A style that is not understood hides nothing."""
 
 import math
 import re
@@ -9,6 +9,7 @@ import tinycss2
 from tinycss2.color3 import parse_color
 
 from fqgview.mail.message import SpanKind
+from fqgview.mail.symbol_fonts import symbol_font
 
 Colour = tuple[float, float, float]
 Format = tuple[SpanKind, str]  # A span's kind and value.
@@ -18,7 +19,10 @@ _PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 37.8,
 _SMALLEST_LEGIBLE_PIXELS = 3
 _OFF_SCREEN_PIXELS = 500
 _LEAST_COLOUR_DISTANCE = 0.1
-_OFFSETS = ("left", "top", "text-indent", "margin-left", "margin-top")
+_USUAL_FONT_PIXELS = 16
+_INHERITED = ("", "inherit", "unset")
+_NO_BACKGROUND = re.compile(r"(?:\s|none|inherit|initial|unset|repeat|no-repeat|scroll|left|top|[\d%]|px)*+")
+_SIZE_IN_FONT = re.compile(r"(?:^|\s)((?:[\d.]+[a-z%]+|0)(?=[\s/]))")  # "bold 12px/2 serif"
 _BOLD = re.compile(r"\b(bold|bolder|[6-9]00)\b")
 _MONOSPACE = re.compile(r"mono(?!type)|courier|consolas|menlo|monaco|lucida console")
 _NO_COLOURS = ("#000000", "#500050")  # Gmail itself gives the second to repeated text.
@@ -31,13 +35,14 @@ class TextStyle:
 
     removed: bool = False  # Takes no room on the page.
     invisible: bool = False
-    font_pixels: float = 16
+    font_pixels: float = _USUAL_FONT_PIXELS
     opacity: float = 1
     colour: Colour = _BLACK
     colour_opacity: float = 1
-    background: Colour | None = _WHITE  # None over a picture.
+    background: Colour | None = _WHITE  # None over a picture, and where a colour is not understood.
     preformatted: bool = False
     in_link: bool = False
+    symbol_font: str = ""
     formats: tuple[Format, ...] = ()
     seen: bool = field(init=False)
     seen_on_dark: bool = field(init=False)  # Also where only the colour of the page hides it.
@@ -50,7 +55,8 @@ class TextStyle:
         object.__setattr__(self, "seen", distance * strength >= _LEAST_COLOUR_DISTANCE)
         object.__setattr__(self, "seen_on_dark", strength >= _LEAST_COLOUR_DISTANCE)
         is_script = any(kind in (SpanKind.SUPERSCRIPT, SpanKind.SUBSCRIPT) for kind, _ in self.formats)
-        object.__setattr__(self, "is_ordinary", self.seen and not self.preformatted and not is_script)
+        is_special = self.preformatted or is_script or self.symbol_font
+        object.__setattr__(self, "is_ordinary", self.seen and not is_special)
 
     @property
     def fill(self) -> str:
@@ -64,10 +70,13 @@ _shared_style = lru_cache(maxsize=4096)(TextStyle)
 
 def apply_style(style: dict[str, str], outer: TextStyle, is_inline: bool, is_link: bool) -> TextStyle:
     """The style inside an element that has these CSS properties."""
-    font_pixels = pixels(style.get("font-size") or style.get("font", ""), outer.font_pixels)
-    opacity = pixels(style.get("opacity", ""), 1)
-    colour = _colour(style.get("color", ""))
-    background = _background(style, outer.background)
+    opacity = None if "animation" in style else pixels(style.get("opacity", ""), 1)
+    colour = _colour(written := style.get("color", "blue" if is_link else ""))
+    is_understood = colour or written in (*_INHERITED, "currentcolor")
+    background = _background(style, outer.background) if is_understood else None
+    if style.get("background-clip") == "text":  # The background shows through the letters.
+        colour, background = (_BLACK, 1), None
+    visibility, family = style.get("visibility", ""), style.get("font-family") or style.get("font", "")
     formats = dict(outer.formats) | _font_formats(style)
     if not (is_link or outer.in_link):  # A link's own colour and underline only say that it is a link.
         if colour:
@@ -78,16 +87,27 @@ def apply_style(style: dict[str, str], outer: TextStyle, is_inline: bool, is_lin
         formats[SpanKind.HIGHLIGHT] = None if background == _WHITE else _hexadecimal(background)
     return _shared_style(
         removed=outer.removed or _takes_no_room(style),
-        invisible=style["visibility"] != "visible" if "visibility" in style else outer.invisible,
-        font_pixels=outer.font_pixels if font_pixels is None else font_pixels,
+        invisible=outer.invisible if visibility in _INHERITED else visibility in ("hidden", "collapse"),
+        font_pixels=_font_pixels(style, outer.font_pixels),
         opacity=outer.opacity * (1 if opacity is None else min(opacity, 1)),
         colour=colour[0] if colour else outer.colour,
-        colour_opacity=colour[1] if colour else outer.colour_opacity,
+        colour_opacity=colour[1] if colour else outer.colour_opacity if is_understood else 1,
         background=background,
         preformatted=style["white-space"].startswith("pre") if "white-space" in style else outer.preformatted,
         in_link=is_link or outer.in_link,
+        symbol_font=outer.symbol_font if family in _INHERITED else symbol_font(family),
         formats=tuple(sorted((kind, value) for kind, value in formats.items() if value is not None)),
     )
+
+
+def _font_pixels(style: dict[str, str], outer: float) -> float:
+    size = style.get("font-size") or style.get("font", "")
+    if size in (*_INHERITED, "smaller", "larger"):
+        return outer
+    if "font-size" not in style:
+        size = found[1] if (found := _SIZE_IN_FONT.search(size)) else ""
+    measured = pixels(size, outer)
+    return _USUAL_FONT_PIXELS if measured is None or measured < 0 else measured
 
 
 def _font_formats(style: dict[str, str]) -> dict[SpanKind, str | None]:
@@ -119,16 +139,23 @@ def _hexadecimal(colour: Colour) -> str:
 
 def _takes_no_room(style: dict[str, str]) -> bool:
     def at_most(limit: float, *names: str) -> bool:
-        sizes = (pixels(style[name], 1000) for name in names if name in style)
+        # What a percentage is of is not known, so it counts only as 0%.
+        values = (style[name] for name in names if "%" not in style.get(name, "%") or style.get(name) == "0%")
+        sizes = (pixels(value, _USUAL_FONT_PIXELS) for value in values)
         return any(size is not None and size <= limit for size in sizes)
 
-    clipped = "hidden" in style.get("overflow", "") + style.get("overflow-y", "")
+    def at_least(limit: float, name: str) -> bool:
+        return name in style and not at_most(limit - 1, name)
+
+    is_clipped = "hidden" in style.get("overflow", "") + style.get("overflow-y", "")
+    is_placed = style.get("position") in ("absolute", "fixed", "relative")
     return (
         style.get("display") == "none"
-        or style.get("mso-hide") == "all"
-        or (clipped and at_most(1, "height", "max-height", "width", "max-width"))
-        or at_most(-_OFF_SCREEN_PIXELS, *_OFFSETS)
-        or bool(re.match(r"rect\((?:[01](?:px)?[ ,]*){4}\)", style.get("clip", "")))
+        or (is_clipped and not at_least(2, "min-height") and at_most(1, "height", "max-height"))
+        or (is_clipped and not at_least(2, "min-width") and at_most(1, "width", "max-width"))
+        or at_most(-_OFF_SCREEN_PIXELS, "text-indent", "margin-left", "margin-top")
+        or (is_placed and at_most(-_OFF_SCREEN_PIXELS, "left", "top"))
+        or (is_placed and bool(re.match(r"rect\((?:[01](?:px)?[ ,]*){4}\)", style.get("clip", ""))))
         or bool(re.match(r"scale[xy]?\(0\)", style.get("transform", "")))
     )
 
@@ -156,4 +183,6 @@ def _background(style: dict[str, str], outer: Colour | None) -> Colour | None:
     if "url(" in value or "gradient(" in value:
         return None
     colour = _colour(value.strip())
-    return colour[0] if colour and colour[1] > 0.5 else outer
+    if not colour:
+        return outer if _NO_BACKGROUND.fullmatch(value) else None
+    return colour[0] if colour[1] > 0.5 else None if colour[1] > _LEAST_COLOUR_DISTANCE else outer
