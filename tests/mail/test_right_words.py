@@ -118,6 +118,13 @@ def test_a_symbol_font(html, text):
     assert decode(html_mail(html)).body == text
 
 
+def test_an_empty_signature_does_not_begin_one():
+    assert (
+        decode(html_mail('<div id="ms-outlook-mobile-signature"></div>The log says no.')).body
+        == "The log says no."
+    )
+
+
 def test_a_button_that_only_outlook_hides():
     message = decode(*fault("mso-hide-button"))
     assert spanned(message, SpanKind.LINK) == [("Confirm delivery", "https://shop.example.org/confirm")]
@@ -165,7 +172,8 @@ def test_windows_additions_to_japanese_charsets():
 
 def test_a_file_in_a_version_that_is_not_shown():
     data = (
-        b"Content-Type: multipart/alternative; boundary=a\n\n--a\nContent-Type: multipart/mixed; boundary=b\n\n"
+        b"Content-Type: multipart/alternative; boundary=a\n\n"
+        b"--a\nContent-Type: multipart/mixed; boundary=b\n\n"
         b"--b\n\nSee it.\n--b\nContent-Disposition: attachment; filename=a.pdf\n\n%PDF\n--b--\n"
         b"--a\nContent-Type: text/html\n\nSee it.\n--a--\n"
     )

@@ -131,11 +131,11 @@ def emlx(data, flags):
     "files",
     [
         {"Box/cur/1741600800.a;2,DS": note("x")},
-        {"Entwürfe": mbox([note("x")])},
+        {"Entwürfe": mbox(note("x"))},
         {".Drafts/cur/1741600800.a;2,S": note("x")},
-        {"Unsent Messages": mbox([note("x", **{"X-Mozilla-Draft-Info": "internal/draft"})])},
-        {"All.mbox": mbox([note("x", **{"X-Gmail-Labels": "Important,Drafts,Opened"})])},
-        {"Box": mbox([note("x", **{"X-Status": "T"})])},
+        {"Unsent Messages": mbox(note("x", **{"X-Mozilla-Draft-Info": "internal/draft"}))},
+        {"All.mbox": mbox(note("x", **{"X-Gmail-Labels": "Important,Drafts,Opened"}))},
+        {"Box": mbox(note("x", **{"X-Status": "T"}))},
         {"Messages/1.emlx": emlx(note("x"), 0x41)},
     ],
 )
@@ -171,7 +171,7 @@ def test_a_saved_draft_says_what_it_is_and_is_never_a_reply(store):
 
 
 def test_a_file_of_drafts_is_not_overwritten(tmp_path):
-    write(tmp_path, {"Drafts": mbox([note("x", **{"X-Status": "T"})])})
+    write(tmp_path, {"Drafts": mbox(note("x", **{"X-Status": "T"}))})
     with pytest.raises(FqgviewError, match="holds mail"):
         refuse_to_overwrite_mail(tmp_path / "Drafts")
 

@@ -15,7 +15,7 @@ from fqgview.present.formatted.inline import linked
 from fqgview.present.formatted.text import FormattedText
 from fqgview.present.links import safe_target, site_of
 from fqgview.present.pages.marks import Ink, Mark
-from fqgview.quoting.zones.model import BOILERPLATE, Zone
+from fqgview.quoting.lines import BOILERPLATE, Zone
 from fqgview.text.display import one_line
 
 Anchor = Sentence | Aside | Quote

@@ -132,7 +132,7 @@ class _Renderer:
             breaks = 0
         if breaks:
             writer.break_lines(breaks)
-            if element.is_signature and writer.last_words() != "--" and node.text().lstrip()[:2] != "--":
+            if element.is_signature and writer.last_words() != "--" and _lacks_delimiter(node):
                 writer.write("--", ())
                 writer.new_line()
         is_quote = element.is_quote and not (tag == "div" and _holds_blockquote(node))
@@ -216,6 +216,12 @@ class _Renderer:
         description = " ".join((attributes.get("alt") or "").split())[:_LONGEST_DESCRIPTION]
         picture = Picture(attachment, round(width or 0), round(height or 0), description)
         self._last_picture = self._writer.mark_place(SpanKind.PICTURE, str(picture))
+
+
+def _lacks_delimiter(signature: LexborNode) -> bool:
+    """An empty signature needs none, and its writer may have gone on below it."""
+    text = signature.text().strip()
+    return not text.startswith("--") and bool(text or signature.css_first("img"))
 
 
 def _fills_cell(node: LexborNode, tag: str) -> bool:
