@@ -233,5 +233,5 @@ def test_each_spelling_of_a_zone(written):
 
 @pytest.mark.parametrize(("to", "is_bulk"), [("roof@lists.example.org", False), ("bo@example.org", True)])
 def test_a_list_that_its_writers_address_is_no_newsletter(to, is_bulk):
-    headers = {"List-Id": "<roof.lists.example.org>", "Precedence": "bulk"}
-    assert decode(mail("Larch or oak?", to=to, headers=headers)).bulk == is_bulk
+    headers = {"List-Id": "<roof.lists.example.org>", "Precedence": "bulk", "To": to}
+    assert decode(mail("Larch or oak?", headers=headers)).bulk == is_bulk

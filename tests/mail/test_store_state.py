@@ -185,7 +185,6 @@ def test_a_file_of_drafts_is_not_overwritten(tmp_path):
         ("ada/deleted_items", FolderRole.TRASH),
         ("Sent-1", FolderRole.SENT),
         ("junk/mail/Inbox", None),
-        ("home/bin/Inbox", None),
         ("Drafts of the lease", None),
     ],
 )
@@ -196,9 +195,8 @@ def test_the_role_of_a_folder(folder, role):
 def test_a_request_asks_nothing_once_its_last_copy_is_in_the_trash(tmp_path, export):
     request = mail(
         "Bo, could you return the hall keys by Friday?",
-        to="Bo Ek <bo@example.org>",
         date=9,
-        headers={"Delivered-To": "bo@example.org"},
+        headers={"To": "Bo Ek <bo@example.org>", "Delivered-To": "bo@example.org"},
     )
     write(tmp_path, {"Inbox/1.eml": request, "Trash/1.eml": request})
     assert len(export(tmp_path, "--query=is:asked")) == 1

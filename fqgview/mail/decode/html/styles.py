@@ -76,7 +76,8 @@ def apply_style(style: dict[str, str], outer: TextStyle, is_inline: bool, is_lin
     background = _background(style, outer.background) if is_understood else None
     if style.get("background-clip") == "text":  # The background shows through the letters.
         colour, background = (_BLACK, 1), None
-    visibility, family = style.get("visibility", ""), style.get("font-family") or style.get("font", "")
+    visibility = style.get("visibility", "")
+    family = style.get("font-family") or _SIZE_IN_FONT.split(style.get("font", ""))[-1]
     formats = dict(outer.formats) | _font_formats(style)
     if not (is_link or outer.in_link):  # A link's own colour and underline only say that it is a link.
         if colour:
