@@ -14,7 +14,11 @@ _PLACEHOLDER = re.compile("|".join(mail_words("bodies", "placeholders")), re.IGN
 
 def says_enough(text: str) -> bool:
     """Whether the text is too long to be a mere stand-in for another version."""
-    return len(text) > 10 * _SHORT_CHARACTERS or len(_NOT_WORDS.sub("", text)) > _SHORT_CHARACTERS
+    if len(text) <= _SHORT_CHARACTERS or len(text) > 10 * _SHORT_CHARACTERS:
+        return len(text) > _SHORT_CHARACTERS
+    # The pattern is slow, and only lines with a colon or a "www." can match it.
+    suspect = "\n".join(line for line in text.split("\n") if ":" in line or "www." in line)
+    return len(text) - len(suspect) > _SHORT_CHARACTERS or len(_NOT_WORDS.sub("", text)) > _SHORT_CHARACTERS
 
 
 def is_placeholder(text: str) -> bool:

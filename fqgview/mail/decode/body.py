@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from fqgview.mail.message import BodySpan
 
-_REPLACED = dict.fromkeys("\ufeff\u200b\u200e\u00ad\x00", "") | dict.fromkeys("\xa0\u202f\u2009", " ")
+_REPLACED = dict.fromkeys("\ufeff\u200b\u200e\u00ad\x00", "") | dict.fromkeys("\u202f\u2009", " ")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")  # In text that was pasted from a terminal.
 
 
@@ -43,6 +43,8 @@ class RichText:
 
 def join_bodies(bodies: Sequence[RichText]) -> RichText:
     """One after the other, with a blank line between them."""
+    if len(bodies) == 1:
+        return bodies[0]
     spans: list[BodySpan] = []
     offset = 0
     for body in bodies:
@@ -55,6 +57,7 @@ def normalise(text: str) -> str:
     """Composed accents, ordinary spaces and no zero-width characters, so that equal words compare equal."""
     if "\x1b" in text:
         text = _COLOUR_CODE.sub("", text)
+    text = text.replace("\xa0", " ")  # Mostly the only character that is not ASCII.
     if text.isascii() and "\x00" not in text:
         return text
     for odd, usual in _REPLACED.items():

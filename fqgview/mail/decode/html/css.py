@@ -1,7 +1,8 @@
 """Reads style sheets and style attributes, keeping the properties that matter to text.
 
 The CSS parser is slow, and clients write the same few rules in ever new combinations. So the text is cut
-into rules and declarations wherever that is plainly safe, and each piece is parsed once.
+into rules and declarations wherever that is plainly safe, and each piece is read once. A piece with no
+comment, escape or nesting needs no parser.
 """
 
 import re
@@ -24,9 +25,14 @@ _RUN = rf"""(?:[^{{}}()\[\]"'\\/;]++|{_CLOSED})*+"""
 _RULE = re.compile(rf"{_RUN}\{{(?:{_RUN};)*+{_RUN}\}}", re.DOTALL)
 _DECLARATION = re.compile(rf"{_RUN};", re.DOTALL)
 _IDLE_RULE = re.compile(r"\s*@(?:list|font-face|page)\s", re.IGNORECASE)
-_IDLE_DECLARATION = re.compile(
-    r"\s*(?:mso-(?!list)|-webkit-|border|padding|line-height|letter-spacing|word-|box-)[\w-]*\s*:",
-    re.IGNORECASE,
+_PLAIN_DECLARATION = re.compile(
+    r"""\s*([\w-]+)\s*:((?:[\w\s,.%#+-]|"[\w -]*"|'[\w -]*'|\([\w\s,.%-]*\))*+);"""
+)
+_PLAIN_RULE = re.compile(r"([\w\s,.#:>-]++)\{([^{}]*+)\}")
+_PROPERTIES = re.compile(
+    r"(?:font|background|text-decoration|list-style|overflow|margin-(?:left|top)).*|(?:m(?:in|ax)-)?(?:width|height)"
+    r"|color|display|visibility|opacity|animation|position|left|top|clip|transform|text-indent|white-space"
+    r"|vertical-align|mso-list"
 )
 _WINDOW_PIXELS = 800  # Between a phone's width and the least that rules for desktops assume.
 _MEDIA_WIDTH = re.compile(r"\( ?(?:(min|max)-(?:device-)?width ?:|width ?([<>])=?) ?([\d.]+)(px|r?em)? ?\)")
@@ -35,7 +41,7 @@ _OTHER_MEDIA = re.compile(r"print|speech|handheld|dark")
 
 def sheet_declarations(document: LexborHTMLParser) -> dict[int, tuple[Declaration, ...]]:
     """What the style sheets declare for each element, by its `mem_id`, the weakest declaration first."""
-    sheets = ((_sheet_rules(sheet.text()), sheet.attributes.get("media")) for sheet in document.css("style"))
+    sheets = ((_sheet_rules(sheet.text()), sheet.attributes.get("media")) for sheet in document.tags("style"))
     rules = [rule for found, media in sheets for rule in (_under_media(found, media) if media else found)]
     limits.require(len(rules), limits.STYLE_RULES, "style rules")
     declared: dict[int, tuple[Declaration, ...]] = {}
@@ -65,21 +71,25 @@ def _sheet_rules(sheet: str) -> tuple[_Rule, ...]:
 
 @lru_cache(maxsize=2048)
 def _rules(sheet: str) -> tuple[_Rule, ...]:
-    if _IDLE_RULE.match(sheet) and _RULE.fullmatch(sheet):
+    if not sheet.strip() or (_IDLE_RULE.match(sheet) and _RULE.fullmatch(sheet)):
         return ()
+    if (plain := _PLAIN_RULE.fullmatch(sheet)) and "-->" not in sheet and _RULE.fullmatch(sheet):
+        return tuple(_for_each_selector(plain[1], plain[2]))
     return tuple(_parsed_rules(tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True)))
 
 
 def _parsed_rules(rules: Iterable[Any]) -> Iterator[_Rule]:
     for rule in rules:
         if rule.type == "qualified-rule":
-            if declarations := parse_declarations(tinycss2.serialize(rule.content)):
-                yield from (
-                    (one.strip(), declarations) for one in tinycss2.serialize(rule.prelude).split(",")
-                )
+            yield from _for_each_selector(tinycss2.serialize(rule.prelude), tinycss2.serialize(rule.content))
         elif rule.type == "at-rule" and rule.lower_at_keyword in ("media", "supports") and rule.content:
             inner = tinycss2.parse_rule_list(rule.content, skip_comments=True, skip_whitespace=True)
             yield from _under_media(_parsed_rules(inner), tinycss2.serialize(rule.prelude))
+
+
+def _for_each_selector(selectors: str, style: str) -> list[_Rule]:
+    declarations = parse_declarations(style)
+    return [(selector.strip(), declarations) for selector in selectors.split(",") if declarations]
 
 
 def _under_media(rules: Iterable[_Rule], media: str) -> Iterable[_Rule]:
@@ -128,10 +138,12 @@ def parse_declarations(style: str) -> tuple[Declaration, ...]:
 
 @lru_cache(maxsize=8192)
 def _declarations(style: str) -> tuple[Declaration, ...]:
-    if not style or (_IDLE_DECLARATION.match(style) and _DECLARATION.fullmatch(style)):
-        return ()
-    return tuple(
-        (item.lower_name, tinycss2.serialize(item.value).strip().lower(), item.important)
-        for item in tinycss2.parse_blocks_contents(style, skip_comments=True, skip_whitespace=True)
-        if item.type == "declaration"
-    )
+    if plain := _PLAIN_DECLARATION.fullmatch(style.lower()):
+        found = [(plain[1], plain[2].strip(), False)]
+    else:
+        found = [
+            (item.lower_name, tinycss2.serialize(item.value).strip().lower(), item.important)
+            for item in tinycss2.parse_blocks_contents(style, skip_comments=True, skip_whitespace=True)
+            if item.type == "declaration"
+        ]
+    return tuple(declaration for declaration in found if _PROPERTIES.fullmatch(declaration[0]))

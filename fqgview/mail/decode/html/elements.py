@@ -13,6 +13,7 @@ def tags(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
+STRUCTURE = tags("a hr img li ol table td th ul")
 _HEADINGS = tags("h1 h2 h3 h4 h5 h6")
 _PARAGRAPHS = _HEADINGS | tags("p ul ol dl table pre blockquote")
 _LINES = _PARAGRAPHS | tags(
@@ -29,6 +30,7 @@ _TAG_STYLES = {
         "code tt kbd samp": ("font-family", "monospace"),
         "sup": ("vertical-align", "super"),
         "sub": ("vertical-align", "sub"),
+        "a": ("color", "blue"),
         "mark": ("background-color", "yellow"),
         "pre": ("white-space", "pre"),
     }.items()
@@ -49,7 +51,7 @@ _WORD_LIST_LEVEL = re.compile(r"level(\d)")
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Element:
-    """All elements with the same tag, attributes and styles share one of these."""
+    """All elements that do the same share one of these."""
 
     tag: str
     properties: dict[str, str]  # CSS, after the cascade.
@@ -57,6 +59,7 @@ class Element:
     is_quote: bool
     is_signature: bool
     span: tuple[SpanKind, str] | None
+    only_breaks: bool  # Whether its line breaks are all that it does to the layout.
 
 
 @lru_cache(maxsize=8192)
@@ -74,13 +77,26 @@ def describe_element(
     )
     is_signature = tag in _LINES and bool(_SIGNATURE.search(hints))
     breaks = (tag in _LINES) + is_paragraph
-    return Element(tag, properties, breaks, is_quote, is_signature, _span(tag, properties, hints))
+    return _shared_element(
+        tag, tuple(properties.items()), breaks, is_quote, is_signature, _span(tag, properties, hints)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _shared_element(
+    tag: str,
+    properties: tuple[tuple[str, str], ...],
+    breaks: int,
+    is_quote: bool,
+    is_signature: bool,
+    span: tuple[SpanKind, str] | None,
+) -> Element:
+    only_breaks = not (is_quote or is_signature or span or tag in STRUCTURE)
+    return Element(tag, dict(properties), breaks, is_quote, is_signature, span, only_breaks)
 
 
 @lru_cache(maxsize=16384)
 def style_inside(element: Element, outer: TextStyle) -> TextStyle:
-    if not element.properties and element.tag != "a":
-        return outer
     return apply_style(element.properties, outer, element.tag not in _BOXES, element.tag == "a")
 
 

@@ -9,7 +9,7 @@ from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.decode.body import RichText
 from fqgview.mail.decode.html.css import sheet_declarations
-from fqgview.mail.decode.html.elements import Element, describe_element, style_inside, tags
+from fqgview.mail.decode.html.elements import STRUCTURE, Element, describe_element, style_inside, tags
 from fqgview.mail.decode.html.numbering import GridCell, ListCounter, table_grid
 from fqgview.mail.decode.html.styles import PAGE_STYLE, TextStyle, pixels
 from fqgview.mail.decode.html.writer import BodyWriter, OpenSpan
@@ -18,7 +18,8 @@ from fqgview.mail.message import Picture, SpanKind
 from fqgview.mail.symbol_fonts import as_drawn
 
 _NOT_TEXT = tags("-comment head script style title template noembed noframes iframe object svg xml")
-_STRUCTURE = tags("a hr img li ol table td th ul")
+# Word and Gmail strew these over every line. They do nothing, but cut the text into more pieces.
+_EMPTY = ("<o:p></o:p>", "<u></u>", "<wbr>")
 _SUPERSCRIPT, _SUBSCRIPT = (SpanKind.SUPERSCRIPT, ""), (SpanKind.SUBSCRIPT, "")
 _NUMBER = re.compile(r"[-−+]?[0-9][-−+0-9]*\s*")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
@@ -39,6 +40,8 @@ def render_html(
     `find_picture` gives the number of the attachment that a picture's address names, if there is one.
     Raises UnreadableError where a limit on styles or quotation keeps the two from being told apart.
     """
+    for element in _EMPTY:
+        html = html.replace(element, "")
     document = LexborHTMLParser(html)
     has_wrappers = may_hold_wrappers(html)
     try:
@@ -70,26 +73,35 @@ class _Renderer:
     def render(self, document: LexborHTMLParser) -> tuple[RichText, str]:
         from_sheets = sheet_declarations(document)
         writer, style, node = self._writer, PAGE_STYLE, document.root
-        ancestors: list[tuple[LexborNode, TextStyle, _Ending | None]] = []
+        # With the style around each, and its ending: mostly just a number of line breaks.
+        ancestors: list[tuple[LexborNode, TextStyle, _Ending | int]] = []
         while node is not None or ancestors:
             if node is None:
                 node, style, ending = ancestors.pop()
-                if ending:
+                if isinstance(ending, tuple):
                     self._close(*ending)
+                elif ending:
+                    writer.break_lines(ending)
             elif (tag := node.tag) == "-text":
-                if style.is_ordinary and not self._has_wrappers:
-                    writer.write(node.text_content or "", style.formats)
+                text = node.text_content or ""
+                if style.is_ordinary and not (self._has_wrappers and "://" in text):
+                    writer.write(text, style.formats)
                 else:
-                    self._write(node.text_content or "", style)
+                    self._write(text, style)
             elif tag == "br":
                 if not style.removed:
                     writer.new_line()
             elif tag and tag not in _NOT_TEXT:
                 declared = from_sheets.get(node.mem_id) if from_sheets else None
                 element = describe_element(tag, declared, *node.attributes.items())
-                inner = style_inside(element, style)
-                is_laid_out = (element.breaks or tag in _STRUCTURE) and not inner.removed
-                ancestors.append((node, style, self._open(node, element, inner) if is_laid_out else None))
+                inner = style_inside(element, style) if element.properties else style
+                if inner.removed:
+                    ending = 0
+                elif not element.only_breaks or (element.breaks and self._open_cells):
+                    ending = self._open(node, element, inner)
+                elif ending := element.breaks:
+                    writer.break_lines(ending)
+                ancestors.append((node, style, ending))
                 node, style = node.first_child, inner
                 continue
             node = node.next
@@ -139,7 +151,7 @@ class _Renderer:
         if is_quote:
             writer.depth += 1
             limits.require(writer.depth, limits.QUOTE_DEPTH, "levels of quotation")
-        span = self._open_structure(node, element, style) if tag in _STRUCTURE else element.span
+        span = self._open_structure(node, element, style) if tag in STRUCTURE else element.span
         return element, breaks, is_quote, span and writer.open_span(*span)
 
     def _open_structure(
@@ -182,7 +194,7 @@ class _Renderer:
                 self._spell_target(span)
                 if span.start < 0 and self._last_picture:  # A picture stands in for the link's words.
                     span.start = span.end = self._last_picture.start
-        if element.tag in _STRUCTURE:
+        if element.tag in STRUCTURE:
             self._close_structure(element.tag)
         if is_quote:
             writer.break_lines(1)

@@ -71,7 +71,7 @@ _shared_style = lru_cache(maxsize=4096)(TextStyle)
 def apply_style(style: dict[str, str], outer: TextStyle, is_inline: bool, is_link: bool) -> TextStyle:
     """The style inside an element that has these CSS properties."""
     opacity = None if "animation" in style else pixels(style.get("opacity", ""), 1)
-    colour = _colour(written := style.get("color", "blue" if is_link else ""))
+    colour = _colour(written := style.get("color", ""))
     is_understood = colour or written in (*_INHERITED, "currentcolor")
     background = _background(style, outer.background) if is_understood else None
     if style.get("background-clip") == "text":  # The background shows through the letters.

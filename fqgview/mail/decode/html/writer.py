@@ -1,6 +1,5 @@
 """Writes the lines of an HTML body, and notes where each span starts and ends."""
 
-import re
 from dataclasses import dataclass
 
 from fqgview import limits
@@ -8,7 +7,6 @@ from fqgview.mail.decode.body import RichText, normalise
 from fqgview.mail.decode.html.styles import Format
 from fqgview.mail.message import BodySpan, SpanKind
 
-_SPACES = re.compile("  +")
 _WIDEST_GAP = 1000
 
 
@@ -48,14 +46,13 @@ class BodyWriter:
 
     def write(self, text: str, formats: tuple[Format, ...]) -> None:
         """Text in which any run of white space counts as one space."""
+        if not (text := text.lstrip(" \n\t\r\f") if self._collapses else text):
+            return
         if "\n" in text or "\t" in text or "\r" in text or "\f" in text:
             text = text.replace("\n", " ").replace("\t", " ").replace("\r", " ").replace("\f", " ")
-        if "  " in text:
-            text = _SPACES.sub(" ", text)
-        if self._collapses:
-            text = text.lstrip(" ")
-        if text:
-            self.write_verbatim(text, formats)
+        while "  " in text:
+            text = text.replace("  ", " ")
+        self.write_verbatim(text, formats)
 
     def write_verbatim(self, text: str, formats: tuple[Format, ...]) -> None:
         """A part of one line, with its white space kept."""
