@@ -1,4 +1,5 @@
-"""Measures how the graph keeps up with the slider, on a long thread and on very large ones.
+"""Measures the graph's layout against the analysis, and pointing, panning, zooming and the slider against a
+plain repaint of the window.
 
     python benchmarks/graph.py DATA
 
@@ -18,14 +19,23 @@ from pathlib import Path
 from statistics import median
 from time import thread_time
 
+from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
+from fqgview.api import analyse, open_mail
 from fqgview.gui.app import prepare
+from fqgview.gui.graph.painter import typeface
+from fqgview.gui.graph.view import GraphView
 from fqgview.gui.shell.window import MainWindow
+from fqgview.present.graph.geometry import Geometry
+from fqgview.present.graph.tree import PostTree
+from fqgview.present.graph.words import GraphWords
+from fqgview.present.graph.zoom import Zoom
 
-STEPS = 100
-INVENTED_MESSAGES = 1500
+STEPS = 60
+INVENTED_MESSAGES = 1000, 1500  # Each has two fragments.
 SEPARATOR = re.compile(rb"^(?=From .* \d\d:\d\d:\d\d \d{4}\r?$)", re.MULTILINE)
 
 
@@ -38,13 +48,13 @@ def extract(archives: list[Path], subject: str, file: Path) -> Path:
     return file
 
 
-def invent(file: Path) -> Path:
+def invent(file: Path, messages: int) -> Path:
     """One thread of made-up words, in which each message answers two passages of a recent one."""
     chance = random.Random(0)
     words = ["".join(chance.choices("aeioubdgklmnprst", k=chance.randint(3, 8))) for _ in range(3000)]
     passages: list[list[str]] = []
     box = mailbox.mbox(file)
-    for number in range(INVENTED_MESSAGES):
+    for number in range(messages):
         own = [f"We {' the '.join(chance.choices(words, k=chance.randint(4, 12)))}." for _ in range(2)]
         parent = chance.randrange(max(0, number - 30), number) if number else None
         quotes = ["", ""] if parent is None else [f"> {passage}\n\n" for passage in passages[parent]]
@@ -78,35 +88,83 @@ def measure(window: MainWindow, file: Path) -> None:
     window.open_mail([file])
     wait(lambda: window.mail_view is not before and window.mail_view.indexing.complete)
     mail_view = window.mail_view
-    mail_view.list.search.set_order("Most messages")
-    QTest.qWait(500)
-    mail_view.list.view.selectRow(0)
     wait(lambda: mail_view.pane.isVisible() and all(worker.idle for worker in window.workers.all))
-    graph, slider = mail_view.reading.graph, mail_view.pane.header.slider.slider
+    graph, view = mail_view.reading.graph, mail_view.pane.graph
     print(f"{graph.subject}: {len(graph.posts)} posts, {len(graph.fragments)} fragments")
+    measure_layout(file, view)
+    repaint = median(cost(window.update) for _ in range(STEPS))
+    print(f"  Plain repaint: {repaint:.1f} ms")
 
-    start, span = slider.value(), slider.maximum() - slider.minimum()
-    steps, repaints = [], []
-    for step in range(STEPS + 1):
-        steps.append(cost(lambda step=step: slider.setValue(slider.minimum() + span * step // STEPS)))
-        repaints.append(cost(window.update))
-    ratio = median(steps) / median(repaints)
-    print(f"  Slider step: {median(steps):.1f} ms, {ratio:.2f} times a repaint; longest {max(steps):.0f} ms")
-    print(f"  Resizing with the whole graph: {cost(lambda: window.resize(1300, 768)):.0f} ms")
-    window.resize(1366, 768)
+    def report(name: str, costs: list[float]) -> None:
+        print(f"  {name}: {median(costs) / repaint:.1f} times a repaint; longest {max(costs):.0f} ms")
+
+    cells = (view.row_area(n * len(graph.fragments) // STEPS).center() for n in range(STEPS))
+    report("Pointing", [cost(lambda at=at: view.point_at(view.port_at(at.toPointF()))) for at in cells])
+    view.point_at(None)
+    slider = mail_view.pane.header.slider.slider
+    start, positions = slider.value(), range(0, slider.maximum() + 1, slider.maximum() // STEPS)
+    report(
+        "Slider step", [cost(lambda position=position: slider.setValue(position)) for position in positions]
+    )
     slider.setValue(start)
+
+    zooms, rests, pans = [], [], []
+    while view.step == len(zooms):
+        pans += [cost(lambda way=way: view.pan(QPoint(6, 9) * way)) for way in [1] * 5 + [-1] * 5]
+        zooms.append(cost(lambda: view.zoom(1)))
+        rests.append(cost(lambda: QTest.qWait(150)))
+    report("Panning", pans)
+    report("Zoom step", zooms)
+    report("Drawing anew when the wheel rests", rests)
+    view.fit()
+    measure_graphics_view(view.drawing.geometry, repaint)
+
+
+def measure_layout(file: Path, view: GraphView) -> None:
+    with open_mail(file) as mail:
+        conversation = max(mail.conversations(), key=lambda each: len(each.messages))
+    analysis, room = analyse(conversation), (view.width(), view.height())
+
+    def lay_out() -> None:
+        Zoom(PostTree.of(analysis.graph), GraphWords(analysis), typeface()).fitted(room)
+
+    analysing = min(cost(lambda: analyse(conversation)) for _ in range(3))
+    layout = min(cost(lay_out) for _ in range(3))
+    print(f"  Layout: {layout:.0f} ms, {layout / analysing:.3f} of the analysis")
+
+
+def measure_graphics_view(geometry: Geometry, repaint: float) -> None:
+    """The alternative: a scene with an item for each line, capsule and cell, and not even any text."""
+    scene, pen, brush = QGraphicsScene(), QPen(QColor("grey")), QBrush(QColor("blue"))
+    view = QGraphicsView(scene)
+    view.setRenderHint(QPainter.RenderHint.Antialiasing)
+    view.resize(round(geometry.width) + 4, round(geometry.height) + 4)
+    for line in geometry.tree.lines:
+        start, *points = geometry.course(line)
+        path = QPainterPath()
+        path.moveTo(*start)
+        for n in range(0, len(points), 3):
+            path.cubicTo(*points[n], *points[n + 1], *points[n + 2])
+        scene.addPath(path, pen)
+    for post, capsule in enumerate(geometry.areas):
+        for area in capsule, *geometry.cells(post):
+            scene.addRect(QRectF(*area), pen, brush)
+    view.show()
+    QTest.qWait(200)
+    redraw = median(cost(view.viewport().update) for _ in range(9))
+    print(f"  QGraphicsView, repainting: {redraw / repaint:.1f} times a repaint")
+    view.close()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("data", type=Path)
-    archives = sorted((parser.parse_args().data / "r-devel").glob("*.txt.gz"))
+    archives = sorted((parser.parse_args().data / "r-devel").glob("2020-*.txt.gz"))
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as mail:
         os.environ["FQGVIEW_HOME"] = home
         files = [
             extract(archives, "New pipe operator", Path(mail, "pipe.mbox")),
-            extract(archives, "Bug list summary", Path(mail, "bugs.mbox")),
-            invent(Path(mail, "invented.mbox")),
+            *(invent(Path(mail, f"{size}.mbox"), size) for size in INVENTED_MESSAGES),
         ]
         prepare(application := QApplication([]))
         window = MainWindow()

@@ -24,7 +24,7 @@ from fqgview.present.graph.sizes import (
 )
 from fqgview.present.graph.tree import Line, LineKind, Port
 from fqgview.present.graph.words import GraphWords
-from fqgview.present.palette import FOUND, GLOW, SETTLED, Palette
+from fqgview.present.palette import FOUND, GLOW, LIGHT, SETTLED, Palette
 
 _SMALLEST_TEXT = 6  # Pixels. Below it a capsule has only its cells.
 _TINY = 0.35  # Below this scale, outlines and corners would be smaller than a pixel.
@@ -49,10 +49,8 @@ class Look:
         return regions.post_topics(self.words.analysis)
 
     @cached_property
-    def hues(self) -> list[str]:
-        """For each fragment."""
-        analysis = self.words.analysis
-        return [self.palette.topic(analysis.fragment_topic(each)) for each in analysis.graph.fragments]
+    def fragment_topics(self) -> list[int | None]:
+        return list(map(self.words.analysis.fragment_topic, self.words.graph.fragments))
 
     def strength(self, port: Port) -> float:
         if self.in_focus is None:
@@ -87,7 +85,7 @@ class GraphDrawing:
 
     def backdrop(self, area: Area) -> Iterator[Shape]:
         """All that lies behind the capsules."""
-        lines = list(self.geometry.lines_in(area.grown(self.geometry.row_gap, 0)))
+        lines = list(self.geometry.lines_in(area.grown(150 * self._scale, 0)))
         if self._is_tiny:  # All lines between two posts fall on the same pixels.
             lines = list({(line.answer.post, line.answered.post): line for line in lines}.values())
         else:
@@ -125,9 +123,11 @@ class GraphDrawing:
     def cell(self, port: Port, *, is_lit: bool = False) -> Iterator[Shape]:
         assert port.fragment is not None
         palette, area, strength = self._palette, self.geometry.area_of(port), self.look.strength(port)
-        hue, role = self.look.hues[port.fragment], "" if is_lit else "fragment"
+        topic = self.look.fragment_topics[port.fragment]
+        hue, role = palette.topic(topic), "" if is_lit else "fragment"
         if self._says is not Says.SENTENCES:
-            fill = hue if is_lit else palette.faded(hue, 0.62 * strength)
+            # The glow is light in either theme, so only the deep hues show on it.
+            fill = LIGHT.topic(topic) if is_lit else palette.faded(hue, 0.62 * strength)
             yield BoxShape(area, self._scale * 1.5 * (area.width > 3), fill, role=role)
             return
         fill = palette.highlight if is_lit else palette.faded(hue, 0.1 * strength)
@@ -248,8 +248,7 @@ class GraphDrawing:
             x = geometry.port_x(Port(post, self._words.ask))
             yield from lettered(x, area.y - size / 2 - 1, size, "Asked", palette.text, self.look)
         if self._words.ending in own:
-            x, y = geometry.area_of(Port(post, self._words.ending)).right + size / 3, area.bottom - 2
-            yield from tick(x, y, size + 3, palette)
+            yield from tick(area.right + 1, area.y + 1, size + 3, palette)
         elif self._has_text and self._words.is_applied(post):
             yield from tick(area.right - 1, area.y + 1, size - 2, palette)
 
@@ -269,28 +268,32 @@ class GraphDrawing:
         return self._palette.faded(self._palette.topic(topic), _REGION_TINT)
 
     def _regions(self, area: Area, lines: Iterable[Line]) -> Iterator[Shape]:
-        """A patch of colour around each capsule, which runs on to its parent and neighbour in that topic."""
-        geometry, topics = self.geometry, self.look.post_topics
-        reach = min(geometry.row_gap / 2, 7 * self._scale)
-        across = min(reach, geometry.detail.gap * self._scale)
-        for below, above in dict.fromkeys((line.answer.post, line.answered.post) for line in lines):
-            is_joined = (
-                geometry.tree.parents[below] == above and below not in geometry.arrangement.layout.trunks
-            )
+        """Patches of colour behind the capsules, joined to their parents' where the topic goes on."""
+        geometry, topics, patches = self.geometry, self.look.post_topics, self._patches
+        parents, trunks = geometry.tree.parents, geometry.arrangement.layout.trunks
+        shapes: list[Shape] = []
+        for line in lines:
+            below, above = line.answer.post, line.answered.post
+            is_joined = parents[below] == above and below not in trunks
             if is_joined and (topic := topics[below]) is not None and topic == topics[above]:
-                ends = (geometry.areas[post].grown(across, 0) for post in (above, below))
-                yield CurveShape(_ribbon(*ends), self._tint(topic), filled=True)
+                shapes.append(
+                    CurveShape(
+                        _ribbon(regions.patch_around(above, geometry), patches[below]),
+                        self._tint(topic),
+                        filled=True,
+                    )
+                )
         for label in self._labels:
             tie = label.area.centre, geometry.areas[label.post].centre
-            yield CurveShape(rounded(tie, 0), self._tint(label.topic), 14)
-        before = None
+            shapes.append(CurveShape(rounded(tie, 0), self._tint(label.topic), 14))
         for post in self._posts_near(area):
             if (topic := topics[post]) is not None:
-                patch = geometry.areas[post].grown(across, reach)
-                if before and before[0] == (topic, patch.y) and patch.x - before[1].right < 24 * self._scale:
-                    patch = patch._replace(x=before[1].x, width=patch.right - before[1].x)
-                yield BoxShape(patch, self._radius + reach, self._tint(topic))
-                before = (topic, patch.y), geometry.areas[post].grown(across, reach)
+                shapes.append(BoxShape(patches[post], 2 * self._radius, self._tint(topic)))
+        yield from dict.fromkeys(shapes)
+
+    @cached_property
+    def _patches(self) -> dict[int, Area]:
+        return regions.patches(self.geometry, self.look.post_topics)
 
 
 def lettered(x: float, y: float, size: float, text: str, fill: str, look: Look) -> Iterator[Shape]:
@@ -312,7 +315,7 @@ def _ribbon(above: Area, below: Area) -> tuple[XY, ...]:
 
 
 def duel_link(course: tuple[XY, ...], scale: float, palette: Palette) -> CurveShape:
-    return CurveShape(course, palette.faded(palette.text, 0.85), max(2, 4 * min(1, scale)))
+    return CurveShape(course, palette.faded(palette.muted, 0.42), max(2, 12 * min(1, scale)))
 
 
 def tick(x: float, y: float, size: float, palette: Palette) -> Iterator[Shape]:

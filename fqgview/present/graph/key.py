@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fqgview.present.graph.drawing import Look, disc, duel_link, lettered, tick
 from fqgview.present.graph.shapes import Area, BoxShape, Shape, TextShape, rounded
 from fqgview.present.graph.tree import PostTree
-from fqgview.present.palette import FOUND, GLOW
+from fqgview.present.palette import FOUND, GLOW, LIGHT
 
 KEY_LINE = 16
 _SIZE = 11
@@ -49,7 +49,7 @@ def _sign(meaning: str, look: Look, x: float, y: float) -> Iterator[Shape]:
         case "passage":
             yield cell
         case "in the summary":
-            yield from (BoxShape(point.grown(5, 7), 3, GLOW), cell._replace(fill=palette.topic(0)))
+            yield from (BoxShape(point.grown(5, 7), 3, GLOW), cell._replace(fill=LIGHT.topic(0)))
         case "answers":
             yield from lettered(x, y, 13, "3", palette.muted, look)
         case "longest exchange":

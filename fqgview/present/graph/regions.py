@@ -14,6 +14,7 @@ LABEL_SIZE = 11
 LABEL_LINE = 13
 LABEL_PADDING = 5
 _CLEARANCE = 5  # Between a label and a capsule.
+_CLOSE = 34  # Capsules nearer than this are in one patch.
 _MOST_TRIED = 24  # Posts of a topic beside which its label may go.
 
 
@@ -36,6 +37,28 @@ def post_topics(analysis: Analysis) -> list[int | None]:
         own = [analysis.topic_of[s] for f in post.fragments for s in graph.fragments[f].sentences]
         inherited = None if post.parent is None else found[post.parent]
         found.append(max((t for t in dict.fromkeys(own) if t is not None), key=own.count, default=inherited))
+    return found
+
+
+def patch_around(post: int, geometry: Geometry) -> Area:
+    down = min(geometry.row_gap / 2, 7 * geometry.scale)
+    return geometry.areas[post].grown(min(down, geometry.detail.gap * geometry.scale), down)
+
+
+def patches(geometry: Geometry, topics: Sequence[int | None]) -> dict[int, Area]:
+    """The patch of colour behind each post. Close neighbours in one topic share theirs."""
+    found: dict[int, Area] = {}
+    for row in geometry.rows:
+        runs = [row[:1]]
+        for left, right in pairwise(row):
+            is_close = geometry.areas[right].x - geometry.areas[left].right < _CLOSE * geometry.scale
+            if not (is_close and topics[left] == topics[right]):
+                runs.append([])
+            runs[-1].append(right)
+        for run in runs:
+            own = [patch_around(post, geometry) for post in run]
+            patch = Area(own[0].x, own[0].y, own[-1].right - own[0].x, max(area.height for area in own))
+            found |= dict.fromkeys(run, patch)
     return found
 
 
@@ -89,7 +112,7 @@ def _wordings(text: str, face: Typeface) -> Iterator[list[str]]:
     width = face.width(text, bold=True)
     if width <= 12:
         yield [text]
-    longest = min(16, max(face.width(word, bold=True) for word in text.split(" ")))
+    longest = min(20, max(face.width(word, bold=True) for word in text.split(" ")))
     yield face.wrapped(text, max(longest, min(12, 0.7 * width)), 2, bold=True)
     yield face.wrapped(text, max(longest, 7), 3, bold=True)
     yield [face.elided(text, 7, bold=True)]

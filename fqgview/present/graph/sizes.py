@@ -13,7 +13,7 @@ PADDING = 4
 CELL_SHARE = 0.78  # Of the way from one cell to the next.
 TEXT_INSET = 6  # Between a cell's edge and its sentence.
 _LONGEST_NAME = 112
-_NARROWEST_TEXT = 96
+_NARROWEST_TEXT = 96, 132  # A cell among many is this wide: in the narrowest detail, and in the widest.
 _EMPTY_CELL = 14  # In an export, for a fragment whose text it does not hold.
 
 
@@ -41,13 +41,15 @@ INITIALS = Detail(Says.INITIALS, 6, 4, (7, 24), (0.8, 1.3))
 CRAMPED = Detail(Says.INITIALS, 4, 3, (5, 24), (0.8, 1.3))  # Where even a wrapped tree is too large.
 GIVEN_NAMES = Detail(Says.GIVEN_NAMES, 8, 6, (7, 28), (0.95, 1.25))
 NAMES = Detail(Says.NAMES, 13, 10, (14, 34), (0.9, 1.25))
-SENTENCES = Detail(Says.SENTENCES, 220, 14, (22, 44), (0.92, 1.7), 5)
+SENTENCES = Detail(Says.SENTENCES, 240, 14, (20, 44), (0.92, 1.7), 5)
 # The fullest first.
 DETAILS = (
-    SENTENCES._replace(cell=320),
+    SENTENCES._replace(cell=300),
     SENTENCES,
-    SENTENCES._replace(cell=150, lines=4),
+    SENTENCES._replace(cell=160, lines=4, gap=10),
     SENTENCES._replace(cell=112, lines=4, gap=10),
+    SENTENCES._replace(cell=300, lines=2, row_gaps=(10, 30)),
+    SENTENCES._replace(cell=300, lines=1, row_gaps=(10, 30)),
     NAMES,
     GIVEN_NAMES,
     INITIALS,
@@ -85,7 +87,8 @@ def measure(post: Post, words: GraphWords, detail: Detail, face: Typeface) -> Ca
 def _with_sentences(post: Post, words: GraphWords, detail: Detail, face: Typeface) -> Capsule:
     """The name and the day on one line, above the cells."""
     texts = [words.sentence(fragment) for fragment in post.fragments]
-    widest = max(_NARROWEST_TEXT, detail.cell / max(1, sum(map(bool, texts))) ** 0.5)
+    least, most = _NARROWEST_TEXT
+    widest = max(least, min(most, 0.6 * detail.cell), detail.cell / max(1, sum(map(bool, texts))))
     sentences = [face.wrapped(text, (widest - 2 * TEXT_INSET) / TEXT_SIZE, detail.lines) for text in texts]
     widths = [
         2 * TEXT_INSET + TEXT_SIZE * max(map(face.width, lines)) if lines else _EMPTY_CELL

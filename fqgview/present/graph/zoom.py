@@ -14,9 +14,10 @@ from fqgview.present.graph.words import GraphWords
 STEP = 1.22
 _LARGEST_FIT = 1.15  # Of sentences: they should not outgrow the thread's own text.
 _LEAST_AREA = 900  # Pixels for each post, below which no initials could be read.
+_LEAST_AREA_WITH_TEXT = 6_000
 _LEAST_SCALE = 0.02
 _WORTH_WRAPPING = 1.08  # A plain tree is easier to read than a slightly larger wrapped one.
-_EFFORT = 4_000  # So many posts are placed in all the trials of wrapping together, in two trials at least.
+_EFFORT = 2_400  # So many posts are placed in all the trials of wrapping together, in two trials at least.
 
 
 class Zoom:
@@ -69,7 +70,8 @@ class Zoom:
 
     def _candidates(self, room: XY) -> Iterator[Arrangement]:
         """The fullest first. Only initials are worth wrapping for."""
-        yield from (self._arranged(detail, Wrapping()) for detail in DETAILS)
+        has_room_for_text = len(self._tree.order) * _LEAST_AREA_WITH_TEXT <= room[0] * room[1]
+        yield from (self._arranged(d, Wrapping()) for d in DETAILS if has_room_for_text or not d.lines)
         yield from (self._wrapped(detail, room) for detail in (INITIALS, CRAMPED))
 
     def _wrapped(self, detail: Detail, room: XY) -> Arrangement:
