@@ -42,7 +42,8 @@ def repairing(
         except BrokenPipeError:
             raise
         except (sqlite3.Error, OSError) as error:
-            raise FqgviewError(f"the index cannot be stored: {error}") from error
+            cause = "the disk is full or cannot be written to" if storage.is_full(error) else error
+            raise FqgviewError(f"the index cannot be stored: {cause}") from error
 
     return attempt
 
@@ -95,7 +96,8 @@ class IndexConnection:
                 places = None
                 self._folder.remove_outdated()
                 damage.check(self._db)
-                damage.check_terms_when_due(self._db)
+                with storage.unless_full():
+                    damage.check_terms_when_due(self._db)
             refresh(self._db, self.roots, places, progress, workers, early)
             self._is_refreshed = True
         finally:

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING
 
 from fqgview.errors import FqgviewError, Problem
 from fqgview.library import flags, reading
@@ -11,6 +13,7 @@ from fqgview.library.connection import NO_VIEW, repairing
 from fqgview.library.findings import FindingsStore
 from fqgview.library.index.folders import folder_labels
 from fqgview.library.index.scanning import holds
+from fqgview.library.index.storage import unless_full
 from fqgview.library.marked import MarkedMail
 from fqgview.library.model import (
     Conversation,
@@ -27,6 +30,9 @@ from fqgview.library.search.overlay import NO_MARKS, Overlay
 from fqgview.library.search.query import AllOf, AnyOf, Query, Term, parse
 from fqgview.mail.message import Message
 from fqgview.text.words import words
+
+if TYPE_CHECKING:
+    from fqgview.analysis.patches.model import VersionPlace
 
 
 class Library(FindingsStore, MarkedMail):
@@ -47,7 +53,8 @@ class Library(FindingsStore, MarkedMail):
         index is checked for damage.
         """
         self._is_refreshed = False
-        self.drop_stale_results()
+        with unless_full():
+            self.drop_stale_results()
         before = self.version()
         for root in self.roots:
             if not os.path.lexists(root) and not (before or holds(self._db, root)):
@@ -95,7 +102,7 @@ class Library(FindingsStore, MarkedMail):
     @repairing
     def search(
         self,
-        query: str = "",
+        query: str | Query = "",
         *,
         folder: str | None = None,
         sort: Sort = Sort.DATE,
@@ -111,7 +118,8 @@ class Library(FindingsStore, MarkedMail):
         if folder is not None:
             labels = folder_labels(connection, view)
             folders = [id for id, label in labels.items() if f"{label}/".startswith(f"{folder}/")]
-        return Search(connection, view, parse(query), overlay).ids(folders, sort, descending, limit)
+        parsed = parse(query) if isinstance(query, str) else query
+        return Search(connection, view, parsed, overlay).ids(folders, sort, descending, limit)
 
     @repairing
     def undecided(self, query: str, overlay: Overlay = NO_MARKS) -> list[str]:
@@ -140,31 +148,30 @@ class Library(FindingsStore, MarkedMail):
         return flags.flags_in(*self._view(), flag, ids, before)
 
     @repairing
-    def flags_of(self, flag: Flag, names: Iterable[str]) -> dict[str, bool]:
-        return flags.flags_of(*self._view(), flag, names)
+    def versions_of(self, id: str, key: str) -> list["VersionPlace"]:
+        from fqgview.library.index.versions import versions_of  # Slow to import, and seldom needed.
+
+        return versions_of(*self._view(), id, key)
 
     @repairing
-    def has_flag(self, flag: Flag) -> bool:
-        return flags.has_flag(*self._view(), flag)
+    def folder_names(self) -> list[str]:
+        """With their whole paths."""
+        return list(reading.folder_names(*self._view()).values())
 
     @repairing
-    def threads_of(self, names: Iterable[str]) -> dict[str, frozenset[str]]:
-        return flags.threads_of(*self._view(), names)
+    def unread_files(self) -> tuple[int, int]:
+        """How many attachments are still to be read for search, and how many could not be read whole."""
+        return reading.unread_files(*self._view())
 
     @repairing
-    def with_variants(self) -> list[str]:
-        return flags.with_variants(*self._view())
+    def read_files(self, seconds: float) -> bool:
+        """Make the text of attachments searchable for about so long, and say whether there is more to do."""
+        if not self.unread_files()[0]:
+            return False
+        from fqgview.library.index.attached import read_files  # It loads the decoder.
 
-    @repairing
-    def files_of(self, names: Iterable[str]) -> dict[str, set[Path]]:
-        return flags.files_of(self._db, names)
-
-    @repairing
-    def earlier_names(self) -> list[Path]:
-        """Where this mail was indexed before it was moved."""
-        from fqgview.library.index.opened import earlier_names
-
-        return [place for root in self.roots for place in earlier_names(self._db, root)]
+        deadline = monotonic() + seconds
+        return any(monotonic() > deadline for _ in read_files(*self._view()))
 
     @repairing
     def rows(self, ids: Sequence[str]) -> list[ConversationRow]:

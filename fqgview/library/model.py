@@ -1,11 +1,20 @@
 """What the library hands out. Cheap to import, and picklable."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
 
 from fqgview.analysis.model import Status
 from fqgview.mail.message import Message
+
+
+@dataclass(frozen=True, slots=True)
+class Extras:
+    """What a search can ask about a message besides its header and body. It is no part of the revision."""
+
+    folders: frozenset[str] = frozenset()  # Of its copies, with their whole paths.
+    file_texts: tuple[tuple[str, str], ...] = ()  # The name and text of each attachment that has been read.
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +24,7 @@ class Conversation:
     id: str
     revision: str
     messages: tuple[Message, ...]
+    extras: Mapping[str, Extras] = field(default_factory=dict, compare=False, repr=False)  # By message key.
 
 
 class Flag(StrEnum):

@@ -2,25 +2,36 @@
 
 import os
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from fqgview.analysis.model import Status
 from fqgview.errors import Problem, UnreadableError
 from fqgview.library.index.records import checksum, load_json, load_message, storable
 from fqgview.library.index.storage import DamagedIndexError, listed, state, transaction
-from fqgview.library.model import Conversation, ConversationRow
+from fqgview.library.model import Conversation, ConversationRow, Extras
 from fqgview.library.piped import is_piped
 from fqgview.library.threading.fingerprints import id_hash
-from fqgview.library.threading.members import KEPT
 from fqgview.mail.message import Message
 from fqgview.mail.source import RawMail
 
 _KEYS_IN_ROW = 3
 _ITS_CONVERSATION = "conversations ON conversations.view = members.view AND number = conversation"
+
+
+class _Copy(NamedTuple):
+    """One of the places where a message lies."""
+
+    shown: int  # The mail that stands for the message.
+    is_read: int
+    path: bytes | None  # None if the view does not hold it.
+    folder: str
+    is_discarded: int
 
 
 def rows(connection: sqlite3.Connection, view: int, ids: Iterable[str]) -> list[ConversationRow]:
@@ -48,29 +59,58 @@ def conversation(connection: sqlite3.Connection, view: int, id: str) -> Conversa
         ).fetchone()
         if row is None:
             raise UnreadableError("this conversation is no longer in the mail")
-        shown: dict[str, tuple[int, bool]] = {}
-        sources: dict[str, set[str]] = {}
-        kept: set[str] = set()
-        for mail, key, is_read, flags, path in connection.execute(
-            """SELECT shown, key, members.read, flags,
-                (SELECT path FROM covered WHERE file = copies.file AND view = ?2)
+        copies: dict[str, list[_Copy]] = defaultdict(list)
+        for key, *copy in connection.execute(
+            """SELECT key, shown, members.read,
+                (SELECT path FROM covered WHERE file = copies.file AND view = ?2),
+                name, discarded
             FROM members INDEXED BY members_by_conversation LEFT JOIN copies USING (mail)
+            LEFT JOIN folders ON folders.id = folder
             WHERE conversation = ?1 AND view = ?2""",
             [row[0], view],
         ):
-            shown[key] = mail, bool(is_read)
-            if flags & KEPT:
-                kept.add(key)
-            sources.setdefault(key, set()).update([_shown_path(path)] if path else [])
+            copies[key].append(_Copy(*copy))
         keys = load_json(row[2])[_KEYS_IN_ROW]
-        if shown.keys() != set(keys):
+        if copies.keys() != set(keys):
             raise DamagedIndexError
-        messages = []
-        for key in keys:
-            mail, is_read = shown[key]
-            message, files = load_message(connection, mail), tuple(sorted(sources[key]))
-            messages.append(replace(message, key=key, read=is_read, sources=files))
-        return Conversation(id, row[1], tuple(messages))
+        messages = tuple(_message(connection, key, copies[key]) for key in keys)
+        extras = {message.key: _extras(connection, message, copies[message.key]) for message in messages}
+        return Conversation(id, row[1], messages, extras)
+
+
+def _message(connection: sqlite3.Connection, key: str, copies: list[_Copy]) -> Message:
+    return replace(
+        load_message(connection, copies[0].shown),
+        key=key,
+        read=bool(copies[0].is_read),
+        sources=tuple(sorted({_shown_path(copy.path) for copy in copies if copy.path})),
+        discarded=all(copy.is_discarded for copy in copies if copy.path),
+    )
+
+
+def _extras(connection: sqlite3.Connection, message: Message, copies: list[_Copy]) -> Extras:
+    reading = "SELECT name, text FROM attached WHERE mail = ? AND text != '' ORDER BY number"
+    texts = connection.execute(reading, [copies[0].shown]).fetchall() if message.attachments else []
+    return Extras(frozenset(copy.folder for copy in copies if copy.path), tuple(texts))
+
+
+def folder_names(connection: sqlite3.Connection, view: int) -> dict[int, str]:
+    """By id, the whole path of each folder that holds any of the view's mail."""
+    rows = connection.execute(
+        """SELECT id, name FROM folders WHERE EXISTS (
+            SELECT 1 FROM copies CROSS JOIN covered USING (file) WHERE folder = folders.id AND view = ?
+        )""",
+        [view],
+    )
+    return dict(rows)
+
+
+def unread_files(connection: sqlite3.Connection, view: int) -> tuple[int, int]:
+    """How many attachments are still to be read for search, and how many could not be, or only in part."""
+    counting = "SELECT count(*) FROM attached CROSS JOIN members USING (mail) WHERE view = ? AND"
+    (waiting,) = connection.execute(f"{counting} text IS NULL", [view]).fetchone()
+    (flawed,) = connection.execute(f"{counting} flaw != ''", [view]).fetchone()
+    return waiting, flawed
 
 
 def problems(connection: sqlite3.Connection, view: int) -> list[Problem]:

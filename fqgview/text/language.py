@@ -14,6 +14,7 @@ LATIN_LANGUAGES = (
 SAMPLE_CHARACTERS = 6_000
 MIN_HITS = 2
 LEAD_OVER_ENGLISH = 1.5
+HITS_BESIDE_ENGLISH = 7  # So many different stop words show a passage in their language.
 # One Chinese or Japanese character says about as much as three letters.
 LETTERS_PER_CHARACTER = 3
 
@@ -58,6 +59,20 @@ def detect_language(text: str) -> str:
     return (not sample.isascii() and _by_script(sample)) or _by_stop_words(sample)
 
 
+def other_language(text: str) -> str | None:
+    """The language other than English in which the text is written, wholly or in part."""
+    sample = text[:SAMPLE_CHARACTERS]
+    if not sample.isascii() and (by_script := _by_script(sample)):
+        return by_script
+    if len(_foreign_stop_words().intersection(sample.lower().encode(errors="replace").split())) < MIN_HITS:
+        return None  # So is most mail, and this is far quicker than counting.
+    found, hits = _stop_word_hits(sample)
+    english = hits.pop("en")
+    best = max(hits, key=hits.__getitem__)
+    is_main_language = found[best] >= MIN_HITS and hits[best] >= english
+    return best if is_main_language or len(set(words(sample)) & _own(best)) >= HITS_BESIDE_ENGLISH else None
+
+
 def _by_script(sample: str) -> str | None:
     if not _OTHER_SCRIPT.search(sample):
         return None
@@ -74,6 +89,13 @@ def _by_script(sample: str) -> str | None:
 
 
 def _by_stop_words(sample: str) -> str:
+    found, hits = _stop_word_hits(sample)
+    best = max(hits, key=hits.__getitem__)
+    return best if found[best] >= MIN_HITS and hits[best] >= LEAD_OVER_ENGLISH * hits["en"] else "en"
+
+
+def _stop_word_hits(sample: str) -> tuple[dict[str, int], dict[str, float]]:
+    """For each language, how many of its stop words occur, and the weight of that evidence."""
     counts, languages_of = Counter(words(sample)), _languages_of_stop_words()
     found, hits = dict.fromkeys(LATIN_LANGUAGES, 0), dict.fromkeys(LATIN_LANGUAGES, 0.0)
     for word in sorted(counts.keys() & languages_of.keys()):
@@ -83,8 +105,18 @@ def _by_stop_words(sample: str) -> str:
             hits[language] += weight
     for language, letters in _OWN_LETTERS.items():
         hits[language] += 0 if sample.isascii() else 0.5 * sum(letter in sample for letter in letters)
-    best = max(hits, key=hits.__getitem__)
-    return best if found[best] >= MIN_HITS and hits[best] >= LEAD_OVER_ENGLISH * hits["en"] else "en"
+    return found, hits
+
+
+@cache
+def _own(language: str) -> frozenset[str]:
+    """Its stop words that are not English ones, or single letters."""
+    return frozenset(word for word in stop_words(language) - stop_words("en") if len(word) > 1)
+
+
+@cache
+def _foreign_stop_words() -> frozenset[bytes]:
+    return frozenset(word.encode() for language in LATIN_LANGUAGES for word in _own(language))
 
 
 @cache

@@ -11,10 +11,11 @@ from mailbuilder import mail, mbox, write
 from fqgview import limits
 from fqgview.errors import FqgviewError, Problem
 from fqgview.library.forgetting import forget
-from fqgview.library.index import damage, fulltext, indexing, refreshing, scanning
+from fqgview.library.index import damage, indexing, refreshing, scanning
 from fqgview.library.index.pool import WorkerPool
 from fqgview.library.library import Library
 from fqgview.library.model import Sort
+from fqgview.library.search import ranking
 
 
 def note(n):
@@ -108,7 +109,7 @@ def test_damage_to_the_search_terms_is_repaired_at_their_next_check(library, hom
 
 
 def test_a_fault_of_the_program_is_reported_and_costs_no_index(library, home, monkeypatch):
-    monkeypatch.setattr(fulltext, "WEIGHTS", "no such syntax")
+    monkeypatch.setattr(ranking, "_COUNTS", "no such syntax")
     files = list(home.rglob("index.sqlite"))
     with pytest.raises(FqgviewError, match="syntax error"):
         library.search("note", sort=Sort.RELEVANCE)

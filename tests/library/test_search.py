@@ -12,7 +12,7 @@ from fqgview.library.model import Sort
 from fqgview.library.search.hits import locate
 from fqgview.library.search.query import parse
 from fqgview.present.matches import find_pattern, pattern
-from fqgview.services.learning import learn
+from fqgview.services.findings import find_out
 from fqgview.services.marking import set_read
 
 BO = "Bo Ek <bo@example.org>"
@@ -38,7 +38,7 @@ MAILS = [
 def library(tmp_path):
     with Library([write(tmp_path, {"box": mbox(*MAILS)})]) as library:
         library.refresh()
-        learn(library, library.search())
+        find_out(library, library.search())
         yield library
 
 
@@ -153,7 +153,7 @@ def test_any_text_is_a_query(library):
         "OR a",
         "NOT",
         "a)",
-        "cc:bo",
+        "label:bo",
         "is:shiny",
         "tag:",
         "from:",

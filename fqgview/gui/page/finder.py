@@ -13,7 +13,7 @@ from fqgview.gui.common.widgets import Label, Panel, across, button
 from fqgview.gui.page.scroller import contents
 from fqgview.gui.page.view import PageView
 from fqgview.present.matches import find_pattern
-from fqgview.present.pages.rows import Row, Style
+from fqgview.present.pages.rows import FOLDS, Row, Style
 
 _MOST_MATCHES = 5_000
 _SLICE_SECONDS = 0.01
@@ -100,7 +100,7 @@ class Finder(Panel):
         for row in self._view.page:
             if row.post is None or row.style is Style.BRANCH:  # The brief only repeats what is below it.
                 continue
-            places: list[tuple[int | None, Row]] = [] if row.style is Style.FOLD else [(None, row)]
+            places: list[tuple[int | None, Row]] = [] if row.style in FOLDS else [(None, row)]
             if any(len(inner.text) > 100_000 or pattern.search(inner.text) for inner in row.folded):
                 places += enumerate(contents(row))
             for piece, place in places:

@@ -3,14 +3,12 @@
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
 from pathlib import Path
 
 from fqgview.library.index import findings, fulltext
+from fqgview.library.index.attached import indexed_terms
 from fqgview.library.index.pool import WorkerPool
-from fqgview.library.index.records import load_message
-from fqgview.library.index.storage import DamagedIndexError, set_state, state, transaction
-from fqgview.library.index.terms import Paragraphs, message_terms, terms_crc
+from fqgview.library.index.storage import set_state, state, transaction
 from fqgview.library.threading.rethread import rethread
 
 _ORPHANS = "SELECT mail FROM orphans"
@@ -36,7 +34,8 @@ def erase_orphans(connection: sqlite3.Connection, workers: WorkerPool) -> None:
 
 def _delete(connection: sqlite3.Connection) -> None:
     run = connection.execute
-    fulltext.remove(connection, _terms(connection))
+    mails = run("SELECT mail FROM orphans CROSS JOIN messages USING (mail) ORDER BY mail").fetchall()
+    fulltext.remove(connection, ((mail, indexed_terms(connection, mail)) for (mail,) in mails))
     fingerprints = run(
         f"SELECT value, mails.id FROM mails, json_each(fingerprints) WHERE mails.id IN ({_ORPHANS})"
     )
@@ -44,7 +43,7 @@ def _delete(connection: sqlite3.Connection) -> None:
         "DELETE FROM fingerprints WHERE fingerprint = ? AND mail = ?", sorted(fingerprints)
     )
     run(f"DELETE FROM mails WHERE id IN ({_ORPHANS})")
-    for table in "messages", "flaws", "quotes", "orphans":
+    for table in "messages", "attached", "patches", "flaws", "quotes", "orphans":
         run(f"DELETE FROM {table} WHERE mail IN ({_ORPHANS})")
     run("DELETE FROM folders WHERE NOT EXISTS (SELECT 1 FROM copies WHERE folder = folders.id)")
     findings.drop_outdated(connection)
@@ -66,16 +65,3 @@ def _has_room_to_vacuum(connection: sqlite3.Connection) -> bool:
     (name,) = connection.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()
     file = Path(os.fsdecode(name))
     return shutil.disk_usage(file.parent).free > 2 * file.stat().st_size
-
-
-def _terms(connection: sqlite3.Connection) -> Iterator[tuple[int, fulltext.Terms]]:
-    """The terms are not stored a second time, so they are worked out again."""
-    rows = connection.execute(
-        f"SELECT mail, terms_crc FROM messages WHERE mail IN ({_ORPHANS}) ORDER BY mail"
-    )
-    for mail, crc in rows.fetchall():
-        message = load_message(connection, mail)
-        terms, _ = message_terms(message, Paragraphs.of(message.body))
-        if terms_crc(terms) != crc:
-            raise DamagedIndexError
-        yield mail, terms

@@ -7,9 +7,11 @@ from fqgview.errors import UnreadableError
 from fqgview.library.index.fulltext import Terms
 from fqgview.library.index.records import packed
 from fqgview.library.index.terms import Paragraphs, message_terms, terms_crc
+from fqgview.library.index.versions import patch_record
 from fqgview.library.threading.facts import facts_of
 from fqgview.library.threading.fingerprints import all_fingerprints
 from fqgview.mail.decode.mime import decode
+from fqgview.mail.file_text import kind_of
 
 
 class Record(NamedTuple):
@@ -20,7 +22,9 @@ class Record(NamedTuple):
     fingerprints: str  # A JSON list.
     terms: Terms
     terms_crc: int
-    language: str
+    languages: list[str]
+    files: list[int]  # The numbers of the attachments whose text can be searched.
+    patch: str | None
 
 
 def extract_all(mails: list[bytes]) -> list[Record | str]:
@@ -39,6 +43,16 @@ def _records(mails: list[bytes]) -> Iterator[Record]:
     paragraphs = [Paragraphs.of(message.body) for message in messages]
     all_facts = list(map(facts_of, messages, paragraphs))
     all_terms = list(map(message_terms, messages, paragraphs))
-    for message, facts, (terms, language) in zip(messages, all_facts, all_terms, strict=True):
+    for message, facts, (terms, languages) in zip(messages, all_facts, all_terms, strict=True):
         fingerprints = f"[{','.join(map(str, all_fingerprints(facts)))}]"
-        yield Record(packed(tuple(facts)), packed(message), fingerprints, terms, terms_crc(terms), language)
+        files = [number for number, file in enumerate(message.attachments) if kind_of(file)]
+        yield Record(
+            packed(tuple(facts)),
+            packed(message),
+            fingerprints,
+            terms,
+            terms_crc(terms),
+            languages,
+            files,
+            patch_record(message),
+        )

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from fqgview.library.index.storage import set_state, state
+from fqgview.text.words import words
 
 PRESENT, RECOVERED = "terms", "recovered_terms"
-WEIGHTS = "4, 1, 0.3, 1, 1, 0.05"  # Of those columns, for relevance.
 _MERGED_PAGES = 200  # At most, after a small change.
 
 
@@ -17,10 +17,12 @@ class Terms(NamedTuple):
 
     subject: bytes
     sender: bytes
-    recipients: bytes
-    files: bytes
+    recipients: bytes  # To and Bcc.
+    cc: bytes
+    files: bytes  # Their names.
     prose: bytes  # The writer's own.
     rest: bytes  # Quotes, logs and signatures.
+    attached: bytes  # The text of the files.
 
 
 _COLUMNS, _PLACES = ", ".join(Terms._fields), ", ".join("?" * len(Terms._fields))
@@ -37,20 +39,19 @@ def languages(connection: sqlite3.Connection) -> list[str]:
 
 
 def add_languages(connection: sqlite3.Connection, found: Iterable[str]) -> None:
-    if (wanted := set(found) - {"en"}) and not wanted.issubset(known := languages(connection)):
+    if (wanted := set(found)) and not wanted.issubset(known := languages(connection)):
         set_state(connection, "languages", json.dumps(sorted(wanted.union(known))))
+
+
+def names(connection: sqlite3.Connection, view: int, address: str) -> bool:
+    """Whether any mail of the view is from or to this address."""
+    phrase = f'{{sender recipients cc}} : "{" ".join(words(address))}"'
+    found = "SELECT 1 FROM terms(?) CROSS JOIN members ON view = ? AND mail = terms.rowid"
+    return bool(connection.execute(found, [phrase, view]).fetchone())
 
 
 def shards(connection: sqlite3.Connection) -> list[str]:
     return [PRESENT]
-
-
-def prepare(connection: sqlite3.Connection) -> None:
-    pass
-
-
-def record_checksums(connection: sqlite3.Connection) -> None:
-    pass
 
 
 def insert(connection: sqlite3.Connection, table: str, rows: Iterable[tuple[int, Terms]]) -> None:

@@ -2,12 +2,19 @@
 
 import sqlite3
 
+from fqgview.graph.inclusive import inclusive_posts
 from fqgview.graph.model import Graph, Post
 from fqgview.library.index import fulltext
-from fqgview.library.index.terms import make_terms
+from fqgview.library.index.terms import Paragraphs, message_terms
+from fqgview.library.search.hits import own_text, passed_on_text
+from fqgview.mail.message import Message
 
 
 def add(connection: sqlite3.Connection, graph: Graph, revision: str) -> None:
+    messages = (graph.posts[index].message for index in inclusive_posts(graph))
+    connection.executemany(
+        "INSERT OR IGNORE INTO inclusive VALUES (?, ?)", ((revision, m.key) for m in messages if m)
+    )
     for post in graph.posts:
         if post.recovered:
             _add_recovered(connection, graph, revision, post)
@@ -17,7 +24,8 @@ def drop(connection: sqlite3.Connection, condition: str) -> None:
     """The condition is SQL about `revision`."""
     unwanted = f"SELECT id FROM recovered WHERE {condition}"
     connection.execute(f"DELETE FROM {fulltext.RECOVERED} WHERE rowid IN ({unwanted})")
-    connection.execute(f"DELETE FROM recovered WHERE {condition}")
+    for table in "recovered", "inclusive":
+        connection.execute(f"DELETE FROM {table} WHERE {condition}")
 
 
 def _add_recovered(connection: sqlite3.Connection, graph: Graph, revision: str, post: Post) -> None:
@@ -25,7 +33,9 @@ def _add_recovered(connection: sqlite3.Connection, graph: Graph, revision: str, 
     date = post.date.timestamp() if post.date and post.date.year > 1970 else None
     id = connection.execute("INSERT INTO recovered VALUES (NULL, ?, ?)", (revision, date)).lastrowid
     assert id
-    text = "\n".join(graph.text_of(graph.fragments[fragment]) for fragment in post.fragments)
-    terms, language = make_terms(post.subject or graph.subject, post.author, post.to + post.cc, [], text, "")
+    header = Message(post.subject or graph.subject, post.author, post.to, post.cc)
+    terms, languages = message_terms(
+        header, Paragraphs([own_text(graph, post)], [passed_on_text(graph, post)])
+    )
     fulltext.insert(connection, fulltext.RECOVERED, [(id, terms)])
-    fulltext.add_languages(connection, [language])
+    fulltext.add_languages(connection, languages)

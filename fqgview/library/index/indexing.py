@@ -127,9 +127,14 @@ class Indexer:
             "INSERT INTO messages (mail, message, crc, terms_crc) VALUES (?, ?, ?, ?)",
             ((mail, *record.message, record.terms_crc) for mail, _, record in records),
         )
+        run(
+            "INSERT INTO attached (mail, number) VALUES (?, ?)",
+            ((mail, number) for mail, _, record in records for number in record.files),
+        )
+        run("INSERT INTO patches VALUES (?, ?)", ((mail, r.patch) for mail, _, r in records if r.patch))
         terms = [(mail, record.terms) for mail, _, record in records]
         fulltext.insert(self._connection, fulltext.PRESENT, terms)
-        fulltext.add_languages(self._connection, (record.language for *_, record in records))
+        fulltext.add_languages(self._connection, (each for *_, r in records for each in r.languages))
         if batch.new:
             set_state(self._connection, "last mail", batch.new[-1][0])
 

@@ -9,7 +9,7 @@ _REVISION = 12
 
 # Vowel signs are inside words, as in "किताब". Accents have been taken off before.
 _TOKENIZER = "unicode61 remove_diacritics 0 categories 'L* N* Co Mn Mc' separators '\ufe0e\ufe0f'"
-_TERMS = f'subject, sender, recipients, files, prose, rest, tokenize = "{_TOKENIZER}"'
+_TERMS = f'subject, sender, recipients, cc, files, prose, rest, attached, tokenize = "{_TOKENIZER}"'
 
 SCHEMA = f"""
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -33,10 +33,16 @@ CREATE TABLE mails (
 CREATE TABLE messages (mail INTEGER PRIMARY KEY, crc INT, terms_crc INT, message BLOB);
 CREATE TABLE flaws (mail INTEGER PRIMARY KEY, reason TEXT);
 CREATE TABLE fingerprints (fingerprint INT, mail INT, PRIMARY KEY (fingerprint, mail)) WITHOUT ROWID;
+-- The attachments whose text is searched. That is NULL until they have been read.
+CREATE TABLE attached (mail INT, number INT, name TEXT, flaw TEXT, text TEXT, PRIMARY KEY (mail, number));
+CREATE INDEX attached_unread ON attached (mail) WHERE text IS NULL;
+CREATE INDEX attached_flawed ON attached (mail) WHERE flaw != '';
+-- What a patch or a cover letter says of itself.
+CREATE TABLE patches (mail INTEGER PRIMARY KEY, record TEXT);
 CREATE TABLE quotes (mail INTEGER PRIMARY KEY, words BLOB);
 -- Mails that have lost a copy, and are erased if it was their last.
 CREATE TABLE orphans (mail INTEGER PRIMARY KEY);
-CREATE VIRTUAL TABLE terms USING fts5 ({_TERMS}, content = '');
+CREATE VIRTUAL TABLE terms USING fts5 ({_TERMS}, content = '', columnsize = 0);
 -- Merging segments as they come would slow indexing.
 INSERT INTO terms (terms, rank) VALUES ('automerge', 0), ('crisismerge', 48);
 
@@ -64,12 +70,18 @@ CREATE INDEX conversations_by_family ON conversations (view, family) WHERE famil
 CREATE INDEX conversations_by_id ON conversations (id, view);
 CREATE INDEX conversations_by_date ON conversations (view, date, id);
 CREATE INDEX conversations_by_revision ON conversations (revision, view);
+-- One sending of a patch series, by its first mail. `is_superseded` holds for its whole conversation.
+CREATE TABLE versions (
+    view INT, mail INT, conversation INT, previous INT, is_superseded INT, PRIMARY KEY (view, mail)
+) WITHOUT ROWID;
+CREATE INDEX versions_by_previous ON versions (view, previous);
 
 -- What analysis has found out about a conversation in one revision, whichever views hold it.
 CREATE TABLE findings (revision TEXT PRIMARY KEY, recovered INT, headline TEXT, status TEXT) WITHOUT ROWID;
 CREATE TABLE recovered (id INTEGER PRIMARY KEY, revision TEXT, date REAL);
 CREATE INDEX recovered_by_revision ON recovered (revision);
 CREATE VIRTUAL TABLE recovered_terms USING fts5 ({_TERMS}, columnsize = 0);
+CREATE TABLE inclusive (revision TEXT, key TEXT, PRIMARY KEY (revision, key)) WITHOUT ROWID;
 CREATE TABLE requests (
     revision TEXT, is_own INT, person TEXT, message TEXT, text TEXT, sentence INT, deadline TEXT, due TEXT,
     PRIMARY KEY (revision, is_own, person, message)
@@ -89,6 +101,7 @@ CREATE TRIGGER view_removed AFTER DELETE ON views BEGIN
     DELETE FROM pending WHERE view = old.id;
     DELETE FROM members WHERE view = old.id;
     DELETE FROM conversations WHERE view = old.id;
+    DELETE FROM versions WHERE view = old.id;
 END;
 """
 

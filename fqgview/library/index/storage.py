@@ -18,6 +18,13 @@ from fqgview.paths import cache_folder, private_file
 
 _NAME = "index.sqlite"
 _PREFIX = f"{VERSION:08x}-"
+_NO_ROOM = (
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR_WRITE,
+    sqlite3.SQLITE_IOERR_SHMSIZE,
+    sqlite3.SQLITE_IOERR_SHMOPEN,
+    sqlite3.SQLITE_READONLY,
+)
 
 
 class DamagedIndexError(Exception):
@@ -62,9 +69,10 @@ class IndexFolder:
         return [int(name.removeprefix(_PREFIX)) for name in names if name.startswith(_PREFIX)]
 
 
-def connect(path: Path) -> sqlite3.Connection:
+def connect(path: Path, *, read_only: bool = False) -> sqlite3.Connection:
     path.parent.mkdir(mode=0o700, exist_ok=True)
-    connection = sqlite3.connect(private_file(path), timeout=60, isolation_level=None)
+    name = f"{path.absolute().as_uri()}?mode=ro&readonly_shm=1" if read_only else private_file(path)
+    connection = sqlite3.connect(name, timeout=60, isolation_level=None, uri=read_only)
     try:
         connection.executescript(
             """PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;
@@ -78,6 +86,8 @@ def connect(path: Path) -> sqlite3.Connection:
         _use_write_ahead_log(connection)
     except BaseException as error:
         connection.close()
+        if is_full(error) and not read_only and path.stat().st_size:
+            return connect(path, read_only=True)
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR and path.stat().st_size:
             raise DamagedIndexError from error  # "Unsupported file format".
         raise
@@ -116,6 +126,21 @@ def transaction(connection: sqlite3.Connection, writes: bool = True) -> Iterator
     connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
     with connection:
         yield
+
+
+def is_full(error: BaseException) -> bool:
+    """Whether a write failed for lack of room, or because the index was opened read-only for that reason."""
+    return getattr(error, "sqlite_errorcode", None) in _NO_ROOM
+
+
+@contextmanager
+def unless_full() -> Iterator[None]:
+    """Around a write that can wait, so that indexed mail still opens on a full disk."""
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if not is_full(error):
+            raise
 
 
 def state(connection: sqlite3.Connection, name: str, default: Any = None) -> Any:

@@ -1,15 +1,16 @@
 """Sorts the text of a message into the columns that are searched."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from string import ascii_letters
 from typing import NamedTuple
 from zlib import crc32
 
 from fqgview.library.index.fulltext import Terms, language_word
-from fqgview.library.index.spelling import as_indexed
+from fqgview.library.index.spelling import as_indexed, signed_words, signs_as_letters
 from fqgview.mail.message import Message, Person
-from fqgview.text.language import detect_language
+from fqgview.mail.people import untagged
+from fqgview.text.language import other_language
 
 _END_OF_OWN_TEXT = re.compile(
     r"\n(?:-- ?\n|\*?(?:From|Von|De|Da|Van|Från|Fra|Od|От) ?:\*? |-----Original|_{20})"
@@ -17,7 +18,6 @@ _END_OF_OWN_TEXT = re.compile(
 _QUOTED_LINES = re.compile(r"(\n>.*+(?:\n>.*+)*+)")
 _IN_PROSE = (ascii_letters + " \n.,'?!").encode() + bytes(range(128, 256))
 _MOST_SYMBOLS_IN_PROSE = 0.15
-_ENGLISH = re.compile(r" (?:the|and|your?|this|that|with|have|should|would|it|can|from|what|there)[ \n]")
 _SHORTEST_LOG = 80
 _SAMPLE_CHARACTERS = 1_500
 
@@ -46,23 +46,36 @@ def _is_log(paragraph: bytes) -> bool:
     return len(paragraph.translate(None, _IN_PROSE)) > _MOST_SYMBOLS_IN_PROSE * len(paragraph)
 
 
-def message_terms(message: Message, paragraphs: Paragraphs) -> tuple[Terms, str]:
-    """With the language whose stems apply to them."""
-    people = (*message.to, *message.cc, *message.bcc)
-    files = [attachment.name for attachment in message.attachments]
+def message_terms(message: Message, paragraphs: Paragraphs, attached: str = "") -> tuple[Terms, list[str]]:
+    """With the languages other than English whose stems apply to them."""
     prose, rest = map("\n".join, paragraphs)
-    return make_terms(message.subject, message.sender, people, files, prose, rest)
+    found = other_language(f"{message.subject}\n{prose[:_SAMPLE_CHARACTERS]}"), other_language(attached)
+    languages = [language for language in found if language]
+    terms = Terms(
+        subject=_text(message.subject),
+        sender=_people([message.sender] if message.sender else []),
+        recipients=_people(message.to + message.bcc),
+        cc=_people(message.cc),
+        files=_text(" ".join([file.name for file in message.files])),
+        prose=_text(prose),
+        rest=_text(" ".join([rest, *map(language_word, languages)])),
+        attached=_text(attached),
+    )
+    return terms, languages
 
 
-def make_terms(
-    subject: str, sender: Person | None, recipients: Iterable[Person], files: list[str], prose: str, rest: str
-) -> tuple[Terms, str]:
-    sample = prose[:_SAMPLE_CHARACTERS]
-    # Most mail is English, and this is far quicker than finding out properly.
-    language = "en" if _ENGLISH.search(sample) else detect_language(f"{subject}\n{sample}")
-    rest += "" if language == "en" else f" {language_word(language)}"
-    columns = subject, str(sender or ""), " ".join(map(str, recipients)), " ".join(files), prose, rest
-    return Terms._make([as_indexed(column).encode(errors="replace") for column in columns]), language
+def _text(text: str) -> bytes:
+    """A word with a sign stands in its place without it, and once more at the end with it."""
+    if not text:
+        return b""
+    plain = as_indexed(text)
+    return f"{plain} {signs_as_letters(' '.join(signed_words(plain)))}".encode(errors="replace")
+
+
+def _people(people: Sequence[Person]) -> bytes:
+    """Mail to "bo+club@example.org" is mail to "bo@example.org" too."""
+    plain = [untagged(person.address) for person in people if "+" in person.address]
+    return as_indexed(" ".join([*map(str, people), *plain])).encode(errors="replace")
 
 
 def terms_crc(terms: Terms) -> int:

@@ -1,50 +1,55 @@
 """Turns a query into SQL, and runs it on one view of the index."""
 
-import json
 import sqlite3
-from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
 
 from fqgview.analysis.model import Status
 from fqgview.library.flags import LASTING_NAME
 from fqgview.library.index import findings, fulltext
-from fqgview.library.index.spelling import as_indexed
+from fqgview.library.index.storage import listed
 from fqgview.library.model import Flag, Sort
-from fqgview.library.search.inflections import inflections
+from fqgview.library.reading import folder_names
+from fqgview.library.search.expressions import Expressions
 from fqgview.library.search.overlay import Overlay
-from fqgview.library.search.patterns import ends_open
 from fqgview.library.search.query import (
+    ME_IN_HEADER,
     AllOf,
     AnyOf,
     Condition,
     DateBound,
+    FolderName,
     Leaf,
+    MessageId,
     Negation,
     Property,
     Query,
     Term,
-)  # fmt: skip
-from fqgview.text.words import words
+)
+from fqgview.library.search.ranking import relevance
+from fqgview.library.threading.fingerprints import id_hash
 
-_COLUMNS = {"from": "sender", "to": "recipients", "subject": "subject", "filename": "files"}
 _ORDERS = {Sort.SIZE: ["size", "date"], Sort.PEOPLE: ["people", "date"]}
 _OF_MESSAGES: dict[Leaf, str] = {
     Property.UNREAD: "NOT is_read(m.key, m.read)",
     Property.STARRED: "is_starred(m.key, m.starred)",
     Property.BULK: "m.bulk",
     Property.ATTACHMENT: "m.has_attachment",
+    Property.INCLUSIVE: """EXISTS (
+        SELECT 1 FROM conversations AS own CROSS JOIN inclusive USING (revision)
+        WHERE own.view = :view AND own.number = m.conversation AND inclusive.key = m.key
+    )""",
 }
 _REQUESTS = f"SELECT revision FROM {findings.PENDING_REQUESTS}"
 _OF_CONVERSATIONS: dict[Leaf, str] = {
     Property.UNANSWERED: "is_unanswered",
     Property.RECOVERED: "revision IN (SELECT revision FROM findings WHERE recovered)",
     Property.SETTLED: f"revision IN (SELECT revision FROM findings WHERE status = '{Status.SETTLED}')",
+    Property.SUPERSEDED: "number IN (SELECT conversation FROM versions WHERE view = :view AND is_superseded)",
     Property.ASKED: f"revision IN ({_REQUESTS} AND NOT is_own)",
     Property.WAITING: f"revision IN ({_REQUESTS} AND is_own)",
 }
 _MOST_MAILS_OF_PEOPLE = 5_000
-_SHARE_OF_FURTHER_MESSAGES = 0.3
 
 
 class _Target(Enum):
@@ -62,10 +67,10 @@ class Search:
         self._connection, self._view, self._query, self._overlay = connection, view, query, overlay
         self._values: dict[str, object] = {
             "view": view,
-            "me": json.dumps(overlay.me),
-            "done": json.dumps(list(overlay.done)),
+            "me": listed(overlay.me),
+            "done": listed(overlay.done),
         }
-        self._shards, self._languages = fulltext.shards(connection), fulltext.languages(connection)
+        self._expressions = Expressions(fulltext.languages(connection), overlay.me)
         for flag in Flag:
             connection.create_function(f"is_{flag}", 2, overlay.flags.get(flag, lambda _, own: own))
 
@@ -83,18 +88,17 @@ class Search:
         order = order if descending else order.replace("date ASC", "date ASC NULLS LAST")
         rows = self._run(f"SELECT number, id FROM {source} ORDER BY {order} LIMIT {most}").fetchall()
         if is_ranked:
-            scores = self._relevance()
+            scores = relevance(self._connection, self._view, self._query, self._expressions)
             rows = sorted(rows, key=lambda row: scores.get(row[0], 0), reverse=descending)[:limit]
         return [id for _, id in rows]
 
     def undecided(self) -> list[str]:
         """The conversations, newest first, of which more must be found out to decide whether they match."""
         query, condition = self._query, self._query.condition
-        needs_graph = query.needs_analysis or query.mentions(Property.RECOVERED)
-        if not condition or not (query.asks_for_headers or needs_graph):
+        if not condition or not (query.asks_for_headers or query.needs_graph):
             return []
         wanted = self._sql(condition, _Target.CANDIDATE)
-        if not needs_graph:
+        if not query.needs_graph:
             wanted += f" AND NOT {self._has_member(self._sql(condition, _Target.PRESENT))}"
         known = "SELECT revision FROM findings" + " WHERE headline IS NOT NULL" * query.needs_analysis
         rows = self._run(
@@ -116,8 +120,7 @@ class Search:
     def _matching(self, folders: Sequence[int] | None) -> str:
         condition, in_folder = self._query.condition, "1"
         if folders is not None:
-            in_folder = f"""m.mail IN (SELECT mail FROM json_each({self._bind(json.dumps(folders))})
-                CROSS JOIN copies ON folder = value)"""
+            in_folder = self._in_folders(folders)
         present = self._sql(condition, _Target.PRESENT) if condition else "1"
         found = "SELECT DISTINCT +conversation AS conversation FROM members AS m WHERE m.view = :view"
         found += f" AND {present} AND {in_folder}"
@@ -129,7 +132,7 @@ class Search:
         return found
 
     def _sql(self, condition: Condition, target: _Target) -> str:
-        if target is not _Target.CANDIDATE and (expression := self._expression(condition)):
+        if target is not _Target.CANDIDATE and (expression := self._expressions.of(condition)):
             return self._holds(expression, target)
         match condition:
             case AllOf(parts):
@@ -146,25 +149,39 @@ class Search:
                 return "1" if leaf.is_upper else f"c.date >= {self._bind(leaf.moment.timestamp())}"
             date = "m.date" if target is _Target.PRESENT else "min(r.date, c.date)"
             return f"{date} {'<' if leaf.is_upper else '>='} {self._bind(leaf.moment.timestamp())}"
-        if isinstance(leaf, Term) or leaf in (Property.FROM_ME, Property.TO_ME):
+        if isinstance(leaf, Term) or leaf in ME_IN_HEADER:
             # The headers of a recovered message stand in the text of one that quotes it.
-            anywhere = self._expression(leaf, in_field=False)
+            anywhere = self._expressions.of(leaf, in_field=False)
             return self._has_member(self._holds(anywhere, _Target.PRESENT)) if anywhere else "0"
-        if target is _Target.CANDIDATE and leaf in (Property.RECOVERED, Property.SETTLED):
+        if isinstance(leaf, MessageId):
+            fingerprint = self._bind(id_hash(leaf.id))
+            has_id = f"m.mail IN (SELECT mail FROM fingerprints WHERE fingerprint = {fingerprint})"
+            return {_Target.PRESENT: has_id, _Target.RECOVERED: "0"}.get(target) or self._has_member(has_id)
+        if isinstance(leaf, FolderName):
+            folders = folder_names(self._connection, self._view)
+            is_inside = self._in_folders([id for id, name in folders.items() if leaf.names(name)])
+            return is_inside if target is _Target.PRESENT else self._has_member(is_inside)
+        if target is _Target.RECOVERED and leaf is Property.INCLUSIVE:
+            return "0"
+        if target is _Target.CANDIDATE and leaf in (Property.RECOVERED, Property.SETTLED, Property.INCLUSIVE):
             return "1"
         if target is _Target.CANDIDATE and leaf in (Property.ASKED, Property.WAITING):
-            involved = self._expression(AnyOf((Property.FROM_ME, Property.TO_ME)))
+            involved = self._expressions.of(AnyOf((Property.FROM_ME, Property.TO_ME)))
             return self._has_member(self._holds(involved, _Target.PRESENT)) if involved else "0"
         number = "+m.conversation" if target is _Target.PRESENT else "c.number"
         choices = []
         if names := self._overlay.holders.get(leaf):
-            held = f"{LASTING_NAME} IN (SELECT value FROM json_each({self._bind(json.dumps(list(names)))}))"
+            held = f"{LASTING_NAME} IN (SELECT value FROM json_each({self._bind(listed(names))}))"
             choices.append(f"{number} IN (SELECT conversation FROM members WHERE view = :view AND {held})")
         if own := _OF_MESSAGES.get(leaf):
             choices.append(own if target is _Target.PRESENT else self._has_member(own))
         if own := _OF_CONVERSATIONS.get(leaf):
             choices.append(f"{number} IN (SELECT number FROM conversations WHERE view = :view AND {own})")
         return f"({' OR '.join(choices) or 0})"
+
+    def _in_folders(self, folders: Sequence[int]) -> str:
+        ids = self._bind(listed(folders))
+        return f"m.mail IN (SELECT mail FROM json_each({ids}) CROSS JOIN copies ON folder = value)"
 
     def _has_member(self, condition: str) -> str:
         return f"c.number IN (SELECT conversation FROM members AS m WHERE m.view = :view AND {condition})"
@@ -173,54 +190,7 @@ class Search:
         name = self._bind(expression)
         if target is _Target.RECOVERED:
             return f"r.id IN (SELECT rowid FROM {fulltext.RECOVERED}({name}))"
-        return f"m.mail IN ({' UNION ALL '.join(f'SELECT rowid FROM {t}({name})' for t in self._shards)})"
-
-    def _expression(self, condition: Condition, in_field: bool = True) -> str:
-        """The condition in FTS5's own language, or "" if it is about more than words."""
-        match condition:
-            case Term():
-                return self._term(condition, in_field)
-            case Property.FROM_ME | Property.TO_ME:
-                field = condition.partition(":")[0]
-                return self._expression(
-                    AnyOf(tuple(Term(tuple(words(a)), field) for a in self._overlay.me)), in_field
-                )
-            case AllOf(parts) | AnyOf(parts) if parts:
-                inner = [self._expression(part, in_field) for part in parts]
-                operator = " AND " if isinstance(condition, AllOf) else " OR "
-                return f"({operator.join(inner)})" if all(inner) else ""
-        return ""
-
-    def _term(self, term: Term, in_field: bool) -> str:
-        # Words hold only letters and digits, so nothing typed can act as FTS5 syntax.
-        column = f"{_COLUMNS[term.field]} : " if term.field and in_field else ""
-        typed = f'"{as_indexed(" ".join(term.words))}"{"*" * ends_open(term)}'
-        if not term.is_stemmed:
-            return column + typed
-        (word,) = term.words
-        english = inflections(word, "en")
-        choices = [f"{column}({' OR '.join([typed, *_quoted(english - {word})])})"]
-        for language in self._languages:
-            if forms := _quoted(inflections(word, language) - english):
-                choices.append(f'({column}({" OR ".join(forms)}) AND "{fulltext.language_word(language)}")')
-        return f"({' OR '.join(choices)})"
-
-    def _relevance(self) -> dict[int, float]:
-        """BM25 of each conversation's best message, and a little for the others."""
-        terms = self._query.terms("", "subject", "filename")
-        if not terms:
-            return {}
-        name, scores = self._bind(self._expression(AnyOf(tuple(terms)))), defaultdict(list)
-        for table in self._shards:
-            for conversation, score in self._run(
-                f"""SELECT conversation, -bm25({table}, {fulltext.WEIGHTS}) FROM {table}({name})
-                CROSS JOIN members ON view = :view AND mail = {table}.rowid WHERE mail = shown"""
-            ):
-                scores[conversation].append(score)
-        return {
-            conversation: sum(s * _SHARE_OF_FURTHER_MESSAGES**n for n, s in enumerate(sorted(found)[::-1]))
-            for conversation, found in scores.items()
-        }
+        return f"m.mail IN (SELECT rowid FROM terms({name}))"
 
     def _bind(self, value: object) -> str:
         name = f"v{len(self._values)}"
@@ -229,7 +199,3 @@ class Search:
 
     def _run(self, sql: str) -> sqlite3.Cursor:
         return self._connection.execute(sql, self._values)
-
-
-def _quoted(forms: frozenset[str]) -> list[str]:
-    return [f'"{as_indexed(form)}"' for form in sorted(forms)]
