@@ -1,76 +1,91 @@
 """Who still owes an answer to whom, whoever the reader is."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from fqgview.analysis.model import Analysis
-from fqgview.analysis.request_wording import expects_answer, is_circular
+from fqgview.analysis.request_wording import expects_answer, is_circular, is_firm, is_question, says
 from fqgview.graph.model import Aside, Graph, Post, Sentence
 from fqgview.mail.message import Message, Person
-from fqgview.mail.people import name_words, same_person
+from fqgview.mail.people import name_words, same_person, untagged
 from fqgview.quoting.lines import Zone
 from fqgview.text.deadlines import Deadline, find_deadline
 from fqgview.text.words import words
 
-_MOST_ADDRESSEES = 12  # A request to more is an announcement, unless it names somebody or a deadline.
+_MOST_ADDRESSEES = 12  # Mail to more is an announcement, and only its firm requests count.
 _MOST_EVER = 200
+_LONGEST_NOTE = 15  # Sentences. In a longer text, many questions are rhetorical.
+_CLOSING_SENTENCES = 2
+_LEAST_TELLING_WORDS = 7  # A shorter request, such as "Please let me know", does not say what about.
 _VOCATIVE = re.compile(r"^(?:(?:and|also|hi|hey),? )?@?([^\W\d_]+)(?: ?[,:–—]| -)|, ([^\W\d_]+)\?$", re.I)
 
 
 @dataclass(frozen=True, slots=True)
 class PendingRequest:
-    """A request that one person has yet to answer, or is waiting for an answer to."""
+    """What one message asks of a person who has yet to answer, or what its writer is waiting for."""
 
     person: str  # The address in lower case or, where there is none, the name.
     is_own: bool  # Whether that person asked.
     sentence: int
+    passage: tuple[int, ...]  # The sentence, with a neighbour if only that says what it is about.
     deadline: Deadline | None
 
 
 def pending_requests(analysis: Analysis) -> list[PendingRequest]:
-    """At most one each way for each person: the latest that names a deadline, or else the latest."""
-    graph = analysis.graph
-    found: dict[tuple[str, bool], PendingRequest] = {}
-    by_post: dict[int, list[Sentence]] = defaultdict(list)
-    for sentence in (graph.sentences[i] for i in analysis.understanding.requests):
-        post = graph.post_of(sentence)
-        gives_orders = bool(analysis.patches) or not (post.message and post.message.list_id)
-        if expects_answer(sentence.text, gives_orders=gives_orders):
-            by_post[post.index].append(sentence)
-    ended = _outcome_post(analysis)
-    for number, sentences in sorted(by_post.items()):
-        post = graph.posts[number]
+    """For each message, at most one each way for each person."""
+    graph, ending = analysis.graph, analysis.understanding.ending
+    ended = 0 if ending is None else graph.post_of(graph.sentences[ending]).index
+    found: list[PendingRequest] = []
+    for post in graph.posts:
         message = post.message
         # On a list, anybody's answer will do once it has settled the matter.
-        if message and not (is_circular(message) or (message.list_id and number < ended)):
-            for request in reversed([*_unanswered(graph, post, message, sentences)]):
-                key = request.person, request.is_own
-                if request.deadline or key not in found or not found[key].deadline:
-                    found[key] = request
-    return list(found.values())
+        if not message or message.discarded or (message.list_id and post.index < ended):
+            continue
+        if (requests := _requests(analysis, post, message)) and not is_circular(message):
+            best: dict[tuple[str, bool], PendingRequest] = {}
+            for request in _unanswered(graph, post, message, requests):
+                best.setdefault((request.person, request.is_own), request)
+            found += best.values()
+    return found
 
 
-def _outcome_post(analysis: Analysis) -> int:
-    graph, ending = analysis.graph, analysis.understanding.ending
-    return 0 if ending is None else graph.post_of(graph.sentences[ending]).index
+def _requests(analysis: Analysis, post: Post, message: Message) -> list[Sentence]:
+    """The sentences of a post that await an answer. The one that says most comes first."""
+    graph, likely = analysis.graph, analysis.understanding.requests
+    prose = _prose(graph, post)
+    gives_orders = bool(analysis.patches) or not message.list_id
+
+    def is_request(place: int, sentence: Sentence) -> bool:
+        text, is_likely = sentence.text, sentence.index in likely
+        if graph.language != "en":  # The wording that the rules know is English.
+            return is_likely
+        is_buried = len(prose) > _LONGEST_NOTE and place < len(prose) - _CLOSING_SENTENCES
+        if is_buried and not (says("reader", text) or is_firm(text)):
+            return False
+        return expects_answer(text, is_likely=is_likely, gives_orders=gives_orders)
+
+    def worth(sentence: Sentence) -> tuple[bool, ...]:
+        has_deadline = bool(_deadline(graph, sentence, message))
+        return has_deadline, not _is_vague(sentence), is_question(sentence.text), sentence.index in likely
+
+    return sorted((s for place, s in enumerate(prose) if is_request(place, s)), key=worth, reverse=True)
 
 
 def _unanswered(
-    graph: Graph, post: Post, message: Message, sentences: Sequence[Sentence]
+    graph: Graph, post: Post, message: Message, requests: Sequence[Sentence]
 ) -> Iterator[PendingRequest]:
-    """Questions first, since "Please advise" says less, and otherwise the likeliest."""
     if not (asker := message.sender):
         return
     answerers = _answerers(graph, post)
-    for sentence in sorted(sentences, key=lambda sentence: not sentence.text.endswith("?")):
+    for sentence in requests:
         deadline = _deadline(graph, sentence, message)
+        request = sentence.index, _passage(graph, post, sentence), deadline
         if not answerers:
-            yield PendingRequest(_handle(asker), True, sentence.index, deadline)
+            yield PendingRequest(_handle(asker), True, *request)
         for person in _addressees(graph, post, message, sentence, bool(deadline)):
-            if not any(same_person(person, other) for other in (asker, *answerers)):
-                yield PendingRequest(_handle(person), False, sentence.index, deadline)
+            if not any(_is_same(person, other) for other in (asker, *answerers)):
+                yield PendingRequest(_handle(person), False, *request)
 
 
 def _answerers(graph: Graph, post: Post) -> set[Person]:
@@ -98,17 +113,38 @@ def _addressees(
     for names in called, greeting:
         if named := _named(names, reached):
             return named
-    most = _MOST_EVER if has_deadline else _MOST_ADDRESSEES
+    # Reply All puts everybody into To, while the writer goes on talking to one of them.
+    answered = [person for person in message.to if parent and _is_same(person, parent)]
+    if answered and (message.list_id or not says("crowd", f"{greeting} {sentence.text}")):
+        return [*replied_to, *answered]
+    most = _MOST_EVER if has_deadline or is_firm(sentence.text) else _MOST_ADDRESSEES
     return [*replied_to, *message.to] if len(message.to) <= most else []
 
 
 def _named(text: str, people: Sequence[Person]) -> list[Person]:
     """Of two who share a name, the first is meant."""
     found = []
-    for word in set(words(text)) - {"all", "team", "list", "users", "everyone"}:
+    for word in (word for word in set(words(text)) if not says("no_name", word)):
         if first := next((person for person in people if word in name_words(person)), None):
             found += [person for person in people if same_person(first, person)]
     return found
+
+
+def _passage(graph: Graph, post: Post, request: Sentence) -> tuple[int, ...]:
+    prose = [sentence.index for sentence in _prose(graph, post)]
+    place = prose.index(request.index)
+    if request.text.endswith(":") or (_is_vague(request) and not place):
+        return tuple(prose[place : place + 2])
+    return tuple(prose[place - _is_vague(request) : place + 1])
+
+
+def _is_vague(request: Sentence) -> bool:
+    return len(words(request.text)) < _LEAST_TELLING_WORDS
+
+
+def _prose(graph: Graph, post: Post) -> list[Sentence]:
+    own = (graph.sentences[i] for fragment in post.fragments for i in graph.fragments[fragment].sentences)
+    return [sentence for sentence in own if sentence.kind == "prose"]
 
 
 def _deadline(graph: Graph, sentence: Sentence, message: Message) -> Deadline | None:
@@ -124,5 +160,9 @@ def _deadline(graph: Graph, sentence: Sentence, message: Message) -> Deadline | 
     return None
 
 
+def _is_same(one: Person, other: Person) -> bool:
+    return same_person(*(Person(person.name, untagged(person.address)) for person in (one, other)))
+
+
 def _handle(person: Person) -> str:
-    return (person.address or person.name).lower()
+    return (untagged(person.address) or person.name).lower()

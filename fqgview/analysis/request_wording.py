@@ -1,61 +1,106 @@
-"""Tells a request that expects an answer from courtesies, advice and advertising that look like one."""
+"""Tells a request that awaits an answer from courtesies, advice, advertising and robots that look like one.
+
+The wording is in resources/cues/requests.toml.
+"""
 
 import re
+import tomllib
+from functools import cache
 
-from fqgview.mail.message import Message
+from fqgview.mail.message import Message, Person
+from fqgview.mail.people import name_words
 from fqgview.mail.subjects import has_reply_prefix, list_tags
+from fqgview.paths import resource
 from fqgview.text.deadlines import find_deadline
+from fqgview.text.patterns import URL
+from fqgview.text.words import words
 
-_FOOTER = 2_000  # Characters.
-_COURTESY = re.compile(
-    r"\b(?:if|should) (?:you|anyone|there) (?:have|has|need|are|is|require)s? "
-    r"(?:any|other|further|more|quest)"
-    r"|\b(?:with|have) (?:any )?(?:further |other )?questions\b|\b(?:feel free|hesitate) to\b"
-    r"|\bplease (?:note|find|see|be (?:advised|aware)|disregard|ignore|excuse|forgive|refer|treat|do not"
-    r"|don['’]t|allow \d|(?:recall|remember) that|(?:keep|bear) in mind)\b"
-    r"|\bif you (?:want|need|would like) (?:any )?(?:help|assistance)\b"
-    r"|^(?:if|should) you (?:wish|want|would like)\b.*\bplease\b",
-    re.IGNORECASE,
-)
-_FIELD = re.compile(r"(?:when|where|what|who|why):", re.IGNORECASE)
-_ASKING = re.compile(
-    r"[?？]|\b(?:please|pl[sz]|kindly|rsvp|let (?:me|us) know|(?:can|could|would|will) you|wondering"
-    r"|(?:would|['’]d|be)(?: \w+)? appreciated?|appreciate (?:any|it if)"
-    r"|grateful|would like|['’]d like|(?:I|we) (?:\w+ )?(?:need|want|request|ask)"
-    r"|you (?:must|need to|have to|are (?:asked|requested|required))|get back to)\b",
-    re.IGNORECASE,
-)
-_ADVICE = re.compile(
-    r"\b(?:you(?:['’]ll| will)? (?:might|may|could|can|probably)|I(?:['’]d| would)? (?:suggest|recommend))\b"
-    r"|^(?:try|consider)\b",
-    re.IGNORECASE,
-)
-_STATEMENT = re.compile(r"(?:I|we|it|this|that|the|there|they|he|she|per|as|any)\b", re.IGNORECASE)
-_WAY_OUT = re.compile(
-    r"\bun-?subscribe\b|\bopt[ -]out\b|\b(?:be removed|remove (?:yourself|your \w+(?: \w+)?)) from\b"
-    r"|\b(?:no longer|do not|don['’]t) (?:wish|want) to receive\b|\b(?:cease|stop) receiving\b",
-    re.IGNORECASE,
-)
+_FOOTER = 2_500  # Characters.
+_LONGEST_LETTER = 3_000  # Characters. Few people open a conversation with more.
+_MANY_LINKS = 4
+_FIELD = re.compile(r"(?:when|where|what|who|why|subject):", re.IGNORECASE)
+_QUOTATION = re.compile(r'"[^"]*"|“[^”]*”')
+_QUESTION_MARK = re.compile(r"[^\W_][ )'.!]{0,2}[?？](?![\w.])")
+_VOCATIVE_OR_NUMBER = re.compile(r"^(?:[\W\d]+|\w+ ?[,:–—-] )")
 
 
-def expects_answer(text: str, *, gives_orders: bool) -> bool:
-    """`gives_orders` is false where a bare imperative is advice, as on a users' list."""
-    if _FIELD.match(text):
+def says(kind: str, text: str) -> bool:
+    """Whether the text holds any wording of this kind."""
+    return bool(_wording(kind).search(text.replace("’", "'")))
+
+
+def expects_answer(text: str, *, is_likely: bool, gives_orders: bool) -> bool:
+    """`is_likely` is the thread reader's opinion. Without `gives_orders`, a bare imperative is advice."""
+    text = _QUOTATION.sub("it", text)
+    if _FIELD.match(text) or says("small_talk", text):
         return False
-    if find_deadline(text, None):
+    if is_likely and find_deadline(text, None) and says("asking", text):
         return True
-    if _COURTESY.search(text):
+    if says("courtesy", text) or _is_contingent(text):
         return False
-    if _ASKING.search(text):
+    if says("plain_request", text):
         return True
-    return gives_orders and not (_ADVICE.search(text) or _STATEMENT.match(text))
+    asks = is_question(text) or says("question_start", text) or says("asking", text)
+    return is_likely and (asks or (gives_orders and _is_order(text)))
+
+
+def is_question(text: str) -> bool:
+    return bool(_QUESTION_MARK.search(URL.sub("it", text)))
+
+
+def is_firm(text: str) -> bool:
+    """Whether it asks each of a crowd to act, and not only those whom it may concern."""
+    is_conditional = bool(_wording("condition").match(_VOCATIVE_OR_NUMBER.sub("", text)))
+    return (says("plain_request", text) or says("asking", text)) and not is_conditional
 
 
 def is_circular(message: Message) -> bool:
-    """Whether it is a newsletter or an advertisement, even one whose headers do not say so."""
-    if message.automatic or message.bulk or message.discarded:
+    """Whether it is a newsletter, an advertisement or a program's notice, whatever its headers say."""
+    sender = message.sender or Person("", "")
+    mailbox = " ".join(words(sender.address.partition("@")[0]))
+    if message.automatic or message.bulk or says("robot_name", f"{sender.name} {mailbox}"):
         return True
-    subject = message.subject
-    if message.list_id or message.references or has_reply_prefix(subject) or list_tags(subject):
+    if message.list_id or message.references or has_reply_prefix(message.subject):
         return False  # The footer may be a list's, or that of what is passed on.
-    return bool(_WAY_OUT.search(" ".join(message.body[-_FOOTER:].split())))
+    text = " ".join(message.body.split())
+    has_own_footer = not list_tags(message.subject)
+    if says("no_reply_mailbox", mailbox) or (has_own_footer and says("way_out", text[-_FOOTER:])):
+        return True
+    signs = (
+        says("role_mailbox", mailbox),
+        says("web_action", text),
+        says("small_print", text),
+        len(URL.findall(text)) >= _MANY_LINKS or len(text) > _LONGEST_LETTER,
+        not _is_signed(sender, text),
+    )
+    return sum(signs) >= 2
+
+
+def _is_signed(sender: Person, text: str) -> bool:
+    """Whether somebody speaks in it: as "I", or by the sender's first and last name."""
+    name = name_words(sender)
+    return says("writer", text) or (len(name) > 1 and not name.isdisjoint(words(URL.sub("", text))))
+
+
+def _is_contingent(text: str) -> bool:
+    """As in "Call me if there is a problem". "Could you check if there is one?" is a request."""
+    condition = _wording("condition").search(text)
+    has_contingency = bool(condition and says("contingency", text[condition.end() :]))
+    return has_contingency and not (is_question(text) or says("task", text))
+
+
+def _is_order(text: str) -> bool:
+    text = _VOCATIVE_OR_NUMBER.sub("", text)
+    if lead_in := _wording("lead_in").match(text):
+        text = text[lead_in.end() :].lstrip(", ")
+    return bool(_wording("order").match(text))
+
+
+@cache
+def _wording(kind: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:\b|(?='))(?:{'|'.join(_lists()[kind])})(?:\b|$)", re.IGNORECASE)
+
+
+@cache
+def _lists() -> dict[str, list[str]]:
+    return tomllib.loads(resource("cues", "requests.toml").read_text("utf-8"))

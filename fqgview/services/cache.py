@@ -95,9 +95,9 @@ def _findings(analysis: Analysis) -> Findings:
     graph, requests = analysis.graph, []
     for request in pending_requests(analysis):
         words, due = request.deadline or ("", None)
-        sentence = graph.sentences[request.sentence]
-        post = graph.post_of(sentence)
-        text = short_line(f"{credit(post)}: {sentence.text}", 400)
+        post = graph.post_of(graph.sentences[request.sentence])
+        said = " ".join(graph.sentences[index].text for index in request.passage)
+        text = short_line(f"{credit(post)}: {said}", 400)
         message = lasting_name(post.key)
         requests.append(
             RequestRow(request.person, request.is_own, text, request.sentence, words, due, message)

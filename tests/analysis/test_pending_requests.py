@@ -102,7 +102,7 @@ def test_the_deadline_may_follow_the_request_and_outranks_a_later_request():
     ],
 )
 def test_statements_and_advice_expect_no_answer(text, in_person, on_a_list):
-    assert [expects_answer(text, gives_orders=orders) for orders in (True, False)] == [in_person, on_a_list]
+    assert [expects_answer(text, is_likely=True, gives_orders=orders) for orders in (True, False)] == [in_person, on_a_list]
 
 
 def test_an_offer_to_unsubscribe_marks_an_advertisement_but_not_the_mail_of_a_list():
