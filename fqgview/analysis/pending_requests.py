@@ -28,7 +28,6 @@ class PendingRequest:
     person: str  # The address in lower case or, where there is none, the name.
     is_own: bool  # Whether that person asked.
     sentence: int
-    passage: tuple[int, ...]  # The sentence, with a neighbour if only that says what it is about.
     deadline: Deadline | None
 
 
@@ -80,7 +79,7 @@ def _unanswered(
     answerers = _answerers(graph, post)
     for sentence in requests:
         deadline = _deadline(graph, sentence, message)
-        request = sentence.index, _passage(graph, post, sentence), deadline
+        request = sentence.index, deadline
         if not answerers:
             yield PendingRequest(_handle(asker), True, *request)
         for person in _addressees(graph, post, message, sentence, bool(deadline)):
@@ -130,8 +129,10 @@ def _named(text: str, people: Sequence[Person]) -> list[Person]:
     return found
 
 
-def _passage(graph: Graph, post: Post, request: Sentence) -> tuple[int, ...]:
-    prose = [sentence.index for sentence in _prose(graph, post)]
+def in_context(graph: Graph, number: int) -> tuple[int, ...]:
+    """A request, with a neighbouring sentence if only that says what it is about."""
+    request = graph.sentences[number]
+    prose = [sentence.index for sentence in _prose(graph, graph.post_of(request))]
     place = prose.index(request.index)
     if request.text.endswith(":") or (_is_vague(request) and not place):
         return tuple(prose[place : place + 2])

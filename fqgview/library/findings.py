@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Mapping
 
 from fqgview.library.connection import IndexConnection, repairing
 from fqgview.library.index import findings
-from fqgview.library.index.findings import NewResults
 from fqgview.library.index.storage import transaction
 from fqgview.library.model import RequestRow
+from fqgview.library.results import NewResults
 
 
 class FindingsStore(IndexConnection):
@@ -26,7 +26,7 @@ class FindingsStore(IndexConnection):
 
     @repairing
     def requests(
-        self, revisions: Iterable[str], me: Collection[str], is_own: bool, done: Collection[str] = ()
+        self, revisions: Iterable[str], me: Collection[str], done: Collection[str], is_own: bool
     ) -> dict[str, RequestRow]:
         return findings.requests(self._db, revisions, me, done, is_own)
 
@@ -40,6 +40,12 @@ class FindingsStore(IndexConnection):
             [view],
         )
         return [id for (id,) in rows]
+
+    @repairing
+    def drop_close_readings(self) -> None:
+        """All of them, with what was worked out from them."""
+        with transaction(connection := self._db):
+            findings.drop_close_readings(connection)
 
     @repairing
     def drop_stale_results(self) -> None:

@@ -12,13 +12,14 @@ from fqgview.library.search.query import Property, Query, parse
 from fqgview.plugins import Kind, PluginError, describe, installed
 from fqgview.present import matches
 from fqgview.present.focus import Focus, Unread, new_posts, news_among, resolve
-from fqgview.present.pages.digest import DigestEntry
+from fqgview.present.pages.digest import DigestEntry, request_passage
 from fqgview.present.thread import PreparedThread
 from fqgview.services.batch import for_each
 from fqgview.services.cache import CachedConversation
 from fqgview.services.marking import annotations_of
 from fqgview.services.overlays import requests_for
 from fqgview.services.serving import Paths, open_library
+from fqgview.services.versions import with_history
 from fqgview.userdata import store
 from fqgview.userdata.annotations import SENTENCE_KINDS, Annotations
 from fqgview.userdata.flags import FlagMarks
@@ -51,7 +52,8 @@ def open_thread(
     with open_library(paths) as library:
         conversation = CachedConversation.read(library, id)
         request = requests_for(library, [conversation.revision], query).get(conversation.revision)
-    analysis, edits, annotations = _marked(conversation, options, recut)
+        analysis, edits, annotations = _marked(conversation, options, recut)
+        analysis = with_history(library, analysis)
     graph = analysis.graph
     if recut:
         edits = carry_names(edits, analysis, sentence_anchors(graph))
@@ -95,13 +97,15 @@ def digest_entries(
     entries: list[DigestEntry | str] = []
 
     def entry(conversation: CachedConversation) -> DigestEntry:
-        analysis = conversation.for_brief(options)
+        analysis = with_history(library, conversation.for_brief(options))
         entries.extend(analysis.problems)
         matching = matches.matching(parse(query), analysis.graph)
         news = news_in(conversation, analysis) if only_new else None
-        return DigestEntry(analysis, matching, annotations_of(analysis.graph), news)
+        request = request_passage(analysis, requests.get(conversation.revision))
+        return DigestEntry(analysis, matching, annotations_of(analysis.graph), news, request)
 
     with open_library(paths) as library:
+        requests = requests_for(library, [row.revision for row in library.rows(ids)], query)
         for _, found in for_each(library, ids, entry):
             entries.append(
                 f"a conversation is left out of the digest: {found}" if isinstance(found, str) else found
@@ -118,6 +122,8 @@ def news_in(conversation: Conversation, analysis: Analysis) -> Focus | None:
 def analysed(conversation: Conversation, options: Options) -> Analysis:
     from fqgview.analysis.analyse import analyse
 
+    if isinstance(conversation, CachedConversation):
+        return conversation.analysis(options)
     return analyse(_graph(conversation), options)
 
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 from fqgview.errors import FqgviewError, UnreadableError
 from fqgview.library.model import Conversation
+from fqgview.library.results import NewResults
 from fqgview.services.cache import CachedConversation
 
 if TYPE_CHECKING:
-    from fqgview.library.index.findings import NewResults
     from fqgview.library.library import Library
 
 Result = TypeVar("Result")
@@ -64,7 +64,7 @@ def _batches(
 
 def _work_on_all(
     work: Callable[[CachedConversation], Result], batch: list[CachedConversation]
-) -> list[tuple[Result, "NewResults"] | str]:
+) -> list[tuple[Result, NewResults] | str]:
     outcomes: list[tuple[Result, NewResults] | str] = []
     for conversation in batch:
         try:

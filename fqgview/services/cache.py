@@ -8,21 +8,22 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from fqgview.analysis.brief import needs_topics
-from fqgview.analysis.model import Analysis, Options
+from fqgview.analysis.model import Analysis, Options, Understanding
 from fqgview.graph.model import Graph
 from fqgview.library.model import Conversation, Findings, RequestRow
+from fqgview.library.results import CLOSE_READING, NewResults
 from fqgview.mail.message import Message
 from fqgview.present import brief
 from fqgview.present.wording import credit, short_line
 from fqgview.userdata.anchors import lasting_name
 
 if TYPE_CHECKING:
-    from fqgview.library.index.findings import NewResults
     from fqgview.library.library import Library
 
 EMPTY_GRAPH = Graph("", "", "en", posts=(), fragments=(), sentences=(), edges=())
 _DEFAULTS = Options()
 _GRAPH, _OVERVIEW, _WITH_TOPICS = "graph", "overview", "overview with topics"  # The kinds of result.
+_OUTDATED = b""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,16 +31,15 @@ class CachedConversation(Conversation):
     """Any process can work on it. Whoever has the library then passes `new` to `Library.remember`."""
 
     stored: Mapping[str, bytes] = field(kw_only=True)
-    new: "NewResults" = field(kw_only=True)
+    new: NewResults = field(kw_only=True)
 
     @classmethod
     def read(cls, library: "Library", id: str) -> "CachedConversation":
-        from fqgview.library.index.findings import NewResults
-
         conversation = library.conversation(id)
         own = {each.name: getattr(conversation, each.name) for each in fields(conversation)}
-        revision = conversation.revision
-        return cls(**own, stored=library.analyses(revision), new=NewResults(revision))
+        stored = library.analyses(conversation.revision)
+        new = NewResults(conversation.revision, is_read_closely=CLOSE_READING in stored)
+        return cls(**own, stored=stored, new=new)
 
     @cached_property
     def graph(self) -> Graph:
@@ -53,6 +53,26 @@ class CachedConversation(Conversation):
         self.new.graph = graph
         return graph
 
+    @property
+    def close_reading(self) -> Understanding | None:
+        """What a language model made of it."""
+        found: Understanding | None = self._load(CLOSE_READING)
+        return found
+
+    def adopt(self, close_reading: Understanding) -> None:
+        """From now on every analysis follows this, and so does the list."""
+        self._store(CLOSE_READING, close_reading)
+        self.new.is_read_closely = True
+        self.new.analyses.update(dict.fromkeys((_OVERVIEW, _WITH_TOPICS), _OUTDATED))
+        self.overview()
+
+    def analysis(self, options: Options, *, topics: bool = True, clues: bool = True) -> Analysis:
+        """Worked out from the graph each time."""
+        from fqgview.analysis.analyse import analyse
+
+        reading = self.close_reading if options.reader == _DEFAULTS.reader else None
+        return analyse(self.graph, options, reading, topics=topics, clues=clues)
+
     def overview(self, options: Options = _DEFAULTS, *, topics: bool = False) -> Analysis:
         """Without clue words, which the list, the digest and the chronology do not show.
 
@@ -65,9 +85,7 @@ class CachedConversation(Conversation):
         stored: Analysis | None = self._load(kind) if is_usual else None
         if stored:
             return replace(stored, graph=self.graph)
-        from fqgview.analysis.analyse import analyse
-
-        analysis = analyse(self.graph, options, topics=topics, clues=False)
+        analysis = self.analysis(options, topics=topics, clues=False)
         if is_usual:
             self._store(kind, replace(analysis, graph=EMPTY_GRAPH))
             self.new.findings = _findings(analysis)
@@ -78,7 +96,8 @@ class CachedConversation(Conversation):
         return self.overview(options, topics=needs_topics(self.graph))
 
     def _load(self, kind: str) -> Any:
-        return pickle.loads(zlib.decompress(self.stored[kind])) if kind in self.stored else None
+        data = self.new.analyses.get(kind, self.stored.get(kind))
+        return pickle.loads(zlib.decompress(data)) if data else None
 
     def _store(self, kind: str, value: object) -> None:
         self.new.analyses[kind] = zlib.compress(pickle.dumps(value), level=1)
@@ -90,13 +109,13 @@ def _with_messages(bare: Graph, messages: Mapping[str, Message]) -> Graph:
 
 
 def _findings(analysis: Analysis) -> Findings:
-    from fqgview.analysis.pending_requests import pending_requests
+    from fqgview.analysis.pending_requests import in_context, pending_requests
 
     graph, requests = analysis.graph, []
     for request in pending_requests(analysis):
         words, due = request.deadline or ("", None)
         post = graph.post_of(graph.sentences[request.sentence])
-        said = " ".join(graph.sentences[index].text for index in request.passage)
+        said = " ".join(graph.sentences[index].text for index in in_context(graph, request.sentence))
         text = short_line(f"{credit(post)}: {said}", 400)
         message = lasting_name(post.key)
         requests.append(

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from fqgview.library.model import Findings
+from fqgview.library.results import NewResults
 from fqgview.library.search.query import parse
 from fqgview.services.batch import for_each
 from fqgview.services.cache import EMPTY_GRAPH, CachedConversation
@@ -32,8 +33,6 @@ def find_out(
     progress: Callable[[int], None] = lambda _: None,
 ) -> None:
     """Without `needs_analysis` only the recovered messages are found, which is quicker."""
-    from fqgview.library.index.findings import NewResults
-
     results = for_each(library, ids, partial(_look_into, needs_analysis), processes, must_remember=True)
     for done, (conversation, failure) in enumerate(results, 1):
         if failure:  # It must not be tried for ever. Opening it gives the reason.

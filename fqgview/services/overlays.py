@@ -42,6 +42,7 @@ def overlay_for(library: "Library", query: Query) -> Overlay:
         {flag: FlagMarks(flag).is_set for asked, flag in _FLAGS.items() if query.mentions(asked)},
         holders,
         my_addresses(library) if query.mentions(*ABOUT_ME) else (),
+        done=_done() if query.mentions(Property.ASKED, Property.WAITING) else (),
     )
 
 
@@ -50,8 +51,12 @@ def requests_for(library: "Library", revisions: Sequence[str], text: str) -> dic
     asked = [leaf for leaf in parse(text).leaves() if leaf in (Property.ASKED, Property.WAITING)]
     me, found = my_addresses(library) if asked else [], dict[str, RequestRow]()
     for leaf in reversed(asked):
-        found |= library.requests(revisions, me, is_own=leaf is Property.WAITING)
+        found |= library.requests(revisions, me, _done(), is_own=leaf is Property.WAITING)
     return found
+
+
+def _done() -> set[str]:
+    return {message for mark in store.marks_of(MarkKind.DONE) for message in mark.messages}
 
 
 def marked_rows(library: "Library", ids: Sequence[str]) -> Iterator[ConversationRow]:

@@ -1,5 +1,6 @@
 """Gathers addresses into people, as far as their names show and as the user has said."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -7,10 +8,12 @@ from pathlib import Path
 
 from fqgview.library.model import Correspondent
 from fqgview.mail.message import Person
-from fqgview.mail.people import name_words
+from fqgview.mail.people import name_words, untagged
+from fqgview.text.words import words
 from fqgview.userdata.model import Change, MarkKind, UserMark
 
 PEOPLE_KINDS = (MarkKind.PERSON, MarkKind.ME, MarkKind.NOT_ME)
+_SHORTEST_CUT = 6  # Letters. Many systems cut a mailbox short, as in "arenne".
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,23 @@ class Directory:
         found = map(self._identity, members.values())
         return sorted(found, key=lambda person: (not person.is_me, -person.written, -person.received))
 
+    def likely_own(self, people: Sequence[Identity]) -> list[Identity]:
+        """Those who get mail at an address that is made of the user's name, and have no other name."""
+        me = [person for person in people if person.is_me]
+        mailboxes = [_mailbox_words(address) for person in me for address in person.addresses]
+        names = [*mailboxes, *(_name_in_order(person.name) for person in me if "@" not in person.name)]
+        spellings = {spelling for name in names for spelling in _mailbox_spellings(name)}
+
+        def is_likely(person: Identity) -> bool:
+            mailbox = "".join(_mailbox_words(person.addresses[0]))
+            is_cut_short = len(mailbox) >= _SHORTEST_CUT and any(s.startswith(mailbox) for s in spellings)
+            is_nameless = person.name == person.addresses[0]
+            has_my_name = any(set(name) <= set(_name_in_order(person.name)) for name in names if name[1:])
+            return has_my_name if not is_nameless else mailbox in spellings or is_cut_short
+
+        undecided = (p for p in people if p.received and not p.is_me and self._denied.isdisjoint(p.addresses))
+        return sorted(filter(is_likely, undecided), key=lambda person: -person.received)
+
     def merging(self, people: Collection[Identity], paths: Sequence[Path]) -> Change:
         addresses = {address for person in people for address in person.addresses}
         replaced = self._about(addresses, MarkKind.PERSON)
@@ -86,6 +106,24 @@ class Directory:
             sum(member.received for member in members),
             not self.own.isdisjoint(addresses),
         )
+
+
+def _mailbox_words(address: str) -> list[str]:
+    return _name_in_order(untagged(address).partition("@")[0])
+
+
+def _name_in_order(name: str) -> list[str]:
+    """Its words without digits, the surname last."""
+    surname, _, rest = name.partition(",")
+    return re.findall(r"[^\W\d_]+", " ".join(words(f"{rest} {surname}")))
+
+
+def _mailbox_spellings(name: Sequence[str]) -> set[str]:
+    """The mailboxes that people of this name have, without dots: "adarenner", "arenner", "rennera"."""
+    if len(name) < 2:
+        return {word for word in name if len(word) >= _SHORTEST_CUT}
+    first, last = name[0], name[-1]
+    return {"".join(name), first + last, last + first, first[0] + last, last + first[0]}
 
 
 def _full_name(person: Correspondent) -> frozenset[str]:

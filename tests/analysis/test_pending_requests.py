@@ -4,7 +4,7 @@ import pytest
 from mailbuilder import graph_of, mail
 
 from fqgview.analysis.analyse import analyse
-from fqgview.analysis.pending_requests import pending_requests
+from fqgview.analysis.pending_requests import in_context, pending_requests
 from fqgview.analysis.request_wording import expects_answer
 
 ADA, BEN, CLEO = (
@@ -72,15 +72,62 @@ def test_courtesies_newsletters_and_announcements_ask_nothing():
         set(),
     )
     assert pending(first(Precedence="bulk")) == (set(), set())
-    assert pending(first(To=crowd))[0] == set()
-    assert len(pending(first("Please send me your log by Friday.", To=crowd))[0]) == 30
+    assert pending(first("Is the kiln cold yet?", To=crowd))[0] == set()
+    assert pending(first("If you are new here, please read the rules.", To=crowd))[0] == set()
+    assert len(pending(first("Please send me your log.", To=crowd))[0]) == 30
 
 
-def test_the_deadline_may_follow_the_request_and_outranks_a_later_request():
+def test_each_message_has_its_own_request_and_the_deadline_may_follow_it():
     later = reply("Could you also bring the gloves?", ADA, To=BEN)
-    analysis = analyse(graph_of(first(f"{ASK} I need it by Friday."), later))
+    analysis = analyse(graph_of(first(f"Is the kiln cold? {ASK} I need it by Friday."), later))
+    log, gloves = (r for r in pending_requests(analysis) if not r.is_own)
+    assert (analysis.graph.sentences[log.sentence].text, log.deadline.day) == (ASK, date(2025, 3, 7))
+    assert "gloves" in analysis.graph.sentences[gloves.sentence].text
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        ("We could fire on Monday. Let me know. The glaze is dry.", "We could fire on Monday. Let me know."),
+        ("Please advise. The kiln stops at 600 degrees.", "Please advise. The kiln stops at 600 degrees."),
+        (f"The glaze is dry. {ASK} Let me know.", ASK),
+    ],
+)
+def test_a_request_is_shown_with_what_it_is_about(body, shown):
+    analysis = analyse(graph := graph_of(first(body)))
     (request,) = (r for r in pending_requests(analysis) if not r.is_own)
-    assert (analysis.graph.sentences[request.sentence].text, request.deadline.day) == (ASK, date(2025, 3, 7))
+    assert " ".join(graph.sentences[i].text for i in in_context(graph, request.sentence)) == shown
+
+
+def test_a_reply_to_all_asks_whoever_it_answers_unless_it_turns_to_everybody():
+    opening, both = first("The kiln is cold.", To=f"{BEN}, {CLEO}"), f"{ADA}, {CLEO}"
+    assert pending(opening, reply(ASK, BEN, To=both))[0] == {"ada"}
+    assert pending(opening, reply("Could anyone send me the log?", BEN, To=both))[0] == {"ada", "cleo"}
+
+
+def test_an_address_with_a_tag_is_the_same_mailbox():
+    request = first(To="ben+kilns@example.org")
+    assert pending(request)[0] == {"ben"}
+    assert pending(request, reply("The log is on the shelf.", "ben@example.org"))[0] == set()
+
+
+@pytest.mark.parametrize(
+    ("sender", "body"),
+    [
+        ("no-reply@clay.example", ASK),
+        ("Build robot <builds@clay.example>", ASK),
+        ("orders@clay.example", "Two orders await approval. Please review them."),
+        ("Clay Depot <hello@clay.example>", "Could you use a new kiln? Click here to see ours."),
+        (CLEO, f"{ASK}\n\nThis is an automated message."),
+    ],
+)
+def test_robots_and_advertisements_ask_nothing_though_no_header_says_what_they_are(sender, body):
+    assert pending(mail(body, sender=sender, headers={"To": BEN})) == (set(), set())
+
+
+def test_a_person_who_writes_from_a_shops_mailbox_asks():
+    body = "I have your clay here. Could you please tell me when you will fetch it?"
+    assert pending(mail(body, sender="orders@clay.example", headers={"To": BEN}))[0] == {"ben"}
 
 
 @pytest.mark.parametrize(
@@ -98,11 +145,19 @@ def test_the_deadline_may_follow_the_request_and_outranks_a_later_request():
         ("Per your request.", False, False),
         ("Where: Studio 2?", False, False),
         ("Please treat links in this mail with caution.", False, False),
+        ("How was your weekend?", False, False),
+        ('She kept asking "Where is the clay?" all day.', False, False),
+        ("Give me a call if the kiln gives you trouble.", False, False),
+        ("Please check the log and tell me if there is a problem.", True, True),
+        ("Let me know if you are coming.", True, True),
         ("If you wish to join, please contact the office.", False, False),
     ],
 )
 def test_statements_and_advice_expect_no_answer(text, in_person, on_a_list):
-    assert [expects_answer(text, is_likely=True, gives_orders=orders) for orders in (True, False)] == [in_person, on_a_list]
+    assert [expects_answer(text, is_likely=True, gives_orders=orders) for orders in (True, False)] == [
+        in_person,
+        on_a_list,
+    ]
 
 
 def test_an_offer_to_unsubscribe_marks_an_advertisement_but_not_the_mail_of_a_list():

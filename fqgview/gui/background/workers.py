@@ -222,7 +222,16 @@ class Workers:
         self.previewer = self.analysers[0]  # It also makes the list's previews.
         self.exporter = Worker(5)
         self.pictures = Worker(5)  # Reads attachments and decodes pictures.
-        self.all = (self.database, self.analysis, self.indexer, *self.analysers, self.exporter, self.pictures)
+        self.reader = Worker(5)  # Waits for a language model.
+        self.all = (
+            self.database,
+            self.analysis,
+            self.indexer,
+            *self.analysers,
+            self.exporter,
+            self.pictures,
+            self.reader,
+        )
 
     def release_analysers(self) -> None:
         """End the processes of those that are idle, for the sake of their memory. The previewer stays."""

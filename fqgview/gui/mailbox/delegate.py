@@ -20,18 +20,18 @@ from fqgview.gui.mailbox.model import (
     subject,
 )
 from fqgview.library.model import ConversationRow
-from fqgview.present.wording import day_text
+from fqgview.present.wording import day_text, dotted, short_line
 
 _PADDING = 6
-_SMALL = 0.85
+_TITLE, _SMALL = 0.95, 0.85
 _MUTED_OPACITY = 0.6
 # A mailing list's name would fill most of the line. Tags such as [PATCH] say something, and stay.
 _LIST_TAG = re.compile(r"^\[(?=[^]]*[a-z])[\w.-]+\] (?=\S)")
 
 
 def row_height() -> int:
-    title, small = (QFontMetrics(appearance().font(scale)).height() for scale in (0.95, _SMALL))
-    return title + 3 * small + 2 * _PADDING + 1
+    title, small = (QFontMetrics(appearance().font(scale)).height() for scale in (_TITLE, _SMALL))
+    return 2 * title + 3 * small + 2 * _PADDING + 1
 
 
 class ConversationDelegate(QStyledItemDelegate):
@@ -70,19 +70,33 @@ def _paint_margin(painter: QPainter, centre: QPointF, row: ConversationRow) -> N
 
 
 def _paint_row(painter: QPainter, area: QRect, row: ConversationRow, preview: str) -> None:
+    """A subject that fits one line leaves the other to the preview."""
     colours, small = appearance().colours, appearance().font(_SMALL)
     messages, unread = len(row.message_keys), len(row.unread_keys)
-    title = appearance().font(0.95, bold=bool(unread))
-    counts = f"{unread:,} new of {messages:,}" if 0 < unread < messages else f"{messages:,}"
-    _line(painter, area, title, _LIST_TAG.sub("", subject(row)), colours.shared.text, counts, colours.accent)
-    _line(painter, area, small, people(row), colours.shared.text, day_text(row.date), colours.shared.muted)
+    title = appearance().font(_TITLE, bold=bool(unread))
+    heading = wrapped(_LIST_TAG.sub("", subject(row)), QFontMetrics(title), area.width(), 2)
+    for line in heading:
+        _line(painter, area, title, line, colours.shared.text)
+    counts = f"{unread:,} new of {messages:,}" if 0 < unread < messages else f"{messages:,}" * (messages > 1)
+    _line(
+        painter,
+        area,
+        small,
+        people(row),
+        colours.shared.text,
+        dotted(counts, day_text(row.date)),
+        colours.shared.muted,
+    )
     # The sign is drawn over the start of the first line, in room that these spaces leave for it.
-    if settled := is_settled(row) and not row.request:
+    if settled := is_settled(row) and preview == short_line(row.best_sentence or "", 400):
         _tick(painter, area.topLeft(), QFontMetrics(small).height())
-    first, second, *_ = *wrapped("\u2003 " * settled + preview, QFontMetrics(small), area.width(), 2), "", ""
+    room = 4 - len(heading)
+    lines = wrapped("\u2003 " * settled + preview, QFontMetrics(small), area.width(), room)
+    *first, last = lines + [""] * (room - len(lines))
+    for line in first:
+        _line(painter, area, small, line, colours.shared.muted)
     aside = deadline(row) or own_marks(row) or (f"+{row.recovered:,} recovered" if row.recovered else "")
-    _line(painter, area, small, first, colours.shared.muted)
-    _line(painter, area, small, second, colours.shared.muted, aside, colours.accent)
+    _line(painter, area, small, last, colours.shared.muted, aside, colours.accent)
 
 
 def _tick(painter: QPainter, corner: QPoint, size: int) -> None:

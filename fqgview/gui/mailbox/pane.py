@@ -1,4 +1,4 @@
-"""The left pane: the view, the folder, the search and the conversation list."""
+"""The left pane: the search, the view, the folder and the conversation list."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -17,6 +17,7 @@ from fqgview.gui.mailbox.people import PeoplePane
 from fqgview.gui.mailbox.search_field import SearchField
 from fqgview.gui.mailbox.table import ConversationTable
 from fqgview.gui.shell.context_menus import FOR_CONVERSATION, extend_menu
+from fqgview.library.search.query import ABOUT_ME, parse
 from fqgview.present.list_views import VIEW_LABELS, ListView
 from fqgview.present.wording import dotted
 from fqgview.services.listing import Contents, Filter
@@ -51,16 +52,18 @@ class ListPane(Panel):
         self.count = ElidedLabel(role="muted")
         self.problems = button("", actions["problems"].trigger, "entry")
         self.problems.hide()
-        controls = down(self.search, self.notes, margins=(10, 0, 10, 8), spacing=6)
         chronology = button("Chronology", actions["chronology"].trigger, "quiet")
         chronology.hide()
         self.search.textChanged.connect(lambda text: chronology.setVisible(bool(text)))
         digest = button("Digest", actions["digest"].trigger, "quiet")
         footer = across(self.count, None, chronology, digest, margins=(12, 3, 4, 3), spacing=0)
-        self._mail = Panel(down(Panel(controls, "bar"), self.view, indexing, self.problems, footer))
-        choosers = down(self.views, self.folders, margins=(10, 10, 10, 6), spacing=6)
-        self.setLayout(down(Panel(choosers, "top"), self._mail, people))
+        self._mail = Panel(down(people.offer, self.view, indexing, self.problems, footer))
+        choosers = across(self.views, self.folders)
+        controls = down(self.search, people.field, choosers, self.notes, margins=(10, 10, 10, 8), spacing=6)
+        self.setLayout(down(Panel(controls, "bar"), self._mail, people))
         people.hide()
+        people.field.hide()
+        self.folders.hide()
         self.setMinimumWidth(220)
 
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
@@ -89,9 +92,12 @@ class ListPane(Panel):
         self.views.setCurrentIndex(number)
         self.show()
         self._mail.setVisible(not shows_people)
+        self.search.setVisible(not shows_people)
         self.people.setVisible(shows_people)
+        self.people.field.setVisible(shows_people)
+        self._show_notes()
         self.folders.setEnabled(not shows_people)
-        (self.people if shows_people else self.view).setFocus()
+        (self.people.field if shows_people else self.view).setFocus()
         self._apply_filter()
 
     def leave_people(self) -> None:
@@ -134,6 +140,7 @@ class ListPane(Panel):
 
     def show_contents(self, contents: Contents) -> None:
         self.folders.set_folders(contents.folders)
+        self.folders.setVisible(len(contents.folders) > 1)
         self.search.tags, self.search.saved = contents.tags, contents.saved_searches
         away, unread = contents.unavailable, len(contents.problems) - contents.unavailable
         text = dotted(
@@ -145,11 +152,15 @@ class ListPane(Panel):
         self.problems.setVisible(bool(contents.problems))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down) and self.search.hasFocus():
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        goes_down = is_enter or event.key() == Qt.Key.Key_Down
+        if goes_down and self.people.isVisible():
+            self.people.tree.setFocus()
+        elif goes_down and self.search.hasFocus():
             self.view.setFocus()
             if not self._typing.isActive():
                 self._pick()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif is_enter:
             self.entered.emit()
         else:
             super().keyPressEvent(event)
@@ -175,8 +186,8 @@ class ListPane(Panel):
         was_listed = self._shown in self.model.ids
         if refiltered or ids != self.model.ids:
             self._replace_ids(ids, refiltered)
-        self.notes.setText("\n".join(self.catalogue.notes))
-        self.notes.setVisible(bool(self.catalogue.notes))
+        self._show_notes()
+        self.people.offer.set_wanted(parse(self.catalogue.filter.full_query).mentions(*ABOUT_ME))
         self._show_count()
         self._report_view()
         self.listed.emit(refiltered)
@@ -201,6 +212,10 @@ class ListPane(Panel):
             self.view.select(set(selected))
         number = self.model.number_of(top_id)
         bar.setValue(0 if top_id is None else (top if number is None else number) * height + into)
+
+    def _show_notes(self) -> None:
+        self.notes.setText("\n".join(self.catalogue.notes))
+        self.notes.setVisible(bool(self.catalogue.notes) and self.people.isHidden())
 
     def _show_count(self) -> None:
         text, left = counted(len(self.model.ids), "conversation"), self.catalogue.backlog.left

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QShowEvent
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
 
 from fqgview.gui.background.workers import Worker
 from fqgview.gui.common.widgets import Panel, across, button, down, tooltip
+from fqgview.gui.mailbox.own_addresses import AddressOffer
 from fqgview.gui.shell.context_menus import FOR_PERSON
 from fqgview.present.matches import find_pattern
 from fqgview.present.wording import short_line
@@ -21,7 +22,10 @@ _PLACE = Qt.ItemDataRole.UserRole  # The person's number among those shown.
 
 
 class PeoplePane(Panel):
-    """Lists people with their addresses, and works out the changes that the user asks for."""
+    """Lists people with their addresses, and works out the changes that the user asks for.
+
+    Its owner places `field` and `offer`.
+    """
 
     opened = Signal(str)  # The query for somebody's mail.
     asked = Signal(str, object)  # A description, and the `Change` to store.
@@ -41,20 +45,19 @@ class PeoplePane(Panel):
         self.tree.itemActivated.connect(self._open)
         buttons = {"This is me": self.claim, "Merge": self.merge, "Split": self.split}
         footer = across(*(button(text, run, "quiet") for text, run in buttons.items()), margins=(6, 3, 6, 3))
-        self.setLayout(down(Panel(down(self.field, margins=(10, 0, 10, 8)), "bar"), self.tree, footer))
-        self.setFocusProxy(self.field)
+        self.setLayout(down(self.tree, footer))
+        self.offer = AddressOffer(paths, worker)
+        self.offer.answered.connect(self.asked)
 
     def reload(self) -> None:
+        self.offer.reload()
         if self.isVisible():
             self._worker.submit(partial(people.everybody, self._paths), self._show, slot="people")
 
     def claim(self) -> None:
         if chosen := self._chosen():
             is_me = not all(person.is_me for person in chosen)
-            change = self._directory.claiming(chosen, is_me, self._paths)
-            self.asked.emit(
-                f"Marked {short_line(chosen[0].name, 60)} as {'you' if is_me else 'somebody else'}", change
-            )
+            self.asked.emit(*people.claim(self._directory, chosen, is_me, self._paths))
         else:
             self.remarked.emit("Select yourself in the People view first.")
 
@@ -76,12 +79,6 @@ class PeoplePane(Panel):
     def showEvent(self, event: QShowEvent) -> None:
         self.reload()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down):
-            self.tree.setFocus()
-        else:
-            super().keyPressEvent(event)
-
     def _chosen(self) -> list[Identity]:
         places = sorted({item.data(0, _PLACE) for item in self.tree.selectedItems()})
         return [self.shown[place] for place in places] if self.isVisible() else []
@@ -99,7 +96,8 @@ class PeoplePane(Panel):
             if not sought or any(each.search(" ".join([person.name, *person.addresses])) for each in sought)
         ][:_MOST_SHOWN]
         self.tree.clear()
-        items = [_item(self.tree, place, person) for place, person in enumerate(self.shown)]
+        items = [_item(place, person) for place, person in enumerate(self.shown)]
+        self.tree.addTopLevelItems(items)
         chosen = [item for item, p in zip(items, self.shown, strict=True) if not kept.isdisjoint(p.addresses)]
         if first := next(iter(chosen + items), None):
             self.tree.setCurrentItem(first)
@@ -112,17 +110,23 @@ class PeoplePane(Panel):
         self.opened.emit(people.query_for(self.shown[item.data(0, _PLACE)]))
 
 
-def _item(tree: QTreeWidget, place: int, person: Identity) -> QTreeWidgetItem:
+def _item(place: int, person: Identity) -> QTreeWidgetItem:
     name = short_line(person.name, 80) + " (me)" * person.is_me
-    item = QTreeWidgetItem(tree, [name, f"{person.written:,}", f"{person.received:,}"])
+    item = QTreeWidgetItem([name, f"{person.written:,}", f"{person.received:,}"])
     item.setToolTip(0, tooltip("\n".join(map(short_line, person.addresses))))
     for column in 1, 2:
         item.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
     addresses = person.addresses if len(person.addresses) > 1 else ()
     for each in (item, *(QTreeWidgetItem(item, [short_line(address)]) for address in addresses)):
         each.setData(0, _PLACE, place)
-        each.setFirstColumnSpanned(each is not item)
     return item
+
+
+def _span_addresses(person: QTreeWidgetItem) -> None:
+    """Only when they come into view, since each call has the whole tree laid out."""
+    for number in range(person.childCount()):
+        if address := person.child(number):
+            address.setFirstColumnSpanned(True)
 
 
 def _tree() -> QTreeWidget:
@@ -135,6 +139,8 @@ def _tree() -> QTreeWidget:
     tree.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
     tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
     tree.header().setStretchLastSection(False)
-    tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    tree.setUniformRowHeights(True)
+    tree.itemExpanded.connect(_span_addresses)
+    tree.header().setDefaultSectionSize(tree.fontMetrics().horizontalAdvance("000,000") + 6)
     tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     return tree

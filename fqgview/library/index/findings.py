@@ -6,23 +6,23 @@ holds whole results, such as a graph, so that nothing is worked out twice.
 
 import sqlite3
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 from pathlib import Path
 from zlib import crc32
 
 import fqgview
-from fqgview.graph.model import Graph
 from fqgview.library.index import graph_facts
 from fqgview.library.index.storage import listed, set_state, state
-from fqgview.library.model import Findings, RequestRow
+from fqgview.library.model import RequestRow
+from fqgview.library.results import CLOSE_READING, NewResults
 from fqgview.paths import resource
 
 # The requests of the people in :me, and to them, but for those in the messages that :done names.
 PENDING_REQUESTS = """requests WHERE person IN (SELECT value FROM json_each(:me))
     AND message NOT IN (SELECT value FROM json_each(:done))"""
 
+_READ_CLOSELY = f"revision IN (SELECT revision FROM analyses WHERE kind = '{CLOSE_READING}')"
 _TABLES = "findings", "requests", "analyses"
 _REQUEST_COLUMNS = "person, is_own, text, sentence, deadline, due, message"
 _MOST_OUTDATED_SHARE = 0.1
@@ -30,20 +30,13 @@ _ENGINE_PACKAGES = "text", "quoting", "graph", "analysis", "summarize", "topics"
 _ENGINE_RESOURCES = "weights", "cues", "phrases", "stopwords", "wordclasses"
 
 
-@dataclass(slots=True)
-class NewResults:
-    """What has been worked out about one revision of a conversation, and is not in the index yet."""
-
-    revision: str
-    analyses: dict[str, bytes] = field(default_factory=dict)  # By kind.
-    graph: Graph | None = None  # For its recovered messages.
-    findings: Findings | None = None
-
-
 def remember(connection: sqlite3.Connection, new: NewResults) -> None:
     revision = new.revision
     if not connection.execute("SELECT 1 FROM conversations WHERE revision = ?", [revision]).fetchone():
         return  # Its mail has changed meanwhile, and may have been erased.
+    close_reading = "SELECT 1 FROM analyses WHERE revision = ? AND kind = ?"
+    if not new.is_read_closely and connection.execute(close_reading, [revision, CLOSE_READING]).fetchone():
+        return  # It has been read closely meanwhile, and that counts for more.
     connection.executemany(
         "INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?)",
         ((revision, kind, crc32(data), data) for kind, data in new.analyses.items()),
@@ -114,6 +107,10 @@ def has_many_outdated(connection: sqlite3.Connection) -> bool:
 def drop_outdated(connection: sqlite3.Connection) -> None:
     """Drop the results for conversations that have since changed or gone."""
     _drop(connection, "revision NOT IN (SELECT revision FROM conversations)")
+
+
+def drop_close_readings(connection: sqlite3.Connection) -> None:
+    _drop(connection, _READ_CLOSELY)
 
 
 @cache

@@ -1,6 +1,5 @@
 """Lists who writes and gets the mail, and guesses whose it is."""
 
-import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,18 +9,13 @@ from fqgview.library.index.folders import folder_labels
 from fqgview.library.index.records import Facts, load_facts, load_message
 from fqgview.library.index.storage import listed
 from fqgview.library.model import Correspondent
+from fqgview.mail.stores.names import FolderRole, folder_role
 from fqgview.text.words import words
 
-_SENT = re.compile(
-    r"(?:^|/)_?(?:sent|gesendet|(?:éléments |messages )?envoyés|(?:elementos |itens )?enviad[oa]s"
-    r"|(?:posta )?inviat[ai]|verzonden|skickat|sendt|(?:elementy )?wysłane|отправленные"
-    r"|送信済み|已发送)(?![a-z]{2})[^/]*$|(?:^|/)(?:sent(?:items|mail)|gesendete)[^/]*$",
-    re.IGNORECASE,
-)
 _SAMPLE = 1_000
 _DELIVERY_SAMPLE = 100
 _LEAST_SHARE = 0.05  # Of the mail that was sent, or delivered.
-_LEAST_SHARE_OF_RECEIVED = 0.5
+_LEAST_SHARE_OF_RECEIVED = 0.5  # Or half of that, with twice as much as anybody else.
 
 
 def correspondents(
@@ -47,7 +41,8 @@ def correspondents(
 
 def own_addresses(connection: sqlite3.Connection, view: int) -> list[str]:
     """Those that the mail was sent from or delivered to or, with none, whoever gets most personal mail."""
-    sent = [folder for folder, label in folder_labels(connection, view).items() if _SENT.search(label)]
+    labels = folder_labels(connection, view)
+    sent = [folder for folder, label in labels.items() if folder_role(label) is FolderRole.SENT]
     in_sent = "mail IN (SELECT mail FROM json_each(?2) JOIN copies ON folder = value)"
     newest = _newest(connection, view, "NOT " + in_sent, listed(sent))
     senders = [f.sender for f in _facts(connection, view, _newest(connection, view, in_sent, listed(sent)))]
@@ -57,7 +52,9 @@ def own_addresses(connection: sqlite3.Connection, view: int) -> list[str]:
         return list(dict.fromkeys(found))
     personal = [facts for facts in _facts(connection, view, newest) if not facts.list_name]
     counts = Counter(address for facts in personal for address in set(facts.recipients) if words(address))
-    return [a for a, count in counts.most_common(1) if count >= _LEAST_SHARE_OF_RECEIVED * len(personal)]
+    (address, most), (_, second), *_ = *counts.most_common(2), ("", 0), ("", 0)
+    stands_out = most >= _LEAST_SHARE_OF_RECEIVED / 2 * len(personal) and most >= 2 * second
+    return [address] if most and (most >= _LEAST_SHARE_OF_RECEIVED * len(personal) or stands_out) else []
 
 
 def _newest(connection: sqlite3.Connection, view: int, condition: str, value: str) -> list[int]:

@@ -5,7 +5,9 @@ from dataclasses import replace
 from fqgview.analysis.brief import needs_brief
 from fqgview.analysis.length import word_counts
 from fqgview.analysis.model import Analysis
+from fqgview.analysis.pending_requests import in_context
 from fqgview.graph.model import Graph, Sentence
+from fqgview.library.model import RequestRow
 from fqgview.present.brief import outline
 from fqgview.present.focus import Focus
 from fqgview.present.pages.brief import brief_rows
@@ -14,16 +16,21 @@ from fqgview.present.pages.rows import Command, CommandKind, Destination, Row, S
 from fqgview.present.summary import Summary, without_dropped
 from fqgview.present.wording import NO_SUBJECT, credit, dotted, overview, short_line
 from fqgview.userdata.anchors import sentence_anchors
-from fqgview.userdata.annotations import Annotations
+from fqgview.userdata.annotations import UNMARKED, Annotations
 
 
 class DigestEntry:
     """One conversation's card in the digest: its brief, then what the summary adds to that."""
 
     def __init__(
-        self, analysis: Analysis, matching: frozenset[int], annotations: Annotations, news: Focus | None
+        self,
+        analysis: Analysis,
+        matching: frozenset[int],
+        annotations: Annotations,
+        news: Focus | None,
+        request: tuple[int, ...] = (),
     ) -> None:
-        """With `news`, it is confined to that."""
+        """With `news`, it is confined to that. The sentences of a `request` are always there."""
         graph = analysis.graph
         anchors = sentence_anchors(graph)
         self.summary = digest_summary(analysis, annotations, news)
@@ -40,6 +47,13 @@ class DigestEntry:
         title = Row(Style.TITLE, short_line(graph.subject) or NO_SUBJECT, command=Destination(graph.id))
         about = dotted(overview(graph), f"{len(news.posts):,} new" if news else "")
         *self._opening, self._end = card(title, [Row(Style.NOTE, about, continues=True)])
+        self._request: list[Row] = []
+        self._in_request = frozenset(request)
+        if request:
+            first = graph.sentences[request[0]]
+            said = replace(first, text=" ".join(graph.sentences[index].text for index in request))
+            rows, _ = _sentence_rows(graph, said, Destination(graph.id, anchors[first.index]), UNMARKED)
+            self._request = [replace(row, label="" if n else "Request") for n, row in enumerate(rows)]
         brief = outline(without_dropped(analysis, annotations), news)
         self._brief = card(title, brief_rows(graph, brief, destination))[1:-1] if brief else []
         self._in_brief = brief.sentences if brief else frozenset()
@@ -52,8 +66,15 @@ class DigestEntry:
     def rows(self, summary: Summary) -> list[Row]:
         """For `summary` or for `of_matches`, which has no brief."""
         brief, shown = (self._brief, self._in_brief) if summary is self.summary else ([], frozenset())
+        request = [] if self._in_request <= shown else self._request
+        shown |= self._in_request
         rest = [row for index in summary.sentences() for row in self._sentences[index][index in shown]]
-        return [*self._opening, *brief, *([self._more] if brief and rest else []), *rest, self._end]
+        return [*self._opening, *request, *brief, *([self._more] if brief and rest else []), *rest, self._end]
+
+
+def request_passage(analysis: Analysis, request: RequestRow | None) -> tuple[int, ...]:
+    """The sentences that show the request for which a conversation is listed."""
+    return in_context(analysis.graph, request.sentence) if request else ()
 
 
 def digest_summary(
