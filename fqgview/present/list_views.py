@@ -9,9 +9,9 @@ class ListView(Enum):
     ALL = "All mail", ""
     UNREAD = "Unread", "is:unread -is:muted"
     STARRED = "Starred", "is:starred"
-    ASKED = "Asked of me", "is:asked -is:muted"
-    WAITING = "Waiting for others", "is:waiting -is:muted"
-    UNANSWERED = "Nobody answered", "is:unanswered -is:muted"
+    ASKED = "Asked of me", "is:asked -is:muted -is:superseded"
+    WAITING = "Waiting for others", "is:waiting -is:muted -is:superseded"
+    UNANSWERED = "Nobody answered", "is:unanswered -is:muted -is:superseded"
 
     def __init__(self, label: str, query: str) -> None:
         self.label, self.query = label, query

@@ -60,7 +60,7 @@ def open_thread(
     left_at = None
     with suppress(FqgviewError):  # The analysis holds the reason.
         left_at = saved_position([post.key for post in graph.posts])
-    hits = matches.hits(parse(query), graph)
+    hits = matches.hits(parse(query), graph, conversation.extras)
     if hits.landing is None:
         hits = replace(
             hits, landing=request.sentence if request else _first_marked(parse(query), annotations)
@@ -82,7 +82,8 @@ def preview(paths: Paths, ids: Sequence[str], query: str) -> dict[str, str]:
     """Work out what the list shows of each conversation, and return the text that the query found there."""
 
     def snippet(conversation: CachedConversation) -> list[str]:
-        return [matches.snippet(parse(query), conversation.overview().graph)]
+        overview = conversation.overview()
+        return [matches.snippet(parse(query), overview.graph, overview.ranking, conversation.extras)]
 
     with open_library(paths) as library:
         results = for_each(library, ids, snippet)
@@ -139,7 +140,8 @@ def _marked(
         marks, problems = [], (str(error),)
     edits = recut or store.edits_among(marks)
     analysis = analysed(conversation, replace(options, topics=options.topics or edits.count))
-    annotations = Annotations.locate(graph, [mark for mark in marks if mark.kind in SENTENCE_KINDS])
+    on_sentences = [mark for mark in marks if mark.kind in SENTENCE_KINDS]
+    annotations = Annotations(problem=problems[0]) if problems else Annotations.locate(graph, on_sentences)
     return replace(analysis, problems=analysis.problems + problems), edits, annotations
 
 

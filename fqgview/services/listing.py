@@ -7,12 +7,12 @@ from pathlib import Path
 
 from fqgview.errors import FqgviewError, Problem
 from fqgview.library.model import ConversationRow, Progress, Sort
-from fqgview.library.search.query import Property, parse
+from fqgview.library.search.query import with_defaults
 from fqgview.present.list_views import ListView
 from fqgview.processes import cores
 from fqgview.services.marking import all_tags
-from fqgview.services.overlays import marked_rows, overlay_for, requests_for
-from fqgview.services.searching import query_notes
+from fqgview.services.overlays import marked_rows, requests_for
+from fqgview.services.searching import Listing, find
 from fqgview.services.serving import Paths, open_library
 from fqgview.services.synchronising import regroup, synchronise
 from fqgview.userdata import store
@@ -34,19 +34,7 @@ class Filter:
     @property
     def full_query(self) -> str:
         """With the parts that the view adds, unless what is typed asks about them itself."""
-        typed = parse(self.query)
-        added = [*self.view.query.split(), *["-is:bulk"] * self.hides_bulk]
-        kept = (part for part in added if not (part[0] == "-" and typed.mentions(Property(part[1:]))))
-        return " ".join(filter(None, [*kept, self.query]))
-
-
-@dataclass(frozen=True, slots=True)
-class Listing:
-    """The result of a search."""
-
-    ids: list[str]
-    undecided: int  # Conversations that the query cannot judge until more is learned of them.
-    notes: list[str]  # What was left out of the query, and why.
+        return with_defaults(self.query, self.view.query + " -is:bulk" * self.hides_bulk)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,15 +81,10 @@ def contents(paths: Paths) -> Contents:
         return Contents(library.folders(), problems, damage_notes(), tags, searches, away)
 
 
-def search(paths: Paths, wanted: Filter) -> Listing:
-    text = wanted.full_query
+def search(paths: Paths, wanted: Filter, limit: int | None = None) -> Listing:
     with open_library(paths) as library:
         regroup(library)  # Another window may have joined or split, or the index been rebuilt.
-        overlay = overlay_for(library, parse(text))
-        ids = library.search(
-            text, folder=wanted.folder, sort=wanted.sort, descending=wanted.descending, overlay=overlay
-        )
-        return Listing(ids, len(library.undecided(text, overlay)), query_notes(parse(text), overlay))
+        return find(library, wanted.full_query, wanted.folder, wanted.sort, wanted.descending, limit)
 
 
 def rows(paths: Paths, ids: Sequence[str], query: str = "") -> list[ConversationRow]:

@@ -14,7 +14,7 @@ from fqgview.services.people import my_addresses
 from fqgview.userdata import store
 from fqgview.userdata.anchors import lasting_name
 from fqgview.userdata.flags import FlagMarks
-from fqgview.userdata.model import MarkKind, UserMark
+from fqgview.userdata.model import WITHHELD_KINDS, MarkKind, UserMark
 
 if TYPE_CHECKING:
     from fqgview.library.library import Library
@@ -24,6 +24,7 @@ _FLAGS = {Property.UNREAD: Flag.READ, Property.STARRED: Flag.STARRED}
 _KINDS: dict[Leaf, tuple[MarkKind, ...]] = {
     Property.STARRED: (MarkKind.STAR,),
     Property.MUTED: (MarkKind.MUTE,),
+    Property.WITHHELD: WITHHELD_KINDS,
     Property.NOTE: (MarkKind.NOTE,),
     Property.PIN: (MarkKind.PIN, MarkKind.NOTE),
 }

@@ -11,10 +11,12 @@ from fqgview.library.model import ConversationRow
 from fqgview.library.search.query import parse
 from fqgview.present.matches import picks_sentences
 from fqgview.services import analysing, listing
-from fqgview.services.listing import Filter, Listing
+from fqgview.services.listing import Filter
+from fqgview.services.searching import Listing
 from fqgview.services.serving import Paths
 
 _PREVIEWS_AT_ONCE = 3
+_FIRST_PAGE = 50  # Conversations. They are shown before the rest are listed.
 
 
 class Catalogue(QObject):
@@ -29,8 +31,10 @@ class Catalogue(QObject):
         self.model = ConversationModel(self)
         self.backlog = BacklogJob(self, paths, workers)
         self.backlog.advanced.connect(self._list_what_is_decided)
+        self.backlog.read_files.connect(self._search_files_too)
         self.filter = Filter()
         self.undecided = 0
+        self.is_first_page = False
         self.notes: list[str] = []
         self._searching = self._outdated = self._previewing = False
         self._in_view: list[str] = []
@@ -41,9 +45,10 @@ class Catalogue(QObject):
         if wanted.query != self.filter.query:
             self.model.snippets.clear()
             self._previewed.clear()
+        limit = None if wanted == self.filter else _FIRST_PAGE
         self.filter, self._searching, self._outdated = wanted, True, False
-        job = partial(listing.search, self._paths, wanted)
-        self._workers.database.submit(job, self._found, slot="search", failed=self._search_failed)
+        job, done = partial(listing.search, self._paths, wanted, limit), partial(self._found, limit)
+        self._workers.database.submit(job, done, slot="search", failed=self._search_failed)
 
     def reload(self) -> None:
         """The index changed. A search under way is let finish, or a busy index would starve the list."""
@@ -59,19 +64,23 @@ class Catalogue(QObject):
         self._in_view = ids
         self._fetch()
 
-    def _found(self, result: Listing) -> None:
-        self._searching = False
+    def _found(self, limit: int | None, result: Listing) -> None:
+        self._searching, self.is_first_page = False, len(result.ids) == limit
         self.undecided, self.notes = result.undecided, result.notes
         self._fresh.clear()
         # A conversation that was joined to another may come back, by an undo, without its preview.
         self._previewed = {id: self._previewed[id] for id in self._previewed.keys() & result.ids}
         self.backlog.serve(self.filter.full_query if self.undecided else "")
         self.found.emit(result.ids)
-        if self._outdated:
+        if self._outdated or self.is_first_page:
             self.reload()
 
     def _list_what_is_decided(self) -> None:
         if self.undecided:
+            self.reload()
+
+    def _search_files_too(self) -> None:
+        if self.filter.query:
             self.reload()
 
     def _search_failed(self, reason: str) -> None:

@@ -24,6 +24,7 @@ from fqgview.present.wording import day_text, dotted, short_line
 
 _PADDING = 6
 _TITLE, _SMALL = 0.95, 0.85
+_SHARED_LINES = 4  # By the subject and the preview.
 _MUTED_OPACITY = 0.6
 # A mailing list's name would fill most of the line. Tags such as [PATCH] say something, and stay.
 _LIST_TAG = re.compile(r"^\[(?=[^]]*[a-z])[\w.-]+\] (?=\S)")
@@ -87,11 +88,12 @@ def _paint_row(painter: QPainter, area: QRect, row: ConversationRow, preview: st
         dotted(counts, day_text(row.date)),
         colours.shared.muted,
     )
-    # The sign is drawn over the start of the first line, in room that these spaces leave for it.
-    if settled := is_settled(row) and preview == short_line(row.best_sentence or "", 400):
+    # The tick stands only beside the closing sentence, in room that the spaces leave for it.
+    if settled := is_settled(row) and not row.request and preview == short_line(row.best_sentence or "", 400):
         _tick(painter, area.topLeft(), QFontMetrics(small).height())
-    room = 4 - len(heading)
-    lines = wrapped("\u2003 " * settled + preview, QFontMetrics(small), area.width(), room)
+    passage, *answer = ("\u2003 " * settled + preview).split("\n")
+    room = _SHARED_LINES - len(heading)
+    lines = wrapped(passage, QFontMetrics(small), area.width(), room - len(answer)) + answer
     *first, last = lines + [""] * (room - len(lines))
     for line in first:
         _line(painter, area, small, line, colours.shared.muted)

@@ -36,9 +36,9 @@ class ConversationModel(QAbstractListModel):
         return self.known.get(self.ids[number])
 
     def preview(self, row: ConversationRow) -> str:
-        return short_line(
-            (row.request and row.request.text) or self.snippets.get(row.id) or row.best_sentence or "", 400
-        )
+        """A passage that a search found may have its answer on a second line."""
+        text = (row.request and row.request.text) or self.snippets.get(row.id) or row.best_sentence or ""
+        return "\n".join(short_line(line, 400) for line in text.split("\n", 1))
 
     def number_of(self, id: str | None) -> int | None:
         return self.ids.index(id) if id in self.ids else None

@@ -220,7 +220,9 @@ class ListPane(Panel):
     def _show_count(self) -> None:
         text, left = counted(len(self.model.ids), "conversation"), self.catalogue.backlog.left
         wanted = self.catalogue.filter
-        if self.catalogue.undecided:
+        if self.catalogue.is_first_page:
+            text = ""
+        elif self.catalogue.undecided:
             text = (
                 f"{len(self.model.ids):,} found, " * (not wanted.query)
                 + f"{self.catalogue.undecided:,} to check"

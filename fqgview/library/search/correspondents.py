@@ -47,7 +47,8 @@ def own_addresses(connection: sqlite3.Connection, view: int) -> list[str]:
     newest = _newest(connection, view, "NOT " + in_sent, listed(sent))
     senders = [f.sender for f in _facts(connection, view, _newest(connection, view, in_sent, listed(sent)))]
     delivered = _delivered(connection, newest[:_DELIVERY_SAMPLE])
-    found = _common(senders) + [a for a in _common(delivered) if _is_in_headers(connection, view, a)]
+    # An address that only subscribes to a list is no help in finding anybody's mail.
+    found = _common(senders) + [a for a in _common(delivered) if fulltext.names(connection, view, a)]
     if found:
         return list(dict.fromkeys(found))
     personal = [facts for facts in _facts(connection, view, newest) if not facts.list_name]
@@ -75,18 +76,6 @@ def _delivered(connection: sqlite3.Connection, mails: Iterable[int]) -> list[str
 def _common(addresses: list[str]) -> list[str]:
     least = _LEAST_SHARE * len(addresses)
     return [a for a, count in Counter(addresses).most_common() if count >= least and words(a)]
-
-
-def _is_in_headers(connection: sqlite3.Connection, view: int, address: str) -> bool:
-    """An address that only subscribes to a list is no help in finding anybody's mail."""
-    phrase = f'{{sender recipients}} : "{" ".join(words(address))}"'
-    return any(
-        connection.execute(
-            f"SELECT 1 FROM {table}(?) CROSS JOIN members ON view = ? AND mail = {table}.rowid",
-            [phrase, view],
-        ).fetchone()
-        for table in fulltext.shards(connection)
-    )
 
 
 def _facts(connection: sqlite3.Connection, view: int, mails: Iterable[int] | None) -> Iterator[Facts]:
