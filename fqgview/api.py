@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -10,12 +11,14 @@ from fqgview.analysis.analyse import analyse as analyse_graph
 from fqgview.analysis.brief import Brief, Excerpt, make_brief
 from fqgview.analysis.length import Length
 from fqgview.analysis.model import Analysis, Options, Role, Status
+from fqgview.closereading.address import LanguageModel
 from fqgview.errors import FqgviewError, Problem
 from fqgview.graph.build import build_graph
 from fqgview.graph.model import Sentence
 from fqgview.library.library import Library
 from fqgview.library.model import Conversation
 from fqgview.present.selection import Selection
+from fqgview.services.close_reading import understanding_by
 from fqgview.services.searching import every_match
 
 __all__ = [
@@ -60,9 +63,26 @@ def open_mail(*paths: str | os.PathLike[str]) -> Mail:
     return Mail(library)
 
 
-def analyse(conversation: Conversation, options: Options = DEFAULTS) -> Analysis:
-    """The conversation's graph, with its ranking, topics, status and roles."""
-    return analyse_graph(build_graph(conversation.messages, conversation.id), options)
+def analyse(
+    conversation: Conversation, options: Options = DEFAULTS, *, llm: str | None = None, llm_model: str = ""
+) -> Analysis:
+    """The conversation's graph, with its ranking, topics, status and roles.
+
+    `llm` is the address of a language model's server on this machine. If that fails, `problems` says why.
+    """
+    graph = build_graph(conversation.messages, conversation.id)
+    if llm is None:
+        return analyse_graph(graph, options)
+    from fqgview.closereading.trial import tried_reader
+
+    model = LanguageModel(llm, llm_model)
+    try:
+        with tried_reader(model) as reader:
+            understanding = understanding_by(reader, graph)
+    except FqgviewError as error:
+        analysis = analyse_graph(graph, options)
+        return replace(analysis, problems=(f"{error}; the built-in reading stands", *analysis.problems))
+    return analyse_graph(graph, options, understanding)
 
 
 def brief(analysis: Analysis) -> Brief:

@@ -9,7 +9,7 @@ _COMMANDS = {
     "index": "build or refresh the index, with no window",
     "export": "write conversations with their summaries, topics and graphs",
     "forget": "delete what is stored about a folder: its text in the index, and its topic names",
-    "plugins": "list the summarizers, segmenters, mail sources and export formats",
+    "plugins": "list the thread readers, summarizers, segmenters, mail sources and export formats",
     "train": "learn the shipped weights anew from labelled threads",
     "evaluate": "score every method on labelled threads",
     "desktop-entry": "add fqgview to the Linux application menu",
@@ -64,6 +64,9 @@ def _add_options(parser: argparse.ArgumentParser, command: str) -> None:
         )
     if command == "evaluate":
         add("--plot", type=Path, metavar="FILE.svg", help="also draw the summarizers' scores")
+    if command in ("export", "evaluate"):
+        add("--llm", metavar="URL", help="have a language model on this machine read each conversation")
+        add("--llm-model", default="", metavar="NAME", help="default: the server's only one")
     if command == "export":
         from fqgview.plugins import Kind, installed
 
@@ -80,6 +83,7 @@ def _add_options(parser: argparse.ArgumentParser, command: str) -> None:
             help="write all the text, not only the summary; jsonl always does",
         )
         add("--private", action="store_true", help="add your notes, Bcc and full file paths")
+        add("--reader", type=str.lower, metavar="NAME", help="a thread reader plugin; default: built-in")
         add("--summarizer", type=str.lower, metavar="NAME", help="default: cws-plus")
         add("--segmenter", type=str.lower, metavar="NAME", help="default: pairwise")
         add("--hybrid-weight", type=_share, metavar="0..1", help="of clue words in `hybrid`; default: 0.8")

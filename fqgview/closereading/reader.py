@@ -23,6 +23,10 @@ class CloseReader:
         self._server = server
         self._too_long = math.inf  # In characters: the shortest prompt that did not fit.
 
+    @property
+    def name(self) -> str:
+        return self._server.name
+
     def read(self, prose: Prose) -> Understanding:
         """Raises ReplyError if this thread cannot be read, and ModelError if none can."""
         return self._merged(prose.graph, [sentence.index for sentence in prose.sentences])
