@@ -44,9 +44,9 @@ class Mail:
         """What could not be read, and why."""
         return self._library.problems()
 
-    def conversations(self, query: str = "") -> Iterator[Conversation]:
-        """Those that match a search, the one with the newest message last."""
-        return map(self._library.conversation, every_match(self._library, query))
+    def conversations(self, query: str = "", best: int | None = None) -> Iterator[Conversation]:
+        """Those that match a search, the newest last. For a question, or with `best`, the best come first."""
+        return map(self._library.conversation, every_match(self._library, query, best=best))
 
 
 def open_mail(*paths: str | os.PathLike[str]) -> Mail:
