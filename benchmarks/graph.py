@@ -20,7 +20,7 @@ from statistics import median
 from time import thread_time
 
 from PySide6.QtCore import QPoint, QRectF
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
@@ -29,7 +29,8 @@ from fqgview.gui.app import prepare
 from fqgview.gui.graph.painter import typeface
 from fqgview.gui.graph.view import GraphView
 from fqgview.gui.shell.window import MainWindow
-from fqgview.present.graph.geometry import Geometry
+from fqgview.present.graph.drawing import GraphDrawing
+from fqgview.present.graph.shapes import BoxShape, TextShape
 from fqgview.present.graph.tree import PostTree
 from fqgview.present.graph.words import GraphWords
 from fqgview.present.graph.zoom import Zoom
@@ -116,8 +117,7 @@ def measure(window: MainWindow, file: Path) -> None:
     report("Panning", pans)
     report("Zoom step", zooms)
     report("Drawing anew when the wheel rests", rests)
-    view.fit()
-    measure_graphics_view(view.drawing.geometry, repaint)
+    measure_graphics_view(view.drawing)
 
 
 def measure_layout(file: Path, view: GraphView) -> None:
@@ -133,27 +133,27 @@ def measure_layout(file: Path, view: GraphView) -> None:
     print(f"  Layout: {layout:.0f} ms, {layout / analysing:.3f} of the analysis")
 
 
-def measure_graphics_view(geometry: Geometry, repaint: float) -> None:
-    """The alternative: a scene with an item for each line, capsule and cell, and not even any text."""
+def measure_graphics_view(drawing: GraphDrawing) -> None:
+    """The alternative to painting what is in view: a scene with an item for every shape."""
     scene, pen, brush = QGraphicsScene(), QPen(QColor("grey")), QBrush(QColor("blue"))
     view = QGraphicsView(scene)
-    view.setRenderHint(QPainter.RenderHint.Antialiasing)
-    view.resize(round(geometry.width) + 4, round(geometry.height) + 4)
-    for line in geometry.tree.lines:
-        start, *points = geometry.course(line)
-        path = QPainterPath()
-        path.moveTo(*start)
-        for n in range(0, len(points), 3):
-            path.cubicTo(*points[n], *points[n + 1], *points[n + 2])
-        scene.addPath(path, pen)
-    for post, capsule in enumerate(geometry.areas):
-        for area in capsule, *geometry.cells(post):
-            scene.addRect(QRectF(*area), pen, brush)
-    view.show()
-    QTest.qWait(200)
-    redraw = median(cost(view.viewport().update) for _ in range(9))
-    print(f"  QGraphicsView, repainting: {redraw / repaint:.1f} times a repaint")
-    view.close()
+
+    def fill() -> None:
+        for shape in drawing.ground(drawing.area):
+            if isinstance(shape, TextShape):
+                scene.addSimpleText(shape.text).setPos(shape.x, shape.y)
+                continue
+            path = QPainterPath()
+            if isinstance(shape, BoxShape):
+                path.addRoundedRect(QRectF(*shape.area), shape.radius, shape.radius)
+            else:
+                path.moveTo(*shape.points[0])
+                for n in range(1, len(shape.points), 3):
+                    path.cubicTo(*shape.points[n], *shape.points[n + 1], *shape.points[n + 2])
+            scene.addPath(path, pen, brush)
+        view.grab()
+
+    print(f"  A QGraphicsView of the closest zoom takes {cost(fill):.0f} ms to fill and paint")
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from fqgview.analysis.model import Analysis, Patch, Topic, Verdict
 from fqgview.graph.model import Edge, Fragment, Graph, Post, Sentence
 from fqgview.mail.message import Message, Person
 from fqgview.present.graph.shapes import Typeface
-from fqgview.present.graph.tree import PostTree
+from fqgview.present.graph.tree import LineKind, PostTree
 from fqgview.present.graph.words import GraphWords
 from fqgview.present.graph.zoom import Zoom
 
@@ -57,6 +57,12 @@ def series(size, best=()):
     patches = tuple(Patch(n, f"{n}/{size}", f"Fix part {n}", verdicts[n % 2]) for n in numbers)
     analysis = analysed(thread([None, *[0] * size, *numbers]), best)
     return replace(analysis, patches=patches)
+
+
+def lines_of(graph):
+    """Those that stand for edges."""
+    every = (line for lines in PostTree.of(graph).lines.values() for line in lines)
+    return [line for line in every if line.kind is not LineKind.REPLY]
 
 
 def zoom(analysis):

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 import networkx as nx
 import pytest
-from shapebuilder import FACE, SIDE_PANE, THREADS, analysed, thread, zoom
+from shapebuilder import FACE, SIDE_PANE, THREADS, analysed, lines_of, thread, zoom
 
 from fqgview.graph.model import Edge
 from fqgview.mail.message import Person
@@ -14,7 +14,7 @@ from fqgview.present.graph.drawing import GraphDrawing, Look
 from fqgview.present.graph.regions import region_labels
 from fqgview.present.graph.shapes import Area, TextShape
 from fqgview.present.graph.sizes import Says
-from fqgview.present.graph.tree import Knot, LineKind, Port, PostTree
+from fqgview.present.graph.tree import Knot, Port, PostTree
 from fqgview.present.graph.walks import Walker
 from fqgview.present.graph.words import GraphWords
 from fqgview.present.palette import LIGHT
@@ -65,7 +65,7 @@ def test_up_to_100_messages_the_first_view_is_whole_and_can_be_read(seed):
 def test_what_cannot_fit_is_wrapped_and_no_trunk_runs_through_a_capsule(name):
     geometry = zoom(THREADS[name]).fitted(SIDE_PANE)
     assert geometry.arrangement.layout.trunks and geometry.scale >= 0.7
-    for line in geometry.tree.lines:
+    for line in lines_of(geometry.graph):
         corners = geometry.course(line)[::3]
         for (x0, y0), (x1, y1) in pairwise(corners) if len(corners) > 2 else ():
             stretch = Area(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0))
@@ -97,19 +97,19 @@ def test_the_lines_stand_for_every_edge_once(seed):
     def fragments(port):
         return graph.posts[port.post].fragments if port.fragment is None else [port.fragment]
 
-    lines = [line for line in PostTree.of(graph).lines if line.kind is not LineKind.REPLY]
+    lines = lines_of(graph)
     drawn = [(a, b) for line in lines for a in fragments(line.answer) for b in fragments(line.answered)]
     assert sorted(drawn) == sorted(graph.to_networkx().edges)
 
 
 def test_edges_to_a_whole_message_are_one_line_and_a_knot_counts_answering_messages():
     graph = thread([None, 0, 0, 0], fragments=2)
-    assert [line[:2] for line in PostTree.of(graph).lines] == [(Port(n), Port(0)) for n in (1, 2, 3)]
+    assert [line[:2] for line in lines_of(graph)] == [(Port(n), Port(0)) for n in (1, 2, 3)]
     edges = tuple(
         Edge(source, target, "above") for source, target in ((2, 0), (2, 1), (4, 1), (5, 1), (7, 1))
     )
     tree = PostTree.of(replace(graph, edges=edges))
-    assert tree.lines[0][:2] == (Port(1, 2), Port(0)) and tree.knots == {0: Knot(Port(0, 1), 3)}
+    assert tree.lines[1, 0][0][:2] == (Port(1, 2), Port(0)) and tree.knots == {0: Knot(Port(0, 1), 3)}
 
 
 @pytest.mark.parametrize("seed", range(4))

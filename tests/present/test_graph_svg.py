@@ -4,10 +4,9 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
-from shapebuilder import THREADS, analysed, thread
+from shapebuilder import THREADS, analysed, lines_of, thread
 
 from fqgview.export.svg import SvgExporter
-from fqgview.present.graph.tree import LineKind, PostTree
 from fqgview.present.selection import Selection
 
 
@@ -20,7 +19,7 @@ def svg(selection):
 def test_every_fragment_and_edge_is_there_at_any_length(analysis, length):
     picture = ElementTree.fromstring(svg(Selection(analysis, frozenset(analysis.ranking[:length]))))
     classes = [element.get("class") for element in picture.iter()]
-    lines = [line for line in PostTree.of(analysis.graph).lines if line.kind is not LineKind.REPLY]
+    lines = lines_of(analysis.graph)
     assert (classes.count("fragment"), classes.count("edge")) == (len(analysis.graph.fragments), len(lines))
 
 

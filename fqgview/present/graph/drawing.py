@@ -7,7 +7,6 @@ from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from operator import itemgetter
 
 from fqgview.present.graph import regions
 from fqgview.present.graph.geometry import Geometry
@@ -27,7 +26,8 @@ from fqgview.present.graph.words import GraphWords
 from fqgview.present.palette import FOUND, GLOW, LIGHT, SETTLED, Palette
 
 _SMALLEST_TEXT = 6  # Pixels. Below it a capsule has only its cells.
-_TINY = 0.35  # Below this scale, outlines and corners would be smaller than a pixel.
+_TINY = 0.35  # Below this scale, a cell is about a pixel, so a capsule is drawn as one block with one line.
+_REGION_REACH = 150  # How far a region may lie beside the line that it follows.
 _REGION_TINT = 0.13
 _OUT_OF_FOCUS = 0.25
 
@@ -80,29 +80,27 @@ class GraphDrawing:
         yield from self.backdrop(area)
         for post in self._posts_near(area):
             yield from self.capsule(post)
-            for fragment in self._graph.posts[post].fragments:
+            for fragment in () if self._is_tiny else self._graph.posts[post].fragments:
                 yield from self.cell(Port(post, fragment))
 
     def backdrop(self, area: Area) -> Iterator[Shape]:
         """All that lies behind the capsules."""
-        lines = list(self.geometry.lines_in(area.grown(150 * self._scale, 0)))
-        if self._is_tiny:  # All lines between two posts fall on the same pixels.
-            lines = list({(line.answer.post, line.answered.post): line for line in lines}.values())
-        else:
-            yield from self._regions(area, lines)
+        geometry = self.geometry
+        pairs = list(geometry.pairs_in(area.grown(_REGION_REACH * self._scale, 0)))
+        if not self._is_tiny:
+            yield from self._regions(area, pairs)
         for label in self._labels:
             yield from self._label(label)
-        for above, below in pairwise(self.geometry.tree.duel):
-            yield duel_link(
-                self.geometry.course(Line(Port(below), Port(above), LineKind.REPLY)),
-                self._scale,
-                self._palette,
-            )
-        for weight, line in sorted(zip(map(self._weight, lines), lines, strict=True), key=itemgetter(0)):
-            width = 1 if self._says is Says.INITIALS or weight < 0.5 else 1.3 * self._scale
-            colour = self._palette.faded(self._palette.muted, weight)
-            is_reply = line.kind is LineKind.REPLY
-            yield CurveShape(self.geometry.course(line), colour, width, is_reply, "" if is_reply else "edge")
+        for above, below in pairwise(geometry.tree.duel):
+            yield duel_link(geometry.reply_course(below, above), self._scale, self._palette)
+        # Lines across the tree come first, so that those of the tree lie on top of them.
+        for below, above in sorted(pairs, key=lambda pair: geometry.tree.parents[pair[0]] == pair[1]):
+            if self._is_tiny:
+                yield self._line(geometry.tree.lines[below, above][0], geometry.reply_course(below, above))
+            else:
+                yield from (
+                    self._line(line, geometry.course(line)) for line in geometry.tree.lines[below, above]
+                )
 
     def capsule(self, post: int) -> Iterator[Shape]:
         """Without its cells."""
@@ -113,7 +111,7 @@ class GraphDrawing:
             yield BoxShape(
                 self.geometry.areas[post],
                 0,
-                palette.faded(palette.topic(self.look.post_topics[post]), 0.45 * strength),
+                palette.faded(palette.topic(self.look.post_topics[post]), 0.7 * strength),
             )
             return
         yield BoxShape(self.geometry.areas[post], self._radius, palette.surface, stroke, dashed=recovered)
@@ -208,11 +206,14 @@ class GraphDrawing:
     def _size(self, size: int) -> int:
         return int(size * self._scale + 0.2)
 
-    def _weight(self, line: Line) -> float:
-        """How dark a line is. Those of the tree carry the picture, and those across it stay back."""
+    def _line(self, line: Line, course: tuple[XY, ...]) -> CurveShape:
+        """Those of the tree carry the picture, and those across it stay back."""
         is_of_tree = self.geometry.tree.parents[line.answer.post] == line.answered.post
-        weight = 0.25 if not is_of_tree else 0.45 if line.kind is LineKind.WEAK_EDGE else 0.75
-        return weight * self.look.strength(line.answer)
+        darkness = 0.28 if not is_of_tree else 0.45 if line.kind is LineKind.WEAK_EDGE else 0.75
+        colour = self._palette.faded(self._palette.muted, darkness * self.look.strength(line.answer))
+        width = 1.25 * self._scale if is_of_tree and self._says > Says.INITIALS else 1
+        is_reply = line.kind is LineKind.REPLY
+        return CurveShape(course, colour, width, dashed=is_reply, role="" if is_reply else "edge")
 
     def _name(self, post: int, ink: str, note_ink: str = "") -> Iterator[Shape]:
         area, capsule, scale = self.geometry.areas[post], self.geometry.capsules[post], self._scale
@@ -267,13 +268,12 @@ class GraphDrawing:
     def _tint(self, topic: int) -> str:
         return self._palette.faded(self._palette.topic(topic), _REGION_TINT)
 
-    def _regions(self, area: Area, lines: Iterable[Line]) -> Iterator[Shape]:
+    def _regions(self, area: Area, pairs: Iterable[tuple[int, int]]) -> Iterator[Shape]:
         """Patches of colour behind the capsules, joined to their parents' where the topic goes on."""
         geometry, topics, patches = self.geometry, self.look.post_topics, self._patches
         parents, trunks = geometry.tree.parents, geometry.arrangement.layout.trunks
         shapes: list[Shape] = []
-        for line in lines:
-            below, above = line.answer.post, line.answered.post
+        for below, above in pairs:
             is_joined = parents[below] == above and below not in trunks
             if is_joined and (topic := topics[below]) is not None and topic == topics[above]:
                 shapes.append(

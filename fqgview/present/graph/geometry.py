@@ -10,7 +10,7 @@ from fqgview.graph.model import Graph
 from fqgview.present.graph.layout import TidyLayout
 from fqgview.present.graph.shapes import XY, Area, rounded
 from fqgview.present.graph.sizes import CELL_SHARE, Capsule, Detail, Says
-from fqgview.present.graph.tree import Line, Port, PostTree
+from fqgview.present.graph.tree import Line, LineKind, Port, PostTree
 
 MARGIN = 8
 _TOP = 18  # With room for a badge.
@@ -82,9 +82,9 @@ class Geometry:
     def lines_of(self) -> list[list[Line]]:
         """For each post, the lines that end at it."""
         found: list[list[Line]] = [[] for _ in self.areas]
-        for line in self.tree.lines:
-            found[line.answer.post].append(line)
-            found[line.answered.post].append(line)
+        for (below, above), lines in self.tree.lines.items():
+            found[below] += lines
+            found[above] += lines
         return found
 
     def cells(self, post: int) -> list[Area]:
@@ -113,11 +113,12 @@ class Geometry:
         for row in self.rows[bisect_right(self._bottoms, area.y) : bisect_right(self._tops, area.bottom)]:
             yield from (post for post in row if left - areas[post].width <= areas[post].x <= right)
 
-    def lines_in(self, area: Area) -> Iterator[Line]:
+    def pairs_in(self, area: Area) -> Iterator[tuple[int, int]]:
+        """The keys of the lines that may cross an area."""
         left, top, right, bottom = area.x, area.y, area.right, area.bottom
-        for line, (x0, y0, x1, y1) in zip(self.tree.lines, self._line_bounds, strict=True):
-            if x0 <= right and left <= x1 and y0 <= bottom and top <= y1:
-                yield line
+        for pair, x0, y0, x1, y1 in self._line_bounds:
+            if y0 <= bottom and top <= y1 and x0 <= right and left <= x1:
+                yield pair
 
     def counterpart(self, point: XY, other: "Geometry") -> XY:
         """The place here that matches a point of another geometry, going by the nearest cell or capsule."""
@@ -151,7 +152,7 @@ class Geometry:
         above, below = line.answered.post, line.answer.post
         start = x0, y0 = self.port_x(line.answered), self.areas[above].bottom
         end = x1, y1 = self.port_x(line.answer), self.areas[below].y
-        if (trunk := self._trunk(line)) is None:
+        if (trunk := self._trunk(below, above)) is None:
             bend = max(0.6 * self.row_gap, (y1 - y0) / 2, min(y0 - y1, 2 * self.row_gap))
             bow = self._bow(line)
             return start, (x0 + bow, y0 + bend), (x1 + bow, y1 - bend), end
@@ -161,16 +162,19 @@ class Geometry:
         turns = [(x1, first)] if is_next_row else [(trunk, first), (trunk, last), (x1, last)]
         return rounded([start, (x0, first), *turns, end], self.row_gap / 2)
 
+    def reply_course(self, below: int, above: int) -> tuple[XY, ...]:
+        return self.course(Line(Port(below), Port(above), LineKind.REPLY))
+
     def port_x(self, port: Port) -> float:
         """In the middle of a pixel, so that an upright line is sharp."""
         if port.fragment is None:
             return int(self._left + self.arrangement.layout.x[port.post] * self._across) + 0.5
         return int(self.area_of(port).centre[0]) + 0.5
 
-    def _trunk(self, line: Line) -> float | None:
-        trunks, post = self.arrangement.layout.trunks, line.answer.post
-        if post in trunks and self.tree.parents[post] == line.answered.post:
-            return int(self._left + trunks[post] * self._across) + 0.5
+    def _trunk(self, below: int, above: int) -> float | None:
+        trunks = self.arrangement.layout.trunks
+        if below in trunks and self.tree.parents[below] == above:
+            return int(self._left + trunks[below] * self._across) + 0.5
         return None
 
     def _bow(self, line: Line) -> float:
@@ -181,18 +185,13 @@ class Geometry:
         return 0.9 * min(above.width, below.width) if skips and is_upright else 0
 
     @cached_property
-    def _line_bounds(self) -> list[tuple[float, float, float, float]]:
+    def _line_bounds(self) -> list[tuple[tuple[int, int], float, float, float, float]]:
         bounds, reach = [], self.row_gap + 2
-        for line in self.tree.lines:
-            (x0, y0, w0, h0), (x1, y1, w1, h1) = self.areas[line.answer.post], self.areas[line.answered.post]
-            left = min(x0, x1, self._trunk(line) or x0)
+        for below, above in self.tree.lines:
+            (x0, y0, w0, h0), (x1, y1, w1, h1) = self.areas[below], self.areas[above]
+            left, right = min(x0, x1, self._trunk(below, above) or x0), max(x0 + w0, x1 + w1) + min(w0, w1)
             bounds.append(
-                (
-                    left - 2,
-                    min(y0, y1) - reach,
-                    max(x0 + w0, x1 + w1) + min(w0, w1),
-                    max(y0 + h0, y1 + h1) + reach,
-                )
+                ((below, above), left - 2, min(y0, y1) - reach, right, max(y0 + h0, y1 + h1) + reach)
             )
         return bounds
 

@@ -84,16 +84,19 @@ def measure(post: Post, words: GraphWords, detail: Detail, face: Typeface) -> Ca
     return Capsule(left + count * pitch + inset - 1, height, name, note, cells, [])
 
 
+def _cell_width(lines: list[str], widest: float, face: Typeface) -> float:
+    if len(lines) == 1:
+        return 2 * TEXT_INSET + TEXT_SIZE * face.width(lines[0])
+    return widest if lines else _EMPTY_CELL
+
+
 def _with_sentences(post: Post, words: GraphWords, detail: Detail, face: Typeface) -> Capsule:
     """The name and the day on one line, above the cells."""
     texts = [words.sentence(fragment) for fragment in post.fragments]
     least, most = _NARROWEST_TEXT
     widest = max(least, min(most, 0.6 * detail.cell), detail.cell / max(1, sum(map(bool, texts))))
     sentences = [face.wrapped(text, (widest - 2 * TEXT_INSET) / TEXT_SIZE, detail.lines) for text in texts]
-    widths = [
-        2 * TEXT_INSET + TEXT_SIZE * max(map(face.width, lines)) if lines else _EMPTY_CELL
-        for lines in sentences
-    ]
+    widths = [_cell_width(lines, widest, face) for lines in sentences]
     filled = sum(widths) + PADDING * (len(widths) - 1)
     room = max(filled, widest) - PADDING
     name = face.elided(words.name(post), room / NAME_SIZE, bold=True)

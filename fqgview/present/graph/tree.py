@@ -2,7 +2,7 @@
 
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -50,7 +50,7 @@ class PostTree:
     parents: Sequence[int | None]  # What each post stands under.
     children: Sequence[Sequence[int]]
     order: Sequence[int]  # Each post before all that stand under it.
-    lines: Sequence[Line]
+    lines: Mapping[tuple[int, int], Sequence[Line]]  # By the posts that they join, the answering one first.
     knots: dict[int, Knot]  # By post, for those with many answers.
     duel: Sequence[int]  # The longest run of replies in which two people take turns, if any is long.
 
@@ -62,8 +62,11 @@ class PostTree:
         for stray, parent in strays.items():
             parents[stray] = parent
             insort(children[parent], stray)
+        lines: dict[tuple[int, int], list[Line]] = {}
+        for line in _lines(graph):
+            lines.setdefault((line.answer.post, line.answered.post), []).append(line)
         knots = {knot.port.post: knot for knot in _knots(graph)}
-        return cls(parents, children, order, list(_lines(graph)), knots, _duel(graph))
+        return cls(parents, children, order, lines, knots, _duel(graph))
 
 
 def fragments_of(graph: Graph, sentences: Iterable[int]) -> frozenset[int]:
