@@ -214,3 +214,21 @@ def test_on_a_list_that_strips_the_prefix_a_short_quote_shows_a_reply(sizes):
     reply = on(0.1, "On 1 January 2025, Ada wrote:\n> Any ideas?\n\nAsk Cy.", subject=subject, sender=BO)
     marked = on(0.2, "I have them.", subject=f"Re: {subject}", sender="cy@example.org")
     assert sizes(on(0, "They are lost. Any ideas?", subject=subject), reply, marked) == [3]
+
+
+def test_without_reply_headers_a_series_joins_and_its_versions_stay_apart(sizes):
+    def series(version, hour):
+        titles = ["Book the hall", "hall: count the seats", "piano: have it tuned"]
+        return [mail(TEXT, subject=f"[PATCH {version} {n}/2] {t}", date=hour) for n, t in enumerate(titles)]
+
+    review = mail(
+        f"> {TEXT}\n\nGood.", sender=BO, subject="Re: [PATCH v2 1/2] hall: count the seats", date=12
+    )
+    assert sizes(*series("v1", 9), *series("v2", 11), review) == [3, 4]
+
+
+@pytest.mark.parametrize(("text", "expected"), [("hall: count the free seats", [2]), ("some patch", [1, 1])])
+def test_a_report_under_a_new_subject_stays_with_the_patch_that_it_names(sizes, text, expected):
+    patch = mail(TEXT, subject="[PATCH] hall: count the free seats", id="1@x", date=9)
+    report = mail(f"We tested {text}.", sender="robot@x.org", subject="Crash at boot", parent="1@x", date=10)
+    assert sizes(patch, report) == expected

@@ -5,7 +5,7 @@ import unicodedata
 from difflib import SequenceMatcher
 
 from fqgview.text.archive_quirks import LOST_LETTER, SPELLED_AT, UNDECODED_BYTE
-from fqgview.text.patterns import URL
+from fqgview.text.patterns import BULLET, URL
 from fqgview.text.words import words
 
 # Gateways and archives rewrite links and addresses and leave escapes, which say nothing about wording.
@@ -20,6 +20,7 @@ _LINK = re.compile(
 )
 _SNIP = re.compile(r"[\[<(]\s?(?:\.{2,9}|…|snip+(?:ed)?|cut|sic)\s?[\]>)]|\.\.\.|…", re.IGNORECASE)
 _NOT_WORDING = re.compile(f"{_LINK.pattern}|{_SNIP.pattern}", re.IGNORECASE)
+_LIST_NUMBER = re.compile(rf"(?:^|(?<=[.?!] )){BULLET.pattern}")  # A client numbers a quoted list anew.
 _SHORTEST_SILENT_SNIP = 5
 _LONGEST_COMPARED = 400
 
@@ -40,13 +41,14 @@ def similarity(one: list[str], other: list[str]) -> float:
 
 
 def differs(original: str, quoted: str) -> bool:
-    """Whether the quote says something else. Snips, rewrapping and damage in transit do not count."""
+    """Whether the quote says something else. Snips, list numbers and damage in transit do not count."""
     if UNDECODED_BYTE.search(original + quoted):
         original, quoted = (
             UNDECODED_BYTE.sub(lambda m: chr(int(m[1], 16)), text) for text in (original, quoted)
         )
     was, now = (
-        words(_SNIP.sub(" ", _LINK.sub(" ", text)))[:_LONGEST_COMPARED] for text in (original, quoted)
+        words(_NOT_WORDING.sub(" ", _LIST_NUMBER.sub("", text)))[:_LONGEST_COMPARED]
+        for text in (original, quoted)
     )
     has_snip = len(_SNIP.findall(quoted)) > len(_SNIP.findall(original))
     has_link = bool(_LINK.search(original) or _LINK.search(quoted))

@@ -19,7 +19,7 @@ _LEADING_TAGS = re.compile(r"^(?:\[[^\[\]]{1,40}\]\s*)*")
 _PLACEHOLDER = re.compile(rf"[(<（【]\s*\w[\w ]{{0,24}}[)>）】]|{any_phrase('no_subject')}", re.IGNORECASE)
 _PATCH = re.compile(r"\b(?:patch\w*|rfc|pull)\b|\d+/\d+", re.IGNORECASE)
 _PATCH_TAG = re.compile(r"\[(?=[^\]]*(?:patch|rfc))([^\]]*?)(?:(\d{1,4})(/\d[^\]]*))?\]")
-_VERSION = re.compile(r"v(\d+)\b")
+_VERSION = re.compile(r"\[[^\]]*?v(?:er #)?(\d+)\b[^\]]*\]")
 _SHORTEST_TELLING_WORD = 4
 
 
@@ -65,7 +65,7 @@ class PatchTag(NamedTuple):
 def patch_tag(title: str) -> PatchTag:
     if not (tag := _PATCH_TAG.search(title[:200].lower())):
         return PatchTag()
-    version = _VERSION.search(tag[0])
+    version = _VERSION.search(title[:200].lower())
     return PatchTag(tag[1] + tag[3] if tag[2] else "", int(tag[2] or 0), version[1] if version else "1")
 
 

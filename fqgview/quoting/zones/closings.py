@@ -23,6 +23,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")  # Foxmail dates a signature.
 _SPEAKS = re.compile(rf"(?i)\b{any_phrase('personal_words')}\b")
 _CITES = re.compile(r'["“”]|(?:--|—|~) ?[A-Z]')
 _CITED_AUTHOR = re.compile(r"\s*(?:--|—|~) ?[A-Z]")
+_MIDDLE_INITIAL = re.compile(r"(?<=\w) [A-Z]\.(?= )")
 _LONGEST_SIGNATURE = 25  # Lines.
 
 
@@ -169,8 +170,8 @@ def _listing_start(lines: list[Line]) -> int | None:
 
 
 def _is_bare_name(line: Line, before: str) -> bool:
-    if line.zone is not Zone.PROSE or line.text.endswith(".") or not is_name(line.text, 2):
+    if line.zone is not Zone.PROSE or not is_name(_MIDDLE_INITIAL.sub("", line.text), 2):
         return False
     if line.text.lstrip()[0] in "-~/":
-        return not BULLET.match(before)
-    return before.endswith((".", "!", "?", ")")) and not BULLET.match(line.text)
+        return not BULLET.match(before) and not (line.text.endswith(".") and BULLET.match(line.text))
+    return before.endswith((".", "!", "?", ")")) and not (line.text.endswith(".") or BULLET.match(line.text))

@@ -1,0 +1,90 @@
+"""Software's words are folded, in each program's wording and language, and people's words are not."""
+
+import pytest
+from mailbuilder import graph_of, mail, said
+
+POINT = "The hall is free on the second Saturday in May."
+LINK = "<https://example.com/a>"
+SPAM_TABLE = f"{'-' * 4} {'-' * 22} {'-' * 50}\n 5.2 SPF_FAIL               SPF: no match"
+
+
+def words_said(text):
+    return " ".join(said(graph_of(mail(text)))).split()
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "Sent from AOL on Android",
+        f"Sent with HEY {LINK}",
+        f"Sent from Quillpost {LINK}",
+        "Sent from Quillpost for iOS",
+        "Sent with Proton Mail secure email.",
+        f"Yahoo Mail: Suchen, organisieren, erobern {LINK}",
+        f"Yahoo Mail : Recherchez, organisez, maîtrisez {LINK}",
+        "Gesendet mit der GMX Mail App",
+        "Envoyé avec Spark",
+        f"Outlook für Android herunterladen {LINK}",
+        f"Einladung von Google Kalender {LINK}\n\nWenn Sie sie weiterleiten, kann jeder antworten.",
+        f"Invitation de Google Agenda {LINK}\n\nLe transfert de cette invitation permet de répondre.",
+        "Guests\nBo Ek - organizer\n\nYes No Maybe\n\nInvitation from Google Calendar",
+        "You can view, comment on, or merge this pull request online at:\n\n  https://example.com/pull/3\n\n"
+        "-- Commit Summary --\n\n  * I forgot the piano\n\n-- Patch Links --\n\nhttps://example.com/3.diff",
+        "Branches: seats to main\nAuthor: Ada Renner\nAssignees: Bo Ek",
+        "This email was sent to hall@alias.example from bo@example.org\nClick here to deactivate this alias",
+    ],
+)
+def test_below_the_writers_words(below):
+    assert words_said(f"{POINT}\n\n{below}") == POINT.split()
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "<!--banner-info-->\nThis email was sent to hall@alias.example from bo@example.org.\n"
+        "To deactivate this alias copy and paste the url below into your web browser.\n\n"
+        "https://example.com/deactivate/1\n<!--banner-info-->",
+        "This email was sent to hall@alias.example (Choir) from bo@example.org\n"
+        f"Actions: Deactivate {LINK} | Block email {LINK}",
+        f"DuckDuckGo removed trackers from Example Mailer. More {LINK}",
+        "Forwarded from hall@alias.example by Firefox Relay\n2 email trackers removed",
+    ],
+)
+def test_above_the_writers_words(above):
+    assert words_said(f"{above}\n\n{POINT}") == POINT.split()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Bo Ek (bo@example.org) hat Ihnen eine geschützte Nachricht gesendet.\nLesen {LINK}\n"
+        "Microsoft Corporation, One Microsoft Way, Redmond",
+        f"Bo Ek (bo@example.org) vous a envoyé un message protégé.\nLire le message {LINK}\n"
+        f"En savoir plus sur le chiffrement de messages Microsoft Purview. {LINK}",
+        f"You have received a secure message from Bo Ek.\n\nOpen the message {LINK}\n\nIt will expire in May.",
+        'Software zur Erkennung von "Spam" auf dem Rechner mx.example.org\nhat ihn erkannt.\n\n'
+        f"Vorschau: Ich habe den Saal gebucht.\n\n{SPAM_TABLE}",
+    ],
+)
+def test_in_place_of_the_writers_words(text):
+    assert words_said(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bo has sent you a protected message, so look in your other inbox.",
+        "Our software takes your newsletter for spam.\n\nCould you look into it?",
+        "Guests\n\nBo and Cy are coming on Friday.",
+        "Use Google Calendar\n\nIt has all the dates of the rehearsals.",
+        "We could meet on Zoom\nhttps://example.org/poll\nhttps://example.org/agenda",
+        "Sent from the front office this morning.",
+        "Sent with apologies for the delay.",
+        "Sent to the printer by Spark Design.",
+        "https://bugs.example.org/show_bug.cgi?id=4\n\nThat one is the same fault.",
+        "When\n\nThe second Saturday in May suits everybody.",
+    ],
+)
+@pytest.mark.parametrize("above", ["", POINT])
+def test_what_a_person_wrote_stays(above, text):
+    assert words_said(f"{above}\n\n{text}") == f"{above} {text}".split()
