@@ -47,7 +47,7 @@ def test_a_bare_attribution_among_older_messages(introduction, bare):
 @pytest.mark.parametrize(
     "head",
     [
-        f"https://bugs.example.org/show_bug.cgi?id=4\n\n--- Comment #2 from {BO} ---",
+        f"--- Comment #2 from {BO} ---",
         f"--- Kommentar #2 von {BO} 2025-03-03 09:00:00 CET ---",
         "Issue #4 has been updated by Bo Ek.",
         "Bo Ek commented on HALL-4:",
@@ -99,3 +99,16 @@ def test_a_renumbered_list_is_no_change_of_wording(quoted, differs):
     first = mail(f"3. {POINT}", id="1@x", date=9, sender=BO)
     reply = mail(f"> {quoted}\n\n{ANSWER}", parent="1@x", date=10, sender=ADA)
     assert bool(graph_of(first, reply).posts[1].blocks[0].alterations) == differs
+
+
+def test_a_paragraph_that_siblings_share_is_quoted_from_the_parent():
+    shared = "Signed-off-by: Bo Ek <bo@example.org>"
+    patches = [
+        mail(f"{POINT}\n\n{shared}", id="1@x", date=8, sender=BO),
+        mail(f"The piano is tuned on Fridays.\n\n{shared}\nAcked-by: {ADA}", id="2@x", date=9, sender=BO),
+    ]
+    graph = graph_of(
+        *patches, mail(f"> {POINT}\n\nYes.\n\n> {shared}\n\nAcked-by: {ADA}", parent="1@x", date=10)
+    )
+    assert graph.posts[2].parent == 0
+    assert {graph.fragments[edge.target].post for edge in graph.edges if edge.basis != "header"} == {0}

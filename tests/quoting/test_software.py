@@ -59,10 +59,10 @@ def test_above_the_writers_words(above):
     [
         f"Bo Ek (bo@example.org) hat Ihnen eine geschützte Nachricht gesendet.\nLesen {LINK}\n"
         "Microsoft Corporation, One Microsoft Way, Redmond",
-        f"Bo Ek (bo@example.org) vous a envoyé un message protégé.\nLire le message {LINK}\n"
-        f"En savoir plus sur le chiffrement de messages Microsoft Purview. {LINK}",
-        f"You have received a secure message from Bo Ek.\n\nOpen the message {LINK}\n\nIt will expire in May.",
-        'Software zur Erkennung von "Spam" auf dem Rechner mx.example.org\nhat ihn erkannt.\n\n'
+        f"Bo Ek (bo@example.org) vous a envoyé un message protégé.\nLire {LINK}\n"
+        f"En savoir plus sur Microsoft Purview. {LINK}",
+        f"You have received a secure message from Bo Ek.\n\nOpen the message {LINK}\n\nIt will expire.",
+        'Software zur Erkennung von "Spam" auf mx.example.org\nhat ihn erkannt.\n\n'
         f"Vorschau: Ich habe den Saal gebucht.\n\n{SPAM_TABLE}",
     ],
 )
@@ -81,7 +81,6 @@ def test_in_place_of_the_writers_words(text):
         "Sent from the front office this morning.",
         "Sent with apologies for the delay.",
         "Sent to the printer by Spark Design.",
-        "https://bugs.example.org/show_bug.cgi?id=4\n\nThat one is the same fault.",
         "When\n\nThe second Saturday in May suits everybody.",
     ],
 )

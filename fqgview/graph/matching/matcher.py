@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
 
 from fqgview.graph.drafts import Draft, Unit
-from fqgview.graph.matching.traced import Place, TracedLine, assign_places
+from fqgview.graph.matching.traced import Place, Run, TracedLine, assign_places
 from fqgview.graph.matching.word_index import SHINGLE_WORDS, WordIndex
 from fqgview.quoting.lines import paragraphs
 
@@ -42,6 +42,18 @@ class Matcher:
                 if place := next(filter(None, places), 0):
                     assign_places(paragraph, range(place, place + len(stream)))
                     self.in_long_runs.update(range(place, place + len(stream)))
+
+    def prefer(self, runs: Sequence[Run], draft: Draft) -> None:
+        """Trace to this present message each paragraph that it has whole, though a sibling has it too."""
+        own = list(draft.units())
+        first, end = (own[0].start, own[-1].start + own[-1].size) if own else (0, 0)
+        text = f" {' '.join(self.index.words[first:end])} "
+        for paragraph in chain.from_iterable(map(paragraphs, runs)):
+            if any(unit.draft is not draft for unit in self.units(paragraph)):
+                stream = [word for line in paragraph for word in line.words]
+                if (found := text.find(f" {' '.join(stream)} ")) >= 0:
+                    place = first + text.count(" ", 0, found)
+                    assign_places(paragraph, range(place, place + len(stream)))
 
     def _find(self, stream: list[str], draft: Draft, may_be_partial: bool) -> int:
         """Where the draft has these words as whole sentences or, if allowed, inside one. 0 if nowhere."""

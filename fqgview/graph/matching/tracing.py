@@ -103,6 +103,8 @@ class Tracer:
             votes = matcher.votes(lines)
             origin = origin or identify(stated, self._eligible(votes, voice, lines), size, expected, named)
             is_verbatim = matcher.is_verbatim(lines)
+        if origin and origin.is_present and len(votes) > 1:
+            matcher.prefer(runs, origin)
         origin = origin and self._speakers.recovered_for_stub.get(origin, origin)
         if not is_verbatim or (origin is None and not votes):
             self._classify(voice, origin)

@@ -108,11 +108,7 @@ def _wrapped_run_on(lines: list[Line], start: int) -> Introduction | None:
 
 def _titled(lines: list[Line], start: int) -> Introduction:
     """The block under a title such as "-----Original Message-----", or the title alone."""
-    end = start + 1
-    title = lines[start].text
-    if title.lstrip().startswith("-") and not title.endswith("-"):  # Wrapped, as Notes does.
-        closers = (i for i in range(end, min(end + 2, len(lines))) if lines[i].text.endswith("--"))
-        end = next(closers, start) + 1
+    end, title = _title_end(lines, start), lines[start].text
     named = _TITLED_SENDER.search(title)
     by_title = read_origin(named[1]) if named else Origin()
     shown = [i for i in range(end, min(end + 14, len(lines))) if lines[i].text][:7]
@@ -140,6 +136,13 @@ def _titled(lines: list[Line], start: int) -> Introduction:
         if reads_as_prose(text) and not TIME.search(text):
             break
     return Introduction(start, end, by_title)
+
+
+def _title_end(lines: list[Line], start: int) -> int:
+    title = lines[start].text
+    is_wrapped = title.lstrip().startswith("-") and not title.endswith("-")  # As Notes does.
+    below = range(start + 1, min(start + 3, len(lines))) if is_wrapped else ()
+    return next((number for number in below if lines[number].text.endswith("--")), start) + 1
 
 
 def _without_colons(lines: list[Line], start: int) -> Introduction | None:

@@ -32,27 +32,24 @@ def label_footers(run: list[Line], has_spoken: bool) -> None:
         if any(line.zone is Zone.NOTICE or (line.zone is Zone.CODE and "|" in line.text) for line in section):
             return
         if left:
-            text = " ".join(line.text[:_LONGEST_JUDGED] for line in left)
-            is_about_list = bool(_LIST_CUE.search(text))
+            is_about_list = bool(_LIST_CUE.search(" ".join(line.text[:_LONGEST_JUDGED] for line in left)))
             advertisements += not is_about_list
-            is_advertisement = (
-                len(left) <= _LONGEST_ADVERTISEMENT
-                and advertisements <= 2
-                and any(_LINK.search(line.text) for line in left[-2:])
-            )
             is_announced = (
                 start and lines[start - 1].text.endswith(":") and lines[start - 1].zone is Zone.PROSE
             )
-            if (
-                is_announced
-                or _is_said(left)
-                or not (is_advertisement or (is_about_list and _LINK.search(text)))
-            ):
+            if is_announced or advertisements > 2 or _is_said(left) or not _has_its_link(left, is_about_list):
                 return
             label([line for line in section if line.zone is Zone.PROSE], Zone.FOOTER)
         elif any(line.zone is Zone.CODE for line in section):
             return
         end = start
+
+
+def _has_its_link(lines: list[Line], is_about_list: bool) -> bool:
+    """A list's footer has a link anywhere. An advertisement is short, and ends with one."""
+    if not is_about_list:
+        lines = lines[-2:] if len(lines) <= _LONGEST_ADVERTISEMENT else []
+    return any(_LINK.search(line.text[:_LONGEST_JUDGED]) for line in lines)
 
 
 def _is_underlined(heading: Line, rule: Line) -> bool:
