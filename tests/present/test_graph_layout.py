@@ -143,8 +143,8 @@ def test_the_longest_exchange_is_between_the_same_two_people():
     graph = thread([None, *range(9), 0])
     people = [Person(name, "") for name in "ABABCBCBCAC"]
     graph = replace(graph, posts=tuple(replace(p, author=people[p.index]) for p in graph.posts))
-    assert PostTree.of(graph).duel == [3, 4, 5, 6, 7, 8]
-    assert PostTree.of(replace(graph, posts=graph.posts[:5], edges=())).duel == []
+    assert PostTree.of(graph).duels == [[3, 4, 5, 6, 7, 8]]
+    assert PostTree.of(replace(graph, posts=graph.posts[:5], edges=())).duels == []
 
 
 def test_people_with_the_same_initials_or_given_name_are_told_apart():

@@ -91,8 +91,9 @@ class GraphDrawing:
             yield from self._regions(area, pairs)
         for label in self._labels:
             yield from self._label(label)
-        for above, below in pairwise(geometry.tree.duel):
-            yield duel_link(geometry.reply_course(below, above), self._scale, self._palette)
+        for above, below in (pair for duel in geometry.tree.duels for pair in pairwise(duel)):
+            hue = self._palette.topic(self.look.post_topics[below])
+            yield duel_link(geometry.reply_course(below, above), self._scale, hue, self._palette)
         # Lines across the tree come first, so that those of the tree lie on top of them.
         for below, above in sorted(pairs, key=lambda pair: geometry.tree.parents[pair[0]] == pair[1]):
             if self._is_tiny:
@@ -314,8 +315,8 @@ def _ribbon(above: Area, below: Area) -> tuple[XY, ...]:
     return (*down, down[-1], up[0], *up)
 
 
-def duel_link(course: tuple[XY, ...], scale: float, palette: Palette) -> CurveShape:
-    return CurveShape(course, palette.faded(palette.muted, 0.42), max(2, 12 * min(1, scale)))
+def duel_link(course: tuple[XY, ...], scale: float, hue: str, palette: Palette) -> CurveShape:
+    return CurveShape(course, palette.faded(hue, 0.5), max(2, 13 * min(1, scale)))
 
 
 def tick(x: float, y: float, size: float, palette: Palette) -> Iterator[Shape]:

@@ -13,7 +13,7 @@ from fqgview.present.graph.sizes import CELL_SHARE, Capsule, Detail, Says
 from fqgview.present.graph.tree import Line, LineKind, Port, PostTree
 
 MARGIN = 8
-_TOP = 18  # With room for a badge.
+_TOP = 20  # With room for a badge.
 
 
 class Arrangement(NamedTuple):

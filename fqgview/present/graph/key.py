@@ -32,7 +32,7 @@ def _meanings(look: Look, tree: PostTree) -> dict[str, bool]:
         "passage": True,
         "in the summary": True,
         "answers": bool(tree.knots),
-        "longest exchange": bool(tree.duel),
+        "longest exchange": bool(tree.duels),
         "settled": words.ending is not None,
         "applied": any(map(words.is_applied, words.patches)),
         "recovered": any(post.recovered for post in posts),
@@ -53,7 +53,7 @@ def _sign(meaning: str, look: Look, x: float, y: float) -> Iterator[Shape]:
         case "answers":
             yield from lettered(x, y, 13, "3", palette.muted, look)
         case "longest exchange":
-            yield duel_link(rounded([(x, y - 6), (x, y + 6)], 0), 1, palette)
+            yield duel_link(rounded([(x, y - 6), (x, y + 6)], 0), 0.8, palette.line, palette)
         case "settled" | "applied":
             yield from tick(x, y, 15, palette)
         case "recovered":

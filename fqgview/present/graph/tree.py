@@ -52,7 +52,7 @@ class PostTree:
     order: Sequence[int]  # Each post before all that stand under it.
     lines: Mapping[tuple[int, int], Sequence[Line]]  # By the posts that they join, the answering one first.
     knots: dict[int, Knot]  # By post, for those with many answers.
-    duel: Sequence[int]  # The longest run of replies in which two people take turns, if any is long.
+    duels: Sequence[Sequence[int]]  # The longest runs of replies in which two people take turns, if long.
 
     @classmethod
     def of(cls, graph: Graph) -> "PostTree":
@@ -66,7 +66,7 @@ class PostTree:
         for line in _lines(graph):
             lines.setdefault((line.answer.post, line.answered.post), []).append(line)
         knots = {knot.port.post: knot for knot in _knots(graph)}
-        return cls(parents, children, order, lines, knots, _duel(graph))
+        return cls(parents, children, order, lines, knots, _duels(graph))
 
 
 def fragments_of(graph: Graph, sentences: Iterable[int]) -> frozenset[int]:
@@ -86,7 +86,8 @@ def _strays(graph: Graph) -> Iterator[tuple[int, int]]:
             yield post.index, above
 
 
-def _duel(graph: Graph) -> list[int]:
+def _duels(graph: Graph) -> list[list[int]]:
+    opened_by: dict[int, int] = {}
     returns = []  # From a post to the reply of the person whom it answered.
     for reply in graph.posts:
         post = None if reply.parent is None else graph.posts[reply.parent]
@@ -99,13 +100,18 @@ def _duel(graph: Graph) -> list[int]:
             and answered.author == reply.author != post.author
         ):
             returns.append((post.index, reply.index))
+            opened_by[post.index] = answered.index
     if len(returns) + 2 < _LONG_DUEL:
         return []
     import networkx as nx  # Slow to import, and most conversations have no duel.
 
-    rest: list[int] = nx.dag_longest_path(nx.DiGraph(returns))
-    first = graph.posts[rest[0]].parent
-    return [first, *rest] if first is not None and len(rest) + 1 >= _LONG_DUEL else []
+    network, runs = nx.DiGraph(returns), []
+    for posts in nx.weakly_connected_components(network):
+        if len(posts) + 1 >= _LONG_DUEL:
+            rest = nx.dag_longest_path(network.subgraph(posts))
+            runs.append([opened_by[rest[0]], *rest])
+    longest = max([_LONG_DUEL, *map(len, runs)])
+    return [run for run in runs if len(run) == longest]
 
 
 def _lines(graph: Graph) -> Iterator[Line]:
