@@ -33,6 +33,7 @@ class Patch:
     title: str  # Its subject, without the bracketed tags.
     applied: Remark | None = None
     trailers: tuple[Trailer, ...] = ()
+    is_answered: bool = False  # By somebody other than its author.
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,7 @@ class Version:
     post: int  # The cover letter, or else the first patch.
     total: int  # How many patches it has. The conversation may lack some.
     patches: tuple[Patch, ...]
+    replies: int = 0  # By others than its author.
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +56,7 @@ class VersionPlace:
     title: str
     conversation: str
     key: str  # Of its first message.
+    post: int | None = None  # That message, if it is in the conversation at hand.
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +65,7 @@ class Comment:
 
     remark: Remark
     anchor: str
-    quoted: str  # The lines of the patch that it stands under. Empty if there are none.
+    quoted: tuple[str, ...]  # The lines of the patch that it stands under, if any.
     has_changed: bool | None  # Whether they read otherwise now. None where that cannot be told.
 
 

@@ -2,15 +2,20 @@
 
 import json
 import sqlite3
-from collections import defaultdict
-from collections.abc import Collection
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 
 from fqgview.analysis.patches.mails import PatchMail, read_patch
 from fqgview.analysis.patches.model import VersionPlace
-from fqgview.analysis.patches.versions import Sending, previous_versions, sendings
+from fqgview.analysis.patches.versions import find_versions
 from fqgview.library.index.records import load_json
+from fqgview.library.index.storage import transaction
+from fqgview.library.index.views import mark_changed
 from fqgview.mail.message import Message
+
+_SHOWN = """patches CROSS JOIN members ON view = :view AND members.mail = patches.mail
+    WHERE shown = patches.mail"""
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def patch_record(message: Message) -> str | None:
@@ -19,57 +24,59 @@ def patch_record(message: Message) -> str | None:
     return json.dumps(mail) if mail else None
 
 
-def link_versions(connection: sqlite3.Connection, view: int, changed: Collection[int]) -> None:
-    """Bring the table `versions` up to date, after the conversations of these mails were rewritten."""
-    if not changed:
+def link_versions(connection: sqlite3.Connection, view: int, changed: object = None) -> None:
+    """Bring the table `versions` up to date with the view's conversations."""
+    if changed is not None:  # The call for each batch, which is about to go.
         return
-    by_conversation: dict[int, dict[int, PatchMail]] = defaultdict(dict)
-    for mail, conversation, record in connection.execute(
-        """SELECT patches.mail, conversation, record FROM patches CROSS JOIN members
-        ON view = ? AND members.mail = patches.mail WHERE shown = patches.mail""",
-        [view],
-    ):
-        by_conversation[conversation][mail] = PatchMail(*load_json(record))
-    home: dict[Sending, int] = {
-        sending: number for number, mails in by_conversation.items() for sending in sendings(mails)
-    }
-    previous = previous_versions(list(home))
-    replaced = {earlier for later, earlier in previous.items() if home[earlier] != home[later]}
-    connection.execute("DELETE FROM versions WHERE view = ?", [view])
-    connection.executemany(
-        "INSERT INTO versions VALUES (?, ?, ?, ?, ?)",
-        (
-            (view, each.first, number, previous[each].first if each in previous else None, each in replaced)
-            for each, number in home.items()
-        ),
-    )
+    values = {"view": view}
+    with transaction(connection):
+        homes = dict(connection.execute(f"SELECT patches.mail, conversation FROM {_SHOWN}", values))
+        stored = set(connection.execute("SELECT * FROM versions WHERE view = :view", values))
+        if homes == {mail: conversation for _, mail, conversation, *_ in stored}:
+            return
+        records = connection.execute(f"SELECT patches.mail, record FROM {_SHOWN}", values)
+        mails = {mail: PatchMail(*load_json(record)) for mail, record in records}
+        rows = {(view, *row) for row in _rows(mails, homes)}
+        connection.executemany(
+            "DELETE FROM versions WHERE view = ? AND mail = ?", (row[:2] for row in stored - rows)
+        )
+        connection.executemany("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?)", sorted(rows - stored))
+        mark_changed(connection, view)
+
+
+def _rows(mails: dict[int, PatchMail], homes: dict[int, int]) -> Iterator[tuple[int, int, int, int, bool]]:
+    """A conversation is superseded if it opens with a version, and has no part of the latest."""
+    for series in find_versions(mails):
+        current = {homes[mail] for mail in series[-1].mails}
+        for sending in series:
+            for mail in sending.mails:
+                opens = homes[mail] == mail  # A conversation has the number of its first mail.
+                yield mail, homes[mail], sending.first, series[0].first, opens and mail not in current
 
 
 def versions_of(connection: sqlite3.Connection, view: int, id: str, key: str) -> list[VersionPlace]:
-    """The version that opens with this message of this conversation, and all before and after it."""
+    """All versions of the series to which this message of this conversation belongs, oldest first.
+
+    One that is spread over several conversations is placed in this one, if it can be.
+    """
     rows = connection.execute(
-        """WITH RECURSIVE own AS (
-            SELECT mail FROM conversations INDEXED BY conversations_by_id
+        """SELECT sending, record, id, key FROM versions
+        CROSS JOIN patches USING (mail) CROSS JOIN members USING (view, mail)
+        CROSS JOIN conversations ON conversations.view = :view AND number = members.conversation
+        WHERE versions.view = :view AND series = (
+            SELECT series FROM conversations INDEXED BY conversations_by_id
             CROSS JOIN members INDEXED BY members_by_conversation
-            ON conversation = number AND members.view = :view
-            WHERE id = :id AND conversations.view = :view AND key = :key AND shown = mail
-        ), before (mail) AS (
-            SELECT mail FROM own
-            UNION SELECT previous FROM before CROSS JOIN versions USING (mail) WHERE view = :view
-        ), after (mail) AS (
-            SELECT mail FROM own
-            UNION SELECT versions.mail FROM after CROSS JOIN versions
-            ON view = :view AND previous = after.mail
-        )
-        SELECT record, id, key FROM (SELECT mail FROM before UNION SELECT mail FROM after)
-        CROSS JOIN patches USING (mail) CROSS JOIN members USING (mail)
-        CROSS JOIN conversations ON conversations.view = :view AND number = conversation
-        WHERE members.view = :view ORDER BY members.date""",
+            ON members.conversation = number AND members.view = :view CROSS JOIN versions
+            ON versions.view = :view AND versions.mail = members.mail
+            WHERE id = :id AND conversations.view = :view AND key = :key
+        ) AND (mail = sending OR (id, key) = (:id, :key))
+        ORDER BY mail != sending, members.date, key""",
         {"view": view, "id": id, "key": key},
     )
-    return [_place(PatchMail(*load_json(record)), *place) for record, *place in rows]
+    places = {sending: _place(PatchMail(*load_json(record)), *place) for sending, record, *place in rows}
+    return list(places.values())
 
 
 def _place(mail: PatchMail, conversation: str, key: str) -> VersionPlace:
-    date = datetime.fromtimestamp(mail.seconds, UTC) if mail.seconds else None
+    date = _EPOCH + timedelta(seconds=mail.seconds) if mail.seconds else None
     return VersionPlace(mail.version, date, mail.title, conversation, key)
