@@ -1,15 +1,17 @@
 """Fragment graphs as SVG, drawn with attributes alone so that simple renderers and strict pages take it."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
 
 from fqgview.export.document import overview
 from fqgview.export.protocol import Content
 from fqgview.present import wording
+from fqgview.present.citation import cite
 from fqgview.present.graph.drawing import GraphDrawing, Look
-from fqgview.present.graph.key import KEY_LINE, key_shapes
+from fqgview.present.graph.key import key_shapes
 from fqgview.present.graph.shapes import BoxShape, CurveShape, Shape, TextShape, Typeface
+from fqgview.present.graph.sizes import Says
 from fqgview.present.graph.tree import Port, PostTree, fragments_of
 from fqgview.present.graph.words import GraphWords
 from fqgview.present.graph.zoom import Zoom
@@ -21,7 +23,7 @@ _MARGIN = 16
 _HEAD = 44
 _SMALL = 11
 _SMALL_LINE = 14
-_MOST_LINES = 20  # Of one source.
+_MOST_LINES = 20  # Of one paragraph under the graph.
 
 
 class SvgExporter:
@@ -35,13 +37,13 @@ class SvgExporter:
         top, width = float(_MARGIN), float(_ROOM[0])
         for selection in selections:
             drawing = _drawing(selection, LIGHT)
-            foot = list(_foot(selection, drawing))
+            foot = _foot(drawing, _sources(selection, drawing))
             head = _elements(_head(selection, drawing))
             parts.append(
                 f'<g transform="translate({_MARGIN} {top + _HEAD:.0f})">\n{head}\n'
                 f"{_graph(selection, drawing)}{_elements(foot)}</g>"
             )
-            top += _HEAD + max(shape.y for shape in foot if isinstance(shape, TextShape)) + 2 * _MARGIN
+            top += _HEAD + _bottom(foot) + _MARGIN
             width = max(width, drawing.area.width)
         width += 2 * _MARGIN
         background = f'<rect width="{width:.0f}" height="{top:.0f}" fill="{LIGHT.surface}"/>'
@@ -51,8 +53,10 @@ class SvgExporter:
 def linked_svg(selection: Selection, palette: Palette, anchor_of: Callable[[int], str]) -> str:
     """The graph and its key, for a page. `anchor_of` gives a fragment's place in the page, or nothing."""
     drawing = _drawing(selection, palette)
-    content = _graph(selection, drawing, anchor_of) + _elements(_key(drawing))
-    return _picture(drawing.area.width, drawing.area.height + 2 * KEY_LINE, content)
+    foot = _foot(drawing)
+    return _picture(
+        drawing.area.width, _bottom(foot), _graph(selection, drawing, anchor_of) + _elements(foot)
+    )
 
 
 def _drawing(selection: Selection, palette: Palette) -> GraphDrawing:
@@ -70,18 +74,27 @@ def _head(selection: Selection, drawing: GraphDrawing) -> Iterator[Shape]:
     yield TextShape(0, -15, face.elided(overview(selection), width / _SMALL), _SMALL, LIGHT.muted)
 
 
-def _key(drawing: GraphDrawing) -> Iterator[Shape]:
-    return key_shapes(drawing.look, drawing.geometry.tree, drawing.area.width, drawing.area.height + 6)
+def _sources(selection: Selection, drawing: GraphDrawing) -> list[str]:
+    """Only a picture that shows sentences needs them. Otherwise they would dwarf it, and are tooltips."""
+    citations = [citation.line() for _, citation in selection.sources()]
+    return ["Sources", *citations] if citations and drawing.geometry.detail.says is Says.SENTENCES else []
 
 
-def _foot(selection: Selection, drawing: GraphDrawing) -> Iterator[Shape]:
-    """The key, and the citation of each message whose words the export holds."""
-    yield from _key(drawing)
-    texts = [citation.line() for _, citation in selection.sources()]
-    room, y = drawing.area.width / _SMALL, drawing.area.height + 2 * KEY_LINE
-    for text in ("Sources", *texts) if texts else ():
-        for line in drawing.look.face.wrapped(text, room, _MOST_LINES):
-            yield TextShape(0, y := y + _SMALL_LINE, line, _SMALL, LIGHT.muted)
+def _foot(drawing: GraphDrawing, paragraphs: Sequence[str] = ()) -> list[Shape]:
+    """The key, whom the initials stand for, and any further text."""
+    look, (_, _, width, height) = drawing.look, drawing.area
+    shapes = list(key_shapes(look, drawing.geometry.tree, width, height + 6))
+    if drawing.geometry.detail.says < Says.NAMES:
+        paragraphs = [" · ".join(look.words.cast()), *paragraphs]
+    y = _bottom(shapes) - _SMALL
+    for paragraph in paragraphs:
+        for line in look.face.wrapped(paragraph, width / _SMALL, _MOST_LINES):
+            shapes.append(TextShape(0, y := y + _SMALL_LINE, line, _SMALL, look.palette.muted))
+    return shapes
+
+
+def _bottom(shapes: Iterable[Shape]) -> float:
+    return max(shape.y for shape in shapes if isinstance(shape, TextShape)) + _MARGIN
 
 
 def _picture(width: float, height: float, content: str) -> str:
@@ -99,7 +112,8 @@ def _graph(
     lines = [_elements(drawing.backdrop(drawing.area))]
     for post in graph.posts:
         byline = wording.clipped(wording.byline(graph, post), 200)
-        lines.append(_titled(byline, drawing.capsule(post.index)))
+        source = cite(graph, post).line() if post.index in selection.source_numbers else byline
+        lines.append(_titled(source, drawing.capsule(post.index)))
         for fragment in post.fragments:
             text = wording.short_line(selection.shown_text(graph.fragments[fragment]), 400)
             cell = _titled(f"{byline}\n{text}".strip(), drawing.cell(Port(post.index, fragment)))
