@@ -102,7 +102,8 @@ class LengthSlider(QWidget):
         self.slider.setMaximumWidth(420)
         self.label = Label(role="muted")
         self._choices = {name: actions[f"summarizer-{name}"] for name in _SUMMARIZER_NAMES}
-        self.summarizer = menu_button("Summarizer", [*self._choices.values(), actions["methods"]])
+        others = [actions["read-closely"], actions["methods"]]
+        self.summarizer = menu_button("Summarizer", [*self._choices.values(), *others])
         self.summarizer.setToolTip(tooltip("How the summary's sentences are chosen"))
         layout = across(Label("Summary"), self.slider, self.label, self.summarizer, None, spacing=8)
         layout.setStretch(1, 100)

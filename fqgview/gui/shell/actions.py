@@ -3,13 +3,31 @@
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from fqgview.gui.common.appearance import Appearance
 from fqgview.present.list_views import VIEW_LABELS
 
 if TYPE_CHECKING:
     from fqgview.gui.shell.mail_view import MailView
-    from fqgview.gui.shell.window import MainWindow
+
+
+class Window(Protocol):
+    """What the actions ask of the main window, which is built from them."""
+
+    appearance: Appearance
+    mail_view: "MailView | None"
+
+    def choose_folder(self, adding: bool) -> None: ...
+    def choose_files(self) -> None: ...
+    def open_demo(self) -> None: ...
+    def close_mail(self) -> None: ...
+    def ask_to_forget(self) -> None: ...
+    def close(self) -> bool: ...
+    def escape(self) -> None: ...
+    def show_manual(self, page: str) -> None: ...
+    def show_shortcuts(self) -> None: ...
+    def show_about(self) -> None: ...
 
 
 class Needs(Enum):
@@ -27,13 +45,13 @@ class Action(NamedTuple):
 
     id: str
     label: str
-    run: Callable[["MainWindow"], object]
+    run: Callable[[Window], object]
     keys: tuple[str, ...]
     needs: Needs
 
 
 def _on_window(
-    id: str, label: str, run: Callable[["MainWindow"], object], keys: str = "", needs: Needs = Needs.NOTHING
+    id: str, label: str, run: Callable[[Window], object], keys: str = "", needs: Needs = Needs.NOTHING
 ) -> Action:
     return Action(id, label, run, tuple(keys.split()), needs)
 
@@ -228,6 +246,16 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
             lambda view: view.use_summarizer("cws"),
         ),
         _mailbox("methods", "Summarizer and segmenter…", lambda view: view.choose_methods()),
+        None,
+        _thread(
+            "read-closely", "Read closely", lambda view: view.close_reading.start([view.reading.graph.id])
+        ),
+        _mailbox(
+            "read-listed-closely",
+            "Read all listed conversations closely",
+            lambda view: view.close_reading.start(view.list.model.ids),
+        ),
+        _mailbox("language-model", "Language model…", lambda view: view.close_reading.choose_model()),
     ),
     "F&ocus": (
         _summary("focus-new", "New since I last read", lambda view: view.focus_on_news(), keys="C"),

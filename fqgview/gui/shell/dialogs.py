@@ -63,7 +63,9 @@ class About(Dialog):
     """Gives the program's name and version."""
 
     def __init__(self, parent: QWidget) -> None:
-        text = Label("A reader for long mail threads. It never changes mail and never uses the network.")
+        text = Label(
+            "A reader for long mail threads. It never changes mail, and no mail leaves this machine."
+        )
         super().__init__(
             parent, "About", down(Label(f"fqgview {version('fqgview')}", "title"), text, spacing=8)
         )

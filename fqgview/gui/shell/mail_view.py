@@ -27,6 +27,7 @@ from fqgview.gui.mailbox.digest import DigestPane
 from fqgview.gui.mailbox.indexing import Indexing
 from fqgview.gui.mailbox.pane import ListPane
 from fqgview.gui.mailbox.people import PeoplePane
+from fqgview.gui.shell.close_reading import CloseReading
 from fqgview.gui.shell.content import ContentStack
 from fqgview.gui.shell.dialogs import MethodsDialog, PagesDialog
 from fqgview.gui.shell.marking import Marking
@@ -87,7 +88,9 @@ class MailView(QWidget):
         self.sharing = Sharing(self, self.jobs, self._exported)
         self.message = MessageActions(paths, self.pane, self.jobs)
         self.status = StatusLine(self.jobs.cancel)
-        panes: dict[QWidget, int] = {self.list: 260, Panel(down(self.content, self.status)): 900}
+        self.close_reading = CloseReading(self, paths, workers)
+        right = Panel(down(self.content, self.status, self.close_reading.status))
+        panes: dict[QWidget, int] = {self.list: 260, right: 900}
         splitter = RememberedSplitter("window", Qt.Orientation.Horizontal, panes)
         splitter.setStretchFactor(1, 1)
         self.setLayout(down(splitter))
@@ -108,6 +111,7 @@ class MailView(QWidget):
         self.navigator.positions.leave()
         self.loader.stop()
         self.marks.stop()
+        self.close_reading.cancel()
         self.length.remember()
         for splitter in self.findChildren(RememberedSplitter):
             splitter.remember()
@@ -181,11 +185,20 @@ class MailView(QWidget):
             self.jobs,
             self.navigator,
             self.attachments,
+            self.close_reading,
         ):
             source.told.connect(self.told)
         self.pane.body.graph_only_changed.connect(self._make_room_for_graph)
         self.content.currentChanged.connect(self._leave_graph_only)
         self.pane.commanded.connect(self._run_command)
+        self.close_reading.read.connect(self._show_close_reading)
+
+    def _show_close_reading(self, id: str) -> None:
+        """Without an id, the readings of all conversations have changed."""
+        self.catalogue.reload()
+        self.digest.expire()
+        if id in ("", self.loader.wanted):
+            self.loader.reopen()
 
     def _reload(self) -> None:
         self.list.reload(moves_on=False)

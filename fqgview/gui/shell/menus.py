@@ -3,28 +3,26 @@
 from collections.abc import Callable, Container
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar
 
 from fqgview.gui.common.appearance import THEMES, appearance
 from fqgview.gui.common.settings import settings
 from fqgview.gui.common.widgets import caption
-from fqgview.gui.shell.actions import ACTIONS, MENUS, Action, Needs
-
-if TYPE_CHECKING:
-    from fqgview.gui.shell.window import MainWindow
+from fqgview.gui.shell.actions import ACTIONS, MENUS, Action, Needs, Window
 
 
 class Menus:
     """The menu bar, and its QActions by id."""
 
-    def __init__(self, window: "MainWindow", open_recent: Callable[[tuple[Path, ...]], None]) -> None:
-        self._window, self._open_recent = window, open_recent
+    def __init__(
+        self, bar: QMenuBar, window: Window, open_recent: Callable[[tuple[Path, ...]], None]
+    ) -> None:
+        self._bar, self._window, self._open_recent = bar, window, open_recent
         self.actions: dict[str, QAction] = {}
         for title, items in MENUS.items():
-            menu = window.menuBar().addMenu(title)
+            menu = bar.addMenu(title)
             for item in items:
                 if item is None:
                     menu.addSeparator()
@@ -33,7 +31,7 @@ class Menus:
                 else:
                     self.recent = menu.addMenu("Open recent")
                     menu.aboutToShow.connect(partial(self._list_recent, self.recent))
-        themes = QActionGroup(window)
+        themes = QActionGroup(bar)
         for theme in THEMES:
             action = themes.addAction(self.actions[f"theme-{theme}"])
             action.setCheckable(True)
@@ -44,7 +42,7 @@ class Menus:
             action.setEnabled(ACTIONS[id].needs in met)
 
     def _make(self, declared: Action) -> QAction:
-        action = self.actions[declared.id] = QAction(declared.label, self._window)
+        action = self.actions[declared.id] = QAction(declared.label, self._bar)
         action.setShortcuts([QKeySequence(key) for key in declared.keys])
         action.triggered.connect(lambda: declared.run(self._window))
         return action

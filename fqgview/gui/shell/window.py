@@ -42,7 +42,7 @@ class MainWindow(QMainWindow):
         self._stepper.timeout.connect(self._take_step)
         self.has_begun = False
         self.notice = Notice()
-        self.menus = Menus(self, self.open_mail)
+        self.menus = Menus(self.menuBar(), self, self.open_mail)
         self.welcome = Welcome(lambda id: self.menus.actions[id].trigger())
         self.welcome.chosen.connect(self.open_mail, Qt.ConnectionType.QueuedConnection)
         self._pages = QStackedWidget()

@@ -13,7 +13,7 @@ PADDING = 4
 CELL_SHARE = 0.78  # Of the way from one cell to the next.
 TEXT_INSET = 6  # Between a cell's edge and its sentence.
 _LONGEST_NAME = 112
-_NARROWEST_TEXT = 96, 132  # A cell among many is this wide: in the narrowest detail, and in the widest.
+_NARROWEST_TEXT = 108, 132  # A cell among many is this wide: in the narrowest detail, and in the widest.
 _EMPTY_CELL = 14  # In an export, for a fragment whose text it does not hold.
 
 
@@ -47,7 +47,6 @@ DETAILS = (
     SENTENCES._replace(cell=300),
     SENTENCES,
     SENTENCES._replace(cell=160, lines=4, gap=10),
-    SENTENCES._replace(cell=112, lines=4, gap=10),
     SENTENCES._replace(cell=300, lines=2, row_gaps=(10, 30)),
     SENTENCES._replace(cell=300, lines=1, row_gaps=(10, 30)),
     NAMES,

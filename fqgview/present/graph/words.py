@@ -51,6 +51,10 @@ class GraphWords:
         name = self._given_names.get(post.author)
         return name if name and not self._patch_number(post) else self.tag(post)
 
+    def cast(self) -> list[str]:
+        """Whom each pair of initials stands for."""
+        return sorted(f"{tag}\u00a0{short_line(person.label, 60)}" for person, tag in self._initials.items())
+
     def name(self, post: Post) -> str:
         return _AFFILIATION.sub("", author_name(post))
 
