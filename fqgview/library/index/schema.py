@@ -70,11 +70,12 @@ CREATE INDEX conversations_by_family ON conversations (view, family) WHERE famil
 CREATE INDEX conversations_by_id ON conversations (id, view);
 CREATE INDEX conversations_by_date ON conversations (view, date, id);
 CREATE INDEX conversations_by_revision ON conversations (revision, view);
--- One sending of a patch series, by its first mail. `is_superseded` holds for its whole conversation.
+-- For each patch mail, the first mail of its sending and of its series. `is_superseded` holds for
+-- its whole conversation.
 CREATE TABLE versions (
-    view INT, mail INT, conversation INT, previous INT, is_superseded INT, PRIMARY KEY (view, mail)
+    view INT, mail INT, conversation INT, sending INT, series INT, is_superseded INT, PRIMARY KEY (view, mail)
 ) WITHOUT ROWID;
-CREATE INDEX versions_by_previous ON versions (view, previous);
+CREATE INDEX versions_by_series ON versions (view, series);
 
 -- What analysis has found out about a conversation in one revision, whichever views hold it.
 CREATE TABLE findings (revision TEXT PRIMARY KEY, recovered INT, headline TEXT, status TEXT) WITHOUT ROWID;
