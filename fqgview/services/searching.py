@@ -82,11 +82,11 @@ def read_some_files(paths: Paths) -> bool:
         return library.read_files(_ROUND_SECONDS)
 
 
-def query_notes(query: Query, overlay: Overlay, library: "Library | None" = None) -> list[str]:
+def query_notes(query: Query, overlay: Overlay, library: "Library") -> list[str]:
     """What is wrong with a query, in words fit to show."""
     notes = [*query.notes, *([WHO_IS_ME] if query.mentions(*ABOUT_ME) and not overlay.me else [])]
     for leaf in query.leaves():
-        if library and isinstance(leaf, FolderName) and not any(map(leaf.names, library.folder_names())):
+        if isinstance(leaf, FolderName) and not any(map(leaf.names, library.folder_names())):
             notes.append(f"no folder with mail in it is named {leaf.name}")
     return notes
 

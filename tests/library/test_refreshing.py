@@ -109,7 +109,7 @@ def test_damage_to_the_search_terms_is_repaired_at_their_next_check(library, hom
 
 
 def test_a_fault_of_the_program_is_reported_and_costs_no_index(library, home, monkeypatch):
-    monkeypatch.setattr(ranking, "_COUNTS", "no such syntax")
+    monkeypatch.setattr(ranking, "_HOLDERS", "no such syntax")
     files = list(home.rglob("index.sqlite"))
     with pytest.raises(FqgviewError, match="syntax error"):
         library.search("note", sort=Sort.RELEVANCE)

@@ -50,10 +50,6 @@ def names(connection: sqlite3.Connection, view: int, address: str) -> bool:
     return bool(connection.execute(found, [phrase, view]).fetchone())
 
 
-def shards(connection: sqlite3.Connection) -> list[str]:
-    return [PRESENT]
-
-
 def insert(connection: sqlite3.Connection, table: str, rows: Iterable[tuple[int, Terms]]) -> None:
     """The rows come in the order of their ids."""
     connection.executemany(

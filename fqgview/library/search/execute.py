@@ -1,8 +1,9 @@
 """Turns a query into SQL, and runs it on one view of the index."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import Enum, auto
+from heapq import nlargest
 
 from fqgview.analysis.model import Status
 from fqgview.library.flags import LASTING_NAME
@@ -26,7 +27,6 @@ from fqgview.library.search.query import (
     Query,
     Term,
 )
-from fqgview.library.search.ranking import relevance
 from fqgview.library.threading.fingerprints import id_hash
 
 _ORDERS = {Sort.SIZE: ["size", "date"], Sort.PEOPLE: ["people", "date"]}
@@ -50,6 +50,9 @@ _OF_CONVERSATIONS: dict[Leaf, str] = {
     Property.WAITING: f"revision IN ({_REQUESTS} AND is_own)",
 }
 _MOST_MAILS_OF_PEOPLE = 5_000
+_TESTED_FOR_EACH_ROW, _MOST_TESTED = 5, 5_000  # Conversations.
+_MOST_LOOKED_UP = 300
+_FEWEST_TO_GO_ON = 8  # With fewer hits among those tested, it is quicker to start from the hits.
 
 
 class _Target(Enum):
@@ -71,26 +74,21 @@ class Search:
             "done": listed(overlay.done),
         }
         self._expressions = Expressions(fulltext.languages(connection), overlay.me)
+        self._tested_mails: list[int] = []  # If not all are.
         for flag in Flag:
             connection.create_function(f"is_{flag}", 2, overlay.flags.get(flag, lambda _, own: own))
 
     def ids(
         self, folders: Sequence[int] | None, sort: Sort, descending: bool, limit: int | None
     ) -> list[str]:
-        order = ", ".join(
-            f"{column} {'DESC' if descending else 'ASC'}" for column in [*_ORDERS.get(sort, ["date"]), "id"]
-        )
-        source = "conversations WHERE view = :view"
-        if self._query.condition or folders is not None:
-            source = f"({self._matching(folders)}) AS hit CROSS JOIN {source} AND number = hit.conversation"
-        is_ranked = sort is Sort.RELEVANCE
-        most = self._bind(-1 if limit is None or is_ranked else limit)
-        order = order if descending else order.replace("date ASC", "date ASC NULLS LAST")
-        rows = self._run(f"SELECT number, id FROM {source} ORDER BY {order} LIMIT {most}").fetchall()
-        if is_ranked:
-            scores = relevance(self._connection, self._view, self._query, self._expressions)
-            rows = sorted(rows, key=lambda row: scores.get(row[0], 0), reverse=descending)[:limit]
-        return [id for _, id in rows]
+        direction = "DESC" if descending else "ASC NULLS LAST"
+        order = ", ".join(f"{column} {direction}" for column in [*_ORDERS.get(sort, ["date"]), "id"])
+        if sort is Sort.RELEVANCE and (terms := self._query.terms("", "subject", "filename")):
+            return self._best(terms, folders, order, descending, limit)
+        if not self._query.condition and folders is None:
+            return [id for _, id in self._listed(None, order, limit)]
+        page = self._page_among_first(folders, order, limit) if limit else None
+        return page or [id for _, id in self._listed(self._hits(folders), order, limit)]
 
     def undecided(self) -> list[str]:
         """The conversations, newest first, of which more must be found out to decide whether they match."""
@@ -117,13 +115,69 @@ class Search:
         )
         return [mail for (mail,) in rows]
 
+    def _page_among_first(self, folders: Sequence[int] | None, order: str, limit: int) -> list[str] | None:
+        """Where hits are many, the first conversations hold a page of them, and the rest need no test."""
+        tested = limit * _TESTED_FOR_EACH_ROW
+        while tested <= _MOST_TESTED:
+            first = self._listed(None, order, tested)
+            hits = self._hits(folders, [number for number, _ in first])
+            found = [id for number, id in first if number in hits]
+            if len(found) >= limit:
+                return found[:limit]
+            if len(found) < _FEWEST_TO_GO_ON or len(first) < tested:
+                break
+            tested = 2 * tested * limit // len(found)
+        return None
+
+    def _best(
+        self,
+        terms: list[Term],
+        folders: Sequence[int] | None,
+        order: str,
+        descending: bool,
+        limit: int | None,
+    ) -> list[str]:
+        from fqgview.library.search.ranking import relevance  # It loads numpy.
+
+        scores = relevance(self._connection, self._view, terms, self._expressions)
+        if folders is not None or not self._query.is_bare_question:
+            scores = {number: scores.get(number, 0) for number in self._hits(folders)}
+        if limit and descending and scores:
+            least = min(nlargest(limit, scores.values()))  # Between equals, the date decides.
+            scores = {number: score for number, score in scores.items() if score >= least}
+        rows = self._listed(scores, order, None)
+        return [id for _, id in sorted(rows, key=lambda row: scores[row[0]], reverse=descending)[:limit]]
+
+    def _listed(
+        self, numbers: Collection[int] | None, order: str, limit: int | None
+    ) -> list[tuple[int, str]]:
+        """The number and id of these conversations, or of all."""
+        is_wanted = "1"
+        if numbers is not None:
+            # The plus has SQLite walk the index of dates, which for many is quicker than looking each up.
+            plus = "+" * (len(numbers) > _MOST_LOOKED_UP)
+            is_wanted = f"{plus}number IN (SELECT value FROM json_each({self._bind(listed(numbers))}))"
+        return self._run(
+            f"""SELECT number, id FROM conversations WHERE view = :view AND {is_wanted}
+            ORDER BY {order} LIMIT {self._bind(-1 if limit is None else limit)}"""
+        ).fetchall()
+
+    def _hits(self, folders: Sequence[int] | None, among: Sequence[int] = ()) -> set[int]:
+        """The numbers of the conversations that match. With `among`, only those are sure to be tested."""
+        rows = self._run(
+            f"""SELECT mail FROM json_each({self._bind(listed(among))})
+            CROSS JOIN members INDEXED BY members_by_conversation ON conversation = value AND view = :view"""
+        )
+        self._tested_mails = [mail for (mail,) in rows]
+        return {number for (number,) in self._run(self._matching(folders))}
+
     def _matching(self, folders: Sequence[int] | None) -> str:
         condition, in_folder = self._query.condition, "1"
         if folders is not None:
             in_folder = self._in_folders(folders)
         present = self._sql(condition, _Target.PRESENT) if condition else "1"
         found = "SELECT DISTINCT +conversation AS conversation FROM members AS m WHERE m.view = :view"
-        found += f" AND {present} AND {in_folder}"
+        found += f" AND {present} AND {in_folder} AND {self._is_tested('m.mail')}"
         if condition and self._query.asks_for_headers:
             found += f""" UNION SELECT c.number FROM recovered AS r
                 CROSS JOIN conversations AS c ON c.revision = r.revision AND c.view = :view
@@ -190,7 +244,13 @@ class Search:
         name = self._bind(expression)
         if target is _Target.RECOVERED:
             return f"r.id IN (SELECT rowid FROM {fulltext.RECOVERED}({name}))"
-        return f"m.mail IN (SELECT rowid FROM terms({name}))"
+        mails = self._tested_mails
+        bounds = f"rowid BETWEEN {min(mails)} AND {max(mails)}" if mails else "1"  # FTS5 skips to them.
+        return f"m.mail IN (SELECT rowid FROM terms({name}) WHERE {bounds} AND {self._is_tested('+rowid')})"
+
+    def _is_tested(self, mail: str) -> str:
+        mails = self._tested_mails
+        return f"{mail} IN (SELECT value FROM json_each({self._bind(listed(mails))}))" if mails else "1"
 
     def _bind(self, value: object) -> str:
         name = f"v{len(self._values)}"

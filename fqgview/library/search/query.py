@@ -169,6 +169,11 @@ class Query:
         return any(leaf in leaves for leaf, _ in _leaves(self.condition, False))
 
     @property
+    def is_bare_question(self) -> bool:
+        """Whether it is a question with no operator beside it."""
+        return self.is_question and self.condition == _joined(AnyOf, self.terms(""))
+
+    @property
     def reads_text(self) -> bool:
         """Whether it asks for words, or rules some out, that an attachment could hold."""
         return any(isinstance(leaf, Term) and not leaf.field for leaf, _ in _leaves(self.condition, False))

@@ -5,48 +5,54 @@ it gains nothing, and a conversation's length is likewise its number of messages
 """
 
 import sqlite3
-from collections import defaultdict
+from collections.abc import Sequence
 from math import log
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fqgview.library.search.expressions import Expressions
-from fqgview.library.search.query import Query
+from fqgview.library.search.query import Term
 
 _SATURATION = 1.2  # BM25's k1.
 _LENGTH_PENALTY = 0.3  # BM25's b.
 _IN_SUBJECT = 2.0  # Against 1 for a message's own prose.
 _ELSEWHERE = 0.3  # In quotes, logs, diffs, signatures, addresses and attachments.
-# A word that is in more mails than this, and this share of all, is slow to count and says little.
-_MANY_MAILS, _COMMON_SHARE = 5_000, 0.2
 
-_COUNTS = """SELECT conversation, size, count(*), sum(mail IN (SELECT rowid FROM terms(:prose))),
-        max(mail IN (SELECT rowid FROM terms(:subject)))
-    FROM terms(:anywhere) CROSS JOIN members ON members.view = :view AND mail = terms.rowid
-    CROSS JOIN conversations ON conversations.view = :view AND number = conversation
-    WHERE mail = shown GROUP BY conversation"""
+# Numbers come out of SQLite ten times as fast in one string as in rows.
+_MEMBERS = """SELECT group_concat(mail), group_concat(conversation), max(mail) FROM members
+    WHERE view = ? AND mail = shown"""
+_HOLDERS = "SELECT group_concat(rowid) FROM terms(?) WHERE rowid <= ?"
 
 
 def relevance(
-    connection: sqlite3.Connection, view: int, query: Query, expressions: Expressions
+    connection: sqlite3.Connection, view: int, terms: Sequence[Term], expressions: Expressions
 ) -> dict[int, float]:
     """By number, the score of each conversation that holds any of the words."""
-    conversations, messages = connection.execute(
-        "SELECT count(*), total(size) FROM conversations WHERE view = ?", [view]
-    ).fetchone()
-    terms, many = query.terms("", "subject", "filename"), max(_MANY_MAILS, int(_COMMON_SHARE * messages))
-    rare = [term for term in terms if not _has_more(connection, expressions.term(term), many)]
-    scores: dict[int, float] = defaultdict(float)
-    for term in rare or terms:
-        places = {column: expressions.term(term, column) for column in ("prose", "subject")}
-        rows = connection.execute(
-            _COUNTS, {"view": view, "anywhere": expressions.term(term), **places}
-        ).fetchall()
-        rarity = log(1 + (conversations - len(rows) + 0.5) / (len(rows) + 0.5))
-        for number, size, holders, in_prose, in_subject in rows:
-            length = 1 - _LENGTH_PENALTY + _LENGTH_PENALTY * size * conversations / messages
-            count = (in_prose + _ELSEWHERE * (holders - in_prose)) / length + _IN_SUBJECT * in_subject
-            scores[number] += rarity * count / (count + _SATURATION)
-    return scores
+    mails, conversations, last = connection.execute(_MEMBERS, [view]).fetchone()
+    if not mails:
+        return {}
+    numbers, places, sizes = np.unique(_array(conversations), return_inverse=True, return_counts=True)
+    place_of_mail = np.full(last + 1, -1)
+    place_of_mail[_array(mails)] = places
+
+    def holders(term: Term, column: str = "") -> NDArray[np.intp]:
+        """For each conversation, how many of its messages have the term in this column, or in any."""
+        (found,) = connection.execute(_HOLDERS, [expressions.term(term, column), last]).fetchone()
+        held = place_of_mail[_array(found)]
+        return np.bincount(held[held >= 0], minlength=len(numbers))
+
+    lengths = 1 - _LENGTH_PENALTY + _LENGTH_PENALTY * sizes / sizes.mean()
+    scores = np.zeros(len(numbers))
+    for term in terms:
+        anywhere, in_prose = holders(term), holders(term, "prose")
+        counts = (in_prose + _ELSEWHERE * (anywhere - in_prose)) / lengths
+        counts += _IN_SUBJECT * (holders(term, "subject") > 0)
+        having = np.count_nonzero(anywhere)
+        rarity = log(1 + (len(numbers) - having + 0.5) / (having + 0.5))
+        scores += rarity * counts / (counts + _SATURATION)
+    return dict(zip(numbers[scores > 0].tolist(), scores[scores > 0].tolist(), strict=True))
 
 
-def _has_more(connection: sqlite3.Connection, expression: str, mails: int) -> bool:
-    return bool(connection.execute("SELECT 1 FROM terms(?) LIMIT 1 OFFSET ?", [expression, mails]).fetchone())
+def _array(numbers: str | None) -> NDArray[np.intp]:
+    return np.fromstring(numbers or "", dtype=np.intp, sep=",")
