@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from fqgview.evaluate.extra_threads import read_extra_threads
+from fqgview.evaluate.extra_threads import TRAINING_PARTS, read_extra_threads
 from fqgview.evaluate.gold import Gold, read_gold
 from fqgview.evaluate.long_threads import LongThread, read_long_threads
 from fqgview.evaluate.voted import read_voted
@@ -30,4 +30,4 @@ def read_data(folder: Path) -> DataSets:
     if not (folder / "long-threads").is_dir():
         return DataSets(voted, [], [])
     threads = [thread for thread in read_long_threads(folder / "long-threads") if thread.prose]
-    return DataSets(voted, threads, read_extra_threads(folder))
+    return DataSets(voted, threads, read_extra_threads(folder, TRAINING_PARTS))

@@ -1,6 +1,6 @@
 """Reads the further model-labelled threads, whose labels come with fqgview and whose mail does not.
 
-resources/labels/threads.jsonl names messages and sentences by hashes, and so holds no mail text.
+The files in resources/labels name messages and sentences by hashes, and so hold no mail text.
 """
 
 import json
@@ -16,7 +16,7 @@ from typing import Any
 from fqgview.analysis.model import Status
 from fqgview.analysis.prose import Prose
 from fqgview.errors import FqgviewError
-from fqgview.evaluate.long_threads import KeyPoint, LongThread
+from fqgview.evaluate.long_threads import KeyPoint, LabelledTopic, LongThread
 from fqgview.graph.build import build_graph
 from fqgview.mail.decode.mime import decode
 from fqgview.mail.source import RawMail
@@ -25,9 +25,14 @@ from fqgview.paths import resource
 from fqgview.text.words import words
 
 
-def read_extra_threads(data: Path) -> list[LongThread]:
-    """Those whose archives are in the data folder."""
-    records = list(map(json.loads, resource("labels", "threads.jsonl").read_bytes().splitlines()))
+TRAINING_PARTS = ("threads", "development")
+TEST_PART = ("test",)  # No model, rule or threshold is chosen on it.
+
+
+def read_extra_threads(data: Path, parts: Iterable[str]) -> list[LongThread]:
+    """The threads of some files of labels, as far as their archives are in the data folder."""
+    lines = (line for part in parts for line in resource("labels", f"{part}.jsonl").read_bytes().splitlines())
+    records = list(map(json.loads, lines))
     wanted = {name for record in records for name in record["messages"]}
     mail: dict[str, bytes] = {}
     for file in sorted({data / name for record in records for name in record["files"]}):
@@ -76,5 +81,6 @@ def _thread(record: dict[str, Any], mail: dict[str, bytes]) -> LongThread:
         Status(record["status"]),
         found(record["requests"]),
         found(record["open_questions"]),
-        topics=(),
+        tuple(LabelledTopic(topic["label"], found(topic["sentences"])) for topic in record.get("topics", ())),
+        found(record["closing"]) if "closing" in record else None,
     )

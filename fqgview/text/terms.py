@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 import Stemmer
 
 from fqgview.text.language import stop_words
+from fqgview.text.patterns import URL
 from fqgview.text.words import ASCII_SEPARATORS, CJK, SPACED_WORD
 
 SNOWBALL = {
@@ -28,7 +29,7 @@ SNOWBALL = {
 LONGEST_WORD = 40
 REMEMBERED_STEMS = 200_000
 
-_LINK = re.compile(r"\b(?:https?://|ftp://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
+_LINK = re.compile(rf"{URL.pattern}|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
 _ENTITY = re.compile(r"&(?:[gl]t|amp|quot|nbsp|apos|#\d{1,6});")  # Some gateways leave them in plain text.
 CJK_RUN = re.compile(f"[{CJK}]+")
 _TOKEN = re.compile(f"[{CJK}]+|{SPACED_WORD}")

@@ -11,6 +11,7 @@ from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
 from fqgview.text.cues import Cue
 from fqgview.text.language import stop_words
+from fqgview.text.patterns import BULLET, has_url
 
 # Past these amounts, more makes no difference.
 FULL_LENGTH = 40
@@ -23,11 +24,11 @@ _MARKS: dict[str, Callable[[str], object]] = {
     "starts in lower case": lambda text: text[0].islower(),
     "aside": lambda text: text.startswith(("(", "（")) or text.endswith((")", ").")),
     "starts with a sign": lambda text: not text[0].isalnum(),
-    "list item": re.compile(r"[-*•]\s|\(?\w[.)]\s").match,
+    "list item": BULLET.match,
     "exclaims": re.compile(r"[!！](?:(?<=！)|(?![=\w(]))").search,
     "contact details": re.compile(r"[@0-9](?:(?<=\w@)\w|(?<!@)\d\d[ .-]\d{3})").search,
     "question mark inside": re.compile(r"\w\?\s+\S").search,
-    "link": lambda text: "://" in text,
+    "link": has_url,
     "number": re.compile(r"\d").search,
     "names code": re.compile(r"[_=`]|\(\)").search,
     "smiles": lambda text: ":)" in text or "-)" in text or ";)" in text,
