@@ -8,7 +8,7 @@ import numpy as np
 
 from fqgview.analysis.arrays import best_first
 from fqgview.analysis.clues import find_clues
-from fqgview.analysis.discourse.context import needed_context, stands_alone
+from fqgview.analysis.discourse.context import needed_context
 from fqgview.analysis.discourse.patches import find_patches
 from fqgview.analysis.labels import label_topics
 from fqgview.analysis.linear import linear_models
@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 def warm_up() -> None:
     """Do the slow imports now, so that the first conversation does not wait for them."""
-    stemmer("en")
+    stemmer("en", False)
     linear_models("discourse", "en")
     analyse(Graph("", "", "en", posts=(), fragments=(), sentences=(), edges=()))
 
@@ -61,6 +61,7 @@ def analyse(
         understanding=understanding,
         context=context,
         patches=patches,
+        series=prose.series,
     )
     return _with_topics(summarized, prose, options) if topics else summarized
 
@@ -75,13 +76,11 @@ def _context(prose: Prose, understanding: Understanding) -> dict[int, tuple[int,
 def _discourse(prose: Prose, found: Understanding, context: dict[int, tuple[int, ...]]) -> Discourse:
     if not prose:
         return Discourse(patches=prose.once(find_patches))
-    alone = stands_alone(prose) & ~prose.is_question & (prose.post > prose.post[0])
-    statements = {prose.sentences[place].index for place in np.flatnonzero(alone)}
     return Discourse(
         Status.UNSETTLED if found.ending is None else Status.SETTLED,
         found.ending is not None,
         found.asks,
-        tuple(filter(statements.__contains__, found.key_sentences)),
+        (),
         found.outcomes,
         found.requests,
         found.open_questions,

@@ -124,9 +124,16 @@ def headline(analysis: Analysis) -> int | None:
 
 def with_context(analysis: Analysis, sentence: int) -> set[int]:
     """The sentence, what it needs, and what completes that in turn."""
-    needed = {sentence, *analysis.context.get(sentence, ())}
-    # Going further back would lead through the whole thread.
-    return needed.union(*({s for s in analysis.context.get(known, ()) if s > known} for known in needed))
+    graph, needed = analysis.graph, analysis.context.get(sentence, ())
+    # A lead-in brings no more of its list, and going further back would lead through the whole thread.
+    unfinished = (
+        known for known in needed if known > sentence or _post(graph, known) != _post(graph, sentence)
+    )
+    return {
+        sentence,
+        *needed,
+        *(s for known in unfinished for s in analysis.context.get(known, ()) if s > known),
+    }
 
 
 def _frame(analysis: Analysis, ranking: Sequence[int], usual: Sequence[int]) -> dict[int, Part]:

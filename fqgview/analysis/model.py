@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cached_property
 
+from fqgview.analysis.patches.model import Series
 from fqgview.graph.model import Fragment, Graph
 
 BUILT_IN = "built-in"  # The name of the thread reader that comes with fqgview.
@@ -135,6 +136,7 @@ class Analysis:
     # For a sentence that cannot be understood alone, the others that it needs.
     context: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     patches: tuple[Patch, ...] = ()
+    series: Series | None = None
 
     @property
     def status(self) -> Status:

@@ -9,6 +9,8 @@ import numpy as np
 from fqgview.analysis.arrays import Bools, Floats, Ints, Sparse, grouping, place_in_run, tally
 from fqgview.analysis.cells import Cells
 from fqgview.analysis.model import Understanding
+from fqgview.analysis.patches.model import Series
+from fqgview.analysis.patches.series import find_series
 from fqgview.graph.model import Graph
 from fqgview.text.cues import SENTENCE_CUES, Cue, cues_in
 from fqgview.text.questions import is_question
@@ -24,15 +26,15 @@ T = TypeVar("T")
 class Prose:
     """Every list and array here has one item or row for each of `sentences`, unless it says otherwise."""
 
-    def __init__(self, graph: Graph, without_posts: Container[int] = ()) -> None:
-        self.graph = graph
+    def __init__(self, graph: Graph, without_posts: Container[int] = (), porter: bool = False) -> None:
+        self.graph, self._porter = graph, porter
         self.sentences = tuple(
             sentence
             for sentence in graph.sentences
             if sentence.kind == "prose" and graph.fragments[sentence.fragment].post not in without_posts
         )
         self.texts = [sentence.text[:SENTENCE_CHARACTERS] for sentence in self.sentences]
-        self.terms = [terms(text, graph.language) for text in self.texts]
+        self.terms = [terms(text, graph.language, porter) for text in self.texts]
         self.fragment: Ints = np.array([sentence.fragment for sentence in self.sentences], np.intp)
         self.post: Ints = np.array([fragment.post for fragment in graph.fragments], np.intp)[self.fragment]
         # What the thread reader made of it. `analyse` sets this before it runs the summarizer.
@@ -78,6 +80,16 @@ class Prose:
         first_post: dict[object, int] = {}
         numbers = [first_post.setdefault(post.author or post.index, post.index) for post in self.graph.posts]
         return np.array(numbers, np.intp)[self.post]
+
+    @cached_property
+    def with_porter_stems(self) -> "Prose":
+        """The same sentences, stemmed as the papers stem them. Porter's algorithm is for English only."""
+        return Prose(self.graph, porter=True) if self.graph.language == "en" else self
+
+    @cached_property
+    def series(self) -> Series | None:
+        """The patches of the conversation, if it has any."""
+        return find_series(self.graph)
 
     @cached_property
     def names(self) -> set[str]:
@@ -137,6 +149,7 @@ class Prose:
     def uses(self, texts: Iterable[str]) -> Floats:
         """For each stem, 1 if any of the texts uses it."""
         used = np.zeros(len(self.columns))
-        stems = (stem for text in texts for _, stem in terms(text[:SENTENCE_CHARACTERS], self.graph.language))
+        found = (terms(text[:SENTENCE_CHARACTERS], self.graph.language, self._porter) for text in texts)
+        stems = (stem for own in found for _, stem in own)
         used[[self.columns[stem] for stem in stems if stem in self.columns]] = 1
         return used

@@ -38,4 +38,4 @@ def with_random_edges(graph: Graph, seed: int) -> Graph:
 
 
 def _clue_scores_by_chance(prose: Prose, seed: int) -> Floats:
-    return clue_scores(Prose(with_random_edges(prose.graph, seed)))
+    return clue_scores(Prose(with_random_edges(prose.graph, seed), porter=True))

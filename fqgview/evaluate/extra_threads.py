@@ -24,7 +24,6 @@ from fqgview.mail.stores.reader import StoreReader
 from fqgview.paths import resource
 from fqgview.text.words import words
 
-
 TRAINING_PARTS = ("threads", "development")
 TEST_PART = ("test",)  # No model, rule or threshold is chosen on it.
 

@@ -17,7 +17,7 @@ from fqgview.mail.decode.mime import decode
 from fqgview.mail.message import Message
 from fqgview.text.words import words
 
-CREDIT = "model-labelled threads from the R, OpenBMC, USRP, linux-api and linux-kbuild lists and CMU's Enron corpus"
+CREDIT = "model-labelled threads from the R, OpenBMC, USRP and Linux lists and CMU's Enron corpus"
 # A text conveys a labelled sentence if it holds this share of its word triples.
 CONVEYED_SHARE = 0.6
 

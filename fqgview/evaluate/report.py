@@ -1,13 +1,15 @@
 """Evaluates every method on the data in a folder, and sets the figures out as Markdown tables."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from fqgview.errors import FqgviewError
 from fqgview.evaluate.data import BC3, read_data
 from fqgview.evaluate.measure import measure
-from fqgview.evaluate.measure_long import NO_CLUE_WORDS, NO_GRAPH, POINTS, measure_long_threads
+from fqgview.evaluate.measure_long import NO_CLUE_WORDS, NO_GRAPH, measure_long_threads
+from fqgview.evaluate.measure_reader import POINTS, MissingTestPartError, report_test_part
 from fqgview.evaluate.plot import line_charts
-from fqgview.evaluate.tables import claims_table, result_tables
+from fqgview.evaluate.tables import Results, claims_table, result_tables
 from fqgview.evaluate.topics.reference import topic_references
 from fqgview.evaluate.topics.report import report_topics
 
@@ -37,15 +39,15 @@ def evaluate(corpus: Path, plot: Path | None = None) -> str:
         except OSError as error:
             raise FqgviewError(f"cannot write {plot}: {error.strerror}") from error
     counts = [f"{len(threads)} of {name}" for name, threads in data.voted.items()]
-    sections: list[str] = []
-    if len({thread.mailing_list for thread in data.long_threads}) > 1:
-        counts.append(f"{len(data.long_threads)} long ones")
-        long_results, f1 = measure_long_threads(data)
-        sections += result_tables(long_results)
-        sections.append("F1 over all long threads: " + ", ".join(f"{n} {v:.3f}" for n, v in f1.items()) + ".")
-    else:
-        long_results = {}
-    sections += *result_tables(results), claims_table("Paired differences", results | long_results, CLAIMS)
-    heading = f"Means over threads ({', '.join(counts)}), with 95% bootstrap intervals."
-    scored = topic_references([*data.voted[BC3], *data.long_threads])
-    return "\n\n".join([heading, *sections, report_topics(scored)])
+    sections = ["Figures are means, with 95% bootstrap intervals."]
+    with suppress(MissingTestPartError):
+        sections += "## The test part", report_test_part(corpus)
+    labelled, long_results = data.long_threads + data.extra_threads, Results()
+    if len({thread.mailing_list for thread in labelled}) > 1:
+        long_results = measure_long_threads(data)
+        heading = f"## Lists left out in turn\n\n{len(labelled)} model-labelled threads."
+        sections += heading, *result_tables(long_results)
+    sections += f"## People's summaries\n\nThreads: {', '.join(counts)}.", *result_tables(results)
+    sections.append(claims_table("Paired differences", results | long_results, CLAIMS))
+    scored = topic_references([*data.voted[BC3], *labelled])
+    return "\n\n".join([*sections, "## Topics, cross-validated", report_topics(scored)])

@@ -23,7 +23,7 @@ from fqgview.topics.pairwise import Pairwise
 # How much one thread of each corpus counts. Enron's have two readers, who seldom agree.
 THREAD_WEIGHTS = {BC3: 1.5, ENRON: 0.4, BUGS: 1.0}
 # On the squared weights of standardised features, where the examples of a thread weigh 1 in all.
-VOTES_PENALTY = 2.0
+VOTES_PENALTY = 10.0
 # Keeps a feature that is rarely present from getting a large weight on a few examples.
 LEAST_SCALE = 0.2
 DIGITS = 4
@@ -50,7 +50,7 @@ def train(folder: Path, output: Path | None = None) -> list[Path]:
     credits = [CREDIT, *(credit for name, credit in _CORPUS_CREDITS.items() if name in data.voted)]
     files["cws-plus"] = train_votes(data.voted, key_point), " ".join(credits)
     files["ripper"] = train_ripper(data.voted[BC3]), CREDIT
-    files |= _topic_files(topic_references([*data.voted[BC3], *data.long_threads]))
+    files |= _topic_files(topic_references([*data.voted[BC3], *labelled]))
     output = output or shipped_folder()
     try:
         output.mkdir(parents=True, exist_ok=True)
@@ -92,7 +92,7 @@ def train_votes(
 
 
 def train_ripper(threads: Sequence[Gold]) -> list[Rule]:
-    tables = [gold.prose.once(rambow_features) for gold in threads]
+    tables = [gold.prose.with_porter_stems.once(rambow_features) for gold in threads]
     features = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
     return learn_rules(features, np.concatenate([gold.sentence_votes > 0.5 for gold in threads]))
 

@@ -1,4 +1,4 @@
-"""Learns, from labelled threads, the models of roles, status, key points and repeats."""
+"""Learns, from labelled threads, the models of roles, key points and repeats."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
@@ -6,19 +6,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fqgview.analysis.arrays import Bools, Floats, best_first
-from fqgview.analysis.discourse.chances import LEAST_FOR_A_REQUEST, predict
-from fqgview.analysis.discourse.open_questions import open_question_features
+from fqgview.analysis.discourse.chances import predict
+from fqgview.analysis.discourse.open_questions import open_question_features, unanswered_questions
 from fqgview.analysis.discourse.ranking import SamePointEvidence
-from fqgview.analysis.discourse.status import status_features, status_wording
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import LinearModel, Models, sentence_ngrams
-from fqgview.analysis.model import Status
 from fqgview.evaluate.long_threads import LongThread
 from fqgview.evaluate.regression import Examples, fit_logistic
 
 # The models that each file of weights holds.
 FILES = {
-    "discourse": ("ask", "position", "outcome", "request", "open question", "status"),
+    "discourse": ("ask", "position", "outcome", "request", "open question"),
     "key-points": ("key point", "same point"),
 }
 # For each model, the penalties on features and on n-grams.
@@ -29,7 +27,6 @@ PENALTIES = {
     "key point": (60, 1),
     "request": (10, 0.2),
     "open question": (10, 1),
-    "status": (30, 0.2),
     "same point": (1, 1),
 }
 # The target of a sentence that carries a point of weight 1, 2 or 3.
@@ -60,25 +57,20 @@ def train_roles(threads: Sequence[LongThread], *, wording: bool, without: Collec
     def chances(name: str, thread: LongThread) -> Floats:
         return models[name].chances(thread.prose.once(evidence), thread.prose.once(sentence_ngrams))
 
-    def requests(thread: LongThread) -> Examples:
-        request = chances("request", thread)
-        features = kept(open_question_features(thread.prose, chances("outcome", thread), request))
-        is_open, counts = _holding(thread, thread.open_questions), request >= LEAST_FOR_A_REQUEST
-        return Examples(thread.mailing_list, features, is_open.astype(float), counts.astype(float))
-
-    def whole(thread: LongThread) -> Examples:
-        features = status_features(thread.prose, chances("outcome", thread), chances("request", thread))
-        is_settled = np.array([thread.status == Status.SETTLED], float)
-        ngrams = status_wording(thread.prose) if wording else None
-        return Examples(thread.mailing_list, kept(features), is_settled, np.ones(1), ngrams)
+    def questions(thread: LongThread) -> Examples:
+        found = predict(thread.prose, models)
+        unanswered = unanswered_questions(thread.prose, found.request)
+        features = kept(open_question_features(thread.prose, found, unanswered))
+        is_open = _holding(thread, thread.open_questions)[unanswered].astype(float)
+        own = {name: np.asarray(values)[unanswered] for name, values in features.items()}
+        return Examples(thread.mailing_list, own, is_open, np.ones(len(is_open)))
 
     fit("ask", lambda thread: sentences(thread, _role_targets(thread, "ask")))
     fit("position", lambda thread: sentences(thread, _role_targets(thread, "position", AS_A_KEY_POINT)))
     fit("outcome", lambda thread: sentences(thread, _role_targets(thread, "outcome")))
     fit("key point", lambda thread: sentences(thread, _key_point_targets(thread)))
     fit("request", lambda thread: sentences(thread, _holding(thread, thread.requests)))
-    fit("open question", requests)
-    fit("status", whole)
+    fit("open question", questions)
     fit("same point", lambda thread: _pairs(thread, models, chances("key point", thread)))
     return models
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from fqgview.analysis.brief import Excerpt, Part, headline, make_brief, needs_brief, with_context
-from fqgview.analysis.model import Analysis, Patch, Topic, Verdict
+from fqgview.analysis.model import BUILT_IN, Analysis, Patch, Topic, Verdict
 from fqgview.graph.model import Graph, Sentence
 from fqgview.present.focus import Focus
 from fqgview.present.links import with_short_links
-from fqgview.present.wording import credit, short_line
+from fqgview.present.wording import credit, dotted, short_line
 from fqgview.text.counts import counted
 from fqgview.text.display import printable
 
@@ -90,7 +90,10 @@ def outline(
         for topic, excerpts in groupby(brief.part(part), lambda excerpt: excerpt.topic):
             statements = tuple(_statement(analysis.graph, excerpt) for excerpt in excerpts)
             parts.append(BriefPart(part.title(), statements, topic=topics.get(topic)))
-    return BriefOutline(f"In brief: {focus.label}" if focus else "In brief", tuple(parts), brief.excerpts)
+    title = ("In brief" if lit is None else "Summary") + (f": {focus.label}" if focus else "")
+    reader = analysis.understanding.read_by
+    title = dotted(title, "" if reader == BUILT_IN else f"read by {short_line(reader)}")
+    return BriefOutline(title, tuple(parts), brief.excerpts)
 
 
 def ask_and_ending(analysis: Analysis) -> tuple[int | None, int | None]:

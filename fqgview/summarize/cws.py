@@ -9,4 +9,4 @@ class Cws:
     """Prefers sentences whose words recur in what they answer and in their replies."""
 
     def score(self, prose: Prose) -> Scores:
-        return Scores(clue_scores(prose).tolist())
+        return Scores(clue_scores(prose.with_porter_stems).tolist())

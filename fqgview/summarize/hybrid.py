@@ -15,6 +15,7 @@ class Hybrid:
         self.weight = weight
 
     def score(self, prose: Prose) -> Scores:
+        prose = prose.with_porter_stems
         found = prose.once(recurrences)
         of_words = found.in_parents + found.in_children
         clue = clue_scores(prose) / _deviation(of_words[of_words > 0])

@@ -12,7 +12,7 @@ class Mead:
     """Prefers sentences that are typical of the whole conversation and early in their message."""
 
     def score(self, prose: Prose) -> Scores:
-        return Scores(mead_scores(prose).tolist())
+        return Scores(mead_scores(prose.with_porter_stems).tolist())
 
 
 def centroid(prose: Prose) -> Floats:

@@ -31,7 +31,7 @@ class Ripper:
 
     def score(self, prose: Prose) -> Scores:
         """The confidence of the surest rule that covers the sentence."""
-        features = prose.once(rambow_features)
+        features = prose.with_porter_stems.once(rambow_features)
         scores = np.zeros(len(prose))
         for rule in self.rules:
             scores = np.maximum(scores, rule["confidence"] * covers(rule["conditions"], features))

@@ -30,6 +30,17 @@ class Cue(StrEnum):
     VERDICT = auto()  # Announces a decision or a result from the start of a sentence: "Agreed: …".
     SUCCESS = auto()  # "that did the trick"
     FAILURE = auto()  # "no luck"
+    # What closes a matter, if the right person says it:
+    CONFIRMATION = auto()  # "that fixed it"
+    WORKING = auto()  # "compiles", which confirms only together with NOW.
+    NOW = auto()
+    ACCEPTANCE = auto()  # "that answers my question"
+    WITHDRAWAL = auto()  # "never mind"
+    COMPLETION = auto()  # "I have committed"
+    RULING = auto()  # "approved", "we have decided"
+    CONSENT = auto()  # "fine with me"
+    REOPENING = auto()  # "it is back", "please revert"
+    CONTRAST = auto()  # "but", anywhere in the sentence.
     DOUBT = auto()  # Makes an outcome or a success that follows it a wish or a guess.
     THANKS = auto()
     COURTESY = auto()
@@ -41,7 +52,10 @@ class Cue(StrEnum):
 
 SENTENCE_CUES: tuple[Cue, ...] = tuple(cue for cue in Cue if cue != Cue.DOUBT)
 _ONLY_AT_THE_START = (Cue.SHIFT, Cue.VERDICT, Cue.CONNECTIVE, Cue.REFERENCE, Cue.INTERROGATIVE)
-_UNDONE_BY_DOUBT = (Cue.OUTCOME, Cue.DECISION, Cue.SUCCESS)
+_UNDONE_BY_DOUBT = (
+    Cue.OUTCOME, Cue.DECISION, Cue.SUCCESS, Cue.CONFIRMATION, Cue.WORKING, Cue.ACCEPTANCE,
+    Cue.COMPLETION, Cue.RULING, Cue.CONSENT,
+)  # fmt: skip
 
 
 @cache

@@ -10,22 +10,8 @@ from fqgview.text.language import stop_words
 from fqgview.text.patterns import URL
 from fqgview.text.words import ASCII_SEPARATORS, CJK, SPACED_WORD
 
-SNOWBALL = {
-    "ar": "arabic",
-    "da": "danish",
-    "de": "german",
-    "es": "spanish",
-    "fi": "finnish",
-    "fr": "french",
-    "hu": "hungarian",
-    "it": "italian",
-    "nl": "dutch",
-    "no": "norwegian",
-    "pt": "portuguese",
-    "ro": "romanian",
-    "ru": "russian",
-    "sv": "swedish",
-}
+# The languages that have a Snowball stemmer of their own. Others but Polish get the English one.
+SNOWBALL = ("ar", "da", "de", "es", "fi", "fr", "hu", "it", "nl", "no", "pt", "ro", "ru", "sv")
 LONGEST_WORD = 40
 REMEMBERED_STEMS = 200_000
 
@@ -41,9 +27,9 @@ _POLISH_ENDING = re.compile(
 )
 
 
-def terms(text: str, language: str) -> list[tuple[str, str]]:
+def terms(text: str, language: str, porter: bool = False) -> list[tuple[str, str]]:
     """Each word as it is spelled, with its stem. Stop words, links and addresses are left out."""
-    stem = stemmer(language)
+    stem = stemmer(language, porter)
     text = without_links(text)
     if text.isascii():
         tokens = text.encode().translate(ASCII_SEPARATORS).decode().split()
@@ -59,11 +45,14 @@ def without_links(text: str) -> str:
 
 
 @cache
-def stemmer(language: str) -> Callable[[str], str]:
-    """A function from a word to its stem, which is empty for a stop word."""
+def stemmer(language: str, porter: bool) -> Callable[[str], str]:
+    """A function from a word to its stem, which is empty for a stop word.
+
+    With `porter` it follows Porter's algorithm of 1980, as the papers do.
+    """
     # English turns up in the mail of every language.
     stops = stop_words(language) | stop_words("en")
-    shorten = _algorithm(language)
+    shorten = _porter() if porter else stem_function(language)
 
     @lru_cache(REMEMBERED_STEMS)
     def stem(word: str) -> str:
@@ -73,6 +62,18 @@ def stemmer(language: str) -> Callable[[str], str]:
         return "" if lower in stops or not 1 < len(word) <= LONGEST_WORD else shorten(lower)
 
     return stem
+
+
+@cache
+def stem_function(language: str) -> Callable[[str], str]:
+    """A function from any word in lower case to its stem."""
+    if language == "pl":  # Older versions of Snowball lack Polish.
+        return lambda word: _POLISH_ENDING.sub("", word)
+    stem: Callable[[str], str] = Stemmer.Stemmer(language if language in SNOWBALL else "en", 0).stemWord
+    return stem
+
+
+_algorithm = stem_function
 
 
 def cjk_phrases(run: str) -> list[str]:
@@ -96,8 +97,8 @@ def _cjk_stop_words() -> re.Pattern[str]:
     return re.compile("|".join(sorted(stop_words("zh") | stop_words("ja"), key=len, reverse=True)))
 
 
-def _algorithm(language: str) -> Callable[[str], str]:
-    if language == "pl":  # Older versions of Snowball lack Polish.
-        return lambda word: _POLISH_ENDING.sub("", word)
-    stem: Callable[[str], str] = Stemmer.Stemmer(SNOWBALL.get(language, "english"), 0).stemWord
+def _porter() -> Callable[[str], str]:
+    from nltk.stem.porter import PorterStemmer  # Slow to import, and only the papers' methods need it.
+
+    stem: Callable[[str], str] = PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM).stem
     return stem

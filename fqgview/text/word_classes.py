@@ -34,4 +34,4 @@ def words_of_class(word_class: WordClass, language: str) -> frozenset[str]:
 
 @cache
 def stems_of_class(word_class: WordClass, language: str) -> frozenset[str]:
-    return frozenset(map(stemmer(language), words_of_class(word_class, language)))
+    return frozenset(map(stemmer(language, False), words_of_class(word_class, language)))

@@ -14,6 +14,7 @@ class Lcseg:
     """Cuts the conversation, in order of time, where its vocabulary changes."""
 
     def segment(self, prose: Prose, count: int | None) -> Sequence[int]:
+        prose = prose.with_porter_stems
         one_text = np.zeros(len(prose), np.intp)
         if count is None:
             opens = boundaries(prose.counts, one_text, most_topics(len(prose)))

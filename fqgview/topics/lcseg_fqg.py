@@ -24,6 +24,7 @@ class LcsegFqg:
     """Cuts each chain of replies where its vocabulary changes, and joins the parts into topics."""
 
     def segment(self, prose: Prose, count: int | None) -> Sequence[int]:
+        prose = prose.with_porter_stems
         most = count or most_topics(len(prose))
         segments = path_segments(prose, most)
         vectors = prose.directions.sparse()

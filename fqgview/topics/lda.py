@@ -29,6 +29,7 @@ class Lda:
         return np.arange(len(prose.columns))
 
     def segment(self, prose: Prose, count: int | None) -> Sequence[int]:
+        prose = prose.with_porter_stems
         uses = prose.counts.tocoo()
         sentence, stem = (np.repeat(keys, uses.data.astype(int)).astype(np.intp) for keys in uses.coords)
         if not len(stem):

@@ -6,7 +6,6 @@ import numpy as np
 
 from fqgview.analysis.arrays import Floats, Ints
 from fqgview.analysis.prose import Prose
-from fqgview.graph.model import Graph
 
 # The work on pairs grows with the cube of the number of units.
 MOST_UNITS = 240
@@ -58,13 +57,5 @@ def _units(prose: Prose, is_short: bool, at_least: int) -> Ints:
 def _runs_in_reply_order(prose: Prose, parts: Ints) -> Ints:
     """For each sentence, one of MOST_UNITS runs, each with about as many of the parts."""
     _, first, part = np.unique(parts, return_index=True, return_inverse=True)
-    place = np.argsort(np.argsort(_reply_order(prose.graph)[prose.post[first]], kind="stable"))
+    place = np.argsort(np.argsort(np.argsort(prose.graph.reply_order)[prose.post[first]], kind="stable"))
     return place[part] * MOST_UNITS // len(first)
-
-
-def _reply_order(graph: Graph) -> Ints:
-    """The place of each post when every post is followed by its answers."""
-    import networkx as nx  # Slow to import, and only huge threads need it.
-
-    tree = nx.DiGraph((-1 if post.parent is None else post.parent, post.index) for post in graph.posts)
-    return np.argsort(list(nx.dfs_preorder_nodes(tree, -1))[1:])

@@ -23,13 +23,15 @@ def test_roles_and_status_with_any_summarizer(summarizer):
 
 
 def test_rhetorical_and_answered_questions_are_not_open():
-    assert analyse(PUMP).understanding.open_questions == (place_of("spare basin brushes"),)
+    assert analyse(graph := thread([*MESSAGES[:4], MESSAGES[5]])).understanding.open_questions == (
+        place_of("spare basin brushes", graph),
+    )
 
 
 def test_a_question_that_is_answered_in_another_branch_is_not_open():
     answer = "The council keeps the spare basin brushes in the depot."
-    authors, bodies = zip(*MESSAGES, ("Eve", answer), strict=True)
-    edges = [(post, post - 1) for post in range(1, 6)] + [(6, 0)]
+    authors, bodies = zip(*MESSAGES[:4], MESSAGES[5], ("Eve", answer), strict=True)
+    edges = [(post, post - 1) for post in range(1, 5)] + [(5, 0)]
     assert analyse(sketch(*bodies, edges=edges, authors=authors)).understanding.open_questions == ()
 
 
@@ -74,8 +76,12 @@ def test_another_language_gets_roles_from_its_cues():
         authors=["Ada", "Ben", "Ada"],
         language="de",
     )
-    discourse = analyse(graph).discourse
-    assert (discourse.status, discourse.requests, discourse.context[3]) == (Status.SETTLED, (1,), (2,))
+    analysis = analyse(graph)
+    assert (analysis.status, analysis.understanding.requests, analysis.context[3]) == (
+        Status.SETTLED,
+        (1,),
+        (2,),
+    )
 
 
 @pytest.mark.parametrize(
@@ -91,6 +97,17 @@ def test_another_language_gets_roles_from_its_cues():
         (["We booked the town hall with | $ book() | and Bo confirmed our June date."], 2, (0, 1)),
         (["Oil the pump bearing every week. | Otherwise the motor seizes within a month."], 1, (0,)),
         (["The weather was fine. | We should paint the hall green.", "I agree."], 2, (1,)),
+        (
+            ["The choir needs these things today: | - chairs | - lamps | - a tuned piano for the stage"],
+            3,
+            (0,),
+        ),
+        (
+            ["We should paint it.", "I agree with you on the colour. | However, paint costs far too much."],
+            1,
+            (2,),
+        ),
+        (["The log of the pump says this: | $" + " E4 flow low" * 40], 0, None),
         (["The tiles are attached here:", "The roofer comes on Monday morning."], 0, None),
         (["The roof leaks badly today. | The roofer comes on Monday morning."], 1, None),
     ],
@@ -107,38 +124,14 @@ def test_a_confirmation_brings_what_it_confirms():
 
 
 @pytest.mark.parametrize(
-    ("text", "is_position"),
+    "text",
     [
-        ("I think a larger filter would keep the leaves out of the pump.", True),
-        ("That would keep the leaves out of the pump for the whole autumn.", False),
-        ("2) a larger filter which would keep the leaves out of the pump.", False),
-        ("(I think a larger filter would keep the leaves out of the pump.)", False),
-        ("Would a larger filter keep the leaves out of the pump for good?", False),
+        "Thanks, and have a lovely day!",
+        "2) a larger filter which would keep the leaves out of the pump.",
+        "pump0 intake filter ERROR E4 flow=0.2 motor stalled retry 3 aborted",
+        "Would a larger filter keep the leaves out of the pump for good?",
     ],
 )
-def test_a_position_is_a_statement_that_stands_alone(text, is_position):
-    graph = thread([MESSAGES[0], ("Ben", text)])
-    assert analyse(graph).discourse.positions == (place_of(text, graph),) * is_position
-
-
-@pytest.mark.parametrize(
-    ("language", "ask", "opinion", "decision"),
-    [
-        (
-            "en",
-            "When should we hold the fair?",
-            "June is often wet.",
-            "Agreed: the fair is on 3 May in the park.",
-        ),
-        (
-            "de",
-            "Wann soll das Fest sein?",
-            "Im Juni regnet es oft.",
-            "Beschlossen: Das Fest ist am 3. Mai im Park.",
-        ),
-    ],
-)
-def test_a_decision_is_the_outcome(language, ask, opinion, decision):
-    graph = sketch(ask, opinion, decision, edges=[(1, 0), (2, 1)], authors=["A", "B", "A"], language=language)
-    discourse = analyse(graph).discourse
-    assert (discourse.has_clear_outcome, discourse.outcomes[0]) == (True, 2)
+def test_the_last_word_is_no_sign_off_torn_item_log_or_question(text):
+    graph = thread([MESSAGES[0], MESSAGES[3], ("Ben", text)])
+    assert graph.post_of(graph.sentences[analyse(graph).understanding.last_word]).index == 1

@@ -5,9 +5,10 @@ import re
 
 import pytest
 
+from fqgview.analysis.model import Understanding
 from fqgview.analysis.weights import load_model
 from fqgview.errors import FqgviewError
-from fqgview.evaluate import measure_long
+from fqgview.evaluate import measure_long, measure_reader
 from fqgview.evaluate.data import read_data
 from fqgview.evaluate.report import evaluate
 from fqgview.evaluate.topics.reference import topic_references
@@ -46,10 +47,27 @@ def test_the_report_scores_topics_and_labels(data):
     assert "| pairwise beats lcseg | Topics of long threads, count open: 1-to-1 |" in report
 
 
-def test_the_report_scores_points_and_roles(data):
+def test_the_report_scores_points_and_roles(data, monkeypatch):
+    monkeypatch.setattr(measure_reader, "LONG_WORDS", 10)
     report = " ".join(evaluate(data).split())
     assert "| cws-plus without clue words | 1.000 [1.00, 1.00] |" in report  # All fits into 200 words.
-    assert "### Roles in long threads" in report
+    assert "### Claims" in report and "## The test part" not in report
+
+
+def test_any_reader_is_scored_on_the_test_part_beside_the_built_in_one(data, monkeypatch):
+    class Credulous:
+        def read(self, prose):
+            if prose.graph.id == "club-01":
+                raise FqgviewError("no reply")
+            return Understanding("owl-7b", ending=1, open_questions=(3, 4))
+
+    with pytest.raises(FqgviewError, match="none of the test part"):
+        measure_reader.report_test_part(data)
+    threads = read_data(data).long_threads
+    monkeypatch.setattr(measure_reader, "read_extra_threads", lambda *_: threads)
+    report = " ".join(measure_reader.report_test_part(data, Credulous()).split())
+    assert "| owl-7b | 1.000 [1.00, 1.00] | 1.000 [1.00, 1.00] |" in report and "| built-in |" in report
+    assert "stands in for club-01: no reply" in report
 
 
 def test_no_long_thread_is_scored_by_models_that_saw_its_list(data, monkeypatch):
@@ -70,8 +88,9 @@ def test_bad_labels_are_explained(data):
         read_data(data)
 
 
-def test_the_shipped_labels_name_mail_by_hashes_alone():
-    for record in map(json.loads, resource("labels", "threads.jsonl").read_bytes().splitlines()):
+@pytest.mark.parametrize("part", ["threads", "development", "test"])
+def test_the_shipped_labels_name_mail_by_hashes_alone(part):
+    for record in map(json.loads, resource("labels", f"{part}.jsonl").read_bytes().splitlines()):
         names = [
             *record["messages"],
             *record["requests"],

@@ -12,9 +12,9 @@ def linked(view):
 
 
 def test_a_long_thread_opens_with_its_whole_brief_in_view_in_both_modes(demo):
-    for view in (demo.pane.text.full, demo.pane.text.summary):
+    for view, title in (demo.pane.text.full, "In brief"), (demo.pane.text.summary, "Summary"):
         in_view = [laid.row for _, _, laid in view.in_view]
-        assert view.isVisible() and in_view[0].text == "In brief"
+        assert view.isVisible() and in_view[0].text == title
         assert {"Asked", "Said", "Ended"} <= {row.label for row in in_view}
         assert any(row.style is Style.END and row.post is None for row in in_view)
         demo.press("S")
@@ -41,12 +41,11 @@ def test_the_keyboard_walks_through_the_brief(demo):
     assert demo.reading.sentence == linked(demo.pane.text.full)[1][1].command.target
 
 
-def test_a_button_leads_back_to_a_brief_that_is_out_of_view(demo):
+def test_a_key_leads_back_to_a_brief_that_is_out_of_view(demo):
     text = demo.pane.text
-    assert text.to_brief.isHidden()
     text.scroll_to_post(10)
-    demo.push(text.to_brief)
-    assert text.brief_in_view() and text.to_brief.isHidden()
+    demo.press("I")
+    assert text.brief_in_view()
     demo.press("Alt+Left")
     assert text.top_post() == 10
 

@@ -1,11 +1,14 @@
 """The summarizers of the 2007 paper, against values worked by hand."""
 
+import subprocess
+import sys
 from math import log, sqrt
 
 import numpy as np
 import pytest
 from sketch import prose_of
 
+from fqgview.analysis.clues import clue_scores
 from fqgview.analysis.repeats import overlap_with_better
 from fqgview.summarize.cws import Cws
 from fqgview.summarize.hybrid import Hybrid
@@ -96,3 +99,11 @@ def test_ripper_ranks_by_the_surest_rule_that_applies(fruit):
         {"conditions": [("position in message", "<=", 0), ("message number", ">=", 1)], "confidence": 0.9},
     ]
     assert Ripper(rules).score(fruit).values == [0.6, 0, 0.9]
+
+
+def test_the_papers_methods_stem_with_porter_and_only_they_load_nltk():
+    prose = prose_of("The generous news.", "A general knew.", edges=[(1, 0)])
+    assert Cws().score(prose).values == [1, 1]  # Porter's algorithm makes "gener" of both.
+    assert not clue_scores(prose).any()
+    program = "import sys, fqgview.analysis.analyse as a; a.warm_up(); sys.exit('nltk' in sys.modules)"
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -22,7 +22,7 @@ from fqgview.text.words import words
     ],
 )
 def test_cues(language, text, cues):
-    assert cues_in(words(text), language) == cues
+    assert cues_in(words(text), language) - {Cue.NOW, Cue.WORKING, Cue.COMPLETION, Cue.CONFIRMATION} == cues
 
 
 @pytest.mark.parametrize("language", sorted(path.stem for path in resource("cues").iterdir()))
@@ -32,6 +32,8 @@ def test_every_language_has_the_main_cues(language):
         Cue.PROPOSAL,
         Cue.OUTCOME,
         Cue.SUCCESS,
+        Cue.CONFIRMATION,
+        Cue.CONTRAST,
         Cue.DOUBT,
         Cue.THANKS,
         Cue.SHIFT,

@@ -1,4 +1,4 @@
-"""How likely each sentence is to have each role, and the conversation to be settled."""
+"""How likely each sentence is to have each role."""
 
 from dataclasses import dataclass, replace
 
@@ -6,17 +6,14 @@ import numpy as np
 from scipy.special import expit
 
 from fqgview.analysis.arrays import Floats, best_first
-from fqgview.analysis.discourse.open_questions import open_question_features
-from fqgview.analysis.discourse.patches import find_patches
-from fqgview.analysis.discourse.status import status_features, status_wording
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import Models, all_logits, sentence_ngrams
+from fqgview.analysis.patches.series import is_about_patches
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
 from fqgview.text.cues import Cue
 
 LEAST_FOR_A_REQUEST = 0.35
-LEAST_FOR_SETTLED = 0.45
 # "Please let me know if you have any questions" has all the words of a request, and seldom is one.
 OFFER_SHARE = 0.5
 LATER_ASK_SHARE = 0.4
@@ -32,8 +29,6 @@ class Chances:
     position: Floats  # An answer, a diagnosis, an argument or an objection that is worth knowing.
     outcome: Floats
     request: Floats
-    open_question: Floats  # 0 for what is no request.
-    settled: float
 
 
 def predict(prose: Prose, models: Models) -> Chances:
@@ -42,20 +37,8 @@ def predict(prose: Prose, models: Models) -> Chances:
     roles = [models[name] for name in ("ask", "position", "outcome", "request")]
     ask, position, outcome, request = expit(all_logits(roles, features, wording))
     request = request * np.where(prose.cues[Cue.OFFER] & ~prose.is_question, OFFER_SHARE, 1)
-    stays_open = models["open question"].chances(open_question_features(prose, outcome, request))
-    # Nothing has been settled where nothing followed the opening.
-    turns, settled = prose.once(Turns), 0.0
-    if turns.count > turns.opening + 1:
-        settled = models["status"].chances(status_features(prose, outcome, request), status_wording(prose))[0]
     is_short = np.array([len(words) <= MOST_WORDS for words in prose.words])
-    return Chances(
-        ask * is_short,
-        position * is_short,
-        outcome * is_short,
-        request,
-        stays_open * (request >= LEAST_FOR_A_REQUEST),
-        settled,
-    )
+    return Chances(ask * is_short, position * is_short, outcome * is_short, request)
 
 
 def likeliest_ask(prose: Prose, chances: Chances) -> int:
@@ -64,7 +47,7 @@ def likeliest_ask(prose: Prose, chances: Chances) -> int:
     A patch series is about what its first message says, however little that is.
     """
     turns = prose.once(Turns)
-    last, later = (0, 0) if prose.once(find_patches) else (turns.opening, LATER_ASK_SHARE)
+    last, later = (0, 0) if is_about_patches(prose.graph) else (turns.opening, LATER_ASK_SHARE)
     return int(best_first(chances.ask * np.where(turns.of_sentence <= last, 1, later))[0])
 
 

@@ -1,29 +1,37 @@
 """Orders sentences by their worth to a reader, so that no point is made twice."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from scipy.special import expit
 
-from fqgview.analysis.arrays import DECIMALS, Floats, Ints, best_first
-from fqgview.analysis.discourse.chances import Chances, likeliest_ask
-from fqgview.analysis.discourse.context import ENOUGH_STEMS
+from fqgview.analysis.arrays import DECIMALS, Bools, Floats, Ints, best_first
+from fqgview.analysis.discourse.chances import Chances
+from fqgview.analysis.discourse.context import ENOUGH_STEMS, dependence
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import LinearModel, Models, sentence_ngrams
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.repeats import overlap_with_better
 from fqgview.analysis.turns import Turns
+from fqgview.text.cues import Cue
 
 # A thread of up to SHORT words is summarized as readers would vote; from LONG words on, by its key points.
 SHORT, LONG = 800, 1_100
 KEY_POINT_SHARE = 0.9
 # The chances of being a position and the outcome add this much to that of being any key point.
-ROLE_WEIGHT = 0.4
-# Reading a sentence costs its words and this many more.
-SENTENCE_COST = 4
+POSITION_WEIGHT, OUTCOME_WEIGHT = 0.4, 1.8
+# Reading a sentence costs its words, so many more, and this share of the words that it needs beside it.
+SENTENCE_COST, CONTEXT_COST = 2, 0.1
 # Choosing one by one takes time for each choice. The rest follow by their value at that point.
 MOST_CHOSEN = 40
-TERSE_SHARE = 0.5  # Of its value, for a sentence such as "No way!", which is cheap but tells nothing.
+# Factors on the value of a sentence:
+TERSE_FACTOR = 0.5  # "No way!" is cheap, but tells nothing.
+NO_POSITION_FACTOR = 0.5
+OTHER_HALF_FACTOR = 1.2  # What it answers, or its answer, has been chosen.
+LOG_STOP_WORDS = 0.3  # A log line has less than this share of the stop words of running text.
+# A reply is about the main matter if it has a statement with this share of the worth of the best one.
+LAST_WORD_SHARE = 0.45
 HARMLESS_OVERLAP = 0.6
 TYPICAL_VOTES = 0.3
 LEAST_VOTES = 0.01
@@ -66,26 +74,56 @@ class SamePointEvidence:
         }
 
 
-def rank(prose: Prose, models: Models, vote_weights: Mapping[str, float], chances: Chances) -> Ints:
-    """The places of all sentences, the most worth reading first."""
-    features = vote_features(prose, models["key point"])
-    votes = np.array(list(vote_weights.values())) @ np.array([features[name] for name in vote_weights])
-    votes -= votes.mean()
-    key_point = expit(features["key point"]) + ROLE_WEIGHT * (chances.position + chances.outcome)
-    words = np.array([len(words) for words in prose.words])
-    # From 0 in a short thread to 1 in a long one, where a minute's words are few and must not be wasted.
-    scarcity = float(np.clip(np.log(max(1, words.sum()) / SHORT) / np.log(LONG / SHORT), 0, 1))
-    share = KEY_POINT_SHARE * scarcity
-    value = np.maximum(LEAST_VOTES, TYPICAL_VOTES + votes) ** (1 - share) * key_point**share
-    value /= (words + SENTENCE_COST) ** scarcity
-    overlap = overlap_with_better(prose, best_first(value))
-    value *= np.minimum(1, (1 - overlap) / (1 - HARMLESS_OVERLAP))
-    first = [likeliest_ask(prose, chances)]
-    if not scarcity:
-        return _led_by(first, value)
-    first.append(int(best_first(chances.outcome)[0]))
-    value *= np.where(prose.stem_count < ENOUGH_STEMS, TERSE_SHARE, 1)
-    return _without_repeats(first, value, SamePointEvidence(prose, chances), models["same point"], scarcity)
+class Ranker:
+    """Weighs the sentences of one conversation."""
+
+    def __init__(self, prose: Prose, models: Models, votes: Mapping[str, float], chances: Chances) -> None:
+        self._prose, self._chances, self._same_point = prose, chances, models["same point"]
+        features = vote_features(prose, models["key point"])
+        voted = np.array(list(votes.values())) @ np.array([features[name] for name in votes])
+        voted = np.maximum(LEAST_VOTES, TYPICAL_VOTES + voted - voted.mean())
+        roles = POSITION_WEIGHT * chances.position + OUTCOME_WEIGHT * chances.outcome
+        self._key_point = expit(features["key point"]) + roles
+        self._is_no_position = _is_no_position(prose)
+        words = np.array([len(words) for words in prose.words])
+        # From 0 in a short thread to 1 in a long one, where a minute's words are few and must not be wasted.
+        self._scarcity = float(np.clip(np.log(max(1, words.sum()) / SHORT) / np.log(LONG / SHORT), 0, 1))
+        share = KEY_POINT_SHARE * self._scarcity
+        cost = words + SENTENCE_COST + CONTEXT_COST * _context_words(prose, words)
+        value = voted ** (1 - share) * self._key_point**share / cost**self._scarcity
+        value *= np.where(self._is_no_position, NO_POSITION_FACTOR, 1)
+        overlap = overlap_with_better(prose, best_first(value))
+        self._value = value * np.minimum(1, (1 - overlap) / (1 - HARMLESS_OVERLAP))
+
+    def last_word(self) -> int | None:
+        """The best statement of the last reply that has much to say on the main matter, if any has."""
+        prose, turns = self._prose, self._prose.once(Turns)
+        is_statement = ~prose.is_question & (prose.stem_count >= ENOUGH_STEMS) & ~self._is_no_position
+        worth = self._key_point * is_statement * (turns.of_sentence > turns.opening)
+        if not worth.any():
+            return None
+        last = turns.of_sentence[worth >= LAST_WORD_SHARE * worth.max()].max()
+        return int(best_first(worth * (turns.of_sentence == last))[0])
+
+    def ranking(self, first: Sequence[int], then: Sequence[int]) -> Ints:
+        """The places of all sentences, the best first. Only a long thread has room for those in `then`."""
+        if not self._scarcity:
+            return _led_by(list(first), self._value)
+        prose, outcome = self._prose, int(best_first(self._chances.outcome)[0])
+        given = list(dict.fromkeys([*first, outcome, *then]))
+        value = self._value * np.where(prose.stem_count < ENOUGH_STEMS, TERSE_FACTOR, 1)
+        pairs, other_halves = SamePointEvidence(prose, self._chances), _other_halves(prose)
+        lacks_half, chosen = np.ones(len(prose), bool), list[int]()
+        # Take the best sentence, devalue those that make its point, favour its other half, and go on.
+        for turn in range(min(MOST_CHOSEN, len(value))):
+            chosen.append(given[turn] if turn < len(given) else int(np.round(value, DECIMALS).argmax()))
+            value *= (1 - self._same_point.chances(pairs.against(chosen[-1]))) ** self._scarcity
+            for fragment in other_halves.pop(int(prose.fragment[chosen[-1]]), ()):
+                gains = lacks_half & (prose.fragment == fragment)
+                value[gains] *= OTHER_HALF_FACTOR
+                lacks_half &= ~gains
+            value[chosen] = -1
+        return _led_by(chosen, value)
 
 
 def vote_features(prose: Prose, key_point: LinearModel) -> dict[str, Floats]:
@@ -95,16 +133,36 @@ def vote_features(prose: Prose, key_point: LinearModel) -> dict[str, Floats]:
     return {name: table[name] for name in VOTE_FEATURES} | {"key point": logits}
 
 
-def _without_repeats(
-    first: list[int], value: Floats, pairs: SamePointEvidence, same_point: LinearModel, strength: float
-) -> Ints:
-    """Take the best sentence, devalue the others by the chance that they make its point, and go on."""
-    given, chosen, value = list(dict.fromkeys(first)), list[int](), value.copy()
-    for turn in range(min(MOST_CHOSEN, len(value))):
-        chosen.append(given[turn] if turn < len(given) else int(np.round(value, DECIMALS).argmax()))
-        value *= (1 - same_point.chances(pairs.against(chosen[-1]))) ** strength
-        value[chosen] = -1
-    return _led_by(chosen, value)
+def _is_no_position(prose: Prose) -> Bools:
+    """Whether each sentence is pasted, logged, only polite, or torn from its list."""
+    graph, table = prose.graph, prose.once(evidence)
+    is_nobodys = np.array([post.recovered and post.author is None for post in graph.posts])[prose.post]
+    is_pasted = is_nobodys & ~is_nobodys.all()
+    is_log = (table["running text"] < LOG_STOP_WORDS) & (table["very short"] == 0)
+    is_sign_off = (
+        prose.cues[Cue.COURTESY] & (prose.stem_count <= ENOUGH_STEMS) & ~prose.cues[Cue.CONFIRMATION]
+    )
+    found: Bools = is_pasted | is_log | is_sign_off | prose.once(dependence).is_torn
+    return found
+
+
+def _context_words(prose: Prose, words: Ints) -> Floats:
+    """How many words each sentence brings along, to be understood."""
+    found, sentences = prose.once(dependence), prose.graph.sentences
+    needed = (found.in_own_post.get(sentence.index, ()) for sentence in prose.sentences)
+    own = [sum(sentences[other].text.count(" ") + 1 for other in others) for others in needed]
+    brought: Floats = own + found.on_earlier_post * words.mean()
+    return brought
+
+
+def _other_halves(prose: Prose) -> dict[int, list[int]]:
+    """For each fragment, those that stand directly under a quote of it, and the one that it stands under."""
+    quoted = {edge.source: edge.target for edge in prose.graph.edges if edge.basis == "above"}
+    halves = defaultdict(list)
+    for answer, original in quoted.items():
+        halves[answer].append(original)
+        halves[original].append(answer)
+    return halves
 
 
 def _led_by(first: list[int], value: Floats) -> Ints:

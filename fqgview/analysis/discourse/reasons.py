@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fqgview.analysis.discourse.chances import LEAST_FOR_SETTLED, Chances
+from fqgview.analysis.discourse.chances import Chances
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import LinearModel
 from fqgview.analysis.prose import Prose
@@ -11,8 +11,9 @@ LEAST_LIFT = 0.15  # In log-odds.
 MOST_REASONS = 3
 # An ask or outcome is named as the reason for a sentence with this share of the best one's chance.
 NEAR_THE_BEST = 0.7
+LEAST_CHANCE = 0.1
 
-_ASK, _OUTCOME = "says what the thread is about", "is part of a decision or result"
+_ASK, _OUTCOME = "says what the thread is about", "reads like an answer or a result"
 _FEATURES = {
     "is taken up in replies": ("ClueScore", "ClueScore rank", "clue words in answers"),
     "was singled out for a reply": ("singled out", "answers to it", "quoted again"),
@@ -39,9 +40,7 @@ def reasons(prose: Prose, key_point: LinearModel, chances: Chances) -> list[list
         for phrase, names in _FEATURES.items()
     }
     for phrase, chance in (_ASK, chances.ask), (_OUTCOME, chances.outcome):
-        is_likely = (chance >= NEAR_THE_BEST * chance.max()) & (
-            phrase == _ASK or chances.settled >= LEAST_FOR_SETTLED
-        )
+        is_likely = chance >= max(NEAR_THE_BEST * chance.max(), LEAST_CHANCE)
         lifts[phrase] = np.where(is_likely, np.inf, 0)
     phrases, lift = list(lifts), np.column_stack(list(lifts.values()))
     most = np.argsort(-lift, axis=1, kind="stable")[:, :MOST_REASONS]

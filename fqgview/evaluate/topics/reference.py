@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from fqgview.analysis.prose import Prose
 from fqgview.evaluate.data import BC3
 from fqgview.evaluate.gold import Gold
 from fqgview.evaluate.long_threads import LongThread, word_triples
+from fqgview.evaluate.topics import metrics
 from fqgview.text.words import words
 from fqgview.topics.pairs import PairEvidence
 from fqgview.topics.units import TopicUnits
@@ -65,10 +66,21 @@ class TopicReference:
         shares = grouping(topic, topic.max() + 1) @ self.overlap
         return np.where(shares.any(axis=0), shares.argmax(axis=0), len(shares) + np.arange(shares.shape[1]))
 
+    def label_f1(self, topics: ArrayLike, labels: Sequence[str]) -> float:
+        """The mean over the units, of how well the label of its topic matches that of its reference topic."""
+        pairs = zip(self.labellings[0], self.unit_topics(topics), strict=True)
+        return float(
+            np.mean([metrics.label_f1(self.labels[w], labels[g]) for w, g in pairs if g < len(labels)])
+        )
+
 
 def topic_references(threads: Iterable[Gold | LongThread]) -> list[TopicReference]:
     """Those of the threads that have reference topics."""
-    found = [_from_bc3(own) if isinstance(own, Gold) else _from_long_thread(own) for own in threads]
+    found = [
+        _from_bc3(own) if isinstance(own, Gold) else _from_long_thread(own)
+        for own in threads
+        if isinstance(own, Gold) or own.topics
+    ]
     return [thread for thread in found if thread.overlap.any(axis=1).sum() > 1]
 
 

@@ -95,7 +95,6 @@ def _figures(table: str, thread: TopicReference, pairwise: Pairwise, count: int 
 
 
 def _label_figures(thread: TopicReference, pairwise: Pairwise, model: LinearModel) -> Iterator[Figure]:
-    """The mean over the units, of how well the label of its topic matches that of its reference topic."""
     prose = thread.prose
     found = list(pairwise.segment(prose, None))
     reference = np.unique(np.maximum(thread.sentence_topics[0], 0), return_inverse=True)[1].tolist()
@@ -104,11 +103,7 @@ def _label_figures(thread: TopicReference, pairwise: Pairwise, model: LinearMode
         ("reference topics", reference, label_topics(prose, reference, model)),
         ("the subject, for all", [0] * len(prose), prose.once(bare_subjects)[:1]),
     ):
-        pairs = zip(thread.labellings[0], thread.unit_topics(topics), strict=True)
-        each = [
-            metrics.label_f1(thread.labels[wanted], labels[got]) for wanted, got in pairs if got < len(labels)
-        ]
-        yield LABELS, name, "word F1", float(np.mean(each))
+        yield LABELS, name, "word F1", thread.label_f1(topics, labels)
 
 
 def _agreement(table: str, name: str, pairs: Sequence[tuple[Ints, ...]]) -> Iterator[Figure]:

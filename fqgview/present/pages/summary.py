@@ -47,17 +47,11 @@ class SummaryPage:
 
         if not (story := outline(without_dropped(analysis, summary.annotations), focus, summary.sentences())):
             return []
-        if self._opening.text != (title := f"Summary: {focus.label}" if focus else "Summary"):
-            self._opening = replace(self._opening, text=title)
+        if self._opening.text != story.title:
+            self._opening = replace(self._opening, text=story.title)
         placed = placed_rows(self._graph, story, statement_rows)
         self._shown = {each: self._shown.get(each) or each.finished() for each in placed}
         return [self._opening, *self._shown.values(), self._end]
-
-    def cards(self, summary: Summary, focus: Focus | None) -> dict[int, list[Row]]:
-        cards: dict[int, list[Row]] = {}
-        for sentence in summary.sentences():
-            cards.setdefault(self._plain[sentence][0].post or 0, []).extend(self._plain[sentence])
-        return cards
 
     def _named_rows(self, sentence: int, name: str) -> list[Row]:
         """The rows of a sentence that opens a statement. Code, a table or a list starts below the name."""
