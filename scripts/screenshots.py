@@ -3,11 +3,10 @@
 import mailbox
 import os
 import tempfile
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -45,14 +44,16 @@ class Photographer:
         )
         self.wait()
 
+    def click_cell(self, words: str) -> None:
+        graph, view = self.mail_view.reading.graph, self.mail_view.pane.graph
+        QTest.qWait(200)
+        fragment = next(each.index for each in graph.fragments if words in graph.text_of(each))
+        QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=view.row_area(fragment).center())
+        view.point_at(None)
+
     def shoot(self, name: str) -> None:
         QTest.qWait(200)
-        image = self.window.grab().toImage().convertToFormat(QImage.Format.Format_ARGB32)
-        # A palette makes the file a third of the size.
-        hues = [QColor(hue).rgb() for hue in self.window.appearance.colours.shared.hues]
-        pixels = Counter(image.constBits().cast("I"))
-        commonest = hues + [colour for colour, _ in pixels.most_common(256 - len(hues))]
-        image.convertToFormat(QImage.Format.Format_Indexed8, commonest).save(str(IMAGES / f"{name}.png"))
+        self.window.grab().save(str(IMAGES / f"{name}.png"))
 
 
 def split_demo(folder: Path) -> Callable[[], None]:
@@ -82,7 +83,7 @@ def main() -> None:
         prepare(QApplication([]))
         deliver_the_rest = split_demo(folder := Path(home, "demo"))
         user = Photographer(folder)
-        reading, pane = user.mail_view.reading, user.mail_view.pane
+        reading = user.mail_view.reading
         user.open("open night")
         user.mail_view.marks.mark_read()
         user.do("theme-light")
@@ -95,9 +96,14 @@ def main() -> None:
         user.do("escape", "mode", "next-conversation", "previous-conversation", "brief")
         user.shoot("window")
 
-        user.do("theme-dark")
+        user.do("graph-only")
+        user.click_cell("We need a better parking plan")
+        user.shoot("graph")
+
+        user.do("escape", "escape", "theme-dark")
         user.open("Street lights")
-        pane.go_to_post(next(post.index for post in reading.graph.posts if post.recovered))
+        recovered = [post for post in reading.graph.posts if post.recovered]
+        user.click_cell(reading.graph.text_of(reading.graph.fragments[recovered[1].fragments[0]]))
         user.shoot("recovered")
         user.window.close()
         user.window.stop_work()

@@ -8,7 +8,7 @@ from fqgview.export.document import overview
 from fqgview.export.protocol import Content
 from fqgview.present import wording
 from fqgview.present.citation import cite
-from fqgview.present.graph.drawing import GraphDrawing, Look
+from fqgview.present.graph.drawing import GraphDrawing, GraphLook
 from fqgview.present.graph.key import key_shapes
 from fqgview.present.graph.shapes import BoxShape, CurveShape, Shape, TextShape, Typeface
 from fqgview.present.graph.sizes import Says
@@ -64,7 +64,7 @@ def _drawing(selection: Selection, palette: Palette) -> GraphDrawing:
     words, face = GraphWords(selection.analysis, selection.shown), Typeface(_width)
     in_focus = fragments_of(graph, focus.sentences) if focus else None
     geometry = Zoom(PostTree.of(graph), words, face).legible(_ROOM)
-    return GraphDrawing(geometry, Look(words, face, palette, in_focus=in_focus))
+    return GraphDrawing(geometry, GraphLook(words, face, palette, in_focus=in_focus))
 
 
 def _head(selection: Selection, drawing: GraphDrawing) -> Iterator[Shape]:
@@ -111,7 +111,7 @@ def _graph(
     graph = selection.graph
     lines = [_elements(drawing.backdrop(drawing.area))]
     for post in graph.posts:
-        byline = wording.clipped(wording.byline(graph, post), 200)
+        byline = wording.dotted(wording.credit(post), wording.date_text(post.date))
         source = cite(graph, post).line() if post.index in selection.source_numbers else byline
         lines.append(_titled(source, drawing.capsule(post.index)))
         for fragment in post.fragments:

@@ -10,7 +10,7 @@ from shapebuilder import FACE, SIDE_PANE, THREADS, analysed, lines_of, thread, z
 
 from fqgview.graph.model import Edge
 from fqgview.mail.message import Person
-from fqgview.present.graph.drawing import GraphDrawing, Look
+from fqgview.present.graph.drawing import GraphDrawing, GraphLook
 from fqgview.present.graph.regions import region_labels
 from fqgview.present.graph.shapes import Area, TextShape
 from fqgview.present.graph.sizes import Says
@@ -56,7 +56,7 @@ def test_up_to_100_messages_the_first_view_is_whole_and_can_be_read(seed):
     geometry = zoom(analysis := generated(seed, 100)).fitted(SIDE_PANE)
     assert not any(a.overlaps(b) for a, b in combinations(geometry.areas, 2))
     assert all(a.x >= 0 and a.right <= SIDE_PANE[0] and a.bottom <= SIDE_PANE[1] for a in geometry.areas)
-    drawing = GraphDrawing(geometry, Look(GraphWords(analysis), FACE, LIGHT))
+    drawing = GraphDrawing(geometry, GraphLook(GraphWords(analysis), FACE, LIGHT))
     sizes = [shape.size for shape in drawing.ground(drawing.area) if isinstance(shape, TextShape)]
     assert len(sizes) == 100 and min(sizes) >= 8
 
@@ -133,7 +133,7 @@ def test_every_cell_can_be_pointed_at(analysis):
 @pytest.mark.parametrize("seed", range(4))
 def test_each_topic_has_a_label_that_covers_no_capsule_or_label(seed):
     analysis = THREADS[f"random {seed}"]
-    geometry, look = zoom(analysis).fitted(SIDE_PANE), Look(GraphWords(analysis), FACE, LIGHT)
+    geometry, look = zoom(analysis).fitted(SIDE_PANE), GraphLook(GraphWords(analysis), FACE, LIGHT)
     labels = region_labels(geometry, look.post_topics, look.words, FACE)
     assert sorted(label.topic for label in labels) == [0, 1, 2]
     assert not any(a.overlaps(b) for a, b in combinations([*geometry.areas, *(x.area for x in labels)], 2))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from fqgview.gui.common.appearance import appearance
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.graph.painter import Layer, paint, typeface
-from fqgview.present.graph.drawing import GraphDrawing, Look
+from fqgview.present.graph.drawing import GraphDrawing, GraphLook
 from fqgview.present.graph.geometry import Geometry
 from fqgview.present.graph.shapes import Shape
 from fqgview.present.graph.tree import Port, fragments_of
@@ -38,7 +38,7 @@ class GraphCanvas(QWidget):
         self.keeps_scale = False  # While the passage pane takes some of its height.
         self.pointed: Port | None = None
         self.step = 0  # Of the zoom, from the fitted graph.
-        self._look: Look | None = None
+        self._look: GraphLook | None = None
         self._zoom: Zoom | None = None
         self._fitted: Geometry | None = None
         self._drawing: GraphDrawing | None = None
@@ -63,7 +63,7 @@ class GraphCanvas(QWidget):
         return self._look is not None and self._look.words.graph is self._reading.graph
 
     @property
-    def look(self) -> Look:
+    def look(self) -> GraphLook:
         assert self._look
         return self._look
 
@@ -191,7 +191,7 @@ class GraphCanvas(QWidget):
     def _restyle(self) -> None:
         reading, colours = self._reading, appearance().colours
         graph, focus = reading.graph, reading.focus
-        self._look = Look(
+        self._look = GraphLook(
             GraphWords(reading.analysis),
             typeface(),
             colours.shared,

@@ -21,7 +21,7 @@ from fqgview.present.graph.sizes import (
     TEXT_SIZE,
     Says,
 )
-from fqgview.present.graph.tree import Line, LineKind, Port
+from fqgview.present.graph.tree import GraphLine, LineKind, Port
 from fqgview.present.graph.words import GraphWords
 from fqgview.present.palette import FOUND, GLOW, LIGHT, SETTLED, Palette
 
@@ -33,7 +33,7 @@ _OUT_OF_FOCUS = 0.25
 
 
 @dataclass(frozen=True)
-class Look:
+class GraphLook:
     """All that a drawing depends on apart from its geometry and the summary."""
 
     words: GraphWords
@@ -62,7 +62,7 @@ class Look:
 class GraphDrawing:
     """Makes the shapes of any part of a graph when they are asked for."""
 
-    def __init__(self, geometry: Geometry, look: Look) -> None:
+    def __init__(self, geometry: Geometry, look: GraphLook) -> None:
         self.geometry, self.look = geometry, look
         self._graph, self._scale, self._says = geometry.graph, geometry.scale, geometry.detail.says
         self._palette, self._words = look.palette, look.words
@@ -207,7 +207,7 @@ class GraphDrawing:
     def _size(self, size: int) -> int:
         return int(size * self._scale + 0.2)
 
-    def _line(self, line: Line, course: tuple[XY, ...]) -> CurveShape:
+    def _line(self, line: GraphLine, course: tuple[XY, ...]) -> CurveShape:
         """Those of the tree carry the picture, and those across it stay back."""
         is_of_tree = self.geometry.tree.parents[line.answer.post] == line.answered.post
         darkness = 0.28 if not is_of_tree else 0.45 if line.kind is LineKind.WEAK_EDGE else 0.75
@@ -297,7 +297,7 @@ class GraphDrawing:
         return regions.patches(self.geometry, self.look.post_topics)
 
 
-def lettered(x: float, y: float, size: float, text: str, fill: str, look: Look) -> Iterator[Shape]:
+def lettered(x: float, y: float, size: float, text: str, fill: str, look: GraphLook) -> Iterator[Shape]:
     """A badge of this height around a point."""
     letters = round(0.72 * size)
     width = letters * look.face.width(text, bold=True)

@@ -10,7 +10,7 @@ from fqgview.graph.model import Graph
 from fqgview.present.graph.layout import TidyLayout
 from fqgview.present.graph.shapes import XY, Area, rounded
 from fqgview.present.graph.sizes import CELL_SHARE, Capsule, Detail, Says
-from fqgview.present.graph.tree import Line, LineKind, Port, PostTree
+from fqgview.present.graph.tree import GraphLine, LineKind, Port, PostTree
 
 MARGIN = 8
 _TOP = 20  # With room for a badge.
@@ -79,9 +79,9 @@ class Geometry:
         return rows
 
     @cached_property
-    def lines_of(self) -> list[list[Line]]:
+    def lines_of(self) -> list[list[GraphLine]]:
         """For each post, the lines that end at it."""
-        found: list[list[Line]] = [[] for _ in self.areas]
+        found: list[list[GraphLine]] = [[] for _ in self.areas]
         for (below, above), lines in self.tree.lines.items():
             found[below] += lines
             found[above] += lines
@@ -147,7 +147,7 @@ class Geometry:
         number = min(range(len(cells)), key=lambda number: _distance(cells[number], point))
         return Port(post, self.graph.posts[post].fragments[number])
 
-    def course(self, line: Line) -> tuple[XY, ...]:
+    def course(self, line: GraphLine) -> tuple[XY, ...]:
         """From the foot of what is answered to the head of the answer."""
         above, below = line.answered.post, line.answer.post
         start = x0, y0 = self.port_x(line.answered), self.areas[above].bottom
@@ -163,7 +163,7 @@ class Geometry:
         return rounded([start, (x0, first), *turns, end], self.row_gap / 2)
 
     def reply_course(self, below: int, above: int) -> tuple[XY, ...]:
-        return self.course(Line(Port(below), Port(above), LineKind.REPLY))
+        return self.course(GraphLine(Port(below), Port(above), LineKind.REPLY))
 
     def port_x(self, port: Port) -> float:
         """In the middle of a pixel, so that an upright line is sharp."""
@@ -177,7 +177,7 @@ class Geometry:
             return int(self._left + trunks[below] * self._across) + 0.5
         return None
 
-    def _bow(self, line: Line) -> float:
+    def _bow(self, line: GraphLine) -> float:
         """A line that skips a row swings out, or it would pass for those of the posts in between."""
         above, below = self.areas[line.answered.post], self.areas[line.answer.post]
         skips = self.row_of[line.answer.post] > self.row_of[line.answered.post] + 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fqgview.present.graph.drawing import Look, disc, duel_link, lettered, tick
+from fqgview.present.graph.drawing import GraphLook, disc, duel_link, lettered, tick
 from fqgview.present.graph.shapes import Area, BoxShape, Shape, TextShape, rounded
 from fqgview.present.graph.tree import PostTree
 from fqgview.present.palette import FOUND, GLOW, LIGHT
@@ -13,7 +13,7 @@ _SIGN = 20  # The room for one.
 _GAP = 12
 
 
-def key_shapes(look: Look, tree: PostTree, width: float, top: float = 0) -> Iterator[Shape]:
+def key_shapes(look: GraphLook, tree: PostTree, width: float, top: float = 0) -> Iterator[Shape]:
     """In lines of this width, from the left edge and the height `top`."""
     x, y = 0.0, top + KEY_LINE / 2
     for meaning, is_used in _meanings(look, tree).items():
@@ -26,7 +26,7 @@ def key_shapes(look: Look, tree: PostTree, width: float, top: float = 0) -> Iter
             x += length + _GAP
 
 
-def _meanings(look: Look, tree: PostTree) -> dict[str, bool]:
+def _meanings(look: GraphLook, tree: PostTree) -> dict[str, bool]:
     words, posts = look.words, look.words.graph.posts
     return {
         "passage": True,
@@ -42,7 +42,7 @@ def _meanings(look: Look, tree: PostTree) -> dict[str, bool]:
     }
 
 
-def _sign(meaning: str, look: Look, x: float, y: float) -> Iterator[Shape]:
+def _sign(meaning: str, look: GraphLook, x: float, y: float) -> Iterator[Shape]:
     palette, point = look.palette, Area(x, y, 0, 0)
     cell, capsule = BoxShape(point.grown(3, 4), 1.5, palette.faded(palette.topic(0), 0.62)), point.grown(8, 5)
     match meaning:

@@ -28,7 +28,7 @@ class LineKind(Enum):
     REPLY = auto()  # Known from the header, where no edge joins the two posts.
 
 
-class Line(NamedTuple):
+class GraphLine(NamedTuple):
     """One edge, or all the edges of a passage or a post that answers a whole post."""
 
     answer: Port
@@ -50,7 +50,9 @@ class PostTree:
     parents: Sequence[int | None]  # What each post stands under.
     children: Sequence[Sequence[int]]
     order: Sequence[int]  # Each post before all that stand under it.
-    lines: Mapping[tuple[int, int], Sequence[Line]]  # By the posts that they join, the answering one first.
+    lines: Mapping[
+        tuple[int, int], Sequence[GraphLine]
+    ]  # By the posts that they join, the answering one first.
     knots: dict[int, Knot]  # By post, for those with many answers.
     duels: Sequence[Sequence[int]]  # The longest runs of replies in which two people take turns, if long.
 
@@ -62,7 +64,7 @@ class PostTree:
         for stray, parent in strays.items():
             parents[stray] = parent
             insort(children[parent], stray)
-        lines: dict[tuple[int, int], list[Line]] = {}
+        lines: dict[tuple[int, int], list[GraphLine]] = {}
         for line in _lines(graph):
             lines.setdefault((line.answer.post, line.answered.post), []).append(line)
         knots = {knot.port.post: knot for knot in _knots(graph)}
@@ -114,7 +116,7 @@ def _duels(graph: Graph) -> list[list[int]]:
     return [run for run in runs if len(run) == longest]
 
 
-def _lines(graph: Graph) -> Iterator[Line]:
+def _lines(graph: Graph) -> Iterator[GraphLine]:
     post_of = [fragment.post for fragment in graph.fragments]
     # For each pair of posts, what each fragment of the first answers in the second, and whether weakly.
     between: dict[tuple[int, int], dict[int, dict[int, bool]]] = defaultdict(lambda: defaultdict(dict))
@@ -124,17 +126,17 @@ def _lines(graph: Graph) -> Iterator[Line]:
         size = len(graph.posts[answered].fragments)
         of_whole = [source for source, targets in sources.items() if len(targets) == size]
         if len(of_whole) == len(graph.posts[post].fragments):
-            yield Line(Port(post), Port(answered), _kind(all(all(t.values()) for t in sources.values())))
+            yield GraphLine(Port(post), Port(answered), _kind(all(all(t.values()) for t in sources.values())))
             continue
         for source, targets in sources.items():
             if len(targets) == size:
-                yield Line(Port(post, source), Port(answered), _kind(all(targets.values())))
+                yield GraphLine(Port(post, source), Port(answered), _kind(all(targets.values())))
             else:
                 for target, weak in targets.items():
-                    yield Line(Port(post, source), Port(answered, target), _kind(weak))
+                    yield GraphLine(Port(post, source), Port(answered, target), _kind(weak))
     for reply in graph.posts:
         if reply.parent is not None and (reply.index, reply.parent) not in between:
-            yield Line(Port(reply.index), Port(reply.parent), LineKind.REPLY)
+            yield GraphLine(Port(reply.index), Port(reply.parent), LineKind.REPLY)
 
 
 def _kind(weak: bool) -> LineKind:
