@@ -52,7 +52,8 @@ def test_the_details_show_a_selected_table_whole(demo):
     demo.search("subject:lamps")
     demo.until(lambda: "lamps" in demo.reading.graph.subject)
     demo.click(demo.pane.text.full, "£186.00")
-    assert "Supplier\tEach" in (shown := demo.words(demo.pane.details.selection)) and "£186.00" in shown
+    demo.press("E")
+    assert "Supplier\tEach" in (shown := demo.words(demo.pane.passage.page)) and "£186.00" in shown
 
 
 def test_a_table_that_is_too_wide_is_stacked(user):

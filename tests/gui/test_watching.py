@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 from mailbuilder import mail
 
 
@@ -20,3 +23,12 @@ def test_a_new_folder_is_watched_too_and_thunderbirds_lock_forces_no_polling(use
     user.until(lambda: "Second" in user.subjects() and user.indexing.watcher.is_complete)
     user.deliver(mail("Three.", subject="Third", date=11), into="Club/Inbox")
     user.until(lambda: user.subjects() == ["Third", "Second", "First"])
+
+
+def test_a_change_to_thunderbirds_summary_is_noticed_beside_a_lone_mbox(user):
+    saved = Path(__file__).parents[1] / "mail" / "thunderbird"
+    inbox = shutil.copy(saved / "INBOX", user.folder)
+    shutil.copy(saved / "flagged.msf", f"{inbox}.msf")
+    user.start(Path(inbox)).until(lambda: user.indexing.watcher.is_complete and len(user.subjects()) == 8)
+    shutil.copy(saved / "deleted.msf", f"{inbox}.msf")
+    user.until(lambda: len(user.subjects()) == 5)

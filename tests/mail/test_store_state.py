@@ -13,7 +13,7 @@ from outlookbuilder import item, msg_file
 from fqgview.errors import FqgviewError
 from fqgview.library.index import resuming
 from fqgview.library.library import Library
-from fqgview.mail.stores.mork import read_tables
+from fqgview.mail.stores.mork import CUT, read_tables
 from fqgview.mail.stores.names import FolderRole, folder_role
 from fqgview.mail.stores.reader import refuse_to_overwrite_mail
 
@@ -68,8 +68,10 @@ def test_thunderbirds_reading_starring_and_deleting_are_followed(store, any_size
     assert store.subjects("is:starred") == {"Hall keys", "Kiln", "No id"}
     store.write({"INBOX.msf": saved("deleted.msf")})
     assert store.subjects() == {"Ferry times", "Blue folder", TENT, "Hall keys", "No id"}
+    store.write({"INBOX": saved("INBOX") + mbox(note("New"))})  # It comes long before the summary has it.
+    assert store.subjects("is:unread") == {"Ferry times", TENT, "Hall keys", "No id", "New"}
     store.write({"INBOX.msf": saved("flagged.msf")})
-    assert len(store.subjects()) == 8
+    assert len(store.subjects()) == 9
 
 
 @pytest.mark.parametrize("summary", [b"", b"not Mork", saved("flagged.msf")[:700], bytes(range(256)) * 9])
@@ -95,7 +97,9 @@ def test_a_change_that_was_given_up_or_is_half_written_does_not_count():
         "@$${2{@ [1:^80(^82=given up)] @$$}~~}@"
         "@$${3{@ [2:^80(^82=half written)]"
     )
-    assert sorted(row["word"] for row in read_tables(text, ["word"])["list"]) == ["café )!", "two"]
+    assert read_tables(text, ["word"]) == {
+        "list": [{"word": "café )!"}, {"word": "two"}, {"word": "three", CUT: "1"}]
+    }
 
 
 def test_mh_sequences_are_followed(store):

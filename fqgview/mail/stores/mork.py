@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection
 
 Row = dict[str, str]
+CUT = "cut"  # A column that marks the rows that a change took out of their table.
 
+_Id = tuple[str, str]  # A scope and a number.
 _CELL_TEXT = r"\((?:[^)\\]++|\\.)*+\)"
 _ID = r"\s*+(-?)\s*+([0-9A-Fa-f]++)(?::(\^?[\w:]++))?"  # Whether it starts afresh, its number and its scope.
 _ITEM = re.compile(
@@ -24,7 +26,7 @@ _GROUP_START, _GROUP_END = "@$${", re.compile(r"@\$\$\}\w++\}@")
 
 
 def read_tables(text: str, wanted: Collection[str]) -> dict[str, list[Row]]:
-    """The rows of each kind of table, as they are after the last change, with the wanted columns only."""
+    """The rows of each kind of table, with the wanted columns as they are after the last change."""
     reader = _Reader(wanted)
     first, *groups = text.split(_GROUP_START)
     reader.read(first)
@@ -33,7 +35,10 @@ def read_tables(text: str, wanted: Collection[str]) -> dict[str, list[Row]]:
             reader.read(_GROUP_START + group)
     tables: dict[str, list[Row]] = {}
     for table, kind in reader.kinds.items():
-        tables.setdefault(kind, []).extend(reader.rows[row] for row in reader.members[table])
+        tables.setdefault(kind, []).extend(
+            reader.rows[row] | ({} if is_member else {CUT: "1"})
+            for row, is_member in reader.members[table].items()
+        )
     return tables
 
 
@@ -42,9 +47,9 @@ class _Reader:
         self._wanted = wanted
         self._columns: dict[str, str] = {}  # By "^80", as cells and scopes name them.
         self._values: dict[str, str] = {}
-        self.rows: dict[tuple[str, str], Row] = defaultdict(dict)
-        self.members: dict[tuple[str, str], set[tuple[str, str]]] = defaultdict(set)
-        self.kinds: dict[tuple[str, str], str] = {}
+        self.rows: dict[_Id, Row] = defaultdict(dict)
+        self.members: dict[_Id, dict[_Id, bool]] = defaultdict(dict)  # False for a row that was cut.
+        self.kinds: dict[_Id, str] = {}
 
     def read(self, text: str) -> None:
         table = None
@@ -65,17 +70,16 @@ class _Reader:
                     table = None
                 case "row":
                     is_afresh, row = self._identify(item, "cut", table)
-                    if is_afresh:
+                    if is_afresh and not item["cut"]:
                         self.rows[row].clear()
                     self._fill(self.rows[row], item["cells"])
-                    self._file(row, table, is_cut=bool(item["cut"]))
-                case "mention":
+                    if table:
+                        self.members[table][row] = not item["cut"]
+                case "mention" if table:
                     is_cut, row = self._identify(item, "mention", table)
-                    self._file(row, table, is_cut)
+                    self.members[table][row] = not is_cut
 
-    def _identify(
-        self, item: re.Match[str], after: str, table: tuple[str, str] | None
-    ) -> tuple[bool, tuple[str, str]]:
+    def _identify(self, item: re.Match[str], after: str, table: _Id | None) -> tuple[bool, _Id]:
         """Whether the id after that group has a minus, and its scope and number. A table lends its scope."""
         at = _ITEM.groupindex[after]
         minus, number, scope = item.group(at + 1, at + 2, at + 3)
@@ -85,12 +89,6 @@ class _Reader:
         for column, alias, literal in _CELL.findall(cells):
             if (name := self._columns.get(column, column)) in self._wanted:
                 row[name] = _unescaped(self._values.get(alias, "") if alias else literal)
-
-    def _file(self, row: tuple[str, str], table: tuple[str, str] | None, is_cut: bool) -> None:
-        if table and is_cut:
-            self.members[table].discard(row)
-        elif table:
-            self.members[table].add(row)
 
 
 def _unescaped(value: str) -> str:

@@ -18,6 +18,7 @@ from fqgview.mail.stores.streams import file_chunks, regular_chunks
 from fqgview.plugins import Kind, PluginError
 
 _ONE_MESSAGE_A_FILE = ("eml", "emlx", "msg")
+_SAVED = (".eml", ".msg")
 _SMALL_FILE_BYTES = 65_536
 
 
@@ -90,15 +91,16 @@ def _as_filed(
 ) -> Iterator[RawMail | Problem]:
     """With their whole folder names and the flags from a state file, and without drafts."""
     state = read_state(path)
-    # A store's own drafts go without saying, but a file that somebody saved should not just vanish.
-    is_saved = not state and path.suffix.lower() in (".eml", ".msg") and path.parent.name != "cur"
     for item in items:
         if isinstance(item, Problem):
             yield item
             continue
         for mail in state.apply(item) if state else [item]:
             folder = f"{outer}/{mail.folder}".strip("/")
-            if not is_draft(mail, folder) or (is_saved and is_lone_draft(mail, folder)):
+            is_unsent = is_draft(mail, folder)
+            # A store's own drafts go without saying, but a file that somebody saved must not just vanish.
+            is_saved = is_unsent and not state and path.suffix.lower() in _SAVED and path.parent.name != "cur"
+            if not is_unsent or (is_saved and is_lone_draft(mail, folder)):
                 start = mail.start if holds_many else None
                 yield RawMail(mail.data, bool(mail.read), folder, bool(mail.starred), start)
             elif is_saved:

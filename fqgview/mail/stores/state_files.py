@@ -69,9 +69,9 @@ class _Summary:
         self._may_lack_deleted = not is_behind and bool(hexadecimal(folder.get("expungedBytes", "")[-8:]))
 
     def apply(self, mail: RawMail) -> Iterator[RawMail]:
-        id = found[1].decode("latin-1") if (found := _MESSAGE_ID.search(header_of(mail.data))) else None
+        id = found[1].decode("latin-1") if (found := _MESSAGE_ID.search(header_of(mail.data))) else ""
         # Offsets are wrong while a folder is compacted, so the Message-ID comes first.
-        names = (id, mail.start), id, mail.start if self._is_imap else None
+        names = ((id, mail.start), id, mail.start) if self._is_imap else (id,)
         flags = next((self._flags[name] for name in names if name in self._flags), None)
         if flags is not None:
             if not flags & MOZILLA_DELETED:
@@ -93,14 +93,21 @@ def _summary_rows(file: str, _version: object) -> tuple[dict[object, int], int, 
     flags: dict[object, int] = {}
     last_start = 0
     for row in tables["ns:msg:db:table:kind:msgs"]:
-        id, token = row.get("message-id"), row.get("storeToken", "")
-        start = (
-            int(token) if token.isdecimal() else int(row["msgOffset"], 16) if row.get("msgOffset") else None
-        )
-        names = (name for name in ((id, start), id, start) if name not in (None, (None, None)))
-        flags |= dict.fromkeys(names, hexadecimal(row.get("flags", "")))
-        last_start = max(last_start, start or 0)
+        id, start = row.get("message-id", ""), _start(row)
+        id = "" if id.startswith("md5:") else id  # Thunderbird's stand-in for a missing one.
+        if mork.CUT in row:
+            flags.setdefault((id, start), MOZILLA_DELETED)
+        else:
+            names = (name for name in ((id, start), id, start) if name not in ("", None, ("", None)))
+            flags |= dict.fromkeys(names, hexadecimal(row.get("flags", "")))
+            last_start = max(last_start, start or 0)
     return flags, last_start, next(iter(tables.get("ns:msg:db:table:kind:dbfolderinfo", ())), {})
+
+
+def _start(row: mork.Row) -> int | None:
+    if (token := row.get("storeToken", "")).isdecimal():
+        return int(token)
+    return int(row["msgOffset"], 16) if row.get("msgOffset") else None  # In older versions.
 
 
 class _Sequences:
