@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -29,8 +30,13 @@ def any_phrase(*keys: str) -> str:
 
 
 def any_pattern(*keys: str) -> str:
-    """A pattern for the lists under these keys. Its groups do not capture, which makes it twice as fast."""
-    joined = f"({'|'.join(phrases(*keys))})"
+    """A pattern for lists of regular expressions."""
+    return one_pattern(phrases(*keys))
+
+
+def one_pattern(patterns: Iterable[str]) -> str:
+    """A pattern that matches any of these. Its groups do not capture, which makes it much faster."""
+    joined = f"({'|'.join(patterns)})"
     return _GROUP_OR_OTHER_BRACKET.sub(lambda found: found[1] or "(?:", joined)
 
 

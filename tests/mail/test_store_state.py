@@ -188,6 +188,8 @@ def test_a_file_of_drafts_is_not_overwritten(tmp_path):
         ("Trash/Old club", FolderRole.TRASH),
         ("ada/deleted_items", FolderRole.TRASH),
         ("Sent-1", FolderRole.SENT),
+        ("sent-mail-2019", FolderRole.SENT),
+        ("Junk E-mail.mbox", FolderRole.JUNK),
         ("junk/mail/Inbox", None),
         ("Drafts of the lease", None),
     ],

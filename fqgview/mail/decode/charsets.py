@@ -1,15 +1,19 @@
-"""Turns bytes into text, in the charset that the mail declares."""
+"""Turns bytes into text, in the charset that the mail declares, and reads the fonts Symbol and Wingdings."""
 
 import codecs
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import webencodings
+
+from fqgview.mail.phrases import mail_table
 
 _WINDOWS = re.compile(r"win(?:dows)?-?(?=\d+$)")
 # Python's codecs for things other than text, and ASCII, which senders declare for anything.
 _NO_CHARSETS = frozenset(["ascii", "idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"])
 _WINDOWS_JAPANESE = "fqgview.windows-japanese"
+_PRIVATE = 0xF000  # Word also writes the signs of symbol fonts as private characters from here on.
+_WORD = re.compile(r"[A-Za-z][a-z]{3}")
 
 
 def to_text(content: bytes, charset: str = "") -> str:
@@ -64,3 +68,23 @@ def _encoding(charset: str) -> webencodings.Encoding | None:
     elif encoding and encoding.name not in ("replacement", "hz-gb-2312", "iso-2022-kr"):
         return encoding
     return codec and webencodings.Encoding(codec.name, codec)
+
+
+def symbol_font(families: str) -> str:
+    """The first font of a list such as "Wingdings, serif", if it draws other signs for Latin letters."""
+    first = families.partition(",")[0].strip(" '\"").lower()
+    return first if first in mail_table("fonts") else ""
+
+
+def as_drawn(text: str, font: str) -> str:
+    """The signs that the font draws. A word got into the font by mistake, and stays as it is."""
+    return text if _WORD.search(text) else text.translate(_signs(font))
+
+
+@cache
+def _signs(font: str) -> dict[int, str]:
+    signs = {pair[0]: pair[1] for pair in mail_table("fonts")[font].split()}
+    if font != "symbol":  # All of theirs are pictures.
+        signs = dict.fromkeys(map(chr, [*range(0x21, 0x7F), *range(0xA1, 0x100)]), "◊") | signs
+    private = {_PRIVATE + code: signs.get(chr(code), chr(code)) for code in range(0x20, 0x100)}
+    return {ord(written): drawn for written, drawn in signs.items()} | private

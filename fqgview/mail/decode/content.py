@@ -11,8 +11,8 @@ from fqgview.mail.decode.headers import message_ids
 from fqgview.mail.decode.origin import sender_of
 from fqgview.mail.decode.parts import Part
 from fqgview.mail.decode.pictures import Pictures, is_inline_picture
-from fqgview.mail.decode.smime import is_signed_data, signed_content
 from fqgview.mail.decode.texts import read_plain, read_text, require_shallow
+from fqgview.mail.decode.transfer import is_signed_data, signed_content
 from fqgview.mail.message import Invitation, SpanKind
 from fqgview.mail.outlook import tnef
 from fqgview.mail.outlook.compose import UNREAD_RTF_TYPE, compose_content

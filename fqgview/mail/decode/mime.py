@@ -17,7 +17,7 @@ from fqgview.mail.decode.parts import Part
 from fqgview.mail.decode.pictures import is_inline_picture
 from fqgview.mail.images import LOGO_PIXELS, image_header, shown_size
 from fqgview.mail.message import Attachment, Invitation, InvitationKind, Message, Picture, SpanKind
-from fqgview.mail.stores.apple_attachments import separate_attachment
+from fqgview.mail.stores.emlx import separate_attachment
 
 _THREAD_INDEX = re.compile(r"[A-Za-z0-9+/]{30}")
 _CONVERSATION_INDEX_BYTES = 22

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.decode.body import RichText, normalise
-from fqgview.mail.decode.flowed import unflow
 from fqgview.mail.decode.parts import Part
 from fqgview.mail.links import unwrap_links
 from fqgview.mail.outlook.rtf import rtf_to_html
@@ -82,8 +81,8 @@ def _size_limit(text: str) -> str:
 
 
 def _read_html(html: str, find_picture: PictureFinder) -> PartText:
-    from fqgview.mail.decode.html.nesting import too_deep_at
-    from fqgview.mail.decode.html.render import render_html  # Slow to import, and many lists have no HTML.
+    # Slow to import, and many lists have no HTML.
+    from fqgview.mail.decode.html.render import render_html, too_deep_at
 
     # Pasted pictures are no text, and must not count against its limit.
     pasted: dict[str, str] = {}
@@ -104,3 +103,21 @@ def _read_html(html: str, find_picture: PictureFinder) -> PartText:
     if too_long := _size_limit(body.text):
         body, limit = body.beginning(limits.TEXT_CHARACTERS // 100), too_long
     return PartText(require_shallow(body), unseen if any(map(str.isalnum, unseen)) else "", limit)
+
+
+def unflow(text: str, delete_space: bool) -> str:
+    """Rejoin format=flowed (RFC 3676): a line that ends in a space goes on in the next of its depth."""
+    pieces: list[str] = []
+    open_depth = None
+    for line in text.split("\n"):
+        content = line.lstrip(">")
+        depth = len(line) - len(content)
+        content = content.removeprefix(" ")
+        is_delimiter = content == "-- "
+        if depth != open_depth or is_delimiter or not content:
+            # A ">" that was stuffed stays apart from the real quote marks.
+            pieces.append("\n" + ">" * depth + " " * (depth > 0 or content.startswith(">")))
+        flows = content.endswith(" ") and not is_delimiter and not content.isspace()
+        pieces.append(content[:-1] if flows and delete_space else content)
+        open_depth = depth if flows else None
+    return "".join(pieces)[1:]

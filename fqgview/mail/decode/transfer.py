@@ -1,9 +1,11 @@
-"""Undoes base64, quoted-printable and uuencode. A flaw costs only the bytes that it touches."""
+"""Undoes base64, quoted-printable, uuencode and S/MIME's signing. A flaw costs only what it touches."""
 
 import binascii
 import re
 from collections import Counter
 from contextlib import suppress
+
+from fqgview.errors import UnreadableError
 
 _PADDED_BREAK = re.compile(rb"=[ \t]++\r?\n")
 _NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/=]+")
@@ -12,6 +14,7 @@ _BASE64_LINES = re.compile(
     rb"\s*+(?:(?:\s*+(?:.*+\n)??[ \t]*+[A-Za-z0-9+/]{40}.*+"
     rb"|[ \t]*+[A-Za-z0-9+/=][^\s:@]*+[ \t\r]*+)(?:\n|\Z))*+"
 )
+_SIGNED_DATA = bytes.fromhex("06092a864886f70d010702")  # The object identifier, as DER writes it.
 
 
 def undo_transfer_encoding(data: bytes, encoding: str) -> tuple[bytes, bytes]:
@@ -52,3 +55,18 @@ def _from_uuencode(data: bytes) -> bytes:
             with suppress(binascii.Error):
                 pieces.append(binascii.a2b_uu(line))
     return b"".join(pieces)
+
+
+def is_signed_data(data: bytes) -> bool:
+    return _SIGNED_DATA in data[:32]
+
+
+def signed_content(data: bytes) -> bytes:
+    """The MIME part inside a CMS SignedData; empty if it holds only certificates. No signature is checked."""
+    from asn1crypto import cms
+
+    try:
+        content = cms.ContentInfo.load(data)["content"]["encap_content_info"]["content"].native
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        raise UnreadableError("its S/MIME wrapping is damaged") from error
+    return content if isinstance(content, bytes) else b""

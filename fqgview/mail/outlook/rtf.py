@@ -10,8 +10,8 @@ from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
+from fqgview.mail.decode.charsets import symbol_font
 from fqgview.mail.outlook.items import codec
-from fqgview.mail.symbol_fonts import symbol_font
 
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]+)", re.S

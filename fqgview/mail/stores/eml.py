@@ -8,8 +8,13 @@ from fqgview.errors import Problem
 from fqgview.mail.source import RawMail
 from fqgview.mail.stores.flags import with_header_flags, with_name_flags
 from fqgview.mail.stores.folders import is_maildir_file
-from fqgview.mail.stores.recognise import starts_with_headers
-from fqgview.mail.stores.streams import file_chunks, regular_chunks, regular_head, whole_message
+from fqgview.mail.stores.streams import (
+    file_chunks,
+    regular_chunks,
+    regular_head,
+    starts_with_headers,
+    whole_message,
+)
 
 _ENVELOPE = re.compile(rb"(?:>?From (?!:).*\n)+")
 

@@ -1,13 +1,19 @@
-"""Apple Mail's .emlx: a byte count, the message, and a property list."""
+"""Apple Mail's .emlx: a byte count, the message, and a property list. Attachments may lie apart."""
 
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from fqgview import limits
 from fqgview.errors import Problem
 from fqgview.mail.source import RawMail
-from fqgview.mail.stores.recognise import starts_with_headers
-from fqgview.mail.stores.streams import file_chunks, regular_chunks, regular_head, whole_message
+from fqgview.mail.stores.streams import (
+    file_chunks,
+    regular_chunks,
+    regular_head,
+    starts_with_headers,
+    whole_message,
+)
 
 _COUNT = re.compile(rb"(\d{1,12})[ \t\r]*\n")
 _FLAGS = re.compile(rb"<key>flags</key>\s*<integer>(\d{1,20})<")
@@ -33,3 +39,18 @@ class EmlxSource:
         if not flags & _DELETED:
             is_read, is_starred = bool(flags & _READ), bool(flags & _STARRED)
             yield RawMail(data[:end], is_read, starred=is_starred, draft=bool(flags & _DRAFT) or None)
+
+
+def separate_attachment(emlx: Path, section: str) -> bytes | None:
+    """For "Messages/12.partial.emlx" and the MIME section "2.1", the file in "Attachments/12/2.1/".
+
+    The name that the mail gives is not used, and links are not followed.
+    """
+    folder = emlx.resolve().parent.parent / "Attachments" / emlx.name.partition(".")[0] / section
+    if not (emlx.name.endswith(".emlx") and folder.is_dir() and folder.resolve() == folder):
+        return None
+    files = [f for f in folder.iterdir() if f.is_file() and not f.is_symlink() and f.name != ".DS_Store"]
+    if len(files) != 1:
+        return None
+    limits.require(files[0].stat().st_size, limits.MESSAGE_BYTES, "bytes in an attachment")
+    return files[0].read_bytes()

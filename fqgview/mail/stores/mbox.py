@@ -10,8 +10,14 @@ from fqgview.mail.oversize import MessageBuffer
 from fqgview.mail.source import HEAD_BYTES, RawMail
 from fqgview.mail.stores.flags import with_header_flags
 from fqgview.mail.stores.folders import is_maildir_file
-from fqgview.mail.stores.recognise import starts_with_field, starts_with_headers
-from fqgview.mail.stores.streams import file_chunks, is_transcoded, regular_chunks, regular_head
+from fqgview.mail.stores.streams import (
+    file_chunks,
+    is_transcoded,
+    regular_chunks,
+    regular_head,
+    starts_with_field,
+    starts_with_headers,
+)
 
 # Some exports repeat the separator on the next line, escaped or not.
 _FROM_LINE = re.compile(rb"\n(From(?: [^\n]{0,1000})?)\r?(?=\n)(?:\n(?:>++From [^\n]{0,200}|\1\r?)(?=\n))?")

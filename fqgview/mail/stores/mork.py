@@ -27,7 +27,7 @@ _GROUP_START, _GROUP_END = "@$${", re.compile(r"@\$\$\}\w++\}@")
 
 def read_tables(text: str, wanted: Collection[str]) -> dict[str, list[Row]]:
     """The rows of each kind of table, with the wanted columns as they are after the last change."""
-    reader = _Reader(wanted)
+    reader = _MorkReader(wanted)
     first, *groups = text.split(_GROUP_START)
     reader.read(first)
     for group in groups:
@@ -42,7 +42,7 @@ def read_tables(text: str, wanted: Collection[str]) -> dict[str, list[Row]]:
     return tables
 
 
-class _Reader:
+class _MorkReader:
     def __init__(self, wanted: Collection[str]) -> None:
         self._wanted = wanted
         self._columns: dict[str, str] = {}  # By "^80", as cells and scopes name them.

@@ -2,9 +2,12 @@
 
 import re
 from enum import StrEnum, auto
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from fqgview.mail.phrases import mail_words
+
+# As in "INBOX.Junk", "Sent.mbox", "sent-mail-2019" and Thunderbird's "Sent-1".
+_ADDITIONS = re.compile(r"^(?:inbox|\[gmail\]|\[google mail\])?\.|\.mbox$|-\d$|[-_ .](?:19|20)\d\d$")
 
 
 class FolderRole(StrEnum):
@@ -19,13 +22,21 @@ class FolderRole(StrEnum):
 @lru_cache(maxsize=256)
 def folder_role(folder: str) -> FolderRole | None:
     """JUNK for "Mail/Spam" or "INBOX.Junk". A folder that lies in the trash is trash."""
-    parent, name = ["", *folder.lower().replace("_", " ").split("/")][-2:]
-    if parent in mail_words("folders", FolderRole.TRASH):
+    parent, name = ["", *folder.lower().split("/")][-2:]
+    if _plain(parent) in _names(FolderRole.TRASH):
         return FolderRole.TRASH
-    name = re.sub(r"^(?:inbox|\[gmail\]|\[google mail\])?\.|-\d$", "", name)  # Thunderbird writes "Sent-1".
-    return next((role for role in FolderRole if name in mail_words("folders", role)), None)
+    return next((role for role in FolderRole if _plain(name) in _names(role)), None)
 
 
 def is_discarded(folder: str) -> bool:
     """Whether it holds junk or trash."""
     return folder_role(folder) in (FolderRole.JUNK, FolderRole.TRASH)
+
+
+@cache
+def _names(role: FolderRole) -> frozenset[str]:
+    return frozenset(map(_plain, mail_words("folders", role)))
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[-_ ]", "", _ADDITIONS.sub("", name))

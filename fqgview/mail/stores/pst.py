@@ -21,7 +21,7 @@ _EMBEDDED_MESSAGE = 5
 
 
 class PstSource:
-    """Outlook data files; needs the pst extra."""
+    """Outlook data files."""
 
     def recognises(self, path: Path, head: bytes) -> bool:
         return head.startswith(b"!BDN") and head[8:10] in (b"SM", b"SO")
@@ -31,7 +31,7 @@ class PstSource:
             import pypff
         except ImportError as error:
             raise UnreadableError(
-                "reading Outlook .pst files needs the 'pst' extra: run `pipx inject fqgview libpff-python`, "
+                "reading Outlook .pst files needs libpff: run `pipx inject fqgview libpff-python`, "
                 "or `pip install libpff-python` where fqgview is installed"
             ) from error
         with path.open("rb") as stream:

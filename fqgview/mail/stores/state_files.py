@@ -30,6 +30,8 @@ _PROTON_FOLDERS = {
 
 
 class StateFile(Protocol):
+    """What a program keeps beside the mail in one file."""
+
     def apply(self, mail: RawMail) -> Iterator[RawMail]:
         """The message with its true flags, once for each of its folders, and not at all if it was deleted."""
 

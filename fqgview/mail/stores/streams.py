@@ -1,7 +1,8 @@
-"""Reads the text stores with their line ends and byte order mark made regular."""
+"""Reads the text stores with line ends and byte order mark made regular, and tells them from other files."""
 
 import codecs
 import io
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -12,6 +13,12 @@ from fqgview.mail.oversize import MessageBuffer
 
 Stream = IO[bytes] | io.BufferedIOBase
 _CHUNK_BYTES = 1 << 20
+_FIELD = re.compile(rb"([!-9;-~]{1,76})[ \t]?:")
+_ONLY_IN_MAIL = re.compile(
+    rb"received|return-path|delivered-to|message-id|mime-version|in-reply-to|dkim-signature|arc-seal"
+    rb"|authentication-results|x-[\w-]+"
+)
+_USUAL_IN_MAIL = frozenset([b"from", b"to", b"cc", b"date", b"subject", b"content-type"])
 
 
 def file_chunks(path: Path, start: int = 0) -> Iterator[bytes]:
@@ -52,3 +59,24 @@ def whole_message(chunks: Iterable[bytes]) -> bytes:
     for chunk in chunks:
         buffer.add(chunk)
     return buffer.message()
+
+
+def starts_with_headers(head: bytes) -> bool:
+    """Whether the bytes begin with the header of a message, and not just with "Note: ..." lines."""
+    technical, usual, has_fields = 0, set(), False
+    for line in head.lstrip(b"\r\n").splitlines():
+        if field := _FIELD.match(line):
+            name, has_fields = field[1].lower(), True
+            if name in _USUAL_IN_MAIL:
+                usual.add(name)
+            elif _ONLY_IN_MAIL.fullmatch(name):
+                technical += 1
+            if technical + len(usual) >= 2 and (technical or b"from" in usual or len(usual) > 2):
+                return True
+        elif not (has_fields and line[:1] in (b" ", b"\t")):
+            break
+    return False
+
+
+def starts_with_field(head: bytes) -> bool:
+    return bool(_FIELD.match(head))

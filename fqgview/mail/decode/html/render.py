@@ -1,6 +1,7 @@
 """Turns an HTML body into the text that its reader saw, with ">" before quoted lines, and its spans."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -8,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from fqgview import limits
 from fqgview.errors import UnreadableError
 from fqgview.mail.decode.body import RichText
+from fqgview.mail.decode.charsets import as_drawn
 from fqgview.mail.decode.html.css import sheet_declarations
 from fqgview.mail.decode.html.elements import STRUCTURE, Element, describe_element, style_inside, tags
 from fqgview.mail.decode.html.numbering import GridCell, ListCounter, table_grid
@@ -15,7 +17,6 @@ from fqgview.mail.decode.html.styles import PAGE_STYLE, TextStyle, pixels
 from fqgview.mail.decode.html.writer import BodyWriter, OpenSpan
 from fqgview.mail.links import may_hold_wrappers, unwrap_link, unwrap_links
 from fqgview.mail.message import Picture, SpanKind
-from fqgview.mail.symbol_fonts import as_drawn
 
 _NOT_TEXT = tags("-comment head script style title template noembed noframes iframe object svg xml")
 # Word and Gmail strew these over every line. They do nothing, but cut the text into more pieces.
@@ -30,6 +31,8 @@ _LONGEST_DESCRIPTION = 300
 
 # What to do at the end of an element: its line breaks, whether a quote ends, and the span to close.
 _Ending = tuple[Element, int, bool, OpenSpan | None]
+_NEVER_NESTED = tags("area base br col dd dt embed hr img input li link meta option p td th tr wbr")
+_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,40})")
 
 
 def render_html(
@@ -246,3 +249,23 @@ def _fills_cell(node: LexborNode, tag: str) -> bool:
 
 def _holds_blockquote(wrapper: LexborNode) -> bool:
     return any(child.tag == "blockquote" for child in wrapper.iter())
+
+
+def too_deep_at(html: str) -> int | None:
+    """The offset of the first tag that is nested beyond the limit. Parsing takes the square of the depth."""
+    if html.count("<") <= limits.HTML_DEPTH:
+        return None
+    opened: list[str] = []
+    counts: Counter[str] = Counter()
+    for tag in _TAG.finditer(html):
+        closes, name = tag[1], tag[2].lower()
+        if not closes and name not in _NEVER_NESTED:
+            opened.append(name)
+            counts[name] += 1
+            if len(opened) > limits.HTML_DEPTH:
+                return tag.start()
+        elif closes and counts[name]:
+            while (innermost := opened.pop()) != name:
+                counts[innermost] -= 1
+            counts[name] -= 1
+    return None

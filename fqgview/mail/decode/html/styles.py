@@ -8,8 +8,8 @@ from functools import lru_cache
 import tinycss2
 from tinycss2.color3 import parse_color
 
+from fqgview.mail.decode.charsets import symbol_font
 from fqgview.mail.message import SpanKind
-from fqgview.mail.symbol_fonts import symbol_font
 
 Colour = tuple[float, float, float]
 Format = tuple[SpanKind, str]  # A span's kind and value.
