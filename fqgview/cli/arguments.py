@@ -64,6 +64,7 @@ def _add_options(parser: argparse.ArgumentParser, command: str) -> None:
         )
     if command == "evaluate":
         add("--plot", type=Path, metavar="FILE.svg", help="also draw the summarizers' scores")
+        add("--threads", type=_count, metavar="N", help="with --llm, so many of the test part; default: all")
     if command in ("export", "evaluate"):
         add("--llm", metavar="URL", help="have a language model on this machine read each conversation")
         add("--llm-model", default="", metavar="NAME", help="default: the server's only one")

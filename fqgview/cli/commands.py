@@ -86,9 +86,15 @@ def _train(options: Namespace) -> int:
 
 
 def _evaluate(options: Namespace) -> int:
+    from fqgview.cli.close_reading import language_model
+    from fqgview.evaluate.measure_model import report_model
     from fqgview.evaluate.report import evaluate
 
-    sys.stdout.buffer.write(evaluate(options.corpus, options.plot).encode())
+    if model := language_model(options):
+        report = report_model(options.corpus, model, options.threads)
+    else:
+        report = evaluate(options.corpus, options.plot)
+    sys.stdout.buffer.write(report.encode())
     return 0
 
 

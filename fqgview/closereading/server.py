@@ -33,7 +33,7 @@ class ChatServer:
             max_retries=0,
             http_client=openai.DefaultHttpxClient(trust_env=False, follow_redirects=False),
         )
-        self.tokens_read = 0
+        self.characters_read = self.tokens_read = 0
 
     def __enter__(self) -> "ChatServer":
         return self
@@ -77,6 +77,7 @@ class ChatServer:
                 timeout=ANSWER_SECONDS,
             )
             choice, tokens = reply.choices[0], int(reply.usage.prompt_tokens or 0) if reply.usage else 0
+            self.characters_read += len(instructions) + len(text)
             self.tokens_read += tokens
             if choice.finish_reason == "length":
                 raise TooLongError("the reply was cut off")

@@ -93,7 +93,7 @@ def test_a_declined_model_gets_no_mail(export, server, folder):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [(["--llm", "http://name.invalid/v1"], "not an address on this machine"), (["--llm-model", "owl"], "needs")],
+    [(["--llm", "http://name.invalid/v1"], "on this machine"), (["--llm-model", "owl"], "needs")],
 )
 def test_wrong_options_stop_the_export(folder, capfd, options, cause):
     assert main(["export", str(folder), *options]) == 1
