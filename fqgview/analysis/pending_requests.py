@@ -16,6 +16,7 @@ from fqgview.text.words import words
 _MOST_ADDRESSEES = 12  # Mail to more is an announcement, and only its firm requests count.
 _MOST_EVER = 200
 _LONGEST_NOTE = 15  # Sentences. In a longer text, many questions are rhetorical.
+_LONGEST_POLL = 4  # Sentences.
 _CLOSING_SENTENCES = 2
 _LEAST_TELLING_WORDS = 7  # A shorter request, such as "Please let me know", does not say what about.
 _VOCATIVE = re.compile(r"^(?:(?:and|also|hi|hey),? )?@?([^\W\d_]+)(?: ?[,:–—]| -)|, ([^\W\d_]+)\?$", re.I)
@@ -116,7 +117,8 @@ def _addressees(
     answered = [person for person in message.to if parent and _is_same(person, parent)]
     if answered and (message.list_id or not says("crowd", f"{greeting} {sentence.text}")):
         return [*replied_to, *answered]
-    most = _MOST_EVER if has_deadline or is_firm(sentence.text) else _MOST_ADDRESSEES
+    is_poll = len(_prose(graph, post)) <= _LONGEST_POLL and says("poll", sentence.text)
+    most = _MOST_EVER if has_deadline or is_poll or is_firm(sentence.text) else _MOST_ADDRESSEES
     return [*replied_to, *message.to] if len(message.to) <= most else []
 
 

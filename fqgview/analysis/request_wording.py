@@ -34,13 +34,15 @@ def expects_answer(text: str, *, is_likely: bool, gives_orders: bool) -> bool:
     text = _QUOTATION.sub("it", text)
     if _FIELD.match(text) or says("small_talk", text):
         return False
-    if is_likely and find_deadline(text, None) and says("asking", text):
+    is_polite = says("please", text) or says("asking", text)
+    deadline = find_deadline(text, None)
+    if is_likely and is_polite and deadline and " " in deadline.words:  # A bare "today" says little.
         return True
     if says("courtesy", text) or _is_contingent(text):
         return False
-    if says("plain_request", text):
+    if says("plain_request", text) or says("implied_request", text):
         return True
-    asks = is_question(text) or says("question_start", text) or says("asking", text)
+    asks = is_polite or is_question(text) or says("question_start", text)
     return is_likely and (asks or (gives_orders and _is_order(text)))
 
 
@@ -51,7 +53,7 @@ def is_question(text: str) -> bool:
 def is_firm(text: str) -> bool:
     """Whether it asks each of a crowd to act, and not only those whom it may concern."""
     is_conditional = bool(_wording("condition").match(_VOCATIVE_OR_NUMBER.sub("", text)))
-    return (says("plain_request", text) or says("asking", text)) and not is_conditional
+    return (says("plain_request", text) or says("please", text)) and not is_conditional
 
 
 def is_circular(message: Message) -> bool:
@@ -66,20 +68,22 @@ def is_circular(message: Message) -> bool:
     has_own_footer = not list_tags(message.subject)
     if says("no_reply_mailbox", mailbox) or (has_own_footer and says("way_out", text[-_FOOTER:])):
         return True
+    speaks_as_i, is_signed = says("writer", text), _is_signed(sender, text)
     signs = (
         says("role_mailbox", mailbox),
         says("web_action", text),
         says("small_print", text),
         len(URL.findall(text)) >= _MANY_LINKS or len(text) > _LONGEST_LETTER,
-        not _is_signed(sender, text),
+        not (speaks_as_i or is_signed),
     )
-    return sum(signs) >= 2
+    return sum(signs) >= (3 if speaks_as_i and is_signed else 2)
 
 
 def _is_signed(sender: Person, text: str) -> bool:
-    """Whether somebody speaks in it: as "I", or by the sender's first and last name."""
-    name = name_words(sender)
-    return says("writer", text) or (len(name) > 1 and not name.isdisjoint(words(URL.sub("", text))))
+    """Whether it names its sender, who has a first and a last name that are not a company's."""
+    domain = sender.address.lower().partition("@")[2]
+    name = {word for word in name_words(sender) if word not in domain}
+    return len(name) > 1 and not name.isdisjoint(words(URL.sub("", text)))
 
 
 def _is_contingent(text: str) -> bool:

@@ -60,13 +60,16 @@ class Directory:
         mailboxes = [_mailbox_words(address) for person in me for address in person.addresses]
         names = [*mailboxes, *(_name_in_order(person.name) for person in me if "@" not in person.name)]
         spellings = {spelling for name in names for spelling in _mailbox_spellings(name)}
+        # An initial may be that of a middle name, so that the first name is anybody's guess.
+        bare_surnames = {name[-1] for name in names if name[1:] and len(name[0]) == 1 < len(name[-1])}
 
         def is_likely(person: Identity) -> bool:
             mailbox = "".join(_mailbox_words(person.addresses[0]))
             is_cut_short = len(mailbox) >= _SHORTEST_CUT and any(s.startswith(mailbox) for s in spellings)
+            ends_in_surname = any(mailbox.endswith(surname) for surname in bare_surnames)
             is_nameless = person.name == person.addresses[0]
             has_my_name = any(set(name) <= set(_name_in_order(person.name)) for name in names if name[1:])
-            return has_my_name if not is_nameless else mailbox in spellings or is_cut_short
+            return (mailbox in spellings or is_cut_short or ends_in_surname) if is_nameless else has_my_name
 
         undecided = (p for p in people if p.received and not p.is_me and self._denied.isdisjoint(p.addresses))
         return sorted(filter(is_likely, undecided), key=lambda person: -person.received)

@@ -15,7 +15,6 @@ from fqgview.text.words import words
 _SAMPLE = 1_000
 _DELIVERY_SAMPLE = 100
 _LEAST_SHARE = 0.05  # Of the mail that was sent, or delivered.
-_LEAST_SHARE_OF_RECEIVED = 0.5  # Or half of that, with twice as much as anybody else.
 
 
 def correspondents(
@@ -53,9 +52,15 @@ def own_addresses(connection: sqlite3.Connection, view: int) -> list[str]:
         return list(dict.fromkeys(found))
     personal = [facts for facts in _facts(connection, view, newest) if not facts.list_name]
     counts = Counter(address for facts in personal for address in set(facts.recipients) if words(address))
-    (address, most), (_, second), *_ = *counts.most_common(2), ("", 0), ("", 0)
-    stands_out = most >= _LEAST_SHARE_OF_RECEIVED / 2 * len(personal) and most >= 2 * second
-    return [address] if most and (most >= _LEAST_SHARE_OF_RECEIVED * len(personal) or stands_out) else []
+    return [address for address, _ in counts.most_common(1) if _gets_most(address, counts, len(personal))]
+
+
+def _gets_most(address: str, received: Counter[str], total: int) -> bool:
+    """Half of the mail, or a quarter and twice as much as anybody with another surname."""
+    surname = max(words(address.partition("@")[0]), key=len, default=address)
+    others = (count for other, count in received.items() if surname not in other)
+    share = received[address] / total
+    return share >= 1 / 2 or (share >= 1 / 4 and received[address] >= 2 * max(others, default=0))
 
 
 def _newest(connection: sqlite3.Connection, view: int, condition: str, value: str) -> list[int]:
