@@ -58,7 +58,7 @@ _MOVING, _COMMITTING, _WITHDRAWING = (_pattern(_any(key)) for key in ("moving", 
 
 _WHOLE_SERIES = _pattern(r"\b(?:all|both|whole|entire|lot|\w*series|(?:patch)?set|patches|these|them)\b")
 _UP_TO = _pattern(rf"\b(?:until|till|up to|as far as)(?: and including)? (?:here|this|(?:patch )?{_NUMBER})")
-_EXCEPT = _pattern(r"\b(?:except|apart from|other than|all but|but not|minus|without (?=patch|the last|\d))")
+_EXCEPT, _SKIPPING = (_pattern(rf"\b{_any(key)}") for key in ("excepting", "skipping"))
 _RANGE = _pattern(rf"{_NUMBER}(?: ?(?:[-–]|to|through|thru) ?(?:patch )?{_NUMBER})?")
 _COUNT = rf"(?:(\d{{1,3}})|({_any('counts')}))"
 _FROM_AN_END = _pattern(rf"\b(first|last)\b(?: {_COUNT})?")
@@ -112,8 +112,14 @@ def announcements(
     for sentence, statement in said:
         if statement.applies and listed is not None:
             yield Announcement(sentence, True, listed)
-        elif not statement.applies or _has_standing(statement, by_author, is_trying):
-            yield Announcement(sentence, statement.applies, _named(statement, answered))
+        elif not statement.applies:
+            yield Announcement(sentence, False, _named(statement, answered))
+        elif _has_standing(statement, by_author, is_trying):
+            numbers = _named(statement, answered)
+            exceptions = (_EXCEPT.search(sentence.text), *(_SKIPPING.search(s.text) for s in sentences))
+            for exception in filter(None, exceptions) if len(numbers) > 1 else ():
+                numbers -= _left_out(exception.string[exception.end() :], answered) or numbers
+            yield Announcement(sentence, True, numbers)
 
 
 def _has_standing(statement: Statement, by_author: bool, is_trying: bool) -> bool:
@@ -143,7 +149,7 @@ def _statement(subject: re.Match[str], verb: str, thing: re.Match[str], text: st
         return Statement(False, about, rest)
     # "Yes, I pushed" may be about a whole tree.
     is_bare_push = is_first_person and verb.lower().startswith("pushed") and not thing[0].strip(" ,")
-    if (_MOVING.match(verb) or is_bare_push) and not names_tree:
+    if (_MOVING.fullmatch(verb) or is_bare_push) and not names_tree:
         return None
     is_hearsay = not is_plain or verb.lower() == "merged" or "already" in about
     if subject["passive"] and is_hearsay:
@@ -184,10 +190,6 @@ def _named(statement: Statement, answered: PatchMail) -> set[int]:
         return set()
     if up_to := _UP_TO.search(about + statement.rest):
         return set(range(1, int(up_to[1] or answered.number) + 1))
-    if exception := _EXCEPT.search(about + statement.rest):
-        words = exception.string[exception.end() :]
-        left_out = _numbered(words, total) or ({answered.number} if "this" in words else set())
-        return everything - left_out if left_out - {0} else set()
     if (how_many := _HOW_MANY.search(about)) and not _FROM_AN_END.search(about):
         return everything if _count(*filter(None, how_many.groups())) == total else set()
     if numbered := _numbered(about, total):
@@ -197,6 +199,12 @@ def _named(statement: Statement, answered: PatchMail) -> set[int]:
     if _WHOLE_SERIES.search(about) or not answered.number:
         return everything
     return {answered.number}
+
+
+def _left_out(words: str, answered: PatchMail) -> set[int]:
+    """The patches that are named after a word such as "except"."""
+    this = {answered.number} if answered.number and words.startswith((" this", " for this")) else set()
+    return _numbered(words, answered.total) or this
 
 
 def _numbered(words: str, total: int) -> set[int]:

@@ -7,7 +7,7 @@ from itertools import accumulate, dropwhile, islice, takewhile
 
 from fqgview.analysis.patches.applied import says_applied
 from fqgview.analysis.patches.model import Comment, Remark, Version
-from fqgview.analysis.patches.series import TRAILER, replies_under
+from fqgview.analysis.patches.series import TRAILER, patch_mails, replies_under
 from fqgview.graph.model import Graph, Post, Quote, Said, Sentence
 from fqgview.text.words import words
 
@@ -91,9 +91,10 @@ def comments_on(
     is_comparable = {old.post: all(patch.post != new.post for patch in new.patches)} | {
         patch.post: len(new.patches) >= new.total or patch.title in new_titles for patch in old.patches
     }
-    for patch, replies in sorted(replies_under(old_graph, is_comparable.keys()).items()):
+    replies = replies_under(old_graph, patch_mails(old_graph))
+    for patch in is_comparable:
         original = _Original(_body(old_graph, patch))
-        for reply in replies:
+        for reply in replies[patch]:
             if reply.author and reply.author != old_graph.posts[patch].author:
                 for sentence, lines in _comments_in(old_graph, reply, patch, original):
                     is_kept = _joined(lines) in new_text

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from fqgview.analysis.patches.applied import announcements
-from fqgview.analysis.patches.mails import has_patch_tag, own_text, read_patch
+from fqgview.analysis.patches.mails import PatchMail, has_patch_tag, own_text, read_patch
 from fqgview.analysis.patches.model import Patch, Remark, Series, Trailer, Version
 from fqgview.analysis.patches.versions import Sending, find_versions
 from fqgview.graph.model import Graph, Post, Sentence
@@ -32,7 +32,7 @@ def find_series(graph: Graph) -> Series | None:
 
 
 def all_series(graph: Graph) -> list[Series]:
-    mails = {post.index: mail for post in graph.posts if post.message and (mail := read_patch(post.message))}
+    mails = patch_mails(graph)
     if not mails:
         return []
     opening = next(post.index for post in graph.posts if post.message)
@@ -47,6 +47,11 @@ def all_series(graph: Graph) -> list[Series]:
     return found
 
 
+def patch_mails(graph: Graph) -> dict[int, PatchMail]:
+    """By post."""
+    return {post.index: mail for post in graph.posts if post.message and (mail := read_patch(post.message))}
+
+
 def replies_under(graph: Graph, posts: Iterable[int]) -> dict[int, list[Post]]:
     """For each of the posts, the present ones that have it as the nearest of them above."""
     nearest = {post: post for post in posts}
@@ -58,7 +63,7 @@ def replies_under(graph: Graph, posts: Iterable[int]) -> dict[int, list[Post]]:
     return replies
 
 
-def sentences_of(graph: Graph, post: Post) -> list[Sentence]:
+def _sentences_of(graph: Graph, post: Post) -> list[Sentence]:
     return [
         graph.sentences[index] for number in post.fragments for index in graph.fragments[number].sentences
     ]
@@ -103,7 +108,7 @@ def _applied(graph: Graph, sending: Sending, replies: dict[int, list[Post]]) -> 
         before = dict(applied)
         for sentence, applies, numbers in announcements(
             reply.message,
-            sentences_of(graph, reply),
+            _sentences_of(graph, reply),
             patches,
             sending.mails[post],
             by_author=reply.author == graph.posts[post].author,
