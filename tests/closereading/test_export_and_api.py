@@ -1,11 +1,14 @@
 """What a model has read is followed by the exports and the search, until its mail changes."""
 
 import pytest
-from mailbuilder import mail, write
-from modelserver import ModelServer
+from mailbuilder import graph_of, mail, write
+from modelserver import ModelServer, completion
 
 from fqgview import api
+from fqgview.analysis.prose import Prose
 from fqgview.cli import main
+from fqgview.evaluate import measure_reader
+from fqgview.evaluate.long_threads import KeyPoint, LongThread
 from fqgview.userdata import store
 from fqgview.userdata.annotations import Annotations
 
@@ -112,3 +115,17 @@ def test_the_api(server, folder):
     assert analysis.problems == ("the server failed with status 500; the built-in reading stands",)
     with pytest.raises(api.FqgviewError, match="not an address on this machine"):
         api.analyse(conversation, llm="name.invalid")
+
+
+def test_evaluate_scores_the_model_and_says_how_much_it_read(server, tmp_path, monkeypatch, capfd):
+    prose = Prose(graph_of(ASK, ANSWER))
+    point = KeyPoint("outcome", 3, frozenset([3]))
+    thread = LongThread(
+        "rent", prose, tuple(prose.texts), (point,), api.Status.SETTLED, *[frozenset()] * 2, ()
+    )
+    monkeypatch.setattr(measure_reader, "read_extra_threads", lambda *_: [thread] * 3)
+    answer = server.reply
+    server.reply = lambda question: completion(answer(question), tokens=700)
+    assert main(["evaluate", str(tmp_path), "--llm", server.address, "--threads", "2"]) == 0
+    report = " ".join(capfd.readouterr().out.split())
+    assert "| owl | 1.000 [1.00, 1.00] | 1.000 [1.00, 1.00] |" in report and "or 1,400 tokens" in report

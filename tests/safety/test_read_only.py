@@ -58,7 +58,9 @@ def test_no_byte_name_or_time_changes(stores, mode, capfd):
 def test_mail_is_only_opened_for_reading_and_never_locked(stores, traced, program):
     calls = [c for c in traced("%file,flock,fcntl", program, "export", stores) if str(stores) in c]
     assert sum("O_RDONLY" in call and "O_DIRECTORY" not in call for call in calls) >= 6
-    harmless = re.compile(r"\d+ +(execve|\w*stat\w*|readlink\w*|open\w*\(.*O_RDONLY|fcntl\(.*F_[GS]ETF[DL])")
+    harmless = re.compile(
+        r"\d+ +(execve|\w*(stat|access)\w*|readlink\w*|open\w*\(.*O_RDONLY|fcntl\(.*F_[GS]ETF[DL])"
+    )
     assert [call for call in calls if not harmless.match(call) or "O_CREAT" in call] == []
 
 
