@@ -1,12 +1,12 @@
 """The row of the brief that gives the state of a patch series, and leads to its other versions."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from fqgview.analysis.patches.model import Comment, History, Patch, Remark, Series, Version, VersionPlace
+from fqgview.analysis.patches.model import Comment, History, Remark, Series, Version, VersionPlace
 from fqgview.present.pages.marks import Ink, Mark
 from fqgview.present.pages.rows import Command, CommandKind, Destination, Hotspot, Row, Style
 from fqgview.present.wording import day_text, dotted, short_line
@@ -50,8 +50,9 @@ def patch_lines(series: Series | None, posts: Container[int] | None = None) -> t
         return ()
     version, history = series.latest, series.history
     if posts is not None:
-        return tuple(_state(version, [patch for patch in version.patches if patch.post in posts]))
-    state = [*_state(version, version.patches), *_missing(version)]
+        patches = tuple(patch for patch in version.patches if patch.post in posts)
+        return tuple(_state(replace(version, patches=patches, applied_unseen=())))
+    state = [*_state(version), *_missing(version)]
     if history is None:
         return tuple(state)
     control = [_latest(history), _versions(history)] if len(history.places) > 1 else []
@@ -67,7 +68,7 @@ def _latest(history: History) -> PatchLine:
     heading = f"v{place.number}, the latest" if is_own else f"Superseded by v{place.number}"
     entries = [
         entry._replace(text=f"applied {entry.text}", command=entry.command if is_own else _way_to(place))
-        for entry in _applied(version, version.patches)
+        for entry in _applied(version)
     ]
     replies = counted(version.replies, "reply", "replies") if version.replies else "no reply"
     return PatchLine(heading, tuple(entries) or (Entry(replies, _way_to(place)),))
@@ -83,8 +84,9 @@ def _versions(history: History) -> PatchLine:
     return PatchLine("Versions", tuple(entries), separator=" · ")
 
 
-def _state(version: Version, patches: Sequence[Patch]) -> Iterator[PatchLine]:
-    if applied := _applied(version, patches):
+def _state(version: Version) -> Iterator[PatchLine]:
+    patches = version.patches
+    if applied := _applied(version):
         yield PatchLine("Applied", applied)
     given: dict[str, dict[str, list[tuple[int, int]]]] = defaultdict(lambda: defaultdict(list))
     for patch in patches:
@@ -106,12 +108,11 @@ def _state(version: Version, patches: Sequence[Patch]) -> Iterator[PatchLine]:
         yield PatchLine("No reply of their own", tuple(entries))
 
 
-def _applied(version: Version, patches: Sequence[Patch]) -> tuple[Entry, ...]:
+def _applied(version: Version) -> tuple[Entry, ...]:
     """As in "by Ben (1–3)", for each who applied some."""
     by_writer: dict[str, list[tuple[int, Remark]]] = defaultdict(list)
-    for patch in patches:
-        if patch.applied:
-            by_writer[patch.applied.writer].append((patch.number, patch.applied))
+    for number, remark in sorted(version.applied.items()):
+        by_writer[remark.writer].append((number, remark))
     return tuple(
         Entry(
             f"by {short_line(writer, 60)}{_which(version, (number for number, _ in said))}",

@@ -156,6 +156,14 @@ def test_a_series_ends_when_all_of_its_latest_version_is_applied():
     assert ending(first, again, reply("n@x", "Applied now.", day=5)) == "Applied now."
 
 
+@pytest.mark.parametrize(
+    ("present", "answered", "ends"), [([0], 0, True), ([2], 2, True), ([0, 2], 0, True), ([0, 2], 2, False)]
+)
+def test_a_series_of_which_only_a_part_is_here(present, answered, ends):
+    graph = graph_of(*(series(5)[number] for number in present), reply(f"v1.{answered}@x", "Applied."))
+    assert (find_series(graph).ending is not None) == ends
+
+
 def test_trailers_are_collected_with_their_givers():
     graph = graph_of(
         *series(1)[:1],

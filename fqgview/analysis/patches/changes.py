@@ -44,7 +44,7 @@ _WORDS_OF_COURTESY = 8
 def changelog(graph: Graph, version: Version) -> str:
     """What its author says has changed, in the cover letter or else in the patches."""
     if whole := _changelog_in(_body(graph, version.post), version.number):
-        is_of_one_patch = len(version.patches) > 1 and version.post == version.patches[0].post
+        is_of_one_patch = len(version.patches) > 1 and not version.has_cover
         if not is_of_one_patch:
             return whole
     own = ((patch, _changelog_in(_body(graph, patch.post), version.number)) for patch in version.patches)
@@ -88,7 +88,7 @@ def comments_on(
     new_text = _joined(line for post in new_posts for line in _body(new_graph, post).split("\n"))
     new_titles = {patch.title for patch in new.patches}
     # Lines that are not found may be in a mail that is not here.
-    is_comparable = {old.post: all(patch.post != new.post for patch in new.patches)} | {
+    is_comparable = {old.post: new.has_cover} | {
         patch.post: len(new.patches) >= new.total or patch.title in new_titles for patch in old.patches
     }
     replies = replies_under(old_graph, patch_mails(old_graph))

@@ -45,6 +45,17 @@ class Version:
     total: int  # How many patches it has. The conversation may lack some.
     patches: tuple[Patch, ...]
     replies: int = 0  # By others than its author.
+    applied_unseen: tuple[tuple[int, Remark], ...] = ()  # By number, for patches that it lacks.
+
+    @property
+    def has_cover(self) -> bool:
+        return all(patch.post != self.post for patch in self.patches)
+
+    @property
+    def applied(self) -> dict[int, Remark]:
+        """By patch number."""
+        present = {patch.number: patch.applied for patch in self.patches if patch.applied}
+        return dict(self.applied_unseen) | present
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +105,11 @@ class Series:
 
     @property
     def ending(self) -> int | None:
-        """The sentence with which the last of the latest version's patches was applied, if all were."""
-        applied = [patch.applied.sentence for patch in self.latest.patches if patch.applied]
-        return max(applied) if applied and len(applied) == len(self.latest.patches) else None
+        """The sentence with which the last of the latest version's patches was applied, if all were.
+
+        Without the cover letter, the conversation is only about the patches that it has.
+        """
+        version, applied = self.latest, self.latest.applied
+        wanted = range(1, version.total + 1) if version.has_cover else [p.number for p in version.patches]
+        is_all = all(number in applied for number in wanted)
+        return max((remark.sentence for remark in applied.values()), default=None) if is_all else None

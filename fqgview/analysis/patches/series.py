@@ -80,10 +80,12 @@ def _version(graph: Graph, sending: Sending, replies: dict[int, list[Post]]) -> 
             trailers = _distinct([*given, *_carried(graph.posts[post])])
             is_answered = any(reply.author != author for reply in replies[post])
             patches.append(
-                Patch(post, mail.number, mail.title, applied.get(mail.number), trailers, is_answered)
+                Patch(post, mail.number, mail.title, applied.pop(mail.number, None), trailers, is_answered)
             )
     others = sum(reply.author != author for post in sending.mails for reply in replies[post])
-    return Version(sending.lead.version, sending.first, sending.lead.total, tuple(patches), others)
+    lead = sending.lead
+    unseen = tuple((number, remark) for number, remark in applied.items() if 1 <= number <= lead.total)
+    return Version(lead.version, sending.first, lead.total, tuple(patches), others, unseen)
 
 
 def _mended(earlier: Version, later: Version) -> Version:
@@ -93,7 +95,8 @@ def _mended(earlier: Version, later: Version) -> Version:
     for patch in later.patches:
         number = patch.number if later.total > 1 else numbers.get(subject_key(patch.title), patch.number)
         patches[number] = replace(patch, number=number)
-    return replace(later, total=earlier.total, patches=tuple(patches[number] for number in sorted(patches)))
+    in_order = tuple(patches[number] for number in sorted(patches))
+    return replace(later, total=earlier.total, patches=in_order, applied_unseen=())
 
 
 def _applied(graph: Graph, sending: Sending, replies: dict[int, list[Post]]) -> dict[int, Remark]:
