@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,30 +12,30 @@ from fqgview import plugins
 from fqgview.analysis.analyse import DEFAULTS
 from fqgview.analysis.length import Length
 from fqgview.analysis.model import Options
+from fqgview.cli.close_reading import language_model, read_closely_if_asked
 from fqgview.cli.inputs import indexed
 from fqgview.cli.terminal import say, status_line
 from fqgview.errors import FqgviewError
-from fqgview.export.formats import ExportFormat, describe, render
+from fqgview.export.formats import COMPLETE_FORMAT, ExportFormat, describe, render
 from fqgview.export.protocol import Content
 from fqgview.library.library import Library
 from fqgview.library.model import Conversation
-from fqgview.library.search.query import ABOUT_ME, Property, parse
+from fqgview.library.search.query import Property, parse
 from fqgview.mail.stores.reader import refuse_to_overwrite_mail
-from fqgview.present.chronology_choice import UserFacts, chronicle
+from fqgview.present.chronology_choice import chronicle
 from fqgview.present.selection import Selection
 from fqgview.processes import cores
-from fqgview.services.analysing import unread_keys, with_marks
-from fqgview.services.attachments import attachment_bytes
+from fqgview.services.analysing import with_marks
 from fqgview.services.batch import for_each
+from fqgview.services.cache import CachedConversation
+from fqgview.services.exporting import Surroundings, as_chosen, problems_of
 from fqgview.services.notes import notes_without_mail
-from fqgview.services.people import my_addresses
-from fqgview.services.searching import every_match
+from fqgview.services.searching import every_match, unread_notes
 from fqgview.services.serving import Paths
 from fqgview.userdata.database import damage_notes
 
-_Outcome = tuple[
-    Selection | str, tuple[str, ...]
-]  # With the problems of its plugins and of the user's marks.
+_Outcome = tuple[Selection | str, list[str]]  # With its problems.
+_WITHOUT_TOPICS = ("csv", "chronology")  # The formats for which the index has kept enough of the analysis.
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,37 +48,42 @@ class _ExportRequest:
     length: Length
     query: str
     whole_thread: bool
-    own_addresses: list[str]
+    private: bool
+    around: Surroundings
 
     @property
     def is_linewise(self) -> bool:
         """Each of these lines stands alone, so the workers can write them too."""
-        return self.format.name == "jsonl"
+        return self.format.name == COMPLETE_FORMAT
 
-    def select(self, conversation: Conversation) -> _Outcome:
-        analysis, annotations = with_marks(conversation, self.options)
+    def select(self, conversation: CachedConversation) -> _Outcome:
+        if self.format.name in _WITHOUT_TOPICS:
+            analysis = conversation.overview(self.options)
+            annotations = self.around.marked(analysis, self.query).annotations
+        else:
+            analysis, annotations = with_marks(conversation, self.options)
         selection = Selection.of(analysis, self.length, annotations)
-        read = partial(attachment_bytes, self.paths)
-        selection = replace(selection, query=self.query, whole_thread=self.whole_thread, read_attachment=read)
+        selection = replace(selection, query=self.query, clocks=self.around.clocks)
+        selection = as_chosen(selection, self.paths, whole_thread=self.whole_thread, private=self.private)
         if self.format.content is Content.CHRONOLOGY and self.query:
-            facts = UserFacts(self.own_addresses, unread_keys(conversation))
-            selection = chronicle(selection, parse(f"{self.query} "), facts)
-        problems = (*analysis.problems, *filter(None, [annotations.problem]))
-        return "".join(render("jsonl", [selection])) if self.is_linewise else selection, problems
+            selection = chronicle(selection, parse(f"{self.query} "), self.around.facts(conversation))
+        result = "".join(render(COMPLETE_FORMAT, [selection])) if self.is_linewise else selection
+        return result, problems_of(selection)
 
 
 def export(arguments: Namespace) -> int:
     length, options, format = Length.parse(arguments.length), _options(arguments), describe(arguments.format)
     output: Path | None = arguments.output
+    language_model(arguments)  # It refuses a bad address before any work is done.
     if output:
         refuse_to_overwrite_mail(output)
     with indexed(arguments) as library:
         query = arguments.query.strip()
-        ids = _chosen(library, query, arguments.message_id)
-        me = my_addresses(library) if parse(query).mentions(*ABOUT_ME) else []
-        request = _ExportRequest(
-            tuple(library.roots), format, options, length, query, arguments.whole_thread, me
-        )
+        ids = _chosen(library, query, arguments.message_id, arguments.best)
+        read_closely_if_asked(arguments, library, ids)
+        choices = query, arguments.whole_thread, arguments.private
+        around = Surroundings.of(library, query, format.content)
+        request = _ExportRequest(tuple(library.roots), format, options, length, *choices, around)
         with (
             output.open("wb") if output else nullcontext(sys.stdout.buffer) as file,
             closing(_results(library, ids, request.select, shows_progress=not file.isatty())) as results,
@@ -93,18 +97,24 @@ def export(arguments: Namespace) -> int:
 
 def _options(arguments: Namespace) -> Options:
     given = {
-        name: getattr(arguments, name) for name in ("summarizer", "segmenter", "topics", "hybrid_weight")
+        name: getattr(arguments, name)
+        for name in ("reader", "summarizer", "segmenter", "topics", "hybrid_weight")
     }
     options = replace(DEFAULTS, **{name: value for name, value in given.items() if value is not None})
     plugins.require(plugins.Kind.SUMMARIZER, options.summarizer)
     plugins.require(plugins.Kind.SEGMENTER, options.segmenter)
+    plugins.require(plugins.Kind.READER, options.reader)
     return options
 
 
-def _chosen(library: Library, text: str, message_id: str | None) -> list[str]:
+def _chosen(library: Library, text: str, message_id: str | None, best: int | None) -> list[str]:
     with status_line() as show:
         ids = every_match(
-            library, text, cores(), lambda *at: show("Finding recovered messages: {:,} of {:,}".format(*at))
+            library,
+            text,
+            cores(),
+            lambda *at: show("Preparing the search: {:,} of {:,}".format(*at)),
+            best=None if message_id else best,
         )
     if message_id is not None:
         if not (wanted := library.find_message(message_id)):
@@ -113,12 +123,13 @@ def _chosen(library: Library, text: str, message_id: str | None) -> list[str]:
     for note in notes_without_mail(library) if Property.NOTE in parse(text).leaves() else ():
         say(f"a note whose mail has gone: {note}")
     if not ids:
-        say("no conversation matches the query")
+        for note in ("no conversation matches the query", *unread_notes(library, parse(text))):
+            say(note)
     return ids
 
 
 def _results(
-    library: Library, ids: Sequence[str], work: Callable[[Conversation], _Outcome], shows_progress: bool
+    library: Library, ids: Sequence[str], work: Callable[[CachedConversation], _Outcome], shows_progress: bool
 ) -> Generator[Any, None, None]:
     reported: set[str] = set()
     outcomes = for_each(library, ids, work, cores(), missed=lambda reason: say(f"not exported: {reason}"))

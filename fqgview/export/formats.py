@@ -6,9 +6,12 @@ from dataclasses import dataclass
 
 from fqgview import plugins
 from fqgview.errors import FqgviewError
+from fqgview.export.handing_over import handed_over
 from fqgview.export.protocol import Content, Exporter
 from fqgview.plugins import Kind, PluginError
 from fqgview.present.selection import Selection
+
+COMPLETE_FORMAT = "jsonl"  # The one that holds everything, also what is private or withheld.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,8 @@ def describe(name: str) -> ExportFormat:
 def render(format: str, selections: Iterable[Selection]) -> Iterator[str]:
     """One document in pieces, to be written as UTF-8. It holds any number of conversations."""
     exporter: Exporter = plugins.create(Kind.EXPORTER, format)
+    if format != COMPLETE_FORMAT:
+        selections = map(handed_over, selections)
     try:
         for piece in exporter.render(selections):
             if not isinstance(piece, str):

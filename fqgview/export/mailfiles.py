@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 from fqgview.analysis.model import Analysis, Patch
 from fqgview.mail.message import Attachment, Message
-from fqgview.mail.people import ADDRESS
+from fqgview.mail.people import is_address
 
 _FROM_LINE = re.compile(rb"^(?=>*From )", re.MULTILINE)
 # `git am` takes away no ">", so only a line that it would take for a separator gets one.
-_STAMPED_FROM_LINE = re.compile(rb"^(?=From .*\d:\d\d)", re.MULTILINE)
+# That is one whose last colon is in a time with seconds, before a year.
+_STAMPED_FROM_LINE = re.compile(
+    rb"^(?=From .*\d.\d\d:\d\d[ \t]*\+?0*(?:9[1-9]|[1-9]\d\d)[^:\n]*$)", re.MULTILINE
+)
 _VERSION = re.compile(r"\[[^\[\]]*?(?:\b|PATCH)v(\d{1,3})\b", re.IGNORECASE)
 _DIFF = re.compile(r"^(?:diff --git |--- .*\n\+\+\+ )", re.MULTILINE)
 
@@ -21,7 +24,7 @@ class MailFile(Enum):
     """What a file of saved mail holds."""
 
     MESSAGE = auto()
-    CONVERSATION = auto()
+    MAILBOX = auto()
     PATCHES = auto()
 
 
@@ -51,7 +54,7 @@ def mbox(messages: Iterable[tuple[Message, bytes]], *, for_git: bool = False) ->
         if source.partition(b"\n")[0].endswith(b"\r"):
             source = source.replace(b"\r\n", b"\n")
         address = message.sender.address if message.sender else ""
-        sender = address if address.isascii() and ADDRESS.fullmatch(address) else "MAILER-DAEMON"
+        sender = address if address.isascii() and is_address(address) else "MAILER-DAEMON"
         stamp = time.asctime(message.date.utctimetuple() if message.date else time.gmtime(0))
         parts += [f"From {sender} {stamp}\n".encode(), escaped.sub(b">", source).removesuffix(b"\n"), b"\n\n"]
     return b"".join(parts)

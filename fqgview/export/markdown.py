@@ -1,15 +1,15 @@
 """Briefs and summaries as CommonMark, in which no mail text is markup."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from fqgview.export.document import in_sequence, overview, sections
+from fqgview.export.document import Passage, in_sequence, overview, sections
 from fqgview.export.protocol import Content
 from fqgview.graph.model import Sentence
 from fqgview.present import wording
-from fqgview.present.brief import BriefOutline, joined
-from fqgview.present.selection import Selection
+from fqgview.present.selection import GAP, Selection
 from fqgview.text.display import one_line, printable
+from fqgview.userdata.withholding import WITHHELD
 
 # A word, or what stands between characters of the scripts that have no spaces.
 _RUN = re.compile(r"[^\s\u0e00-\u0e7f\u2e80-\uffff]+")
@@ -35,44 +35,32 @@ def _blocks(selection: Selection) -> Iterator[str]:
     yield _text(overview(selection))
     if len(selection.analysis.topics) > 1:
         yield "Topics: " + " · ".join(_text(topic.label) for topic in selection.analysis.topics)
-    if selection.brief:
-        yield from _brief_blocks(selection, selection.brief)
-    for heading, passages in sections(selection):
-        if heading:
-            yield f"## {heading}"
-        for post, sentences in passages:
-            circumstances = _text(wording.circumstances(graph, post))
-            byline = " · ".join(filter(None, (f"**{_text(wording.author_name(post))}**", circumstances)))
-            yield byline + _references(selection, sentences)
-            yield from _noted(selection, sentences)
+    for section in sections(selection):
+        if section.heading:
+            yield f"{'#' * (section.level + 1)} {_text(section.heading)}"
+        for passage in section.passages:
+            circumstances = _text(wording.circumstances(graph, passage.post))
+            name = "↳ " * passage.depth + f"**{_text(wording.author_name(passage.post))}**"
+            yield wording.dotted(name, circumstances) + _references(selection, passage.sentences)
+            yield from _noted(selection, passage)
+        if section.patches:
+            yield "\n".join(f"- **{_text(heading)}:** {_text(text)}" for heading, text in section.patches)
     if sources := selection.sources():
         yield "## Sources"
         yield "\n".join(f"{number}. {_text(citation.line())}" for number, citation in sources)
-
-
-def _brief_blocks(selection: Selection, brief: BriefOutline) -> Iterator[str]:
-    yield f"## {_text(brief.title)}"
-    for part in brief.parts:
-        yield f"### {part.label}"
-        if part.remark:
-            yield part.remark
-        for statement in part.statements:
-            yield f"**{_text(statement.name)}**{_references(selection, statement.sentences)}"
-            yield _quoted(_paragraph(joined(run), run[0].kind) for run in statement.paragraphs)
-        if part.patches:
-            yield "\n".join(f"- **{group.heading}:** {_text(group.text)}" for group in part.patches)
 
 
 def _references(selection: Selection, sentences: Iterable[Sentence]) -> str:
     return "".join(rf" \[{number}\]" for number in selection.references(sentences))
 
 
-def _noted(selection: Selection, sentences: Sequence[Sentence]) -> Iterator[str]:
+def _noted(selection: Selection, passage: Passage) -> Iterator[str]:
     """The sentences as quotations, broken off after each one that has a note."""
     run = []
-    for sentence in sentences:
+    for sentence in passage.sentences:
+        run += [GAP] * (sentence.index in passage.after_gaps)
         run.append(_paragraph(sentence.text, sentence.kind))
-        if (note := selection.annotations.notes.get(sentence.index)) or sentence is sentences[-1]:
+        if (note := selection.annotations.notes.get(sentence.index)) or sentence is passage.sentences[-1]:
             yield _quoted(run)
             run = []
         if note:
@@ -96,6 +84,8 @@ def _text(text: str) -> str:
 
 
 def _escape(run: str) -> str:
+    if run == WITHHELD:  # It is no link, since nothing in a document can define one.
+        return run
     if not _LINKABLE.search(run):
         return _MARKUP.sub(r"\\\g<0>", run)
     core = run.strip("().,;:!?\"'")

@@ -1,7 +1,9 @@
 """A reply as a mailto link (RFC 6068), for the user's mail program to write and send."""
 
 import re
+import sys
 import textwrap
+from bisect import bisect_right
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 from urllib.parse import quote
@@ -10,13 +12,14 @@ from fqgview.graph.model import Post
 from fqgview.mail.decode.origin import header_people
 from fqgview.mail.decode.parts import Part
 from fqgview.mail.message import Person
-from fqgview.mail.people import ADDRESS
+from fqgview.mail.people import ADDRESS, is_address
 from fqgview.present import wording
 from fqgview.present.wording import date_text
 from fqgview.text.display import one_line, printable
 
 # Mail programs and systems cut long links short, or refuse them.
-_LONGEST_QUOTE = 4_000
+LONGEST_LINK = 2_000 if sys.platform == "win32" else 4_000  # Characters, after encoding.
+_LONGEST_SUBJECT = 150
 _MOST_REFERENCES = 10
 _LINE = 70
 
@@ -34,7 +37,7 @@ def reply(
     """`source` is empty for a recovered post. `subject` stands in for one that the post lacks."""
     to, cc = _recipients(post, Part(source), me, to_all)
     message = post.message
-    subject = one_line((message.subject if message else post.subject) or subject)
+    subject = wording.short_line((message.subject if message else post.subject) or subject, _LONGEST_SUBJECT)
     fields = {
         "cc": ",".join(_addresses(cc)),
         "subject": subject if re.match(r"(?:\[[^\]]*\] ?)*re:", subject, re.IGNORECASE) else f"Re: {subject}",
@@ -42,14 +45,24 @@ def reply(
     if message and message.message_id:
         ids = [f"<{one_line(id)}>" for id in (*message.references, message.message_id)]
         fields |= {"In-Reply-To": ids[-1], "References": " ".join(ids[:1] + ids[1:][1 - _MOST_REFERENCES :])}
-    fields["body"] = _quotation(post, quoted)
-    query = "&".join(f"{name}={quote(value, safe='@,')}" for name, value in fields.items() if value)
     warnings = []
-    if unknown := [person.label for person in (*to, *cc) if not ADDRESS.fullmatch(person.address)]:
+    if unknown := [person.label for person in (*to, *cc) if not is_address(person.address)]:
         warnings.append(f"the mail gives no usable address for {one_line(wording.joined_names(unknown[:5]))}")
-    if len(quoted) > _LONGEST_QUOTE:
+
+    def link(characters: int) -> str:
+        body = _quotation(post, wording.clipped(text, characters) if characters else "")
+        pairs = ((name, value) for name, value in (*fields.items(), ("body", body)) if value)
+        query = "&".join(f"{name}={quote(value, safe='@,')}" for name, value in pairs)
+        return f"mailto:{quote(','.join(_addresses(to)), safe='@,')}?{query}"
+
+    text = printable(quoted).strip("\n")
+    sizes = range(1, min(len(text), LONGEST_LINK) + 1)
+    fitting = bisect_right(sizes, LONGEST_LINK, key=lambda characters: len(link(characters)))
+    if fitting < len(text):
         warnings.append("the selection is too long to be quoted whole")
-    return Reply(f"mailto:{quote(','.join(_addresses(to)), safe='@,')}?{query}", warnings)
+    if len(link(fitting)) > LONGEST_LINK:  # To leave somebody out would be worse.
+        warnings.append("the recipients may be too many for your mail program: check that all are there")
+    return Reply(link(fitting), warnings)
 
 
 def _recipients(
@@ -76,14 +89,14 @@ def _recipients(
 
 
 def _addresses(people: Iterable[Person]) -> list[str]:
-    return list({p.address.lower(): p.address for p in people if ADDRESS.fullmatch(p.address)}.values())
+    return list({p.address.lower(): p.address for p in people if is_address(p.address)}.values())
 
 
 def _quotation(post: Post, text: str) -> str:
     if not text.strip():
         return ""
     lines: list[str] = []
-    for line in wording.clipped(printable(text).strip("\n"), _LONGEST_QUOTE).split("\n"):
+    for line in text.split("\n"):
         # Indented lines and those of a diff are code, which wrapping would spoil.
         is_code = line.startswith((" ", "\t", "+", "-"))
         wrapped = (

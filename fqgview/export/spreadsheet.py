@@ -4,17 +4,17 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from datetime import UTC
+from itertools import count
 
 from fqgview.export.protocol import Content
 from fqgview.mail.message import Person
 from fqgview.present.chronology import ChronologyEntry, ChronologyLine, entries, in_date_order
-from fqgview.present.selection import Selection
+from fqgview.present.selection import GAP, Selection
 from fqgview.text.display import printable
 
 _COLUMNS = (
     "date", "utc", "from", "to", "cc", "bcc", "subject", "sentence", "pinned", "note", "recovered",
-    "message_id", "quoted_in", "source", "conversation",
+    "message_id", "quoted_in", "source", "conversation", "number", "time_doubt",
 )  # fmt: skip
 _LONGEST_CELL = 32_000  # Excel holds 32,767 characters.
 # Where a spreadsheet expects semicolons, it also starts a cell after each of those and on each line.
@@ -30,24 +30,26 @@ class CsvExporter:
     def render(self, selections: Iterable[Selection]) -> Iterator[str]:
         # Without the byte order mark, Excel takes the text for its own code page.
         yield "\ufeff" + ",".join(_COLUMNS) + "\r\n"
-        for entry in in_date_order(entry for selection in selections for entry in entries(selection)):
+        listed = in_date_order(entry for selection in selections for entry in entries(selection))
+        numbers = count(1)
+        for entry in listed:
             rows = io.StringIO()
             writer = csv.writer(rows, quoting=csv.QUOTE_ALL)
-            writer.writerows(map(_cell, _row(entry, line)) for line in entry.lines or [None])
+            writer.writerows(map(_cell, _row(entry, line, next(numbers))) for line in entry.lines or [None])
             yield rows.getvalue()
 
 
-def _row(entry: ChronologyEntry, line: ChronologyLine | None) -> list[str]:
-    cited, date = entry.citation, entry.citation.date
+def _row(entry: ChronologyEntry, line: ChronologyLine | None, number: int) -> list[str]:
+    cited, date, utc = entry.citation, entry.citation.date, entry.moment.utc
     quoter = cited.quoted_in
     quoted_in = ", ".join(filter(None, (quoter.short(), quoter.message_id))) if quoter else ""
     return [
         date.isoformat() if date else "",
-        f"{date.astimezone(UTC):%Y-%m-%d %H:%M:%S}" if date and date.tzinfo else "",
+        f"{utc:%Y-%m-%d %H:%M:%S}" if utc else "",
         str(cited.sender or ""),
         *map(_people, (cited.to, cited.cc, cited.bcc)),
         entry.subject,
-        line.sentence.text if line else "",
+        f"{GAP} " * line.is_after_gap + line.sentence.text if line else "",
         "yes" if line and line.pinned else "",
         line.note if line else "",
         ", ".join(filter(None, ("yes", entry.caution))) if cited.recovered else "",
@@ -55,6 +57,8 @@ def _row(entry: ChronologyEntry, line: ChronologyLine | None) -> list[str]:
         quoted_in,
         "\n".join(cited.on_file.files),
         entry.conversation,
+        str(number),
+        entry.moment.doubt,
     ]
 
 

@@ -3,19 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from itertools import groupby
-from math import inf
 
 from fqgview.graph.model import Graph, Post, Sentence
 from fqgview.library.search.query import parse
 from fqgview.present import matches, wording
-from fqgview.present.citation import Citation, cite, quoting_message
-from fqgview.present.selection import Selection
-from fqgview.present.wording import dotted
+from fqgview.present.citation import Citation, cite
+from fqgview.present.clocks import Doubt, Moment, post_moments
+from fqgview.present.selection import GAP, Selection
+from fqgview.present.wording import date_text, dotted
 from fqgview.text.counts import counted
 from fqgview.text.words import words
-from fqgview.userdata.anchors import sentence_anchors
+from fqgview.userdata.anchors import post_anchors
 
 _DAY_SECONDS = 24 * 3600
 _LONGEST_BLOCK = 12  # Lines.
@@ -30,6 +29,7 @@ class ChronologyLine:
     pinned: bool
     note: str
     is_excerpt: bool  # Whether the sentence is cut down to the matching lines of a long block.
+    is_after_gap: bool  # Whether sentences are left out between it and the line before.
 
     @property
     def is_marked(self) -> bool:
@@ -40,7 +40,7 @@ class ChronologyLine:
 class ChronologyEntry:
     """One message of a chronology."""
 
-    moment: float  # Seconds since 1970, estimated where the mail gives no zone or date. Infinite if unknown.
+    moment: Moment
     conversation: str  # Its id.
     post: int
     subject: str  # The message's own, or else its conversation's.
@@ -50,6 +50,13 @@ class ChronologyEntry:
     wording: str  # The words of its lines, by which a copy is known.
     caution: str  # Where the text may hold somebody else's answers.
 
+    def when(self) -> tuple[str, str]:
+        """The time in UTC, as far as it is known, and what is in doubt about it."""
+        utc, doubt = self.moment.utc, self.moment.doubt
+        if utc is None or doubt in (Doubt.TIME, Doubt.DATE):
+            return date_text(self.citation.date), ""
+        return f"{utc:%Y-%m-%d %H:%M} UTC", doubt
+
 
 def entries(selection: Selection) -> list[ChronologyEntry]:
     """An entry for each message with a selected sentence, or for every message of a whole thread."""
@@ -57,15 +64,17 @@ def entries(selection: Selection) -> list[ChronologyEntry]:
     passages = selection.by_post(selection.shown if selection.whole_thread else selection.selected)
     said = {post.index: sentences for post, sentences in passages}
     listed = range(len(graph.posts)) if selection.whole_thread else sorted(said.keys() | selection.wordless)
-    when, anchors, marks = moments(graph), sentence_anchors(graph), selection.annotations
-
+    when, marks = post_moments(graph, selection.clocks), selection.annotations
+    anchors = {s: anchor for index in listed for s, anchor in post_anchors(graph, graph.posts[index]).items()}
+    gaps = selection.after_gaps(sentence.index for own in said.values() for sentence in own)
     wanted = None if selection.whole_thread else matches.pattern(parse(selection.query), graph.language)
 
     def line(sentence: Sentence) -> ChronologyLine:
         index, is_pinned = sentence.index, sentence.index in marks.pinned
         excerpt = _matching_lines(sentence.text, wanted) if wanted and not is_pinned else ""
         shown = replace(sentence, text=excerpt) if excerpt else sentence
-        return ChronologyLine(shown, anchors[index], is_pinned, marks.notes.get(index, ""), bool(excerpt))
+        note = marks.notes.get(index, "")
+        return ChronologyLine(shown, anchors[index], is_pinned, note, bool(excerpt), index in gaps)
 
     def entry(post: Post) -> ChronologyEntry:
         citation, sentences = cite(graph, post), said.get(post.index, [])
@@ -90,12 +99,12 @@ def _matching_lines(text: str, wanted: re.Pattern[str]) -> str:
     if len(lines) <= _LONGEST_BLOCK or not any(map(wanted.search, lines)):
         return ""
     runs = groupby(lines, key=lambda line: bool(wanted.search(line)))
-    return "\n".join("\n".join(run) if is_match else "[…]" for is_match, run in runs)
+    return "\n".join("\n".join(run) if is_match else GAP for is_match, run in runs)
 
 
 def in_date_order(unordered: Iterable[ChronologyEntry]) -> list[ChronologyEntry]:
     """Oldest first. A message that was forwarded into several conversations is listed once."""
-    return sorted(_without_copies(unordered), key=lambda e: (e.moment, e.conversation, e.post))
+    return sorted(_without_copies(unordered), key=lambda e: (e.moment.seconds, e.conversation, e.post))
 
 
 def overview(listed: Sequence[ChronologyEntry]) -> str:
@@ -107,42 +116,7 @@ def overview(listed: Sequence[ChronologyEntry]) -> str:
 
 
 def moments(graph: Graph) -> list[float]:
-    """When each post was written.
-
-    A quote seldom gives a time zone, so its hour is read in that of the message that quotes it, and then kept
-    between what it answers and what quotes it. A message with no date stands next to its neighbours.
-    """
-    stated = [_stated_moment(graph, post) for post in graph.posts]
-    certain = {post.index for post in graph.posts if post.date and post.date.tzinfo}
-    earliest = [-inf] * len(stated)
-    for post in graph.posts:
-        if post.parent is not None:
-            parent = stated[post.parent] if post.parent in certain else None
-            earliest[post.index] = earliest[post.parent] if parent is None else parent
-    latest = [inf] * len(stated)
-    found = [inf] * len(stated)
-    for post in reversed(graph.posts):
-        index, own = post.index, stated[post.index]
-        if index in certain and own is not None:
-            found[index] = own
-        else:
-            holders = (found[holder] for holder in (*post.quoted_by, *post.forwarded_by))
-            limit = min([latest[index], *holders])
-            if own is not None:
-                found[index] = min(max(own, earliest[index]), limit)
-            else:
-                found[index] = limit if limit < inf or earliest[index] == -inf else earliest[index]
-        if post.parent is not None:
-            latest[post.parent] = min(latest[post.parent], found[index])
-    return found
-
-
-def _stated_moment(graph: Graph, post: Post) -> float | None:
-    if post.date is None:
-        return None
-    quoter = None if post.date.tzinfo else quoting_message(graph, post)
-    zone = post.date.tzinfo or (quoter.date.tzinfo if quoter and quoter.date else None) or UTC
-    return (post.date.replace(tzinfo=zone) - datetime.fromtimestamp(0, UTC)).total_seconds()
+    return [moment.seconds for moment in post_moments(graph)]
 
 
 def _without_copies(every: Iterable[ChronologyEntry]) -> Iterator[ChronologyEntry]:
@@ -171,4 +145,6 @@ def _is_same_message(one: ChronologyEntry, other: ChronologyEntry) -> bool:
     names = [
         {word for word in words(cited.sender.label) if word[1:]} for cited in (first, second) if cited.sender
     ]
-    return abs(one.moment - other.moment) <= _DAY_SECONDS and (same_address or names[0] == names[1])
+    return abs(one.moment.seconds - other.moment.seconds) <= _DAY_SECONDS and (
+        same_address or names[0] == names[1]
+    )

@@ -6,13 +6,10 @@ from datetime import datetime
 
 from fqgview.graph.model import Graph, Post
 from fqgview.mail.message import Message, Person
-from fqgview.present import wording
-from fqgview.present.wording import date_text
+from fqgview.present.wording import date_text, joined_names
 from fqgview.text.display import one_line
 
 Fields = list[tuple[str, str]]
-
-_MOST_RECIPIENTS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +33,7 @@ class Citation:
         return self.quoted_in or self
 
     def fields(self) -> Fields:
-        """Names and values for a document, each value one printable line. Bcc is left out."""
+        """Names and values for a document, each value one printable line."""
         return [
             *_printable(("From", str(self.sender or "unknown")), ("Date", date_text(self.date))),
             *self.recipients(),
@@ -45,7 +42,7 @@ class Citation:
         ]
 
     def recipients(self) -> Fields:
-        return _printable(("To", _some(self.to)), ("Cc", _some(self.cc)))
+        return _printable(("To", _names(self.to)), ("Cc", _names(self.cc)), ("Bcc", _names(self.bcc)))
 
     def whereabouts(self) -> Fields:
         """The fields that say where the message is."""
@@ -97,5 +94,5 @@ def _printable(*fields: tuple[str, str]) -> Fields:
     return [(name, one_line(value)) for name, value in fields if value]
 
 
-def _some(people: Sequence[Person]) -> str:
-    return wording.some_names(map(str, people), _MOST_RECIPIENTS)
+def _names(people: Sequence[Person]) -> str:
+    return joined_names([str(person) for person in people])

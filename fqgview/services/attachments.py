@@ -1,10 +1,13 @@
-"""Reading a message's attachments: their bytes, a preview, and a copy to open."""
+"""Reading a message's attachments: their bytes, a preview, and a copy to save or to open."""
 
+import sys
+import time
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from fqgview import limits
-from fqgview.mail.message import Message
+from fqgview.mail.message import Attachment, Message
 from fqgview.present.pages.rows import Row, Style, pieces
 from fqgview.services.serving import Paths, open_library
 
@@ -37,16 +40,41 @@ def text_preview(paths: Paths, message: Message, number: int) -> list[Row]:
     return rows
 
 
+def save_attachment(paths: Paths, message: Message, number: int, folder: Path) -> Path:
+    return _write(message.attachments[number], attachment_bytes(paths, message, number), folder)
+
+
 def copy_to_open(paths: Paths, message: Message, number: int, folder: Path) -> Path:
     """Write a copy that only the user can read, and that cannot be run. What could run is refused."""
-    from fqgview.mail.attachments import save_attachment
-    from fqgview.mail.file_types import file_name, require_openable
+    from fqgview.mail.file_types import require_openable
 
     attachment, content = message.attachments[number], attachment_bytes(paths, message, number)
     require_openable(attachment, content)
-    file = save_attachment(folder, file_name(attachment), content)
+    file = _write(attachment, content, folder)
     file.chmod(0o400)  # Its program then says that changes cannot be kept here.
     return file
+
+
+def _write(attachment: Attachment, content: bytes, folder: Path) -> Path:
+    from fqgview.mail import attachments
+    from fqgview.mail.file_types import file_name
+
+    file = attachments.save_attachment(folder, file_name(attachment), content)
+    _label_as_foreign(file, sys.platform)
+    return file
+
+
+def _label_as_foreign(file: Path, platform: str) -> None:
+    """As a browser does, so that an office program runs no macro in it. Some drives cannot hold the label."""
+    if platform == "win32":
+        with suppress(OSError):
+            Path(f"{file}:Zone.Identifier").write_bytes(b"[ZoneTransfer]\r\nZoneId=3\r\n")
+    elif platform == "darwin":
+        import ctypes  # Python has `os.setxattr` only on Linux.
+
+        value = f"0081;{int(time.time()):x};fqgview;".encode()
+        size = ctypes.c_size_t(len(value))
+        ctypes.CDLL(None).setxattr(bytes(file), b"com.apple.quarantine", value, size, 0, 0)
 
 
 @lru_cache(maxsize=1)  # A message's pictures are asked for one by one.

@@ -166,10 +166,12 @@ def save(file: Path) -> None:
 def _obeyed(paths: Paths, done: Done) -> Done:
     """The change is stored by now, so what follows from it may wait for the next refresh."""
     added = {name for mark in done.undo.removed for name in mark.messages}
-    with suppress(FqgviewError), open_library(paths) as library:
-        if done.undo.touches(MarkKind.JOIN, MarkKind.SPLIT):
-            regroup(library)
-        note_kin(library, added)
+    is_regrouping = done.undo.touches(MarkKind.JOIN, MarkKind.SPLIT)
+    if added or is_regrouping:
+        with suppress(FqgviewError), open_library(paths) as library:
+            if is_regrouping:
+                regroup(library)
+            note_kin(library, added)
     return done
 
 

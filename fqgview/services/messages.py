@@ -1,18 +1,31 @@
 """What is done with single messages: showing the source, saving, replying, finding the archive."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from fqgview.analysis.model import Analysis
 from fqgview.export.mailfiles import MailFile, incomplete, mbox
-from fqgview.graph.model import Post
+from fqgview.export.protocol import Content
+from fqgview.graph.model import Graph, Post
+from fqgview.library.search.query import parse
 from fqgview.mail.message import Message
+from fqgview.present.chronology_choice import matching_posts
+from fqgview.present.citation import quoting_message
 from fqgview.present.pages.message import sent_page, source_page
 from fqgview.present.pages.rows import Row
-from fqgview.services.attachments import attachment_bytes
+from fqgview.processes import cores
+from fqgview.services.batch import for_each
+from fqgview.services.cache import CachedConversation
+from fqgview.services.exporting import Surroundings
 from fqgview.services.people import my_addresses
 from fqgview.services.serving import Paths, open_library
 from fqgview.text.counts import counted
+from fqgview.userdata.annotations import Annotations
+from fqgview.userdata.withholding import holding_withheld
 
 if TYPE_CHECKING:
     from fqgview.export.archive_links import ArchiveLink
@@ -34,16 +47,62 @@ def find_archive(paths: Paths, message: Message) -> "ArchiveLink | None":
         return archive_link(library.raw(message), message.body, message.message_id)
 
 
+class ChosenMail(NamedTuple):
+    """Messages that are about to be saved, without their text."""
+
+    messages: list[Message]
+    with_withheld: int  # How many of them hold something that the user withholds.
+    problems: list[str]
+
+
+def choose(
+    graph: Graph, annotations: Annotations, messages: Sequence[Message], problems: list[str]
+) -> ChosenMail:
+    annotations.require_readable()
+    secret = holding_withheld(graph, annotations)
+    bare = [replace(message, body="", unseen="", spans=()) for message in messages]
+    return ChosenMail(bare, sum(message.key in secret for message in messages), problems)
+
+
+def choose_matching(paths: Paths, ids: Sequence[str], query: str) -> ChosenMail:
+    """Oldest first. For a recovered message that matches, the one that quotes it stands in."""
+    messages, with_withheld, problems = [], 0, list[str]()
+    with open_library(paths) as library:
+        work = partial(_matching, query, Surroundings.of(library, query, Content.DATA))
+        for _, chosen in for_each(library, ids, work, cores(), missed=problems.append):
+            if isinstance(chosen, str):
+                problems.append(f"a conversation is left out: {chosen}")
+            else:
+                messages += chosen.messages
+                with_withheld += chosen.with_withheld
+    messages.sort(key=lambda message: message.date.timestamp() if message.date else inf)
+    return ChosenMail(messages, with_withheld, problems)
+
+
+def _matching(query: str, around: Surroundings, conversation: CachedConversation) -> ChosenMail:
+    graph = conversation.graph
+    selection = around.marked(Analysis(graph, (), (), (), (), ()), query)
+    posts = matching_posts(selection, parse(query), around.facts(conversation))
+    found = filter(None, (post.message or quoting_message(graph, post) for post in posts))
+    return choose(graph, selection.annotations, list({each.key: each for each in found}.values()), [])
+
+
 def save_mail(paths: Paths, messages: Sequence[Message], file: Path, kind: MailFile) -> list[str]:
-    """Returns what the file lacks."""
+    """Returns what the file lacks. It gets its name only once it is whole."""
     from fqgview.mail.stores.reader import refuse_to_overwrite_mail
 
     refuse_to_overwrite_mail(file)
-    with open_library(paths) as library:
-        sources = [(message, library.raw(message)) for message in messages]
-    file.write_bytes(
-        sources[0][1] if kind is MailFile.MESSAGE else mbox(sources, for_git=kind is MailFile.PATCHES)
-    )
+    unfinished = file.with_name(f"{file.name}.part")
+    try:
+        with open_library(paths) as library, unfinished.open("wb") as output:
+            for message in messages:
+                source, for_git = library.raw(message), kind is MailFile.PATCHES
+                output.write(
+                    source if kind is MailFile.MESSAGE else mbox([(message, source)], for_git=for_git)
+                )
+        unfinished.replace(file)
+    finally:
+        unfinished.unlink(missing_ok=True)
     lacking = len(incomplete(messages))
     return (
         [f"the saved copy of {counted(lacking, 'message')} lacks an attachment's content"] if lacking else []
@@ -53,11 +112,3 @@ def save_mail(paths: Paths, messages: Sequence[Message], file: Path, kind: MailF
 def message_pages(paths: Paths, message: Message) -> tuple[list[Row], list[Row]]:
     with open_library(paths) as library:
         return sent_page(message), source_page(library.raw(message))
-
-
-def save_attachment(paths: Paths, message: Message, number: int, folder: Path) -> Path:
-    from fqgview.mail import attachments
-    from fqgview.mail.file_types import file_name
-
-    content = attachment_bytes(paths, message, number)
-    return attachments.save_attachment(folder, file_name(message.attachments[number]), content)

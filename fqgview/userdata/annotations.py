@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from fqgview.errors import FqgviewError
 from fqgview.graph.model import Graph, Post
 from fqgview.text.words import words
 from fqgview.userdata.anchors import (
@@ -83,6 +84,13 @@ class Annotations:
     def stray_notes(self) -> tuple[str, ...]:
         """Those whose sentence is not in the open mail."""
         return tuple(mark.value for mark in self._notes_on(None))
+
+    def require_readable(self) -> None:
+        """Call before anything is handed over."""
+        if self.problem:
+            raise FqgviewError(
+                f"nothing is handed over, since what you withhold is not known: {self.problem}"
+            )
 
     def adjust(self, selected: Iterable[int]) -> frozenset[int]:
         """A summary's sentences, with the pinned ones and without the dropped ones."""

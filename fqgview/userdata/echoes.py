@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from fqgview.graph.model import Graph
@@ -10,7 +10,7 @@ from fqgview.text.words import words
 from fqgview.userdata.anchors import PASSAGE_WORDS, Anchor, lasting_name, phrase_hashes, word_count
 from fqgview.userdata.model import UserMark
 
-_QUOTATION_MARK = re.compile(r"[\"“”„«»「『‘]|(?<!\w)'")
+_QUOTATION = re.compile(r"[\"“„«»「『]([^\"“”«»」』]+)|(?<!\w)['‘](.+?)['’](?!\w)")
 
 
 class Echoes:
@@ -27,7 +27,8 @@ class Echoes:
         """
         graph, anchor = self._graph, Anchor.parse(mark.anchors[0]) if mark.anchors else None
         shared: dict[int, set[int]] = defaultdict(set)
-        for hash in self._phrases.keys() & mark.value.split() if mark.value else ():
+        secret = set(mark.value.split())
+        for hash in self._phrases.keys() & secret:
             for index, places in self._phrases[hash]:
                 shared[index].update(places)
         is_own_thread = bool(found) or not self._names.isdisjoint(mark.messages)
@@ -41,7 +42,7 @@ class Echoes:
             is_mostly_shared = 2 * len(shared[index]) >= len(said)
             may_be_its_post = (post.recovered or bool(anchor and anchor.is_recovered)) and min(signs) >= 0
             is_its_post = may_be_its_post and (signs == (1, 1) or (is_own_thread and not found))
-            is_quotation = is_own_thread and bool(_QUOTATION_MARK.search(sentence.text))
+            is_quotation = not secret.isdisjoint(_quoted_phrases(sentence.text))
             if is_its_post and is_mostly_shared and post.index not in whole_in:
                 parts.append(index)
             elif size >= PASSAGE_WORDS or is_quotation or (may_be_its_post and is_mostly_shared):
@@ -56,3 +57,8 @@ class Echoes:
             for hash, places in phrase_hashes(words(sentence.text)):
                 found[hash].append((sentence.index, places))
         return dict(found)
+
+
+def _quoted_phrases(text: str) -> Iterator[str]:
+    for double, single in _QUOTATION.findall(text):
+        yield from (hash for hash, _ in phrase_hashes(words(double or single)))

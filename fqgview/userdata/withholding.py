@@ -12,6 +12,7 @@ from fqgview.mail.message import Attachment, BodySpan, Message, Picture, SpanKin
 from fqgview.text.words import words
 from fqgview.userdata.anchors import PHRASE_WORDS, phrase_hashes, word_count
 from fqgview.userdata.annotations import Annotations
+from fqgview.userdata.model import WITHHELD_KINDS
 
 WITHHELD = "[withheld]"
 
@@ -27,6 +28,39 @@ def without_withheld(graph: Graph, annotations: Annotations) -> Graph:
     if not (annotations.withheld or annotations.withheld_posts):
         return graph
     return _Redaction(graph, annotations).graph()
+
+
+def holding_withheld(graph: Graph, annotations: Annotations) -> set[str]:
+    """The keys of the messages whose own source has any of it."""
+
+    def telling(message: Message) -> object:
+        return message.subject, message.body, message.attachments, message.invitation
+
+    pairs = zip(graph.posts, without_withheld(graph, annotations).posts, strict=True)
+    messages = ((old.message, new.message) for old, new in pairs if old.message and new.message)
+    return {old.key for old, new in messages if telling(old) != telling(new)}
+
+
+class Secrets:
+    """Tells whether a text that is no sentence, such as a subject or a signature, repeats withheld words."""
+
+    def __init__(self, graph: Graph, annotations: Annotations) -> None:
+        secrets = [words(graph.sentences[index].text) for index in annotations.withheld]
+        self._phrases = {hash for said in secrets for hash, _ in phrase_hashes(said)}
+        # The conversation may have only a part of what a mark withholds.
+        marks = (mark for mark in annotations.places if mark.kind in WITHHELD_KINDS)
+        self._phrases.update(hash for mark in marks for hash in mark.value.split())
+        self._short = {f" {' '.join(said)} " for said in secrets if 0 < word_count(said) < PHRASE_WORDS}
+
+    def are_in(self, text: str) -> bool:
+        said = words(text)
+        spaced = f" {' '.join(said)} "
+        # A sentence of one word counts only where it is the whole text.
+        has_short = spaced in self._short or any(s in spaced for s in self._short if " " in s.strip())
+        return has_short or any(hash in self._phrases for hash, _ in phrase_hashes(said))
+
+    def unless_secret(self, text: str) -> str:
+        return WITHHELD if self.are_in(text) else text
 
 
 class _Cut(NamedTuple):
@@ -76,11 +110,7 @@ class _Redaction:
     def __init__(self, graph: Graph, annotations: Annotations) -> None:
         self._graph, self._sentences, self._posts = graph, annotations.withheld, annotations.withheld_posts
         self._fragments = {graph.sentences[index].fragment for index in self._sentences}
-        secrets = [words(graph.sentences[index].text) for index in self._sentences]
-        self._phrases = {hash for said in secrets for hash, _ in phrase_hashes(said)}
-        self._short = {
-            " ".join(said) for said in secrets if len(said) > 1 and word_count(said) < PHRASE_WORDS
-        }
+        self._secrets = Secrets(graph, annotations)
         messages = filter(None, (graph.posts[post].message for post in self._posts))
         self._files = {(file.size, file.checksum) for message in messages for file in message.attachments}
         cuts = defaultdict(list)
@@ -91,28 +121,18 @@ class _Redaction:
     def graph(self) -> Graph:
         return replace(
             self._graph,
-            subject=self._unless_secret(self._graph.subject),
+            subject=self._secrets.unless_secret(self._graph.subject),
             posts=tuple(map(self._post, self._graph.posts)),
             sentences=tuple(map(self._sentence, self._graph.sentences)),
         )
 
-    def _repeats_secret(self, text: str) -> bool:
-        said = words(text)
-        spaced = f" {' '.join(said)} "
-        return any(f" {short} " in spaced for short in self._short) or any(
-            hash in self._phrases for hash, _ in phrase_hashes(said)
-        )
-
-    def _unless_secret(self, text: str) -> str:
-        return WITHHELD if self._repeats_secret(text) else text
-
     def _is_secret(self, post: Post, block: Block) -> bool:
         match block:
             case Aside():
-                return post.index in self._posts or self._repeats_secret(block.text)
+                return post.index in self._posts or self._secrets.are_in(block.text)
             case Quote():
                 is_traced = self._fragments.intersection(block.fragments) or self._posts & {*block.posts}
-                return bool(is_traced) or post.index in self._posts or self._repeats_secret(block.text)
+                return bool(is_traced) or post.index in self._posts or self._secrets.are_in(block.text)
         return False
 
     def _cuts(self) -> Iterator[tuple[int, _Cut]]:
@@ -141,7 +161,7 @@ class _Redaction:
     def _sentence(self, sentence: Sentence) -> Sentence:
         if sentence.index in self._sentences:
             return replace(sentence, text=WITHHELD, kind="prose", source=None, struck=())
-        struck = tuple(replace(each, text=self._unless_secret(each.text)) for each in sentence.struck)
+        struck = tuple(replace(each, text=self._secrets.unless_secret(each.text)) for each in sentence.struck)
         return replace(sentence, source=self._moved(sentence.source), struck=struck)
 
     def _post(self, post: Post) -> Post:
@@ -149,7 +169,7 @@ class _Redaction:
             post,
             message=post.message and self._message(post.index, post.message),
             blocks=tuple(self._block(post, block) for block in post.blocks),
-            subject=self._unless_secret(post.subject),
+            subject=self._secrets.unless_secret(post.subject),
         )
 
     def _block(self, post: Post, block: Block) -> Block:
@@ -171,12 +191,12 @@ class _Redaction:
         message = replace(message, attachments=tuple(files))
         return replace(
             message,
-            subject=self._unless_secret(message.subject),
+            subject=self._secrets.unless_secret(message.subject),
             body=body.text,
             spans=body.spans(span for span in message.spans if not _shows_withheld_file(message, span)),
             unseen="",
             invitation=None
-            if is_whole or self._repeats_secret(repr(message.invitation))
+            if is_whole or self._secrets.are_in(repr(message.invitation))
             else message.invitation,
             flaws=() if is_whole else message.flaws,  # They may name a file.
         )

@@ -32,7 +32,7 @@ def test_json_lines_keep_every_sentence_and_say_what_was_marked(folder, export):
 @pytest.mark.parametrize("format", ["html", "markdown", "text", "csv"])
 @pytest.mark.parametrize("whole_thread", [False, True])
 def test_a_dropped_sentence_comes_only_with_the_whole_thread(folder, capfd, format, whole_thread):
-    options = ["--format", format, "--length", "100%", *["--whole-thread"] * whole_thread]
+    options = ["--format", format, "--length", "100%", "--private", *["--whole-thread"] * whole_thread]
     assert main(["export", str(folder), *options]) == 0
     text = capfd.readouterr().out
     assert (OFFER in text, "Why say this?" in text) == (whole_thread, True)

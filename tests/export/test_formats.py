@@ -34,6 +34,7 @@ def test_jsonl():
         "parent": None,
         "replies_to": None,
         "attachments": [],
+        "inclusive": True,
         "encrypted": False,
         "sources": ["Friday"],
     }
@@ -84,7 +85,7 @@ def test_plain_text():
 
 
 def test_summaries_leave_out_what_is_not_selected():
-    for text in exported("markdown", conversation()), printable([conversation()]).html:
+    for text in exported("markdown", conversation()), "".join(map(str, printable([conversation()]).parts)):
         assert "When?" in text and "Left out" not in text and "known only from a quote by Cy" in text
 
 

@@ -65,7 +65,9 @@ def test_a_web_page(digest, whole_thread):
 
 def test_paper(digest, qapp):
     document = QTextDocument()
-    document.setHtml(for_paper(digest(True), Content.SUMMARY)[0].html)
+    printable, _ = for_paper(digest(True), Content.SUMMARY)
+    document.setDefaultStyleSheet(printable.style)
+    document.setHtml(printable.parts[0])
     assert "the rates <https://example.org/rates?a=1&b=2>" in document.toPlainText()
     assert (
         document.find("Monday").charFormat().fontStrikeOut()

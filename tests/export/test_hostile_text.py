@@ -77,7 +77,11 @@ def conversation(text="Friday", whole_thread=False):
 
 def exported(format, text, copies=1, whole_thread=False):
     selections = [conversation(text, whole_thread)] * copies
-    return paper.printable(selections).html if format == "pdf" else "".join(render(format, selections))
+    return (
+        "".join(map(str, paper.printable(selections).parts))
+        if format == "pdf"
+        else "".join(render(format, selections))
+    )
 
 
 def structure(page):

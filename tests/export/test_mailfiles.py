@@ -10,7 +10,7 @@ from fqgview.analysis.analyse import analyse
 from fqgview.export.mailfiles import latest_series, mbox
 from fqgview.mail.decode.mime import decode
 
-REMARK = "From now on the pump is oiled."
+REMARK = "From 10:30 on the pump is oiled."
 
 
 def patch(subject, before, after, hour):
@@ -66,6 +66,12 @@ def test_git_applies_the_series(tmp_path, line_end):
     git("am", input=mbox([(message, sources[message.subject]) for message in messages], for_git=True))
     assert (tmp_path / "pump").read_text() == "sealed\n"
     assert git("log", "-1", "--format=%an: %s: %b").strip() == f"Ada Renner: seal the pump: {REMARK}"
+
+
+def test_only_a_line_that_git_would_take_for_a_separator_is_escaped_for_it():
+    data = mail("From 10:30 on it runs.\nFrom 10:30:15 on: it hums.\nFrom ada Mon Mar  3 09:00:00 2025")
+    lines = mbox([(decode(data), data)], for_git=True).split(b"\n")
+    assert [line for line in lines if line.startswith(b">")] == [b">From ada Mon Mar  3 09:00:00 2025"]
 
 
 def test_another_program_reads_the_mbox(tmp_path):

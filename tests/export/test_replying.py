@@ -4,7 +4,7 @@ import pytest
 from mailbuilder import graph_of, mail
 
 from fqgview.export.archive_links import archive_link
-from fqgview.export.replying import reply
+from fqgview.export.replying import LONGEST_LINK, reply
 
 ME = ["me@example.org"]
 LIST = {"To": "choir@example.org", "List-Post": "<mailto:choir@example.org>"}
@@ -86,8 +86,13 @@ def test_a_recovered_message_is_answered_to_its_own_writer_or_to_nobody():
     assert (unknown["to"], unknown["warnings"]) == ("", ["the mail gives no usable address for Dev Patel"])
 
 
-def test_a_long_selection_is_cut_and_says_so():
-    found = fields(mail("x"), "word " * 2000)
+@pytest.mark.parametrize(
+    "text", ["word " * 2000, "会議室は来週から使えません。" * 300, "a\n" * 3000], ids=range(3)
+)
+def test_a_long_selection_is_cut_and_says_so(text):
+    (post,) = graph_of(mail("x")).posts
+    assert LONGEST_LINK - 100 < len(reply(post, "", b"", text, (), to_all=False).link) <= LONGEST_LINK
+    found = fields(mail("x"), text)
     assert found["body"].rstrip().endswith("…") and "too long" in found["warnings"][0]
 
 

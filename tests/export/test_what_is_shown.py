@@ -12,7 +12,6 @@ from fqgview.analysis.length import Length
 from fqgview.export.formats import render
 from fqgview.export.html.printable import printable
 from fqgview.plugins import Kind, installed
-from fqgview.present.graph.state import GraphState
 from fqgview.present.selection import Selection
 from fqgview.text.words import words
 from fqgview.userdata.annotations import Annotations
@@ -22,7 +21,11 @@ WITH_NOTES = [name for name in FOR_PEOPLE if name not in ("svg", "dot", "graphml
 
 
 def exported(format, *selections):
-    return printable(selections).html if format == "pdf" else "".join(render(format, selections))
+    return (
+        "".join(map(str, printable(selections).parts))
+        if format == "pdf"
+        else "".join(render(format, selections))
+    )
 
 
 def phrases(text):
@@ -53,10 +56,15 @@ def test_no_format_holds_more_than_the_brief_and_the_summary(analyses):
                     assert phrases(readable(exported(format, replace(selection, whole_thread=True)))) & rest
 
 
-def test_the_graph_in_a_page_leaves_out_what_was_opened_but_a_picture_is_the_view():
-    view = replace(conversation(), selected=frozenset({2}), graph_state=GraphState(pinned=1))
-    assert "When?" in exported("svg", view)
-    assert "When?" not in exported("html", view) and "Left out" not in exported("html", view)
+def test_every_format_for_reading_holds_the_whole_summary_and_the_brief(analyses):
+    for analysis in analyses:
+        for length in "1", "60%":
+            selection = Selection.of(analysis, Length.parse(length))
+            wanted = selection.selected | (selection.brief.sentences if selection.brief else set())
+            texts = (analysis.graph.sentences[index].text for index in wanted)
+            expected = set().union(*(phrases(text) for text in texts if "//" not in text))
+            for format in "text", "markdown", "html", "pdf":
+                assert expected <= phrases(readable(exported(format, selection))), format
 
 
 @pytest.mark.parametrize("format", [*WITH_NOTES, "graphml"])
@@ -73,16 +81,18 @@ def test_every_format_cites(format):
         selection.graph, posts=(replace(selection.graph.posts[0], message=first), *selection.graph.posts[1:])
     )
     text = exported(format, replace(selection, analysis=replace(selection.analysis, graph=graph)))
-    for fact in "2025-03-03", "ada@example.org", "bo@example.org", "a@example.org", "/mail/Inbox":
-        assert re.search(rf"\b{fact.lstrip('/')}", text), fact
+    for fact in "2025-03-03", "ada@example.org", "bo@example.org", "a@example.org", "Inbox":
+        assert re.search(rf"\b{fact}", text), fact
 
 
 @pytest.mark.parametrize("format", WITH_NOTES)
 def test_pins_drops_and_notes(format):
     marks = Annotations(pinned=frozenset({1}), dropped=frozenset({2}), notes={1: "Ask counsel", 2: "Private"})
-    text = exported(format, Selection.of(conversation().analysis, Length.parse("1"), marks))
+    text = exported(
+        format, replace(Selection.of(conversation().analysis, Length.parse("1"), marks), private=True)
+    )
     assert text.index("When?") < text.index("Left out.") < text.index("Ask counsel")
-    assert "Private" not in text and "from a quote" not in text
+    assert "Private" not in text
 
 
 @pytest.mark.parametrize("format", ["html", "markdown", "text", "chronology", "pdf"])

@@ -1,5 +1,7 @@
 import csv
 import mailbox
+import shutil
+import subprocess
 from urllib.parse import parse_qs
 
 import pytest
@@ -7,16 +9,19 @@ from leasematter import ADVICE, ASIDE, IN_ORDER, MATTER, OFFER, REFUSAL, THREAT
 from mailbuilder import mail
 from PySide6.QtCore import QObject, QThreadPool, QUrl, Slot
 from PySide6.QtGui import QDesktopServices, QPageRanges
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QPlainTextEdit, QPushButton
 from springfair import FAIR, HIDDEN, VENUE
 
 
-def save(user, key, file, file_type=""):
+def save(user, key, file, *ticked):
     user.press(key)
+    if key == "Ctrl+E":
+        for box in user.dialog().findChildren(QCheckBox):
+            assert not box.isChecked()
+            box.setChecked(box.text().startswith(ticked))
+        user.dialog().accept()
+        user.settle()
     dialog = user.dialog()
-    types = dialog.findChild(QComboBox, "fileTypeCombo")
-    dialog.selectNameFilter(next(name for name in dialog.nameFilters() if name.startswith(file_type)))
-    assert types.currentText().startswith(file_type)
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(file))
     dialog.accept()
     with user.qtbot.waitActive(user.window):
@@ -53,7 +58,9 @@ def test_a_chronology_with_pins_and_a_note_outlasts_a_restart_and_leads_to_each_
     user.press("H")
     assert f"{ADVICE}\nCheck clause nine." in chronology(user)
     assert user.chronology.overview.text() == "5 messages, 1 of them recovered · 2 conversations · 5 pinned"
-    with save(user, "Ctrl+E", tmp_path / "lease.csv").open(encoding="utf-8-sig", newline="") as file:
+    with save(user, "Ctrl+E", tmp_path / "lease.csv", "&Private").open(
+        encoding="utf-8-sig", newline=""
+    ) as file:
         rows = list(csv.DictReader(file))
     assert [(row["sentence"], row["pinned"]) for row in rows] == [(sentence, "yes") for sentence in IN_ORDER]
     assert [row["note"] for row in rows] == ["", "", "", "Check clause nine.", ""]
@@ -63,14 +70,15 @@ def test_a_chronology_with_pins_and_a_note_outlasts_a_restart_and_leads_to_each_
         assert (
             row["sentence"] in source and f"<{row['message_id'] or row['quoted_in'].split()[-1]}>" in source
         )
-    page = save(user, "Ctrl+E", tmp_path / "lease.html").read_text(encoding="utf-8")
+    page = save(user, "Ctrl+E", tmp_path / "lease.html", "&Private").read_text(encoding="utf-8")
     assert sorted(IN_ORDER, key=page.index) == IN_ORDER and ASIDE not in page and "Check clause nine." in page
     assert (
         "Chronology: lease has:pin".encode("utf-16-be")
         in save(user, "Ctrl+E", tmp_path / "lease.pdf").read_bytes()
     )
     user.press("Ctrl+Shift+C")
-    assert "Note: Check clause nine." in QApplication.clipboard().text()
+    copied = QApplication.clipboard().text()
+    assert "4. 2025-03-06 18:00 UTC · Omar Reyes" in copied and "Check clause nine." not in copied
 
 
 def test_a_dropped_sentence_leaves_the_chronology_until_it_is_undone(user):
@@ -111,9 +119,7 @@ def test_a_digest_of_matches_is_saved_as_shown_unless_all_the_text_is_chosen(use
     user.push(user.digest.scope.buttons[1])
     shown = save(user, "Ctrl+E", tmp_path / "shown.html").read_text(encoding="utf-8")
     assert all(sentence in shown for sentence in IN_ORDER) and "canteen" not in shown and "tenth" not in shown
-    assert ASIDE in save(user, "Ctrl+E", tmp_path / "all.html", "Web page, with all").read_text(
-        encoding="utf-8"
-    )
+    assert ASIDE in save(user, "Ctrl+E", tmp_path / "all.html", "&All").read_text(encoding="utf-8")
 
 
 class MailProgram(QObject):
@@ -174,6 +180,7 @@ def test_printing_a_range_of_pages(demo, tmp_path, monkeypatch):
     monkeypatch.setenv("CUPS_SERVER", str(tmp_path / "no-printers"))
     demo.lengthen_fully()
     demo.press("Ctrl+P")
+    demo.dialog().accept()
     printer = demo.dialog().printer()
     printer.setOutputFileName(str(file := tmp_path / "printed.pdf"))
     printer.setPageRanges(QPageRanges.fromString("2-3"))
@@ -198,3 +205,60 @@ def test_the_welcome_view_leads_to_the_recipes_and_on_through_the_manual(user):
     browser.anchorClicked.emit(QUrl("../README.md"))
     browser.backward()
     assert browser.toPlainText().startswith("Getting mail in")
+
+
+def test_what_is_withheld_stays_on_screen_and_out_of_exports_and_saving_mail_asks_first(user, tmp_path):
+    user.read(*MATTER[:2])
+    user.click(user.pane.text.full, OFFER)
+    user.marking.withhold()
+    user.settle()
+    assert OFFER in user.words(user.pane.text.full)
+    text = save(user, "Ctrl+E", tmp_path / "all.txt", "&All", "&Private").read_text(encoding="utf-8")
+    assert "[withheld]" in text and OFFER not in text and REFUSAL in text
+    user.press("Ctrl+S")
+    user.dialog().findChild(QLineEdit, "fileNameEdit").setText(str(file := tmp_path / "all.mbox"))
+    user.dialog().accept()
+    user.settle()
+    assert "in 2 messages" in user.dialog().text() and not file.exists()
+    next(each for each in user.dialog().buttons() if each.text() == "Save it all").click()
+    user.until(file.exists)
+    assert OFFER in file.read_text()
+    user.marking.withhold_message()
+    user.settle()
+    assert len(user.reading.annotations.withheld) == 2
+    user.choose("undo")
+    user.choose("undo")
+    user.until(lambda: not user.reading.annotations.withheld)
+
+
+def test_the_messages_of_a_search_are_saved_as_one_mbox(user, tmp_path):
+    user.read(*MATTER)
+    user.search("from:omar")
+    user.message.save_listed(user.list.model.ids, user.catalogue.filter.full_query)
+    user.dialog().findChild(QLineEdit, "fileNameEdit").setText(str(file := tmp_path / "omar.mbox"))
+    user.dialog().accept()
+    user.until(file.exists)
+    assert [message.as_bytes() for message in mailbox.mbox(file)] == [MATTER[5], MATTER[3]]
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+def test_no_row_of_a_printed_chronology_is_cut_by_a_page(user, tmp_path):
+    people = ", ".join(f"guest{number}@example.org" for number in range(20))
+    texts = (f"Lease number {n} begins here." + " It is a lease of some length." * (n % 7) for n in range(30))
+    user.read(
+        *(
+            mail(text, subject=f"Row{n}x", id=f"row{n}x@x", date=9, headers={"To": people})
+            for n, text in enumerate(texts)
+        )
+    )
+    user.search("lease")
+    user.press("H")
+    chronology(user)
+    file = save(user, "Ctrl+E", tmp_path / "lease.pdf")
+    text = subprocess.check_output(["pdftotext", "-raw", file, "-"], encoding="utf-8")
+    pages = ["".join(page.split()) for page in text.split("\f")]
+    assert len(pages) > 3 and sum(page.count("guest19@") for page in pages) == 30
+    for page in pages:
+        assert (
+            page.count("beginshere") == page.count("guest0@") == page.count("guest19@") == page.count("File:")
+        )

@@ -6,8 +6,14 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from springfair import HIDDEN, VENUE
 
 
-def export(user, action, file):
+def ask_where(user, action):
     user.choose(action)
+    user.dialog().accept()  # With nothing added.
+    user.settle()
+
+
+def export(user, action, file):
+    ask_where(user, action)
     user.dialog().findChild(QLineEdit, "fileNameEdit").setText(str(file))
     user.dialog().accept()
     user.settle()
@@ -43,7 +49,7 @@ def test_every_export_format(fair, tmp_path):
 
 def test_an_export_never_overwrites_mail(fair, tmp_path):
     (file := tmp_path / "saved.eml").write_bytes(saved := mail("Keep me."))
-    fair.choose("export")
+    ask_where(fair, "export")
     fair.dialog().fileSelected.emit(str(file))
     fair.dialog().close()
     assert "holds mail" in fair.notice()
@@ -75,16 +81,16 @@ def test_the_digest_of_a_search_can_keep_to_what_matches(fair):
 
 def test_saving_starts_where_the_last_file_went_and_not_beside_the_mail(fair, tmp_path, monkeypatch):
     monkeypatch.chdir(fair.folder)
-    fair.choose("export")
+    ask_where(fair, "export")
     assert Path(fair.dialog().directory().path()) != fair.folder
     fair.dismiss(accept=False)
     export(fair, "export", tmp_path / "fair.md")
-    fair.choose("export-graph")
+    ask_where(fair, "export-graph")
     assert Path(fair.dialog().directory().path()) == tmp_path
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_an_export_that_cannot_be_written_says_why(fair):
-    fair.choose("export")
+    ask_where(fair, "export")
     fair.dialog().fileSelected.emit("/dev/full")
     assert "No space left" in fair.notice()

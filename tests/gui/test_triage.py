@@ -244,7 +244,10 @@ def test_conversations_have_their_previews_again_after_a_join_is_undone(fair):
     fair.press("J", "Shift+Down", "Ctrl+J")
     previewed(2)
     with Library([fair.folder]) as library:  # As happens when mail is erased.
-        library._db.execute("DELETE FROM learned WHERE revision NOT IN (SELECT revision FROM conversations)")
+        for table in "findings", "analyses":
+            library._db.execute(
+                f"DELETE FROM {table} WHERE revision NOT IN (SELECT revision FROM conversations)"
+            )
     fair.press("Ctrl+Z")
     previewed(3)
 

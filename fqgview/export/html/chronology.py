@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from fqgview.export.html.conversation import fields_html, note_html
+from fqgview.export.html.conversation import GAP_HTML, fields_html, note_html
 from fqgview.export.html.formatting import BlockHtml
 from fqgview.mail.message import Person
 from fqgview.present.chronology import ChronologyEntry, ChronologyLine, entries, in_date_order, overview
@@ -12,36 +12,39 @@ from fqgview.present.selection import Selection
 from fqgview.present.wording import date_text
 from fqgview.text.display import one_line, printable
 
-_HEADINGS = {"Date": 14, "From and to": 29, "What was written": 57}  # With their shares of the width.
+_HEADINGS = {"No. and time": 18, "From and to": 28, "What was written": 54}  # With their shares of the width.
+_TABLE = '<table class="chronology" width="100%" cellspacing="0">'
 
 
 def chronology_html(selections: Iterable[Selection], *, on_paper: bool) -> Iterator[str]:
-    rows: dict[ChronologyEntry, str] = {}
+    """The heading, then each row. On paper each is a table of its own, so that pages can end between them."""
+    lines: dict[ChronologyEntry, str] = {}
     for selection in selections:
-        formatter, blocks = (
-            Formatter(selection.graph),
-            BlockHtml(selection, on_paper, selection.annotations.pinned),
-        )
+        formatter = Formatter(selection.graph)
+        blocks = BlockHtml(selection, on_paper, selection.annotations.pinned)
         for entry in entries(selection):
-            rows[entry] = _row(entry, "".join(_line(line, formatter, blocks) for line in entry.lines))
-    listed = in_date_order(rows)
-    legend = ' <span class="marked">(highlighted)</span>' * any(
-        line.pinned for each in listed for line in each.lines
-    )
+            lines[entry] = "".join(_line(line, formatter, blocks) for line in entry.lines)
+    listed = in_date_order(lines)
+    has_pins = any(line.pinned for entry in listed for line in entry.lines)
+    legend = ' <span class="marked">(highlighted)</span>' * has_pins
     headings = "".join(f'<th align="left" width="{share}%">{text}</th>' for text, share in _HEADINGS.items())
     yield (
-        f'<h1>Chronology</h1>\n<p class="note">{overview(listed)}{legend}</p>\n'
-        f'<table class="chronology" width="100%" cellspacing="0">\n<thead><tr>{headings}</tr></thead>\n'
+        f'<h1>Chronology</h1>\n<p class="note">{overview(listed)}{legend} · Times are in UTC</p>\n'
+        f"{_TABLE}\n<thead><tr>{headings}</tr></thead>\n{'</table>' * on_paper}"
     )
-    yield from (rows[entry] for entry in listed)
-    yield "</table>\n"
+    for number, entry in enumerate(listed, 1):
+        row = _row(number, entry, lines[entry])
+        yield f"{_TABLE}{row}</table>" if on_paper else row
+    if not on_paper:
+        yield "</table>\n"
 
 
-def _row(entry: ChronologyEntry, lines: str) -> str:
-    cited = entry.citation
-    day, _, hour = date_text(cited.date).partition(" ")
-    when = (
-        f'<p>{day}</p><p class="note">{hour}</p>' + '<p class="note"><b>recovered</b></p>' * cited.recovered
+def _row(number: int, entry: ChronologyEntry, lines: str) -> str:
+    cited, (time, doubt) = entry.citation, entry.when()
+    day, _, hour = time.partition(" ")
+    when = f"<p><b>{number}</b></p><p>{day}{'<br>' * bool(hour)}{hour}</p>"
+    when += "".join(
+        f'<p class="note"><b>{text}</b></p>' for text in (doubt, "recovered" * cited.recovered) if text
     )
     sender = cited.sender or Person("Unknown author", "")
     address = [("From", one_line(sender.address))] if sender.name and sender.address else []
@@ -50,12 +53,19 @@ def _row(entry: ChronologyEntry, lines: str) -> str:
     said = f"<p><b>{escape(one_line(entry.subject))}</b></p>{lines}"
     if entry.caution:
         said += f'<p class="note">This {escape(entry.caution)}.</p>'
-    cells = (when, people, said + fields_html(cited.whereabouts()))
-    return "<tr>" + "".join(f'<td class="entry" valign="top">{cell}</td>' for cell in cells) + "</tr>\n"
+    as_written = [("Dated", date_text(cited.date))] if hour else []
+    cells = (when, people, said + fields_html([*as_written, *cited.whereabouts()]))
+    sized = zip(cells, _HEADINGS.values(), strict=True)
+    return (
+        "<tr>"
+        + "".join(f'<td class="entry" valign="top" width="{w}%">{c}</td>' for c, w in sized)
+        + "</tr>\n"
+    )
 
 
 def _line(line: ChronologyLine, formatter: Formatter, blocks: BlockHtml) -> str:
     if line.is_excerpt:
-        return f"<pre>{escape(printable(line.sentence.text))}</pre>"
-    said = "".join(map(blocks.block, formatter.sentences([line.sentence.index])))
-    return said + note_html(line.note)
+        said = f"<pre>{escape(printable(line.sentence.text))}</pre>"
+    else:
+        said = "".join(map(blocks.block, formatter.sentences([line.sentence.index])))
+    return GAP_HTML * line.is_after_gap + said + note_html(line.note)

@@ -4,19 +4,21 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby
 
-from fqgview.analysis.model import Patch
-from fqgview.export.document import overview
+from fqgview.export.document import Passage, Section, outline_sections, overview
 from fqgview.export.html.formatting import BlockHtml, sentences_in
 from fqgview.export.html.stylesheets import topic_class
 from fqgview.graph.model import Post, Quote, Sentence
 from fqgview.mail.file_types import file_name
 from fqgview.present import wording
-from fqgview.present.brief import BriefOutline, Statement, shortened, with_gaps
 from fqgview.present.formatted.blocks import FoldedAside, FoldedQuote, ShownBlock, Table
 from fqgview.present.formatted.formatter import Formatter
-from fqgview.present.selection import Selection
+from fqgview.present.selection import GAP, Selection
 from fqgview.present.wording import new_subject
 from fqgview.text.display import one_line, printable
+
+GAP_HTML = f'<p class="note gap">{GAP}</p>'
+
+_HEADINGS = {1: ("h2", "section"), 2: ("h3", "label"), 3: ("h4", "topic")}  # By level: the tag and its class.
 
 
 class ConversationHtml:
@@ -30,8 +32,7 @@ class ConversationHtml:
 
     def anchor_of(self, fragment: int) -> str:
         """Where the page shows the fragment: in the whole thread, or else in the summary, or nowhere."""
-        selection = self._selection
-        is_there = selection.whole_thread or selection.in_summary(self._graph.fragments[fragment])
+        is_there = not self._selection.shown.isdisjoint(self._graph.fragments[fragment].sentences)
         return f"{self._prefix}f{fragment}" if self._prefix and is_there else ""
 
     def summary(self) -> str:
@@ -40,13 +41,12 @@ class ConversationHtml:
             f"<h1>{escape(wording.subject_of(self._graph))}</h1>",
             f'<p class="note">{escape(overview(selection))}</p>',
         ]
-        if selection.brief:
-            lines += [*self._brief(selection.brief), '<h2 class="section">Summary</h2>']
         if len(analysis.topics) > 1:
             legend = (_swatch(t.id) + escape(wording.short_line(t.label)) for t in analysis.topics)
             lines.append(f'<p class="legend">{" &emsp;".join(legend)}</p>')
-        for post, sentences in selection.summary():
-            lines += [self._byline(post), *self._picked(sentences)]
+        begun: set[int] = set()
+        for section in outline_sections(selection):
+            lines += self._section(section, begun)
         return "\n".join(lines) + "\n"
 
     def thread(self) -> str:
@@ -59,13 +59,33 @@ class ConversationHtml:
         ]
         return '<h2 class="section">Sources</h2>\n' * bool(sources) + "".join(sources)
 
-    def _picked(self, sentences: list[Sentence]) -> Iterator[str]:
+    def _section(self, section: Section, begun: set[int]) -> Iterator[str]:
+        if section.heading:
+            tag, look = _HEADINGS[section.level]
+            yield f'<{tag} class="{look}">{escape(section.heading)}</{tag}>'
+        for passage in section.passages:
+            # A quotation block is the only box that QTextDocument indents with all that is in it.
+            yield "<blockquote>" * passage.depth + self._byline(passage.post)
+            yield from self._picked(passage, begun)
+            yield "</blockquote>" * passage.depth
+        yield from (f"<p><b>{escape(name)}:</b> {escape(text)}</p>" for name, text in section.patches)
+
+    def _picked(self, passage: Passage, begun: set[int]) -> Iterator[str]:
         """One under the other, except that neighbouring rows of a table stay one table."""
-        begun: set[int] = set()
-        for group in _with_tables_whole(self._formatter, sentences):
-            swatch = _swatch(self._selection.analysis.topic_of[group[0].index])
-            blocks = enumerate(self._formatter.sentences(sentence.index for sentence in group))
-            html = "".join(self._picks.block(block, "" if number else swatch) for number, block in blocks)
+        for group in _with_tables_whole(self._formatter, passage.sentences):
+            first, swatch = group[0], _swatch(self._selection.analysis.topic_of[group[0].index])
+            if first.index in passage.after_gaps:
+                yield GAP_HTML
+            if len(group) == 1 and first.text != self._graph.sentences[first.index].text:  # It is cut short.
+                text = self._linked(
+                    escape(first.text), first.fragment if self._selection.whole_thread else None
+                )
+                html = (
+                    f"<pre>{text}</pre>" if first.kind == "code" else f'<p class="prose">{swatch}{text}</p>'
+                )
+            else:
+                blocks = enumerate(self._formatter.sentences(sentence.index for sentence in group))
+                html = "".join(self._picks.block(block, "" if number else swatch) for number, block in blocks)
             yield self._box("pick", [] if self._selection.whole_thread else group, begun, html)
             yield from filter(None, map(self._note, group))
 
@@ -73,43 +93,6 @@ class ConversationHtml:
         return (
             self.anchor_of(self._graph.sentences[sentence].fragment) if self._selection.whole_thread else ""
         )
-
-    def _brief(self, brief: BriefOutline) -> Iterator[str]:
-        """A table, which is the only way to columns that QTextDocument knows."""
-        yield f'<h2 class="section">{escape(one_line(brief.title))}</h2>\n<table class="brief">'
-        for part in brief.parts:
-            yield f'<tr><th class="label" scope="row" align="left" valign="top"><p>{part.label}</p></th><td>'
-            if part.remark:
-                yield f'<p class="remark">{part.remark}</p>'
-            for statement in part.statements:
-                yield from self._statement(statement)
-            for group in part.patches:
-                entries = (
-                    self._linked(escape(text), self._fragment_of(patch)) for text, patch in group.entries
-                )
-                yield f"<p><b>{group.heading}:</b> {', '.join(entries)}</p>"
-            yield "</td></tr>"
-        yield "</table>"
-
-    def _statement(self, statement: Statement) -> Iterator[str]:
-        references = self._references(self._selection.references(statement.sentences))
-        name = f"<b><bdi>{escape(statement.name)}</bdi></b>{references}<b>:</b> "
-        for paragraph in statement.paragraphs:
-            text = "".join(
-                gap + self._linked(escape(shortened(sentence)), sentence.fragment)
-                for gap, sentence in with_gaps(paragraph)
-            )
-            if paragraph[0].kind == "code":
-                yield f"<p>{name}</p>" * bool(name) + f"<pre>{text}</pre>"
-            else:
-                yield f"<p>{name}{text}</p>"
-            name = ""
-
-    def _fragment_of(self, patch: Patch) -> int | None:
-        """Where its verdict is given, or else where it begins."""
-        if patch.sentence is not None:
-            return self._graph.sentences[patch.sentence].fragment
-        return next(iter(self._graph.posts[patch.post].fragments), None)
 
     def _post(self, post: Post) -> Iterator[str]:
         yield f'<div class="post{" recovered" * post.recovered}">{self._byline(post)}'
@@ -120,8 +103,8 @@ class ConversationHtml:
             yield from (f'<p class="note">{escape(one_line(flaw))}</p>' for flaw in message.flaws)
             if message.encrypted:
                 yield '<p class="note">This message is encrypted.</p>'
-            if message.attachments:
-                names = ", ".join(one_line(file_name(file)) for file in message.attachments)
+            if message.files:
+                names = ", ".join(one_line(file_name(file)) for file in message.files)
                 yield f'<p class="note">Attached: {escape(names)}</p>'
         yield "</div>"
 

@@ -34,9 +34,12 @@ p a:hover, a.out { text-decoration: underline }
 summary { margin-top: 1.5rem; cursor: pointer; font-weight: 600 }
 .summary { max-width: 48rem; min-width: 0 }
 .section { margin-top: 1.5rem; font-size: 1.15rem }
-.brief { width: 100%; table-layout: fixed; border-collapse: collapse }
-.label { width: 4.75em; color: var(--muted) }
-.brief tr + tr { border-top: 1px solid color-mix(in srgb, var(--line) 30%, transparent) }
+.label { margin: 1.25rem 0 0; padding-top: .25rem; font-size: 1em; color: var(--muted);
+  border-top: 1px solid color-mix(in srgb, var(--line) 30%, transparent) }
+.topic { margin: 1rem 0 0; font-size: 1em; font-style: italic }
+.label + h2, .topic + h2 { margin-top: .25rem }
+blockquote { margin: 0 0 0 1.5rem }
+.summary .gap { margin-left: 1.4em }
 .remark { color: var(--muted) }
 .note { color: var(--muted); font-size: .875rem; font-weight: normal }
 .own-note { margin-left: 1.2em; padding-left: .6em; border-left: 2px solid var(--muted); font-style: italic }
@@ -90,7 +93,9 @@ p, pre {{ margin-top: 2px; margin-bottom: 2px }}
 pre {{ white-space: pre-wrap; font-size: 8pt }}
 .note {{ color: {LIGHT.muted}; font-size: medium; font-weight: normal }}
 .section {{ font-size: x-large; margin-top: 18px }}
-.label {{ color: {LIGHT.muted}; padding-right: 12px }}
+.label {{ color: {LIGHT.muted}; font-size: large; margin-top: 14px; margin-bottom: 0 }}
+.topic {{ font-style: italic; margin-top: 10px; margin-bottom: 0 }}
+blockquote {{ margin: 0 0 0 24px }}
 .remark {{ color: {LIGHT.muted} }}
 .pick p {{ margin-left: 16px; text-indent: -16px }}
 p.source {{ color: {LIGHT.muted}; font-size: 7.5pt; margin-top: 3px; margin-bottom: 0 }}
@@ -99,7 +104,8 @@ p.own-note {{ margin-left: 16px; font-style: italic }}
 .marked {{ background-color: {LIGHT.highlight} }}
 .title {{ font-size: large; font-weight: bold }}
 .subtitle {{ font-weight: bold }}
-.data, .chronology {{ margin-top: 6px; margin-bottom: 6px; border-collapse: collapse }}
+.data {{ margin-top: 6px; margin-bottom: 6px; border-collapse: collapse }}
+.chronology {{ border-collapse: collapse }}
 .cell {{ padding: 2px 6px; border: 1px solid {LIGHT.line} }}
 .entry {{ padding: 3px 8px 5px 0; border-top: 1px solid {LIGHT.line} }}
 .legend {{ font-size: 8pt }}

@@ -9,9 +9,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from fqgview.gui.background.workers import Worker
 from fqgview.gui.conversation.pane import ConversationPane
 from fqgview.present.focus import new_posts
-from fqgview.present.pages.rows import Style
+from fqgview.present.pages.rows import Row, Style
 from fqgview.services import marking
 from fqgview.services.serving import Paths
+from fqgview.userdata.anchors import sentences_of
 from fqgview.userdata.annotations import message_keys
 
 DWELL_MS = 1_000
@@ -82,16 +83,21 @@ class ReadMarks(QObject):
             rows = [row for row in rows if row.post is not None and self._is_whole_in_summary(row.post)]
         self._in_view, self._looked_at = {row.post for row in rows if row.post is not None}, now
         self._ended.update(row.post for row in rows if row.style is Style.END and row.post is not None)
+        if self._text.summary_only:
+            self._ended.update(row.post for row in rows if row.post is not None and self._ends(row, row.post))
         seen = {post for post in self._ended if 1000 * self._seconds[post] >= DWELL_MS}
         self._write(self.unread.intersection(message_keys(graph, seen)))
         if self._in_view & self._ended - seen and not self._dwell.isActive():
             self._dwell.start(DWELL_MS // 4)
 
+    def _ends(self, row: Row, post: int) -> bool:
+        """The summary has no row for the end of a message, so its last sentence stands for that."""
+        graph = self._reading.graph
+        return any(span.sentence in sentences_of(graph, graph.posts[post])[-1:] for span in row.spans)
+
     def _is_whole_in_summary(self, post: int) -> bool:
         graph, summary = self._reading.graph, self._reading.summary
-        return all(
-            s in summary for own in graph.posts[post].fragments for s in graph.fragments[own].sentences
-        )
+        return all(sentence in summary for sentence in sentences_of(graph, graph.posts[post]))
 
     def _write(self, keys: frozenset[str]) -> None:
         if keys := keys.difference(self._held):

@@ -6,10 +6,11 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from fqgview.gui.background.workers import Worker
+from fqgview.gui.shell.unsaved import UnsavedNotes
 from fqgview.services import marking
 from fqgview.services.marking import Done
 from fqgview.services.serving import Paths
-from fqgview.userdata.model import Change
+from fqgview.userdata.model import Change, MarkKind
 
 _MOST_STEPS = 200
 
@@ -18,22 +19,31 @@ class UndoHistory(QObject):
     """Changes are stored in the order in which they are asked for, and an undo waits for those before it."""
 
     stored = Signal(object)  # The `Change` that would undo it.
+    refused = Signal()  # A change could not be stored.
     remarked = Signal(str)
 
-    def __init__(self, parent: QObject, paths: Paths, database: Worker) -> None:
+    def __init__(self, parent: QObject, paths: Paths, database: Worker, unsaved: UnsavedNotes) -> None:
         super().__init__(parent)
-        self._paths, self._database = paths, database
+        self._paths, self._database, self._unsaved = paths, database, unsaved
         self._steps: dict[int, list[Done]] = {-1: [], 1: []}
         self._under_way = 0
         self._travels: list[int] = []
+        unsaved.stored.connect(self._did_at_last)
 
     @property
     def is_idle(self) -> bool:
         return not self._under_way
 
     def change(self, description: str, change: Change) -> None:
-        if change:
-            self.run(partial(marking.perform, self._paths, description, change))
+        """A note that cannot be stored is kept until it can, and later ones wait behind it."""
+        if not change.touches(MarkKind.NOTE):
+            if change:
+                self.run(partial(marking.perform, self._paths, description, change))
+        elif self._unsaved.is_waiting:
+            self._keep(change, "an earlier one is still waiting for room")
+        else:
+            job = partial(marking.perform, self._paths, description, change)
+            self._submit(job, self._did, partial(self._keep, change))
 
     def run(self, job: Callable[[], Done]) -> None:
         self._submit(job, self._did)
@@ -49,12 +59,18 @@ class UndoHistory(QObject):
             job = partial(marking.perform, self._paths, step.description, step.undo)
             self._submit(job, partial(self._travelled, direction))
 
-    def _submit(self, job: Callable[[], Done], done: Callable[[Done], None]) -> None:
+    def _submit(
+        self,
+        job: Callable[[], Done],
+        done: Callable[[Done], None],
+        failed: Callable[[str], None] | None = None,
+    ) -> None:
         def finish(result: Done | str) -> None:
             self._under_way -= 1
             if isinstance(result, str):
                 self._travels.clear()
-                self._database.failed.emit(result)
+                (failed or self._database.failed.emit)(result)
+                self.refused.emit()
             else:
                 done(result)
                 self.stored.emit(result.undo)
@@ -63,6 +79,16 @@ class UndoHistory(QObject):
 
         self._under_way += 1
         self._database.submit(job, finish, failed=finish)
+
+    def _keep(self, change: Change, reason: str) -> None:
+        self._unsaved.keep(self._paths, change)
+        self._database.failed.emit(
+            f"Your note is not saved yet: {reason}. This window keeps it, and saves it as soon as it can."
+        )
+
+    def _did_at_last(self, step: Done) -> None:
+        self._did(step)
+        self.stored.emit(step.undo)
 
     def _did(self, step: Done) -> None:
         if step.undo:

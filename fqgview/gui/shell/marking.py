@@ -1,12 +1,14 @@
 """The commands of the Mark menu, and bringing the window up to date with what they stored."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from fqgview.gui.background.workers import Worker
 from fqgview.gui.conversation.loader import Loader
@@ -15,14 +17,17 @@ from fqgview.gui.conversation.pane import ConversationPane
 from fqgview.gui.mailbox.pane import ListPane
 from fqgview.gui.shell.history import UndoHistory
 from fqgview.gui.shell.mark_dialogs import NoteDialog, ask_tags, ask_to_mark_read
+from fqgview.gui.shell.unsaved import UnsavedNotes
 from fqgview.library.model import Flag
 from fqgview.library.search.query import DateBound, parse
-from fqgview.present.wording import local
+from fqgview.present.wording import author_name, local
 from fqgview.services import marking
 from fqgview.services.marking import Done, ThreadMarks
+from fqgview.services.requests import mark_done
 from fqgview.services.serving import Paths
+from fqgview.userdata.anchors import lasting_name
 from fqgview.userdata.annotations import Annotations, message_keys
-from fqgview.userdata.model import Change, MarkKind
+from fqgview.userdata.model import WITHHELD_KINDS, Change, MarkKind, UserMark
 
 _MONTH = timedelta(30)
 _FILES = "fqgview marks (*.json)"
@@ -45,7 +50,11 @@ class Marking(QObject):
         super().__init__(pane)
         self._paths, self._database, self._list, self._pane = paths, database, listed, pane
         self._loader, self._read_marks, self._reading = loader, read_marks, pane.reading
-        self.history = UndoHistory(self, paths, database)
+        self._unsaved = UnsavedNotes.of(cast(QWidget, self._reading.parent()).window(), database)
+        self._located: object = None
+        self.history = UndoHistory(self, paths, database, self._unsaved)
+        self.history.refused.connect(lambda: self._fetch_thread_marks(with_unread=False))
+        self._reading.opened.connect(self._show_unsaved)
         self.history.stored.connect(self._follow)
         self._remark = self.history.remarked.emit
         loader.edited.connect(self.history.run)
@@ -82,6 +91,9 @@ class Marking(QObject):
 
     def mute(self) -> None:
         self._on_conversations(marking.toggle_mute)
+
+    def finish_request(self) -> None:
+        self._on_conversations(partial(mark_done, query=self._list.catalogue.filter.full_query))
 
     def tag(self) -> None:
         def ask(tags: tuple[list[str], list[str]]) -> None:
@@ -128,6 +140,28 @@ class Marking(QObject):
             self._remark("A sentence stays pinned while it has a note.")
         else:
             self._annotate("Unpinned the sentence" if is_pin else "Restored the sentence", change(None))
+
+    def withhold(self) -> None:
+        """Keep the selected sentence out of all exports, or take that back."""
+        if (sentence := self._sentence()) is None:
+            return
+        marks, graph = self._reading.annotations, self._reading.graph
+        if graph.post_of(graph.sentences[sentence]).index in marks.withheld_posts:
+            self._remark("Its whole message is withheld.")
+        elif sentence not in marks.withheld:
+            self._annotate("Withheld the sentence from exports", marks.withholding(graph, sentence))
+        elif change := marks.withholding(graph, sentence):
+            self._annotate("Released the sentence", change)
+        else:
+            self._remark(
+                "It repeats words that are withheld elsewhere. Search for has:withheld to find them."
+            )
+
+    def withhold_message(self) -> None:
+        marks, graph = self._reading.annotations, self._reading.graph
+        post = graph.posts[self._pane.current_post()]
+        verb = "Released" if post.index in marks.withheld_posts else "Withheld"
+        self._annotate(f"{verb} the message of {author_name(post)}", marks.withholding_message(graph, post))
 
     def write_note(self, sentence: int | None = None) -> None:
         if sentence is None and (sentence := self._sentence()) is None:
@@ -177,15 +211,33 @@ class Marking(QObject):
         """It shows at once, so that the next key acts on what the last one did."""
         reading = self._reading
         kept = [mark for mark in reading.annotations.places if mark not in change.removed]
-        reading.annotate(Annotations.locate(reading.graph, [*kept, *change.added]))
+        located = Annotations.locate(reading.graph, [*kept, *change.added])
+        reading.annotate(replace(located, problem=reading.annotations.problem))
         self.history.change(description, change)
 
     def _follow(self, undo: Change) -> None:
         if undo.touches(MarkKind.JOIN, MarkKind.SPLIT):
             self._loader.follow_changes()
-        self._list.reload(moves_on=undo.touches(MarkKind.MUTE))
+        self._list.reload(moves_on=undo.touches(MarkKind.MUTE, MarkKind.DONE))
         self._fetch_thread_marks(with_unread=any(flag is Flag.READ for flag, _ in undo.flags))
         self.changed.emit()
+
+    def _show_unsaved(self) -> None:
+        if self._unsaved.is_waiting:
+            self._fetch_thread_marks(with_unread=False)
+
+    def _show_marks(self, stored: list[UserMark]) -> None:
+        """Finding them takes a moment in a long thread, so it is done only when something has changed."""
+        reading, names = self._reading, set(map(lasting_name, self._reading.prepared.keys))
+        marks = [
+            mark
+            for mark in self._unsaved.laid_over(stored)
+            if mark.kind in WITHHELD_KINDS or not names.isdisjoint(mark.messages)
+        ]
+        shown = list(reading.annotations.places)
+        if reading.annotations.problem or (marks != shown and (marks, shown) != self._located):
+            reading.annotate(Annotations.locate(reading.graph, marks))
+            self._located = marks, list(reading.annotations.places)
 
     def _fetch_thread_marks(self, with_unread: bool) -> None:
         reading = self._reading
@@ -196,8 +248,8 @@ class Marking(QObject):
         def show(found: ThreadMarks) -> None:
             if reading.graph.id != id:
                 return
-            if self.history.is_idle and found.on_sentences != list(reading.annotations.places):
-                reading.annotate(Annotations.locate(reading.graph, found.on_sentences))
+            if self.history.is_idle:
+                self._show_marks(found.on_sentences)
             if self.history.is_idle and not self._loader.loading and not found.edits.matches(reading.edits):
                 self._loader.reopen()
             if with_unread and found.unread != self._read_marks.unread:

@@ -1,5 +1,6 @@
 """What can be done with the current message: reply, cite, save, and see its source."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,13 +11,15 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 from fqgview.export.mailfiles import MailFile, latest_series
 from fqgview.graph.model import Post
 from fqgview.gui.background.jobs import AnnouncedJobs
+from fqgview.gui.common.widgets import confirm
 from fqgview.gui.conversation.pane import ConversationPane
 from fqgview.gui.shell.dialogs import PagesDialog
 from fqgview.gui.shell.saving import SaveOption, ask_file, ask_folder
 from fqgview.mail.message import Message
 from fqgview.present.citation import quoting_message
 from fqgview.present.pages.rows import Row
-from fqgview.services import messages
+from fqgview.services import attachments, messages
+from fqgview.services.messages import ChosenMail
 from fqgview.services.serving import Paths
 from fqgview.text.counts import counted
 from fqgview.text.display import one_line
@@ -58,12 +61,13 @@ class MessageActions:
 
     def save(self) -> None:
         analysis, own = self._pane.reading.analysis, self._on_file(self._post())
+        annotations = self._pane.reading.annotations
         everything = [post.message for post in analysis.graph.posts if post.message]
         series = latest_series(analysis)
         patches = f"{counted(len(series.messages), 'patch', 'patches')} for git am"
         offers = (
             (patches, "mbox", MailFile.PATCHES, series.messages),
-            ("The whole conversation", "mbox", MailFile.CONVERSATION, everything),
+            ("The whole conversation", "mbox", MailFile.MAILBOX, everything),
             (
                 f"This message{self._stand_in(', as a quote in another')}",
                 "eml",
@@ -77,10 +81,40 @@ class MessageActions:
             kind, held = choice
             missing = ", ".join(map(str, series.missing[:20] if kind is MailFile.PATCHES else ()))
             gaps = [f"the series is incomplete: the open mail has no patch {missing}"] if missing else []
-            job = partial(messages.save_mail, self._paths, held, file, kind)
-            self._jobs.run("Saving…", job, lambda lacks: self._jobs.finish(f"Saved {file}", gaps + lacks))
+            job = partial(messages.choose, analysis.graph, annotations, held, gaps)
+            self._jobs.run("Saving…", job, partial(self._save_mail, file, kind))
 
         ask_file(self._pane, "Save as mail", analysis.graph.subject, types, write)
+
+    def save_listed(self, ids: Sequence[str], query: str) -> None:
+        """The messages of these conversations that match the query, as one mbox."""
+
+        def write(file: Path, kind: MailFile) -> None:
+            job = partial(messages.choose_matching, self._paths, ids, query)
+            self._jobs.run("Finding the messages…", job, partial(self._save_mail, file, kind))
+
+        types = [SaveOption("The messages that match", "mbox", MailFile.MAILBOX)]
+        ask_file(self._pane.window(), "Save as mail", query or "mail", types, write)
+
+    def _save_mail(self, file: Path, kind: MailFile, chosen: ChosenMail) -> None:
+        """Asks first if that would hand over withheld text."""
+
+        def write() -> None:
+            saved = f"Saved {counted(len(chosen.messages), 'message')} as {file}"
+            job = partial(messages.save_mail, self._paths, chosen.messages, file, kind)
+            self._jobs.run("Saving…", job, lambda lacks: self._jobs.finish(saved, chosen.problems + lacks))
+
+        if not chosen.messages:
+            self._jobs.finish("No message matches.", chosen.problems)
+        elif chosen.with_withheld:
+            self._jobs.finish("")
+            detail = (
+                f"What you withhold is in {counted(chosen.with_withheld, 'message')} here. A mail file holds "
+                "each message as it was sent, and cannot withhold anything. An export can."
+            )
+            confirm(self._pane.window(), "Save the withheld text too?", detail, "Save it all", write)
+        else:
+            write()
 
     def show_source(self, post: int | None = None) -> None:
         if message := self._on_file(self._post(post)):
@@ -91,7 +125,7 @@ class MessageActions:
         message = self._post(post).message
         assert message
         if folder := ask_folder(self._pane, "Save the attachment in"):
-            job = partial(messages.save_attachment, self._paths, message, number, folder)
+            job = partial(attachments.save_attachment, self._paths, message, number, folder)
             self._jobs.run("Saving…", job, lambda file: self._jobs.finish(f"Saved {file}"))
 
     def _post(self, index: int | None = None) -> Post:

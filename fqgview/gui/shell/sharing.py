@@ -15,6 +15,7 @@ from fqgview.export.formats import ExportFormat
 from fqgview.export.protocol import Content
 from fqgview.gui.background import printing
 from fqgview.gui.background.jobs import AnnouncedJobs
+from fqgview.gui.shell.mark_dialogs import ask_what_to_hand_over
 from fqgview.gui.shell.saving import SaveOption, ask_file
 from fqgview.services import exporting
 from fqgview.services.exporting import Exported
@@ -42,16 +43,27 @@ class Sharing(QObject):
         self._jobs.run("Copying…", partial(exporting.as_text, self._shown()), self._copy)
 
     def export_text(self) -> None:
-        exported = self._shown()
-        self._export(exported, exported.content)
+        content = self._shown().content
+        self._ask_what(f"Export the {content}", partial(self._export, content))
 
     def export_graph(self) -> None:
-        self._export(self._shown(), Content.GRAPH)
+        self._ask_what("Export the graph", partial(self._export, Content.GRAPH))
 
     def print(self) -> None:
+        self._ask_what("Print", self._ask_printer)
+
+    def _ask_what(self, title: str, chosen: Callable[[Exported], None]) -> None:
+        shown = self._shown()
+        ask_what_to_hand_over(
+            self._owner,
+            title,
+            lambda whole, private: chosen(replace(shown, whole_thread=whole, private=private)),
+        )
+
+    def _ask_printer(self, exported: Exported) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
-        exported, printer = self._shown(), QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         printer.setPageMargins(printing.MARGINS, QPageLayout.Unit.Millimeter)
         dialog = QPrintDialog(printer, self._owner)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -60,7 +72,7 @@ class Sharing(QObject):
         dialog.accepted.connect(lambda: self._jobs.run("Preparing the pages…", job, done))
         QDialog.open(dialog)
 
-    def _export(self, exported: Exported, content: Content) -> None:
+    def _export(self, content: Content, exported: Exported) -> None:
         # Describing a format loads its plugin, which only a worker may do.
         self._jobs.run("", exporting.installed_formats, partial(self._ask_where, exported, content))
 
@@ -71,13 +83,11 @@ class Sharing(QObject):
         self._jobs.finish("", problems)
         offered = [format for format in (*formats, *printing.PAINTED) if format.content is content]
         offered.sort(key=lambda format: (*_USUAL, format.name).index(format.name))
-        types = [SaveOption(format.label, format.suffix, (format, False)) for format in offered]
-        types += [SaveOption(f"{f.label}, with all the text", f.suffix, (f, True)) for f in offered]
+        types = [SaveOption(format.label, format.suffix, format) for format in offered]
         ask_file(self._owner, f"Export the {content}", exported.name, types, partial(self._write, exported))
 
-    def _write(self, exported: Exported, file: Path, choice: tuple[ExportFormat, bool]) -> None:
-        format, whole_thread = choice
-        job = partial(printing.write, format, replace(exported, whole_thread=whole_thread), file)
+    def _write(self, exported: Exported, file: Path, format: ExportFormat) -> None:
+        job = partial(printing.write, format, exported, file)
         self._jobs.run("Exporting…", job, partial(self._jobs.finish, f"Saved {file}"))
 
     def _copy(self, result: tuple[str, list[str]]) -> None:

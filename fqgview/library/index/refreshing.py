@@ -10,8 +10,8 @@ from fqgview.library.index.opened import deleted_files, new_names, note_opened, 
 from fqgview.library.index.pool import WorkerPool
 from fqgview.library.index.records import encode_problems
 from fqgview.library.index.scanning import Scan, remove_files, scan
-from fqgview.library.index.storage import state, transaction
-from fqgview.library.index.views import mark_changed, open_view
+from fqgview.library.index.storage import state, transaction, unless_full
+from fqgview.library.index.views import create_view, find_view, mark_changed, note_use
 from fqgview.library.model import Progress
 
 _LEAST_BYTES_FOR_WORKERS = 1_000_000
@@ -28,29 +28,36 @@ def refresh(
     processes: int,
     list_early: bool,
 ) -> None:
-    """Call it with the lock held. Whatever an earlier run left unfinished is finished too."""
-    with transaction(connection):
-        view = open_view(connection, roots)
+    """Call it with the lock held. Whatever an earlier run left unfinished is finished too.
+
+    Where no mail has changed, it needs no room on the disk.
+    """
+    if view := find_view(connection, roots):
+        with unless_full(), transaction(connection):
+            note_use(connection, view)
+            note_opened(connection, roots)
+    else:
+        with transaction(connection):
+            view = create_view(connection, roots)
+            note_opened(connection, roots)
     found = scan(connection, roots, places)
     problems_before = _problems(connection, view)
     departed = [*deleted_files(connection), *new_names(connection, _folders(roots, found))]
-    found.problems = [problem for problem in found.problems if Path(problem.where) not in departed]
-    with transaction(connection):
-        remove_places(connection, departed, keeping=view)
-        note_opened(connection, roots)
-        remove_files(connection, [(path, path + b"\0") for path in found.gone])
-        if places is None or found.problems or departed:
-            connection.execute(
-                "UPDATE views SET problems = ? WHERE id = ?", [encode_problems(found.problems), view]
-            )
+    if departed or found.gone:
+        with transaction(connection):
+            remove_places(connection, departed, keeping=view)
+            remove_files(connection, [(path, path + b"\0") for path in found.gone])
+    if places is None or found.problems or departed:
+        problems = encode_problems([each for each in found.problems if Path(each.where) not in departed])
+        with unless_full():
+            connection.execute("UPDATE views SET problems = ? WHERE id = ?", [problems, view])
     if found.changed or found.gone or _is_unfinished(connection, view):
         is_worth_it = processes > 1 and sum(file.size for file in found.changed) >= _LEAST_BYTES_FOR_WORKERS
         may_fork = len(found.changed) <= _MOST_FILES_FOR_FORKING
         with WorkerPool(processes if is_worth_it else 0, may_fork) as workers:
             _update(connection, view, found, progress, workers, list_early)
-    with transaction(connection):
-        if _problems(connection, view) != problems_before:
-            mark_changed(connection, view)
+    if _problems(connection, view) != problems_before:
+        mark_changed(connection, view)
 
 
 def _folders(roots: Sequence[Path], found: Scan) -> Iterator[Path]:

@@ -27,11 +27,12 @@ def roots_of_views(connection: sqlite3.Connection) -> dict[int, list[Path]]:
     return {view: [Path(os.fsdecode(root)) for root in paths.split(b"\0")] for view, paths in rows}
 
 
-def open_view(connection: sqlite3.Connection, roots: Sequence[Path]) -> int:
-    """A new view starts as a copy of the most similar one, and pushes out the one that is longest unused."""
-    if view := find_view(connection, roots):
-        connection.execute("UPDATE views SET used = ? WHERE id = ?", [time.time_ns(), view])
-        return view
+def note_use(connection: sqlite3.Connection, view: int) -> None:
+    connection.execute("UPDATE views SET used = ? WHERE id = ?", [time.time_ns(), view])
+
+
+def create_view(connection: sqlite3.Connection, roots: Sequence[Path]) -> int:
+    """It starts as a copy of the most similar one, and pushes out the one that is longest unused."""
     view = connection.execute(
         "INSERT INTO views VALUES (NULL, ?1, ?2, ?2, '[]')", [_listing(roots), time.time_ns()]
     ).lastrowid
