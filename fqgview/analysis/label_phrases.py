@@ -4,17 +4,24 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Set
+from functools import cache
 
 from fqgview.analysis.prose import Prose
+from fqgview.graph.model import Aside
+from fqgview.quoting.lines import Zone
+from fqgview.text.language import LATIN_LANGUAGES, stop_words
 from fqgview.text.phrases import Phrase, noun_phrases
 from fqgview.text.terms import terms
 from fqgview.text.word_classes import WordClass, words_of_class
+from fqgview.text.words import words
 
 # A phrase is taken to read well once the certainties of its uses add up to this.
 FULL_CERTAINTY = 1.5
 # A phrase of the subject counts as so many uses.
 SUBJECT_USES = 2
+NAME_WORDS = 3
 
+_WORD = re.compile(r"\w+")
 _SUBJECT = -1  # In place of a post.
 _CLAUSE_END = re.compile(r"[,:;?!()]|\s[-–—]+\s|\.(?:\s|$)")
 
@@ -22,19 +29,17 @@ _CLAUSE_END = re.compile(r"[,:;?!()]|\s[-–—]+\s|\.(?:\s|$)")
 def candidate_phrases(prose: Prose, sentences: list[int], subject: str, key_stems: Set[str]) -> list[Phrase]:
     """The phrases of the sentences and the subject that have a key stem, each in its commonest spelling.
 
-    Uses in several messages make a phrase more certain than as many in one. The writers' names are left out.
+    Uses in several messages make a phrase more certain than as many in one. Names and scraps are left out.
     """
     language = prose.graph.language
-    names = prose.once(_name_stems)
+    names = prose.once(_names)
     found: list[tuple[int, Iterator[Phrase]]] = [(_SUBJECT, _clauses(subject, language))]
     found.append((_SUBJECT, noun_phrases(subject, language)))
     found += [(int(prose.post[place]), noun_phrases(prose.texts[place], language)) for place in sentences]
     same_stems: dict[tuple[str, ...], list[tuple[int, Phrase]]] = defaultdict(list)
     for post, phrases in found:
         for phrase in phrases:
-            if key_stems.isdisjoint(phrase.stems):
-                continue
-            if names.isdisjoint(phrase.stems) or phrase.text.islower():
+            if not (key_stems.isdisjoint(phrase.stems) or _is_name(phrase, names) or _is_scrap(phrase)):
                 same_stems[phrase.stems].append((post, phrase))
     return [_merged(own) for stems, own in same_stems.items() if len(set(stems)) == len(stems)]
 
@@ -63,8 +68,33 @@ def _clauses(subject: str, language: str) -> Iterator[Phrase]:
             yield Phrase(text, stems, 1, is_plain=False, is_subject=True)
 
 
-def _name_stems(prose: Prose) -> set[str]:
-    return {stem for name in prose.names for _, stem in terms(name, prose.graph.language)}
+def _names(prose: Prose) -> set[str]:
+    """The words, in lower case, by which the writers and those whom they write to or greet are known."""
+    graph = prose.graph
+    recipients = {p for post in graph.posts for p in (post.message or post).to + (post.message or post).cc}
+    asides = (block for post in graph.posts for block in post.blocks if isinstance(block, Aside))
+    greeted = [aside.text for aside in asides if aside.zone is Zone.GREETING]
+    # A list's name, such as "Linux Kbuild mailing list", has the words of its subject matter.
+    addressed = [person.name for person in recipients if len(person.name.split()) <= NAME_WORDS]
+    found = set(words(" ".join([*greeted, *addressed]))).difference(words(graph.subject))
+    return found.union(*map(words, prose.names))
+
+
+def _is_name(phrase: Phrase, names: Set[str]) -> bool:
+    """Whether it has a name. "Baker" may be one, and "baker" is not."""
+    return any(
+        len(word) > 1 and not word.islower() and word.lower() in names for word in _WORD.findall(phrase.text)
+    )
+
+
+def _is_scrap(phrase: Phrase) -> bool:
+    """Whether it has only the small words of some language, as the footer of a foreign server gives them."""
+    return phrase.text.islower() and _foreign_stop_words().issuperset(phrase.text.split())
+
+
+@cache
+def _foreign_stop_words() -> frozenset[str]:
+    return frozenset(word for language in LATIN_LANGUAGES for word in stop_words(language) if len(word) <= 3)
 
 
 def _spellings(prose: Prose) -> Counter[str]:

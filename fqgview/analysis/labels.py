@@ -26,7 +26,6 @@ PAIRED_PHRASES = 12
 LOG_LINE = 0.2
 LABEL_CHARACTERS = 40
 MOST_WORDS = 5
-OPENING_WORDS = 4
 # The words in a label that a person writes, stop words aside.
 USUAL_WORDS = 4
 # How far the worth of a label follows the certainty that it reads well.
@@ -72,7 +71,7 @@ def label_topics(prose: Prose, topics: Sequence[int], model: LinearModel | None 
         sample = members[best_first(merits[members])[:SAMPLE_SENTENCES]].tolist()
         key_stems = set(nlargest(KEY_WORDS, key_words, key=key_words.__getitem__))
         phrases = candidate_phrases(prose, sample, subjects[topic], key_stems)
-        labels[topic] = writer.write(phrases, key_words, prose.texts[members[0]])
+        labels[topic] = writer.write(phrases, key_words) or f"Topic {topic + 1}"
     return labels
 
 
@@ -85,18 +84,14 @@ class _LabelWriter:
         self.conjunction = word if CJK_RUN.match(word) else f" {word} "
         self.stems: Counter[str] = Counter()
         self.phrases: list[set[str]] = []
-        self.labels: Counter[str] = Counter()
 
-    def write(self, phrases: list[Phrase], key_words: Mapping[str, float], first_sentence: str) -> str:
-        """`key_words` has the chance of each stem. A topic with no phrase of its own gets its first words."""
+    def write(self, phrases: list[Phrase], key_words: Mapping[str, float]) -> str:
+        """`key_words` has the chance of each stem. Empty for a topic with no phrase of its own."""
         lowered = {stem: key_words.get(stem, 0) * IN_ANOTHER_LABEL**uses for stem, uses in self.stems.items()}
         chosen = self._choose(phrases, {**key_words, **lowered})
         self.phrases += [set(phrase.stems) for phrase in chosen]
         self.stems.update(stem for phrase in chosen for stem in phrase.stems)
-        label = self.conjunction.join(usual_spelling(self.prose, phrase) for phrase in chosen)
-        label = label or " ".join(first_sentence.split()[:OPENING_WORDS])[:LABEL_CHARACTERS]
-        self.labels[label] += 1
-        return label if self.labels[label] == 1 else f"{label} ({self.labels[label]})"
+        return self.conjunction.join(usual_spelling(self.prose, phrase) for phrase in chosen)
 
     def _choose(self, phrases: list[Phrase], key_words: Mapping[str, float]) -> Sequence[Phrase]:
         ranked = sorted(phrases, key=lambda phrase: _worth([phrase], key_words), reverse=True)

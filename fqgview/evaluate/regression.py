@@ -38,7 +38,8 @@ def fit_logistic(threads: Sequence[Examples], penalty: float, ngram_penalty: flo
     table = np.vstack([np.array(list(thread.features.values()), float).T for thread in threads])
     targets = np.concatenate([thread.targets for thread in threads])
     weights = np.concatenate([thread.weights for thread in threads])
-    mean, scale = table.mean(axis=0), np.maximum(table.std(axis=0), LEAST_SCALE)
+    seen = table if len(table) else np.zeros((1, table.shape[1]))  # Without examples all weights stay 0.
+    mean, scale = seen.mean(axis=0), np.maximum(seen.std(axis=0), LEAST_SCALE)
     dense = np.column_stack([np.ones(len(table)), (table - mean) / scale])
     vocabulary = _vocabulary(threads)
     wording = sparse.vstack([_in_vocabulary(thread, vocabulary) for thread in threads], format="csr")

@@ -16,9 +16,11 @@ from fqgview.topics.units import TopicUnits
 # The chance that two sentences of one unit share a topic.
 WITHIN_UNIT = 0.9
 # With the count open: how much more precision counts than recall. More gives more topics.
-PRECISION_WEIGHT, PRECISION_WEIGHT_IF_SHORT = 1.5, 1
-# With the count open, no topic has fewer sentences.
-SMALLEST_TOPIC = 4
+PRECISION_WEIGHT, PRECISION_WEIGHT_IF_SHORT = 1.8, 1
+# With the count open, each further topic of a long thread must gain this share, or it is not worth its label.
+LEAST_GAIN = 0.01
+# With the count open, no topic has fewer sentences, or a smaller share of them.
+SMALLEST_TOPIC, SMALLEST_SHARE = 4, 0.03
 
 
 class Pairwise:
@@ -49,14 +51,16 @@ class Pairwise:
 def _best_division(cuts: Iterator[Ints], same: Floats, units: TopicUnits) -> Ints:
     """Of the usable ones, the one with the best expected F of each sentence's topic (B-cubed)."""
     weight = PRECISION_WEIGHT_IF_SHORT if units.is_short else PRECISION_WEIGHT
+    least_gain = 0 if units.is_short else LEAST_GAIN
+    smallest = max(SMALLEST_TOPIC, SMALLEST_SHARE * len(units.prose))
 
     def expected_f(groups: Ints) -> float:
         together = (groups[:, None] == groups) * units.size
         right, found, wanted = (together * same).sum(axis=1), together.sum(axis=1), same @ units.size
-        return float(units.size @ (right / (weight * found + wanted)))
+        return float(units.size @ (right / (weight * found + wanted)) * (1 - least_gain) ** groups.max())
 
     def has_large_topics(groups: Ints) -> bool:
-        return bool(np.bincount(groups[units.of_sentence]).min() >= SMALLEST_TOPIC)
+        return bool(np.bincount(groups[units.of_sentence]).min() >= smallest)
 
     options = list(takewhile(has_large_topics, cuts))  # Further cuts make none larger.
     ranked: list[Ints] = [options[place] for place in best_first(list(map(expected_f, options)))]

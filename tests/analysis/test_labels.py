@@ -6,7 +6,7 @@ from sketch import prose_of, sketch
 from fqgview.analysis.labels import label_topics
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.subjects import bare_subjects
-from fqgview.mail.message import Message
+from fqgview.mail.message import Message, Person
 from fqgview.text.phrases import noun_phrases
 
 
@@ -120,8 +120,16 @@ def test_chinese_labels():
     assert label_topics(prose, [0, 0, 1, 1]) == ["会议室", "火车票"]
 
 
-def test_topics_without_phrases_get_their_first_words_and_still_differ():
-    assert label_topics(prose_of("So it is, is it not?", "So it is, is it?"), [0, 1]) == [
-        "So it is, is",
-        "So it is, is (2)",
+def test_topics_without_phrases_are_numbered():
+    assert label_topics(prose_of("So it is, is it not?", "Actually, I'd use it."), [0, 1]) == [
+        "Topic 1",
+        "Topic 2",
     ]
+
+
+def test_neither_a_recipient_nor_a_scrap_of_another_language_is_a_label():
+    graph = sketch("Jennifer has the piano. | Ask Jennifer. | Jennifer, de los, de los, de los.")
+    first = graph.posts[0]
+    message = replace(first.message, to=(Person("Jennifer Oak", "jo@example.org"),))
+    prose = Prose(replace(graph, posts=(replace(first, message=message),)))
+    assert label_topics(prose, [0, 0, 0]) == ["piano"]

@@ -66,7 +66,8 @@ def test_any_reader_is_scored_on_the_test_part_beside_the_built_in_one(data, mon
     threads = read_data(data).long_threads
     monkeypatch.setattr(measure_reader, "read_extra_threads", lambda *_: threads)
     report = " ".join(measure_reader.report_test_part(data, Credulous()).split())
-    assert "| owl-7b | 1.000 [1.00, 1.00] | 1.000 [1.00, 1.00] |" in report and "| built-in |" in report
+    assert "| built-in |" in report
+    assert re.search(r"ticks right .*?\| owl-7b \| 1.000 \S+ \S+ \| 0.667 ", report)
     assert "stands in for club-01: no reply" in report
 
 
