@@ -127,6 +127,11 @@ def test_any_text_is_a_query(library):
             "has:",
             "is:unr",
             "me",
+            "?",
+            "in:",
+            "id:",
+            "++",
+            "_",
             *"()-*",
             "9999-12-31",
             "1971",
@@ -141,6 +146,7 @@ def test_any_text_is_a_query(library):
     @settings(derandomize=True, database=None, deadline=None, max_examples=300)
     @given(st.lists(pieces | st.text(max_size=5), max_size=8).map("".join))
     def check(text):
+        pattern(parse(text))
         assert {*library.search(text, sort=Sort.RELEVANCE), *library.undecided(text)} <= set(library.search())
 
     check()
@@ -207,6 +213,24 @@ def test_stems_are_those_of_the_messages_language(tmp_path):
     english = mail("We sell the cars and the bits.", subject="Sale")
     write(tmp_path, {"box": mbox(german, english)})
     assert [found(tmp_path, query) for query in ("glas", "bitte", "bit")] == [["Ofen"], ["Ofen"], ["Sale"]]
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("Rechnungen", "Die Rechnung der Bank of the West ist da."),
+        ("factures", "La facture de Research and Development est arrivée, et nous devons la payer."),
+        ("счета", "Этот счет от Bank of the West and Sons уже оплачен."),
+        (
+            "Rechnungen",
+            "Die Rechnung ist noch nicht bezahlt, und wir warten auf eine Antwort. Sie schreiben: "
+            "We have not been able to find out what it is that you would like us to do with this, but if "
+            "there is anything more that we can do for you, then please let us know about it very soon.",
+        ),
+    ],
+)
+def test_english_in_a_message_does_not_turn_its_stems_off(tmp_path, query, text):
+    assert found(write(tmp_path, {"1.eml": mail(text)}), query) == ["Plans"]
 
 
 def test_own_prose_is_more_relevant_than_quotes_logs_and_signatures(tmp_path):

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 
 from fqgview.library.index.spelling import without_accents
 from fqgview.paths import resource
-from fqgview.text.terms import _algorithm as stem_function
+from fqgview.text.terms import stem_function
 
 _SHORTEST_WORD = 3
 
