@@ -24,10 +24,13 @@ def main(mail, output):
             time.sleep(0.01)
         return result
 
+    def shown(kind):
+        return wait_for(lambda: next(filter(QDialog.isVisible, window.findChildren(kind)), None))
+
     def choose(action):
         wait_for(window.menus.actions[action].isEnabled)
         window.menus.actions[action].trigger()
-        return wait_for(lambda: next(filter(QDialog.isVisible, window.findChildren(QDialog)), None))
+        return shown(QDialog)
 
     source = choose("source")
     source.grab()
@@ -39,8 +42,8 @@ def main(mail, output):
         window.grab()
     for action, suffixes in ("export", "html md pdf"), ("export-graph", "svg png dot graphml"):
         for suffix in suffixes.split():
-            dialog, file = choose(action), output / f"export.{suffix}"
-            assert isinstance(dialog, QFileDialog)
+            choose(action).accept()
+            dialog, file = shown(QFileDialog), output / f"export.{suffix}"
             dialog.fileSelected.emit(str(file))
             dialog.close()
             wait_for(lambda file=file: file.exists() and window.workers.exporter.idle)
