@@ -3,10 +3,12 @@
 import mailbox
 import os
 import tempfile
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -53,7 +55,12 @@ class Photographer:
 
     def shoot(self, name: str) -> None:
         QTest.qWait(200)
-        self.window.grab().save(str(IMAGES / f"{name}.png"))
+        image = self.window.grab().toImage().convertToFormat(QImage.Format.Format_ARGB32)
+        # A palette makes the file a third of the size.
+        hues = [QColor(hue).rgb() for hue in self.window.appearance.colours.shared.hues]
+        pixels = Counter(image.constBits().cast("I"))
+        commonest = hues + [colour for colour, _ in pixels.most_common(256 - len(hues))]
+        image.convertToFormat(QImage.Format.Format_Indexed8, commonest).save(str(IMAGES / f"{name}.png"))
 
 
 def split_demo(folder: Path) -> Callable[[], None]:

@@ -68,7 +68,8 @@ class ConversationPane(QWidget):
         for view in (self.text.full, self.text.summary, self.passage.page):
             view.commanded.connect(self._run_command)
             view.verticalScrollBar().actionTriggered.connect(self.used)
-        self.text.scrolled.connect(lambda: self.graph.follow(self.text.posts_in_view()))
+        for moved in self.text.scrolled, self.body.mode_changed:
+            moved.connect(lambda: self.graph.follow(self.text.posts_in_view()))
         for view in (self.text.full, self.text.summary):
             view.target_menu_opening.connect(self._extend_text_menu)
         self.text.full.sentence_chosen.connect(self._sentence_chosen)

@@ -29,7 +29,6 @@ class PassagePane(Panel):
         self.hide()
         reading.restyled.connect(self._fill)
         reading.selected.connect(self._fill)
-        reading.cut.connect(self.page.viewport().update)
 
     def set_open(self, wanted: bool) -> None:
         wanted = wanted and self._reading.sentence is not None
@@ -45,9 +44,9 @@ class PassagePane(Panel):
             page.show_page([])
             self.set_open(False)
             return
-        page.emphasis.topic_of, page.emphasis.sentence = reading.analysis.topic_of, reading.sentence
+        page.emphasis.topic_of, page.emphasis.sentence = reading.topic_bars, reading.sentence
         fragment = reading.graph.fragments[reading.graph.sentences[reading.sentence].fragment]
-        page.emphasis.fragment, page.emphasis.highlighted = fragment.sentences, reading.summary
+        page.emphasis.fragment = fragment.sentences
         self.title.setText(passage_title(reading.graph, fragment))
         before, rest = passage_page(
             reading.analysis, reading.prepared.cards, reading.sentence, reading.summary

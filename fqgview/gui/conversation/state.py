@@ -63,6 +63,11 @@ class Reading(QObject):
         return len(self.graph.sentences) > _FEW_SENTENCES
 
     @property
+    def topic_bars(self) -> tuple[int | None, ...]:
+        """The topic to show beside each sentence. A single topic tells nothing apart."""
+        return self.analysis.topic_of if len(self.analysis.topics) > 1 else ()
+
+    @property
     def new(self) -> frozenset[int]:
         return news_among(self.graph, self.unread)
 

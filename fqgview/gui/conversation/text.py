@@ -89,8 +89,7 @@ class ThreadText(QStackedWidget):
         return next((post for post in posts if post is not None), 0)
 
     def posts_in_view(self) -> set[int]:
-        """Those with some of their own words on the screen."""
-        rows = (laid.row for _, _, laid in self.current.in_view)
+        rows = (laid.row for _, _, laid in self.current.in_view if self.isVisible())
         return {row.post for row in rows if row.post is not None and row.style is not Style.END}
 
     def scroll_to_top(self) -> None:
@@ -189,7 +188,7 @@ class ThreadText(QStackedWidget):
     def _restyle(self) -> None:
         reading = self._reading
         for view in (self.full, self.summary):
-            view.emphasis.topic_of = reading.analysis.topic_of
+            view.emphasis.topic_of = reading.topic_bars
             view.mark_new(reading.marked)
         self.full.emphasis.highlighted = reading.summary if reading.has_summary else ()
         focus, fragments = reading.focus, reading.graph.fragments

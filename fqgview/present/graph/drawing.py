@@ -25,6 +25,7 @@ from fqgview.present.graph.tree import GraphLine, LineKind, Port
 from fqgview.present.graph.words import GraphWords
 from fqgview.present.palette import FOUND, GLOW, LIGHT, SETTLED, Palette
 
+CELL_STRENGTH = 0.68  # Of its hue, unless it is lit.
 _SMALLEST_TEXT = 6  # Pixels. Below it a capsule has only its cells.
 _TINY = 0.35  # Below this scale, a cell is about a pixel, so a capsule is drawn as one block with one line.
 _REGION_REACH = 150  # How far a region may lie beside the line that it follows.
@@ -126,7 +127,7 @@ class GraphDrawing:
         hue, role = palette.topic(topic), "" if is_lit else "fragment"
         if self._says is not Says.SENTENCES:
             # The glow is light in either theme, so only the deep hues show on it.
-            fill = LIGHT.topic(topic) if is_lit else palette.faded(hue, 0.62 * strength)
+            fill = LIGHT.topic(topic) if is_lit else palette.faded(hue, CELL_STRENGTH * strength)
             yield BoxShape(area, self._scale * 1.5 * (area.width > 3), fill, role=role)
             return
         fill = palette.highlight if is_lit else palette.faded(hue, 0.1 * strength)
@@ -159,9 +160,9 @@ class GraphDrawing:
     def in_view(self, posts: Iterable[int]) -> Iterator[Shape]:
         """A frame around each post whose text is on the screen."""
         for post in posts:
-            area = self.geometry.areas[post].grown(1, 1)
-            dashed = self._graph.posts[post].recovered
-            yield BoxShape(area, self._radius + 1, "", self._palette.text, 1.6, dashed)
+            gap = 3 if self._graph.posts[post].recovered else 1  # Its dashes must still show.
+            area = self.geometry.areas[post].grown(gap, gap)
+            yield BoxShape(area, self._radius + gap, "", self._palette.text, 1.6)
 
     def writer(self, post: int) -> Iterator[Shape]:
         """Lights every post by the author of this one."""
@@ -184,21 +185,14 @@ class GraphDrawing:
             if line.kind is not LineKind.REPLY and {port, Port(port.post)} & {line.answer, line.answered}:
                 yield CurveShape(geometry.course(line), accent, 2)
         for other in (*graph.parents[fragment], *graph.children[fragment]):
-            if self._says is Says.SENTENCES:
-                yield self._ring(geometry.port_of(other), accent, 1.5)
-            else:
-                yield BoxShape(geometry.area_of(geometry.port_of(other)).grown(0.5, 2), 2, accent)
-        if self._says is not Says.SENTENCES:
-            yield BoxShape(geometry.area_of(port).grown(2, 3), 3, self._palette.surface)
-            yield from self.cell(port, is_lit=True)
-        yield BoxShape(
-            geometry.area_of(port).grown(3, 3 if self._says is Says.SENTENCES else 5), 4, "", accent, 2
-        )
+            yield self._ring(geometry.port_of(other), accent, 1.5)
+        yield self._ring(port, self._palette.surface, 4.5)
+        yield self._ring(port, accent, 3)
         yield from self._badges(port.post)
 
     def _ring(self, port: Port, colour: str, width: float) -> BoxShape:
         area = self.geometry.area_of(port).grown(width, width)
-        return BoxShape(area, width + 2 * self._scale, "", colour, width)
+        return BoxShape(area, width / 2 + 1.5 * self._scale, "", colour, width)
 
     def _posts_near(self, area: Area) -> list[int]:
         """Badges and regions reach beyond their capsules."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fqgview.present.graph.drawing import GraphLook, disc, duel_link, lettered, tick
+from fqgview.present.graph.drawing import CELL_STRENGTH, GraphLook, disc, duel_link, lettered, tick
 from fqgview.present.graph.shapes import Area, BoxShape, Shape, TextShape, rounded
 from fqgview.present.graph.tree import PostTree
 from fqgview.present.palette import FOUND, GLOW, LIGHT
@@ -44,7 +44,10 @@ def _meanings(look: GraphLook, tree: PostTree) -> dict[str, bool]:
 
 def _sign(meaning: str, look: GraphLook, x: float, y: float) -> Iterator[Shape]:
     palette, point = look.palette, Area(x, y, 0, 0)
-    cell, capsule = BoxShape(point.grown(3, 4), 1.5, palette.faded(palette.topic(0), 0.62)), point.grown(8, 5)
+    cell, capsule = (
+        BoxShape(point.grown(3, 4), 1.5, palette.faded(palette.topic(0), CELL_STRENGTH)),
+        point.grown(8, 5),
+    )
     match meaning:
         case "passage":
             yield cell

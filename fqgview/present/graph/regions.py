@@ -89,7 +89,7 @@ def _free_places(
     return [
         RegionLabel(topic, post, area, lines)
         for post in posts[:: 1 + len(posts) // _MOST_TRIED]
-        for area in _beside(geometry.areas[post], width, LABEL_LINE * len(lines) + 4)
+        for area in _beside(geometry.areas[post], width, LABEL_LINE * len(lines) + 4, geometry.width)
         if _is_free(area, geometry, taken)
     ]
 
@@ -119,13 +119,15 @@ def _wordings(text: str, face: Typeface) -> Iterator[list[str]]:
     yield [text.split()[0]]
 
 
-def _beside(capsule: Area, width: float, height: float) -> Iterator[Area]:
+def _beside(capsule: Area, width: float, height: float, picture_width: float) -> Iterator[Area]:
+    """Left, right, above on either side of its line, and below."""
     middle, y = capsule.centre[0], round(capsule.y + min(capsule.height - height, 0) / 2)
     yield Area(round(capsule.x - _CLEARANCE - width), y, width, height)
     yield Area(capsule.right + _CLEARANCE, y, width, height)
     for x in middle - _CLEARANCE - width, middle + _CLEARANCE:
         yield Area(round(x), capsule.y - _CLEARANCE - height, width, height)
-    yield Area(round(middle - width / 2), capsule.bottom + _CLEARANCE, width, height)
+    x = max(1, min(middle - width / 2, picture_width - width - 2))
+    yield Area(round(x), capsule.bottom + _CLEARANCE, width, height)
 
 
 def _is_free(area: Area, geometry: Geometry, labels: Sequence[RegionLabel]) -> bool:

@@ -42,7 +42,7 @@ CRAMPED = Detail(Says.INITIALS, 4, 3, (5, 24), (0.8, 1.3))  # Where even a wrapp
 GIVEN_NAMES = Detail(Says.GIVEN_NAMES, 8, 6, (7, 28), (0.95, 1.25))
 NAMES = Detail(Says.NAMES, 13, 10, (14, 34), (0.9, 1.25))
 SENTENCES = Detail(Says.SENTENCES, 240, 14, (20, 44), (0.92, 1.7), 5)
-# The fullest first.
+# Those with more than initials, the fullest first.
 DETAILS = (
     SENTENCES._replace(cell=300),
     SENTENCES,
@@ -51,7 +51,6 @@ DETAILS = (
     SENTENCES._replace(cell=300, lines=1, row_gaps=(10, 30)),
     NAMES,
     GIVEN_NAMES,
-    INITIALS,
 )
 
 
@@ -72,7 +71,7 @@ def measure(post: Post, words: GraphWords, detail: Detail, face: Typeface) -> Ca
     if detail.says < Says.NAMES:
         name = words.tag(post) if detail.says is Says.INITIALS else words.given_name(post)
         name, note, height = face.elided(name, _LONGEST_NAME / 2 / TAG_SIZE + 1, bold=True), "", 17
-        left = PADDING + TAG_SIZE * face.width(name, bold=True) + 2
+        left = PADDING + TAG_SIZE * face.width(name, bold=True) + 3
     else:
         name = face.elided(words.name(post), _LONGEST_NAME / NAME_SIZE, bold=True)
         note, height = face.elided(words.note(post), _LONGEST_NAME / NOTE_SIZE), 34

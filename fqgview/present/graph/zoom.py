@@ -16,7 +16,7 @@ _LARGEST_FIT = 1.15  # Of sentences: they should not outgrow the thread's own te
 _LEAST_AREA = 900  # Pixels for each post, below which no initials could be read.
 _LEAST_AREA_WITH_TEXT = 6_000
 _LEAST_SCALE = 0.02
-_WORTH_WRAPPING = 1.08  # A plain tree is easier to read than a slightly larger wrapped one.
+_WORTH_WRAPPING = 1.3  # A plain tree that can be read is better than a wrapped one that is a little larger.
 _EFFORT = 2_400  # So many posts are placed in all the trials of wrapping together, in two trials at least.
 
 
@@ -77,7 +77,9 @@ class Zoom:
     def _wrapped(self, detail: Detail, room: XY) -> Arrangement:
         """The largest of a few trials."""
         plain = self._arranged(detail, Wrapping())
-        best, to_beat = plain, plain.scale_for(room) * _WORTH_WRAPPING
+        best, to_beat = plain, plain.scale_for(room)
+        if to_beat >= detail.scales[0] * self._unit:
+            to_beat *= _WORTH_WRAPPING
         trials = range(max(2, _EFFORT // (len(plain.capsules) or 1)))
         for _, (aim, widest, deepest) in zip(trials, self._limits(plain, room), strict=False):
             if aim < to_beat:
@@ -92,7 +94,7 @@ class Zoom:
         width, height = (max(1, side - 2 * MARGIN) for side in room)
         pitch = max(plain.row_heights(), default=0) + plain.detail.row_gaps[0]
         covered = pitch * sum(capsule.width + plain.detail.gap for capsule in plain.capsules)
-        aim = min(1.2 * self._unit, math.sqrt(width * height / (2 * covered or 1)))
+        aim = min(plain.detail.scales[1] * self._unit, math.sqrt(width * height / (2 * covered or 1)))
         while True:
             columns = math.ceil(plain.layout.rows * pitch * aim / height)
             if plain.layout.width * aim > width:
