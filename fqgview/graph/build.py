@@ -7,9 +7,8 @@ from functools import cache
 
 from fqgview import limits
 from fqgview.graph.assembly import assemble
-from fqgview.graph.authors import unify_authors
 from fqgview.graph.drafts import Draft
-from fqgview.graph.matching.speakers import Speakers
+from fqgview.graph.matching.speakers import Speakers, unify_authors
 from fqgview.graph.matching.traced import TracedBody, traced_copy
 from fqgview.graph.matching.tracing import Tracer
 from fqgview.graph.matching.word_index import WordIndex, require_words

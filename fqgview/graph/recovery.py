@@ -1,12 +1,13 @@
 """Adds quoted text with no present origin to the message that it is recovered into."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby, takewhile
 
 from fqgview.graph.drafts import Draft, Unit, joined_across_struck
 from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
 from fqgview.graph.matching.traced import LineState, Run, TracedLine, assign_places
+from fqgview.graph.matching.word_index import shingles
 from fqgview.quoting.lines import SAID, Zone
 from fqgview.quoting.pieces import Piece, cut_pieces
 from fqgview.text.words import WORD, words
@@ -93,7 +94,7 @@ class _KnownText:
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
-        self._units: dict[tuple[str, ...], Unit] = {}
+        self._units: dict[int, Unit] = {}
         for unit in draft.units():
             self._add(unit)
 
@@ -108,18 +109,13 @@ class _KnownText:
         return units, fresh
 
     def _add(self, unit: Unit) -> None:
-        self._units.update(dict.fromkeys(_long_runs(unit.text), unit))
+        self._units.update(dict.fromkeys(shingles(words(unit.text), LONG_RUN_WORDS), unit))
 
     def _find(self, piece: Piece) -> Unit | None:
         """Folded text, such as a gateway's preview of the message, never stands in for a sentence."""
-        holders = list(map(self._units.get, _long_runs(piece.text)))
+        holders = list(map(self._units.get, shingles(words(piece.text), LONG_RUN_WORDS)))
         holder = holders[0] if holders and all(holders) else None
         return holder if holder and (holder.is_said or piece.zone not in SAID) else None
-
-
-def _long_runs(text: str) -> Iterator[tuple[str, ...]]:
-    stream = words(text)
-    return zip(*(stream[offset:] for offset in range(LONG_RUN_WORDS)), strict=False)
 
 
 def _anchor(draft: Draft, line: TracedLine, matcher: Matcher) -> tuple[Unit, Unit] | None:

@@ -5,11 +5,7 @@ from itertools import groupby, pairwise
 
 from fqgview.graph.drafts import Draft
 from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
-from fqgview.graph.matching.traced import (
-    Run,
-    TracedBody,
-    TracedLine,
-)
+from fqgview.graph.matching.traced import Run, TracedBody, TracedLine
 from fqgview.mail.people import may_be_same_person
 from fqgview.quoting.lines import BOILERPLATE, INTRODUCTIONS, OWN, SAID, Zone, label, paragraphs
 from fqgview.quoting.zones.shapes import reads_as_prose

@@ -9,8 +9,8 @@ from itertools import groupby
 from fqgview.mail.message import Person
 from fqgview.quoting.lines import Line, Zone, paragraphs
 from fqgview.quoting.wrapping import CJK_EDGE, typed_lines
+from fqgview.quoting.zones.cards import run_in_signature
 from fqgview.quoting.zones.greetings import is_name_of, is_sign_off
-from fqgview.quoting.zones.run_ins import run_in_signature
 from fqgview.quoting.zones.shapes import ends_in_joining_word, reads_as_prose
 from fqgview.text.sentences import sentence_ranges
 

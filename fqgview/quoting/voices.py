@@ -25,10 +25,10 @@ from fqgview.quoting.lines import (
     label,
     next_with_text,
 )
-from fqgview.quoting.orphans import rejoin_orphans
 from fqgview.quoting.prefixes import quote_indented, split_prefixes
 from fqgview.quoting.prompts import restore_prompts
 from fqgview.quoting.run_ons import part_run_ons
+from fqgview.quoting.wrapping import rejoin_orphans
 from fqgview.quoting.zones.shapes import reads_as_prose
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\u061c]")

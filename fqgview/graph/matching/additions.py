@@ -9,9 +9,9 @@ from fqgview.graph.drafts import Draft
 from fqgview.graph.matching.citations import says_something
 from fqgview.graph.matching.formatted_answers import formatted_answers
 from fqgview.graph.matching.matcher import Matcher
-from fqgview.graph.matching.quoters import Owners, Quoter
 from fqgview.graph.matching.tagged_answers import tagged_answers
 from fqgview.graph.matching.traced import Run
+from fqgview.graph.matching.voice_runs import Owners, Quoter
 from fqgview.graph.model import Alteration
 from fqgview.graph.recovery import new_stretches
 from fqgview.mail.message import BodySpan, Person

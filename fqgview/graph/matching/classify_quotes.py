@@ -9,12 +9,7 @@ from typing import NamedTuple
 
 from fqgview.graph.drafts import Draft, Unit
 from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
-from fqgview.graph.matching.traced import (
-    LineState,
-    Place,
-    Run,
-    TracedLine,
-)
+from fqgview.graph.matching.traced import LineState, Place, Run, TracedLine
 from fqgview.graph.matching.wording import differs, link_mask, similarity
 from fqgview.graph.model import Alteration
 from fqgview.quoting.lines import Zone, paragraphs
@@ -74,7 +69,7 @@ class QuoteClassifier:
                 own = words(piece.text)
                 verdicts += self._judge(piece, own, places[len(verdicts) : len(verdicts) + len(own)])
             remaining = iter(verdicts)
-            judged |= {line: _parts(line, list(islice(remaining, len(line.words)))) for line in paragraph}
+            judged |= {x: list(_parts(x, list(islice(remaining, len(x.words))))) for x in paragraph}
         return [part for line in run for part in judged.get(line, (line,))]
 
     def _pieces(self, paragraph: Run) -> list[Piece]:
@@ -172,13 +167,9 @@ def _insertions(text: str, places: list[Place], is_link: list[bool]) -> Iterator
             yield start, end
 
 
-def _parts(line: TracedLine, verdicts: list[_Word]) -> Run:
-    if not verdicts:
-        return [line]
-    judged = replace(line, places=[word.place for word in verdicts])
-    changes = [i for i in range(1, len(verdicts)) if verdicts[i].is_new != verdicts[i - 1].is_new]
-    parts = list(judged.split(changes)) if changes else [judged]
-    for first, part in zip([0, *changes], parts, strict=True):
-        if verdicts[first].is_new:
+def _parts(line: TracedLine, verdicts: list[_Word]) -> Iterator[TracedLine]:
+    judged = replace(line, places=[word.place for word in verdicts]) if verdicts else line
+    for part, is_new in judged.split([word.is_new for word in verdicts] or [False]):
+        if is_new:
             part.state = LineState.NEW
-    return parts
+        yield part

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, groupby
 
-from fqgview.graph.matching.quoters import ENDS_SENTENCE, QUESTION_MARKS, Owners, Quoter
 from fqgview.graph.matching.traced import Run, TracedLine
+from fqgview.graph.matching.voice_runs import ENDS_SENTENCE, QUESTION_MARKS, Owners, Quoter
 from fqgview.mail.message import BodySpan, SpanKind
 from fqgview.mail.people import ADDRESS
 from fqgview.mail.phrases import any_phrase

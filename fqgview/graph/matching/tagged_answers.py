@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from fqgview.graph.matching.quoters import ENDS_SENTENCE, QUESTION_MARKS, Owners, Quoter
 from fqgview.graph.matching.traced import Run, TracedLine
+from fqgview.graph.matching.voice_runs import ENDS_SENTENCE, QUESTION_MARKS, Owners, Quoter
 from fqgview.mail.dates import MONTHS
 from fqgview.mail.message import Person
 from fqgview.mail.people import name_words

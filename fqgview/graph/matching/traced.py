@@ -5,12 +5,14 @@ from dataclasses import dataclass, fields, replace
 from enum import Enum, auto
 from itertools import pairwise
 from operator import attrgetter
+from typing import TypeVar
 
 from fqgview.quoting.lines import Line
 from fqgview.quoting.voices import Body
 from fqgview.text.words import WORD
 
 Place = int | None  # Where a word stands in the conversation's `WordIndex` (never 0), or None if untraced.
+_Value = TypeVar("_Value")
 _fields_of_line = attrgetter(*(field.name for field in fields(Line)))
 
 
@@ -38,8 +40,12 @@ class TracedLine(Line):
     def move_to(self, voice: int) -> None:
         self.voice, self.state = voice, LineState.MOVED
 
-    def split(self, first_words: Sequence[int]) -> Iterator["TracedLine"]:
-        """The line in parts, a new one beginning at each of the given words."""
+    def split(self, values: Sequence[_Value]) -> Iterator[tuple["TracedLine", _Value]]:
+        """The line in parts whose words have one value. `values` has one for each word."""
+        first_words = [number for number, (one, other) in enumerate(pairwise(values), 1) if one != other]
+        if not first_words:
+            yield self, values[0]
+            return
         spans = [match.span() for match in WORD.finditer(self.text)]
         # Cut at the last space between two words, so that an opening bracket goes with the second.
         cuts = [self.text.rfind(" ", spans[i - 1][1], spans[i][0]) + 1 or spans[i][0] for i in first_words]
@@ -52,7 +58,7 @@ class TracedLine(Line):
                 part.raw, part.start, part.continues, part.wrapped = text, self.text_start + start, True, True
             else:
                 part.raw = prefix + text
-            yield part
+            yield part, values[first]
 
 
 TracedBody = Body[TracedLine]

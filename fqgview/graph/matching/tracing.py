@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
 
-from fqgview.graph.authors import undisguise
 from fqgview.graph.drafts import Draft, Unit
 from fqgview.graph.matching.additions import added_banner, find_answers, sort_additions
 from fqgview.graph.matching.citations import (
@@ -18,7 +17,7 @@ from fqgview.graph.matching.citations import (
 from fqgview.graph.matching.claims import claim_of, is_reply, tracing_order_of_voices
 from fqgview.graph.matching.classify_quotes import QuoteClassifier
 from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
-from fqgview.graph.matching.speakers import Speakers, fits, identify
+from fqgview.graph.matching.speakers import Speakers, fits, identify, undisguise
 from fqgview.graph.matching.traced import Run, TracedBody
 from fqgview.graph.matching.voice_runs import VoiceRuns
 from fqgview.graph.matching.word_index import WordIndex

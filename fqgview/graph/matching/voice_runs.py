@@ -1,12 +1,62 @@
-"""The runs of lines of each voice in a traced body, kept in step as lines change hands."""
+"""The runs of lines of each voice in a traced body, and the quoters who may have typed into them."""
 
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
-from fqgview.graph.matching.quoters import Owners, Quoter
 from fqgview.graph.matching.traced import Run, TracedBody, TracedLine
+from fqgview.mail.message import Person
+from fqgview.mail.phrases import any_pattern, any_phrase
 from fqgview.quoting.lines import OWN, SAID, Zone
 from fqgview.quoting.zones.zoning import label_zones, stretches
+
+_ANNOUNCEMENT = re.compile(any_pattern("announcements"))
+_INLINE_CUE = re.compile(any_phrase("inline_cues"))
+_SYMBOL = re.compile(r"""(?<=[ "'“(])(?:[*#+~=]{2,5}|[*#])(?=[\s"'”).,]|$)""")
+_ANNOUNCING_LINES = 6
+ENDS_SENTENCE = re.compile(r"[.?!:。？！][)\"”*]*\s*$")
+QUESTION_MARKS = ("?", "？", "؟")
+
+
+@dataclass(frozen=True)
+class Quoter:
+    """Somebody who quotes the voice, directly or not, and so may have typed into it."""
+
+    voice: int
+    person: Person | None
+    said: Sequence[TracedLine]  # What they wrote outside the quote.
+
+    @property
+    def opening(self) -> str:
+        return "\n".join(line.text[:500] for line in self.said[:_ANNOUNCING_LINES]).lower()
+
+    @property
+    def announces_answers(self) -> bool:
+        """As in "My comments are below in red"."""
+        return _is_announcement(self.opening)
+
+    @property
+    def announced_symbol(self) -> str:
+        """As in "My answers are prefixed with ***". Empty if there is none."""
+        found = _SYMBOL.search(self.opening)
+        return found[0] if found and self.announces_answers else ""
+
+    @property
+    def hints_at_answers(self) -> bool:
+        """As in "See below", or by saying nothing outside the quote."""
+        return not self.said or bool(_INLINE_CUE.search(self.opening)) or self.announces_answers
+
+
+@lru_cache(maxsize=256)  # Asked for each voice that the text quotes.
+def _is_announcement(text: str) -> bool:
+    return bool(_ANNOUNCEMENT.search(text.replace("\n", " "))) or any(
+        map(_ANNOUNCEMENT.match, text.split("\n"))
+    )
+
+
+# For each word of a line, the voice that typed it into the quote.
+Owners = dict[TracedLine, list[int | None]]
 
 
 class VoiceRuns:
@@ -69,14 +119,11 @@ class VoiceRuns:
         """Give words of a voice to their owners, splitting the lines that have more than one."""
         moves: dict[int, Run] = {}
 
-        def parts(line: TracedLine) -> Run:
-            by_word = owners.get(line, [None])
-            changes = [number for number, (one, other) in enumerate(pairwise(by_word), 1) if one != other]
-            found = list(line.split(changes)) if changes else [line]
-            for first, part in zip([0, *changes], found, strict=True):
-                if (owner := by_word[first]) is not None:
+        def parts(line: TracedLine) -> Iterator[TracedLine]:
+            for part, owner in line.split(owners.get(line, [None])):
+                if owner is not None:
                     moves.setdefault(owner, []).append(part)
-            return found
+                yield part
 
         self.substitute(voice, [[part for line in run for part in parts(line)] for run in self[voice]])
         for owner, lines in moves.items():

@@ -12,9 +12,9 @@ _MOST_PLACES = 8  # For one shingle. More would make repeated text cost its squa
 _STRIDE = 32
 
 
-def shingles(stream: Sequence[str]) -> Iterator[int]:
-    """A hash of each run of `SHINGLE_WORDS` words."""
-    return map(hash, zip(*(stream[offset:] for offset in range(SHINGLE_WORDS)), strict=False))
+def shingles(stream: Sequence[str], size: int = SHINGLE_WORDS) -> Iterator[int]:
+    """A hash of each run of so many words."""
+    return map(hash, zip(*(stream[offset:] for offset in range(size)), strict=False))
 
 
 def require_words(count: int) -> None:

@@ -1,6 +1,5 @@
 """Finds code, logs and tables, which keep their layout."""
 
-import re
 from itertools import compress, pairwise
 
 from fqgview.quoting.lines import SAID, Line, Zone, label, paragraphs
@@ -8,7 +7,6 @@ from fqgview.quoting.zones.code_lines import Look, is_shell_prompt, look_of
 from fqgview.quoting.zones.shapes import FIRST_PERSON, FULL_LINE
 from fqgview.text.patterns import BULLET
 
-_COMPLAINT = re.compile(r"(?:Error|Warning):")
 # What it costs to change between prose and code, in the units of `Look`.
 _BETWEEN_PARAGRAPHS, _BETWEEN_LINES, _INSIDE_SENTENCE = 1.0, 1.4, 5.0
 _FOR_LIKENESS, _FOR_INDENT, _FOR_CODE_ABOVE, _FOR_OUTPUT = 0.8, 0.4, 0.6, 2.8
@@ -19,7 +17,6 @@ def label_code(lines: list[Line]) -> None:
     _label_fenced(lines)
     numbers = [number for number, line in enumerate(lines) if line.text and line.zone in SAID]
     said = [lines[number] for number in numbers]
-    _label_complaints(said)
     _label_sessions(lines)
     looks = [Look.CODE if line.zone is Zone.CODE else look_of(line.text) for line in said]
     if Look.CODE not in looks and looks.count(Look.CODE_LIKE) < 2:
@@ -40,14 +37,6 @@ def _label_fenced(lines: list[Line]) -> None:
         label(lines[start : end + 1], Zone.CODE)
 
 
-def _label_complaints(lines: list[Line]) -> None:
-    """What a console prints under a prompt can be a whole sentence, wrapped by the mail client."""
-    for number, (above, line) in enumerate(pairwise(lines), 1):
-        if above.zone is Zone.CODE and above.text.startswith(">") and _COMPLAINT.match(line.text):
-            is_wrapped = len(line.text) > FULL_LINE and not line.text.endswith(".")
-            label(lines[number : number + 1 + is_wrapped], Zone.CODE)
-
-
 def _label_sessions(lines: list[Line]) -> None:
     """Between two shell prompts of one paragraph, even whole sentences are a program's."""
     for paragraph in paragraphs(lines):
@@ -63,7 +52,8 @@ def _evidence(lines: list[Line], looks: list[Look], opens_paragraph: list[bool])
     openings = [_opening(line.text) for line in lines]
     is_output = follows_code = False
     for number, line in enumerate(lines):
-        is_output = (is_output and not opens_paragraph[number]) or is_shell_prompt(line.text)
+        is_prompt = is_shell_prompt(line.text) or (line.zone is Zone.CODE and line.text.startswith(">"))
+        is_output = is_prompt or (is_output and not opens_paragraph[number])
         evidence[number] += _FOR_OUTPUT * is_output
         follows_code &= not opens_paragraph[number] and looks[number] not in (Look.TALK, Look.PROSE)
         follows_code |= looks[number] is Look.CODE

@@ -46,7 +46,7 @@ _PROGRESS = re.compile(r"\s*[A-Z][a-z]+ing .{0,60}[:=/_\d]")  # "Setting gain: 2
 _COMMENT = re.compile(r"\s*(?:#+ ?[^\W\d]|\|\s|\*\* [a-z])")
 _DECLARATION = re.compile(r"\s*(?:[a-z]+ \**){1,3}\w+\(")
 _COMMENTED = re.compile(r"([^#]*[^#\s])\s*#+ ")
-_TWO_COLUMNS = re.compile(r"\s*[a-z][\w.]*\s{3,}\S+(?: \S+){0,3}")
+_TWO_COLUMNS = re.compile(r"\s*[a-z][\w.-]*(?:\t|\s{3,})\S+(?: \S+){0,3}")
 _COLUMN_GAP = re.compile(r"[^\s.?!:,](?:\t| {2,80}| \| )(?=\S)")
 _NUMBER = re.compile(r"[($€£]?\d[\d,.:/%-]*\w{0,2}[),.;]?")
 _CJK_TEXT = re.compile(f"[{CJK}]{{4}}")
@@ -59,6 +59,7 @@ def looks_like_code(text: str) -> bool:
     return look_of(text).value > 0
 
 
+@lru_cache(maxsize=4096)
 def is_log_line(text: str) -> bool:
     """Whether the line begins as only a program's output or a prompt does."""
     return bool(_LOG.match(text)) or is_shell_prompt(text)
@@ -119,7 +120,7 @@ def _by_symbols(text: str, tokens: list[str], plain: int, is_item: bool) -> Look
         return Look.CODE if text.lstrip().startswith(("sudo ", "./", "#")) or plain <= 2 else Look.CODE_LIKE
     if _is_declaration(text) or _is_commented_code(text):
         return Look.CODE
-    if is_spaced and _TWO_COLUMNS.fullmatch(text):
+    if is_spaced and not is_item and _TWO_COLUMNS.fullmatch(text):
         return Look.CODE_LIKE
     is_mostly_words = plain >= 5 and 3 * plain >= 2 * len(tokens) and not is_spaced
     if is_mostly_words or _is_cjk_text(text):

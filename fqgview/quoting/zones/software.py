@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fqgview.mail.message import BodySpan, SpanKind
+from fqgview.mail.phrases import one_pattern
 from fqgview.paths import resource
 from fqgview.quoting.lines import Line, Zone, label
 from fqgview.quoting.zones.shapes import FIRST_PERSON, FULL_LINE, is_divider, reads_as_prose
@@ -21,10 +22,6 @@ _LONGEST_LINE = 1000
 _LONGEST_BLOCK = 100  # Lines.
 _LONGEST_FOOTER = 30  # Lines.
 _LINES_OF_PREVIEW = 3
-
-
-def _either(patterns: list[str]) -> str:
-    return f"(?:{'|'.join(patterns)})"
 
 
 class Template(NamedTuple):
@@ -44,35 +41,37 @@ class Template(NamedTuple):
     @classmethod
     def of(cls, table: dict[str, Any]) -> "Template":
         opens = [*table.pop("opens", ()), *(f"({line})$" for line in table.pop("lines", ()))]
-        opening = table.pop("indent", "") + _either(opens)
-        fields: dict[str, Any] = {k: _either(v) if isinstance(v, list) else v for k, v in table.items()}
+        opening = table.pop("indent", "") + one_pattern(opens)
+        fields: dict[str, Any] = {k: one_pattern(v) if isinstance(v, list) else v for k, v in table.items()}
         return cls(opening, **fields)
 
 
 _TEMPLATES = list(map(Template.of, tomllib.loads(resource("software.toml").read_text("utf-8")).values()))
-_ANY_OPENING = re.compile("|".join(template.opens for template in _TEMPLATES))
+_ANY_OPENING = re.compile("|".join(template.opens for template in _TEMPLATES if template.place != "top"))
 
 
 def label_software(lines: list[Line], has_spoken: bool) -> None:
     """Label every block that fits a template. `has_spoken` says whether the writer said anything earlier."""
+    top = None if has_spoken else next((number for number, line in enumerate(lines) if line.text), None)
     unread, prose_follows = len(lines), False
     for number in reversed(range(len(lines))):  # A footer is in place if only footers follow it.
-        for template in _opened_by(lines[number].text) if lines[number].text else ():
+        for template in _opened_by(lines[number].text, number == top) if lines[number].text else ():
             if not (end := _end(template, lines, number)):
                 continue
             prose_follows |= any(x.zone is Zone.PROSE and reads_as_prose(x.text) for x in lines[end:unread])
             unread = min(unread, end)
             start = _start(template, lines, number, end)
-            if _is_in_place(template, lines, range(start, end), has_spoken, prose_follows):
+            if template.place != "bottom" or _is_at_bottom(lines, start, end, start == top or prose_follows):
                 label([line for line in lines[start:end] if line.text], Zone(template.zone))
                 break
 
 
 @lru_cache(maxsize=8192)  # Signatures and quoted lines come again and again.
-def _opened_by(text: str) -> tuple[Template, ...]:
-    if len(text) > _LONGEST_LINE or not _ANY_OPENING.match(text := _plain(text)):
+def _opened_by(text: str, is_at_top: bool) -> tuple[Template, ...]:
+    if len(text) > _LONGEST_LINE or not (_ANY_OPENING.match(_plain(text)) or is_at_top):
         return ()
-    return tuple(t for t in _TEMPLATES if re.match(t.opens, text) and not _has(t.unless, text))
+    in_place = (template for template in _TEMPLATES if is_at_top or template.place != "top")
+    return tuple(t for t in in_place if re.match(t.opens, _plain(text)) and not _has(t.unless, text))
 
 
 def _plain(text: str) -> str:
@@ -155,16 +154,10 @@ def _text_above(lines: list[Line], number: int) -> int:
     return next((above for above in range(number - 1, -1, -1) if lines[above].text), number)
 
 
-def _is_in_place(
-    template: Template, lines: list[Line], block: range, has_spoken: bool, prose_follows: bool
-) -> bool:
-    is_first = not has_spoken and _text_above(lines, block[0]) == block[0]
-    if template.place != "bottom":
-        return is_first or template.place != "top"
-    opens_paragraph = not (block[0] and lines[block[0] - 1].text)
-    is_last = opens_paragraph and not (is_first or prose_follows)
-    is_set_off = is_last or _is_rule_of_block(lines[block[0]].text)
-    return is_set_off and not any(FIRST_PERSON.search(lines[number].text) for number in block)
+def _is_at_bottom(lines: list[Line], start: int, end: int, needs_rule: bool) -> bool:
+    opens_paragraph = not (start and lines[start - 1].text)
+    is_set_off = _is_rule_of_block(lines[start].text) or (opens_paragraph and not needs_rule)
+    return is_set_off and not any(FIRST_PERSON.search(line.text) for line in lines[start:end])
 
 
 def label_armour(lines: list[Line]) -> None:
