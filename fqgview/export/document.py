@@ -28,7 +28,7 @@ class DocumentHead(NamedTuple):
         return f"Search: {self.query}" if self.query else ""
 
 
-class Passage(NamedTuple):
+class Quotation(NamedTuple):
     """Sentences of one message, to stand under its writer's name."""
 
     post: Post
@@ -42,7 +42,7 @@ class Section(NamedTuple):
 
     heading: str
     level: int = 1
-    passages: tuple[Passage, ...] = ()
+    passages: tuple[Quotation, ...] = ()
     patches: tuple[tuple[str, str], ...] = ()  # Such as ("Applied by Ben", "1–3").
 
 
@@ -81,7 +81,7 @@ def outline_sections(selection: Selection) -> Iterator[Section]:
     """The summary: as the brief's story or, in a short conversation, message by message."""
     if not (story := selection.story):
         gaps = selection.after_gaps(selection.selected)
-        passages = (Passage(post, own, gaps) for post, own in selection.summary())
+        passages = (Quotation(post, own, gaps) for post, own in selection.summary())
         yield Section("Summary" * selection.whole_thread, passages=tuple(passages))
         return
     yield Section(one_line(story.title))
@@ -101,15 +101,15 @@ def sections(selection: Selection) -> Iterator[Section]:
     """The summary, and the whole thread if it is wanted."""
     yield from outline_sections(selection)
     if selection.whole_thread:
-        passages = (Passage(post, own, set()) for post, own in selection.by_post(selection.shown))
+        passages = (Quotation(post, own, set()) for post, own in selection.by_post(selection.shown))
         yield Section(WHOLE_THREAD, passages=tuple(passages))
 
 
-def _passage(selection: Selection, statement: Statement, gaps: set[int]) -> Passage:
+def _passage(selection: Selection, statement: Statement, gaps: set[int]) -> Quotation:
     """A sentence that is there only to make another understood is cut short, as a log would be too long."""
     sentences = [
         sentence if sentence.index in selection.selected else replace(sentence, text=shortened(sentence))
         for sentence in statement.sentences
     ]
     own_gaps = selection.after_gaps(sentence.index for sentence in sentences)
-    return Passage(selection.graph.post_of(sentences[0]), sentences, gaps | own_gaps, statement.depth)
+    return Quotation(selection.graph.post_of(sentences[0]), sentences, gaps | own_gaps, statement.depth)

@@ -27,9 +27,12 @@ def handed_over(selection: Selection) -> Selection:
     topics = _topics(selection.analysis, hidden)
     labels = {old.label: new.label for old, new in zip(selection.analysis.topics, topics, strict=True)}
     focus = selection.focus
+    analysis = _without_withheld_words(selection.analysis, marks)
+    # The history of a series has text of other conversations, where it may be withheld.
+    series = analysis.series and replace(analysis.series, history=None)
     return replace(
         selection,
-        analysis=replace(_without_withheld_words(selection.analysis, marks), graph=graph, topics=topics),
+        analysis=replace(analysis, graph=graph, topics=topics, series=series),
         focus=focus and replace(focus, label=labels.get(focus.label, focus.label)),
         annotations=replace(marks, notes=marks.notes if selection.private else {}, places={}),
         read_attachment=_reader(selection, graph),

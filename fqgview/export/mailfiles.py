@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from fqgview.analysis.model import Analysis, Patch
+from fqgview.analysis.model import Analysis
 from fqgview.mail.message import Attachment, Message
 from fqgview.mail.people import is_address
 
@@ -16,7 +16,6 @@ _FROM_LINE = re.compile(rb"^(?=>*From )", re.MULTILINE)
 _STAMPED_FROM_LINE = re.compile(
     rb"^(?=From .*\d.\d\d:\d\d[ \t]*\+?0*(?:9[1-9]|[1-9]\d\d)[^:\n]*$)", re.MULTILINE
 )
-_VERSION = re.compile(r"\[[^\[\]]*?(?:\b|PATCH)v(\d{1,3})\b", re.IGNORECASE)
 _DIFF = re.compile(r"^(?:diff --git |--- .*\n\+\+\+ )", re.MULTILINE)
 
 
@@ -28,23 +27,11 @@ class MailFile(Enum):
     PATCHES = auto()
 
 
-class Series(NamedTuple):
+class PatchMail(NamedTuple):
     """The patches to apply, in order, and the numbers of those that are not in the mail."""
 
     messages: list[Message]
     missing: list[int]
-
-
-class _Posting(NamedTuple):
-    """One version of one patch. They sort in the order in which they supersede each other."""
-
-    version: int
-    seconds: float
-    post: int
-    number: int
-    total: int  # 0 for a patch that has no number.
-    title: str
-    message: Message
 
 
 def mbox(messages: Iterable[tuple[Message, bytes]], *, for_git: bool = False) -> bytes:
@@ -60,22 +47,16 @@ def mbox(messages: Iterable[tuple[Message, bytes]], *, for_git: bool = False) ->
     return b"".join(parts)
 
 
-def latest_series(analysis: Analysis) -> Series:
+def latest_series(analysis: Analysis) -> PatchMail:
     """The newest version of each patch, without the cover letter and the reviews, at which git would stop."""
-    candidates = (_posting(analysis, patch) for patch in analysis.discourse.patches)
-    postings = sorted(filter(None, candidates))
-    if not postings:
-        return Series([], [])
-    totals = {posting.title: posting for posting in postings if posting.total}
-    # A patch that is sent again alone, under its old title, takes its old place.
-    postings = [_in_place_of(posting, totals.get(posting.title)) for posting in postings]
-    newest = max(postings, key=lambda posting: (posting.version, bool(posting.total), posting))
-    if not newest.total:
-        alone = {posting.title: posting.message for posting in postings if posting.version == newest.version}
-        return Series(list(alone.values()), [])
-    numbered = {posting.number: posting.message for posting in postings if posting.total == newest.total}
-    missing = [number for number in range(1, newest.total + 1) if number not in numbered]
-    return Series([numbered[number] for number in sorted(numbered)], missing)
+    if analysis.series is None:
+        return PatchMail([], [])
+    version, posts = analysis.series.latest, analysis.graph.posts
+    messages = ((patch.number, posts[patch.post].message) for patch in version.patches)
+    found = {number: message for number, message in messages if message and _has_diff(message)}
+    return PatchMail(
+        list(found.values()), [n for n in range(1, version.total + 1) if n not in found] if found else []
+    )
 
 
 def incomplete(messages: Sequence[Message]) -> list[Message]:
@@ -83,23 +64,9 @@ def incomplete(messages: Sequence[Message]) -> list[Message]:
     return [m for m in messages if any(file.size and not file.checksum for file in m.attachments)]
 
 
-def _posting(analysis: Analysis, patch: Patch) -> _Posting | None:
-    message = analysis.graph.posts[patch.post].message
-    if not message or not (_DIFF.search(message.body) or any(map(_is_diff, message.attachments))):
-        return None
-    version = _VERSION.search(message.subject.removesuffix(patch.title))
-    number, _, total = (patch.number or "0/0").partition("/")
-    seconds = message.date.timestamp() if message.date else 0
-    return _Posting(
-        int(version[1]) if version else 1, seconds, patch.post, int(number), int(total), patch.title, message
-    )
+def _has_diff(message: Message) -> bool:
+    return bool(_DIFF.search(message.body)) or any(map(_is_diff, message.attachments))
 
 
 def _is_diff(file: Attachment) -> bool:
     return file.name.lower().endswith((".patch", ".diff")) or file.media_type.endswith(("patch", "diff"))
-
-
-def _in_place_of(posting: _Posting, earlier: _Posting | None) -> _Posting:
-    if posting.total or earlier is None or posting < earlier:
-        return posting
-    return posting._replace(number=earlier.number, total=earlier.total)

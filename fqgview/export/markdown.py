@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from fqgview.export.document import Passage, in_sequence, overview, sections
+from fqgview.export.document import Quotation, in_sequence, overview, sections
 from fqgview.export.protocol import Content
 from fqgview.graph.model import Sentence
 from fqgview.present import wording
@@ -54,7 +54,7 @@ def _references(selection: Selection, sentences: Iterable[Sentence]) -> str:
     return "".join(rf" \[{number}\]" for number in selection.references(sentences))
 
 
-def _noted(selection: Selection, passage: Passage) -> Iterator[str]:
+def _noted(selection: Selection, passage: Quotation) -> Iterator[str]:
     """The sentences as quotations, broken off after each one that has a note."""
     run = []
     for sentence in passage.sentences:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby
 
-from fqgview.export.document import Passage, Section, outline_sections, overview
+from fqgview.export.document import Quotation, Section, outline_sections, overview
 from fqgview.export.html.formatting import BlockHtml, sentences_in
 from fqgview.export.html.stylesheets import topic_class
 from fqgview.graph.model import Post, Quote, Sentence
@@ -70,7 +70,7 @@ class ConversationHtml:
             yield "</blockquote>" * passage.depth
         yield from (f"<p><b>{escape(name)}:</b> {escape(text)}</p>" for name, text in section.patches)
 
-    def _picked(self, passage: Passage, begun: set[int]) -> Iterator[str]:
+    def _picked(self, passage: Quotation, begun: set[int]) -> Iterator[str]:
         """One under the other, except that neighbouring rows of a table stay one table."""
         for group in _with_tables_whole(self._formatter, passage.sentences):
             first, swatch = group[0], _swatch(self._selection.analysis.topic_of[group[0].index])
