@@ -1,7 +1,7 @@
 """Groups patch mails into what was sent together, and those sendings into the versions of a series."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from enum import IntEnum, auto
 from functools import cached_property
 
@@ -13,6 +13,7 @@ _SECONDS_OF_A_SENDING = 30 * 60
 _DAY = 24 * 3600
 _SOON = 90 * _DAY
 _LONGEST_PAUSE = 2 * 365 * _DAY
+_OPEN_SENDINGS = 8  # Of one author and size: so many may still get a mail.
 _RECENT_SENDINGS = 100  # Of one author: so many are searched for an earlier version.
 # Shares of two titles' words, or of two sendings' files or patches, that they have in common.
 _MOST, _HALF, _SOME = 0.7, 0.5, 0.25
@@ -21,22 +22,14 @@ _MOST, _HALF, _SOME = 0.7, 0.5, 0.25
 class Sending:
     """The cover letter and the patches of one version, as far as they are there."""
 
-    def __init__(self) -> None:
-        self.mails: dict[int, PatchMail] = {}  # By the caller's numbers for them.
-
-    # The rest is asked only once all its mails are in.
-    @cached_property
-    def first(self) -> int:
-        """The cover letter, or else the first patch."""
-        return min(self.mails, key=lambda key: self.mails[key].number)
-
-    @cached_property
-    def lead(self) -> PatchMail:
-        return self.mails[self.first]
-
-    @cached_property
-    def title(self) -> frozenset[str]:
-        return frozenset(words(self.lead.title))
+    def __init__(self, mails: Mapping[int, PatchMail]) -> None:
+        self.mails = mails  # By the caller's numbers for them.
+        self.first = min(mails, key=lambda key: mails[key].number)  # The cover letter, or the first patch.
+        self.lead = mails[self.first]
+        name = name_words(self.lead.sender)
+        self.author = name if len(name) > 1 else self.lead.address  # A full name outlasts an address.
+        self.title = frozenset(words(self.lead.title))
+        self.ids = frozenset(mail.message_id for mail in mails.values()) - {""}
 
     @cached_property
     def patch_titles(self) -> frozenset[frozenset[str]]:
@@ -46,14 +39,13 @@ class Sending:
     def files(self) -> frozenset[str]:
         return frozenset(file for mail in self.mails.values() for file in mail.files)
 
-    @cached_property
-    def ids(self) -> frozenset[str]:
-        return frozenset(mail.message_id for mail in self.mails.values()) - {""}
+    def cites(self, earlier: "Sending") -> bool:
+        return not earlier.ids.isdisjoint(self.lead.cited_ids)
 
     def mends(self, earlier: "Sending") -> bool:
         """Whether it only replaces some patches of an earlier version, in that one's thread."""
         lead = self.lead
-        if not lead.number or earlier.ids.isdisjoint(lead.cited_ids):
+        if not (lead.number and lead.parent_id and self.cites(earlier)):
             return False
         if lead.total == 1:
             return earlier.lead.total > 1 and self.title in earlier.patch_titles
@@ -75,118 +67,146 @@ def find_versions(mails: Mapping[int, PatchMail]) -> list[list[Sending]]:
     """Each series among the mails, as its versions, oldest first."""
     found: list[list[Sending]] = []
     series_of: dict[Sending, list[Sending]] = {}
-    known: dict[object, list[Sending]] = defaultdict(list)  # By author, change ID and Message-ID.
+    known: dict[object, list[Sending]] = defaultdict(list)  # Under each name that a later one may seek.
     for sending in _sendings(mails):
-        lead = sending.lead
-        own_names = [_author(lead), lead.address, lead.change_id]
+        lead, author = sending.lead, sending.author
+        names = [lead.change_id, (author, sending.title)]
+        # Only a numbered version, or one that follows an RFC, may have another title.
+        sought = [
+            *names,
+            *lead.cited_ids,
+            *([author, lead.address] if lead.version > 1 else [("RFC", author)]),
+        ]
         candidates = dict.fromkeys(
-            earlier
-            for name in filter(None, [*own_names, *lead.cited_ids])
-            for earlier in known[name][-_RECENT_SENDINGS:]
+            each for name in sought if name for each in known[name][-_RECENT_SENDINGS:]
         )
-        weighed = (
-            (evidence, _share(sending.title, earlier.title), earlier.lead.seconds, place, earlier)
-            for place, earlier in enumerate(candidates)
+        weighed = {
+            earlier: (evidence, _share(sending.title, earlier.title), earlier.lead.seconds)
+            for earlier in candidates
             if (evidence := _evidence(earlier, sending))
-            and (earlier is series_of[earlier][-1] or _comes_after(series_of[earlier][-1], sending, evidence))
-        )
-        if best := max(weighed, default=None):
-            series = series_of[best[-1]]
+            and _fits(sending, series_of[earlier], earlier, evidence)
+        }
+        if weighed:
+            series = series_of[max(weighed, key=weighed.__getitem__)]
         else:
             found.append(series := [])
         series.append(sending)
         series_of[sending] = series
-        for name in (*own_names, *sending.ids):
+        for name in {*names, *sending.ids, author, lead.address, lead.is_rfc and ("RFC", author)}:
             known[name].append(sending)
     return found
+
+
+class _Batch:
+    """A sending while its mails are being gathered, in the order of their dates."""
+
+    def __init__(self, first: PatchMail) -> None:
+        self.mails: dict[int, PatchMail] = {}
+        self._version, self._seconds = first.version, first.seconds
+        self._numbers: set[int] = set()
+        self._ids: set[str] = set()  # Of its mails and of their parents.
+
+    def add(self, key: int, mail: PatchMail) -> None:
+        self.mails[key], self._seconds = mail, mail.seconds
+        self._numbers.add(mail.number)
+        self._ids.update(filter(None, (mail.message_id, mail.parent_id)))
+
+    def claim_on(self, mail: PatchMail) -> int:
+        """How many of the thread, the version and the time they share. Any two will do."""
+        if mail.number in self._numbers:
+            return 0
+        is_threaded = mail.message_id in self._ids or mail.parent_id in self._ids
+        is_same_time = mail.seconds - self._seconds <= _SECONDS_OF_A_SENDING
+        shared = is_threaded + (mail.version == self._version) + is_same_time
+        return shared if shared >= 2 else 0
 
 
 def _sendings(mails: Mapping[int, PatchMail]) -> list[Sending]:
     """Oldest first."""
     found = []
-    of_author: dict[object, list[Sending]] = defaultdict(list)
-    for key, mail in sorted(
-        mails.items(), key=lambda item: (item[1].seconds, item[1].number, item[1].message_id)
-    ):
-        recent = of_author[mail.address, mail.total, mail.release]
-        candidates = [
-            each for each in recent[::-1][:_RECENT_SENDINGS] if _may_hold(each.mails.values(), mail)
-        ]
-        threaded = (each for each in candidates if _is_threaded(each.mails.values(), mail))
-        sending = next(threaded, candidates[0] if candidates else None)
-        if sending is None:
-            sending = Sending()
-            found.append(sending)
-            recent.append(sending)
-        sending.mails[key] = mail
-    return found
-
-
-def _may_hold(others: Iterable[PatchMail], mail: PatchMail) -> bool:
-    others = list(others)
-    if any(other.number == mail.number for other in others):
-        return False
-    is_same_version = others[0].version == mail.version
-    is_same_time = mail.seconds - others[-1].seconds <= _SECONDS_OF_A_SENDING
-    if _is_threaded(others, mail):  # The patches may lack the cover letter's version.
-        return is_same_version or is_same_time
-    return is_same_version and is_same_time
-
-
-def _is_threaded(others: Iterable[PatchMail], mail: PatchMail) -> bool:
-    own = {mail.message_id, mail.parent_id} - {""}
-    return any(other.message_id in own or other.parent_id in own for other in others)
+    alike: dict[object, list[_Batch]] = defaultdict(list)
+    order = {key: (mail.seconds, mail.version, mail.number, mail.message_id) for key, mail in mails.items()}
+    for key in sorted(mails, key=order.__getitem__):
+        mail = mails[key]
+        recent = alike[mail.address, mail.total, mail.release]
+        claims = {
+            batch: claim for batch in reversed(recent[-_OPEN_SENDINGS:]) if (claim := batch.claim_on(mail))
+        }
+        if claims:
+            batch = max(claims, key=claims.__getitem__)
+        else:
+            found.append(batch := _Batch(mail))
+            recent.append(batch)
+        batch.add(key, mail)
+    return [Sending(batch.mails) for batch in found]
 
 
 def _evidence(earlier: Sending, later: Sending) -> _Evidence:
     old, new = earlier.lead, later.lead
-    pause = new.seconds - old.seconds
-    if old.release != new.release or pause > _LONGEST_PAUSE:
+    if old.release != new.release or new.seconds - old.seconds > _LONGEST_PAUSE:
         return _Evidence.NONE
     if old.change_id and old.change_id == new.change_id:
         return _Evidence.SAME_CHANGE_ID
-    is_same_author = old.address == new.address or _author(old) == _author(new)
-    is_numbered_on = new.version > old.version or (old.is_rfc and not new.is_rfc)
-    is_next = is_numbered_on and new.version <= old.version + 1
-    is_cited = not earlier.ids.isdisjoint(new.cited_ids)
-    titles = _share(earlier.title, later.title)
-    patches = _share(earlier.patch_titles, later.patch_titles)
-    files = _share(earlier.files, later.files)
-    may_share_files = files > 0 or not (earlier.files and later.files)
-    if not is_same_author:
-        is_taken_over = is_cited and new.version > old.version and max(titles, patches) >= _HALF
+    if old.address != new.address and earlier.author != later.author:
+        is_taken_over = (
+            later.cites(earlier) and new.version > old.version and _likeness(earlier, later) >= _HALF
+        )
         return _Evidence.CITED if is_taken_over else _Evidence.NONE
     if later.mends(earlier):
         return _Evidence.CITED
-    if not old.number or old.total == 1 or patches >= _HALF:  # Otherwise the title is one patch's of many.
-        # Such a title as "Fix typos" may be used again for other work.
-        is_sent_again = new.version == old.version and pause <= _SOON and may_share_files
-        has_other_patches = patches == 0 and old.total > 1 and earlier.patch_titles and later.patch_titles
-        if titles == 1 and (is_numbered_on or (is_sent_again and not has_other_patches)):
-            return _Evidence.SAME_TITLE
-    if not is_numbered_on:
-        is_mended_at_once = is_cited and titles >= _HALF and files >= _MOST
-        return _Evidence.SIMILAR if is_mended_at_once else _Evidence.NONE
-    if is_cited and (max(titles, patches) >= _HALF or (is_next and files > 0)):
+    if new.version > old.version or (old.is_rfc and not new.is_rfc):
+        return _evidence_of_a_new_version(earlier, later)
+    return _Evidence.SAME_TITLE if _is_sent_again(earlier, later) else _Evidence.NONE
+
+
+def _evidence_of_a_new_version(earlier: Sending, later: Sending) -> _Evidence:
+    """For a sending by the same author that has a higher number."""
+    old, new = earlier.lead, later.lead
+    titles, is_next = _share(earlier.title, later.title), new.version <= old.version + 1
+    if titles == 1 and _is_named_by_its_title(earlier, later):
+        return _Evidence.SAME_TITLE
+    files = _share(earlier.files, later.files)
+    if later.cites(earlier) and (_likeness(earlier, later) >= _HALF or (is_next and files > 0)):
         return _Evidence.CITED
-    if patches >= _HALF or (titles >= _HALF and may_share_files and (is_next or titles >= _MOST)):
+    has_similar_title = titles >= (_HALF if is_next else _MOST) and _may_share_files(earlier, later)
+    if has_similar_title or _share(earlier.patch_titles, later.patch_titles) >= _HALF:
         return _Evidence.SIMILAR
-    is_reworked = new.version == old.version + 1 and pause <= _SOON and files >= _HALF and titles >= _SOME
-    return _Evidence.SAME_FILES if is_reworked else _Evidence.NONE
+    follows_soon = new.version == old.version + 1 and new.seconds - old.seconds <= _SOON
+    return _Evidence.SAME_FILES if follows_soon and files >= _HALF and titles >= _SOME else _Evidence.NONE
 
 
-def _comes_after(latest: Sending, sending: Sending, evidence: _Evidence) -> bool:
-    """Whether it can follow the latest version of a series of which it resembles an older one.
+def _is_sent_again(earlier: Sending, later: Sending) -> bool:
+    """Whether it is the same work under the same number. "Fix typos" is also the title of other work."""
+    old, new = earlier.lead, later.lead
+    if new.version != old.version or new.seconds - old.seconds > _SOON:
+        return False
+    if earlier.title != later.title:
+        return later.cites(earlier) and _likeness(earlier, later) >= _MOST and earlier.files == later.files
+    are_both_known = old.total > 1 and earlier.patch_titles and later.patch_titles
+    has_other_patches = are_both_known and earlier.patch_titles.isdisjoint(later.patch_titles)
+    return (
+        _is_named_by_its_title(earlier, later) and _may_share_files(earlier, later) and not has_other_patches
+    )
 
-    If not, it is a part that was split off, or other work.
-    """
-    return evidence >= _Evidence.SAME_TITLE or sending.lead.version > latest.lead.version
+
+def _is_named_by_its_title(earlier: Sending, later: Sending) -> bool:
+    """False where the earlier one's title is that of one patch among many that the later one lacks."""
+    lead = earlier.lead
+    return not lead.number or lead.total == 1 or _share(earlier.patch_titles, later.patch_titles) >= _HALF
 
 
-def _author(mail: PatchMail) -> frozenset[str] | str:
-    """A full name outlasts a change of address."""
-    name = name_words(mail.sender)
-    return name if len(name) > 1 else mail.address
+def _fits(sending: Sending, series: Sequence[Sending], resembled: Sending, evidence: _Evidence) -> bool:
+    """Whether it can come last in the series. If not, it is a part that was split off, or other work."""
+    is_numbered_on = sending.lead.version > series[-1].lead.version
+    return resembled is series[-1] or is_numbered_on or evidence >= _Evidence.SAME_TITLE
+
+
+def _likeness(one: Sending, other: Sending) -> float:
+    return max(_share(one.title, other.title), _share(one.patch_titles, other.patch_titles))
+
+
+def _may_share_files(one: Sending, other: Sending) -> bool:
+    return not (one.files and other.files and one.files.isdisjoint(other.files))
 
 
 def _share(one: Set[object], other: Set[object]) -> float:

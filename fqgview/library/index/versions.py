@@ -29,18 +29,19 @@ def link_versions(connection: sqlite3.Connection, view: int, changed: object = N
     if changed is not None:  # The call for each batch, which is about to go.
         return
     values = {"view": view}
-    with transaction(connection):
+    with transaction(connection, writes=False):
         homes = dict(connection.execute(f"SELECT patches.mail, conversation FROM {_SHOWN}", values))
         stored = set(connection.execute("SELECT * FROM versions WHERE view = :view", values))
         if homes == {mail: conversation for _, mail, conversation, *_ in stored}:
             return
         records = connection.execute(f"SELECT patches.mail, record FROM {_SHOWN}", values)
         mails = {mail: PatchMail(*load_json(record)) for mail, record in records}
-        rows = {(view, *row) for row in _rows(mails, homes)}
+    rows = {(view, *row) for row in _rows(mails, homes)}  # Others may write meanwhile.
+    with transaction(connection):
         connection.executemany(
             "DELETE FROM versions WHERE view = ? AND mail = ?", (row[:2] for row in stored - rows)
         )
-        connection.executemany("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?)", sorted(rows - stored))
+        connection.executemany("REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?)", sorted(rows - stored))
         mark_changed(connection, view)
 
 
