@@ -1,8 +1,9 @@
 """Scores Asked of me against the model-labelled inbox messages in resources/labels/inboxes.jsonl.
 
-    python scripts/score_asked.py FOLDER [--part development] [--verbose]
+    python scripts/score_asked.py FOLDER [--part development] [--accept] [--verbose]
 
 FOLDER holds the unpacked inboxes. Each is opened alone and with no marks, so fqgview must guess its owner.
+With --accept, each address that it then offers as the owner's is accepted.
 A conversation counts if it holds a labelled message, and should be listed if one of those asks.
 """
 
@@ -18,12 +19,18 @@ from typing import Any
 from fqgview import api
 from fqgview.evaluate.extra_threads import short_hash
 from fqgview.paths import resource
+from fqgview.services import people
+from fqgview.userdata import store
 
 
-def judged(folder: Path, labels: dict[str, Any]) -> Iterator[tuple[bool, bool, str]]:
+def judged(folder: Path, labels: dict[str, Any], accepts: bool) -> Iterator[tuple[bool, bool, str]]:
     """For each labelled conversation: whether it asks, whether it is listed, and its first file."""
     asking = set(labels["asking"])
     with api.open_mail(folder / labels["inbox"]) as mail:
+        if accepts:
+            paths = (folder / labels["inbox"],)
+            directory, offered = people.likely_own(paths)
+            store.apply(directory.claiming(offered, True, paths))
         try:
             listed = {conversation.id for conversation in mail.conversations("is:asked")}
         except api.FqgviewError as error:
@@ -40,14 +47,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--part", choices=("development", "test"), default="test")
+    parser.add_argument("--accept", action="store_true")
     parser.add_argument("--verbose", action="store_true", help="list the mistakes")
     arguments = parser.parse_args()
     inboxes = map(json.loads, resource("labels", "inboxes.jsonl").read_text("utf-8").splitlines())
     counts: Counter[tuple[bool, bool]] = Counter()
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["FQGVIEW_HOME"] = home
-        for labels in (inbox for inbox in inboxes if inbox["part"] == arguments.part):
-            for asks, is_listed, file in judged(arguments.folder, labels):
+    for labels in (inbox for inbox in inboxes if inbox["part"] == arguments.part):
+        with tempfile.TemporaryDirectory() as home:
+            os.environ["FQGVIEW_HOME"] = home
+            for asks, is_listed, file in judged(arguments.folder, labels, arguments.accept):
                 counts[asks, is_listed] += 1
                 if arguments.verbose and asks != is_listed:
                     print("missed" if asks else "wrongly listed", file)

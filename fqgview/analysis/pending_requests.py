@@ -3,9 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from fqgview.analysis.model import Analysis
-from fqgview.analysis.request_wording import expects_answer, is_circular, is_firm, is_question, says
+from fqgview.analysis.request_wording import (
+    expects_answer,
+    is_called,
+    is_circular,
+    is_firm,
+    is_question,
+    says,
+)
 from fqgview.graph.model import Aside, Graph, Post, Sentence
 from fqgview.mail.message import Message, Person
 from fqgview.mail.people import name_words, same_person, untagged
@@ -19,7 +27,9 @@ _LONGEST_NOTE = 15  # Sentences. In a longer text, many questions are rhetorical
 _LONGEST_POLL = 4  # Sentences.
 _CLOSING_SENTENCES = 2
 _LEAST_TELLING_WORDS = 7  # A shorter request, such as "Please let me know", does not say what about.
-_VOCATIVE = re.compile(r"^(?:(?:and|also|hi|hey),? )?@?([^\W\d_]+)(?: ?[,:–—]| -)|, ([^\W\d_]+)\?$", re.I)
+_NAMES = r"[^\W\d_]+(?:(?: ?[/&] ?| and )[^\W\d_]+)*"
+_AFTER_NAMES = r" ?[,:–—-]|$| (?:please|can|could|how|what)\b"
+_VOCATIVE = re.compile(rf"^(?:(?:and|also|hi|hey),? )?@?({_NAMES})(?:{_AFTER_NAMES})|, ({_NAMES})\?$", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +64,7 @@ def _requests(analysis: Analysis, post: Post, message: Message) -> list[Sentence
     """The sentences of a post that await an answer. The one that says most comes first."""
     graph, likely = analysis.graph, analysis.understanding.requests
     prose = _prose(graph, post)
-    gives_orders = bool(analysis.patches) or not message.list_id
+    gives_orders = analysis.series is not None or not message.list_id
 
     def is_request(place: int, sentence: Sentence) -> bool:
         text, is_likely = sentence.text, sentence.index in likely
@@ -89,11 +99,14 @@ def _unanswered(
 
 
 def _answerers(graph: Graph, post: Post) -> set[Person]:
-    """Whoever wrote further down its branch, or replied to a later message of the asker's."""
+    """Whoever wrote further down its branch, or replied to a later message of the asker's.
+
+    What a recovered message replies to is seldom known, so any later one counts.
+    """
     branch, found = {post.index}, set()
     for later in graph.posts[post.index + 1 :]:
         is_askers = later.author == post.author
-        if is_askers or later.parent in branch:
+        if is_askers or later.parent in branch or later.recovered:
             branch.add(later.index)
             if not is_askers and later.author and not (later.message and later.message.automatic):
                 found |= {later.author, (later.message and later.message.sender) or later.author}
@@ -108,9 +121,8 @@ def _addressees(
     replied_to = [parent] if parent and (message.list_id or not message.to) else []
     writers = (other.author for other in graph.posts[: post.index] if other.author and message.list_id)
     reached = [*replied_to, *message.to, *message.cc, *writers]
-    called = " ".join(name for match in _VOCATIVE.findall(sentence.text) for name in match)
     greeting = next((b.text for b in post.blocks if isinstance(b, Aside) and b.zone is Zone.GREETING), "")
-    for names in called, greeting:
+    for names in _called(sentence), greeting, _called(_prose(graph, post)[0]):
         if named := _named(names, reached):
             return named
     # Reply All puts everybody into To, while the writer goes on talking to one of them.
@@ -122,11 +134,17 @@ def _addressees(
     return [*replied_to, *message.to] if len(message.to) <= most else []
 
 
+def _called(sentence: Sentence) -> str:
+    return " ".join(name for match in _VOCATIVE.findall(sentence.text) for name in match)
+
+
 def _named(text: str, people: Sequence[Person]) -> list[Person]:
     """Of two who share a name, the first is meant."""
     found = []
     for word in (word for word in set(words(text)) if not says("no_name", word)):
-        if first := next((person for person in people if word in name_words(person)), None):
+        exact = (person for person in people if word in name_words(person))
+        familiar = (person for person in people if len(word) > 2 and is_called(word, person))
+        if first := next(chain(exact, familiar), None):
             found += [person for person in people if same_person(first, person)]
     return found
 
@@ -164,7 +182,12 @@ def _deadline(graph: Graph, sentence: Sentence, message: Message) -> Deadline | 
 
 
 def _is_same(one: Person, other: Person) -> bool:
-    return same_person(*(Person(person.name, untagged(person.address)) for person in (one, other)))
+    """A header may give only "a.renner@example.org" where a quote gives only "Renner, Ada"."""
+    one, other = (Person(person.name, untagged(person.address)) for person in (one, other))
+    is_mailbox_of_name = not (one.name or other.address) and frozenset() < name_words(one) <= name_words(
+        other
+    )
+    return is_mailbox_of_name or same_person(one, other)
 
 
 def _handle(person: Person) -> str:

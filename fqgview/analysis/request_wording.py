@@ -53,7 +53,15 @@ def is_question(text: str) -> bool:
 def is_firm(text: str) -> bool:
     """Whether it asks each of a crowd to act, and not only those whom it may concern."""
     is_conditional = bool(_wording("condition").match(_VOCATIVE_OR_NUMBER.sub("", text)))
-    return (says("plain_request", text) or says("please", text)) and not is_conditional
+    is_plain = says("plain_request", text) or says("please", text)
+    return is_plain and not (is_conditional or says("referral", text))
+
+
+def is_called(name: str, person: Person) -> bool:
+    """Whether a name in lower case, such as "chris" or "bob", is that of the person."""
+    return any(
+        word.startswith(name) or f"{name} {word}" in _lists()["nicknames"] for word in name_words(person)
+    )
 
 
 def is_circular(message: Message) -> bool:

@@ -119,6 +119,7 @@ def engine_version() -> int:
     code = Path(fqgview.__file__).parent
     files = [file for package in _ENGINE_PACKAGES for file in (code / package).rglob("*.py")]
     files += [file for folder in _ENGINE_RESOURCES for file in resource(folder).glob("*.*")]
+    files += resource().glob("*.toml")
     checksum = 0
     for file in sorted(files):
         checksum = crc32(file.read_bytes(), checksum)
