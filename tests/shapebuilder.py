@@ -3,7 +3,8 @@
 import random
 from dataclasses import replace
 
-from fqgview.analysis.model import Analysis, Patch, Topic, Verdict
+from fqgview.analysis.model import Analysis, Topic
+from fqgview.analysis.patches.model import Patch, Series, Version
 from fqgview.graph.model import Edge, Fragment, Graph, Post, Sentence
 from fqgview.mail.message import Message, Person
 from fqgview.present.graph.shapes import Typeface
@@ -50,13 +51,11 @@ def analysed(graph, best=(), topics=None):
     return Analysis(graph, ranking, names, tuple(topics or [None] * count), ((),) * count, ((),) * count)
 
 
-def series(size, best=()):
-    """A cover letter, so many patches, and a review of each. The odd ones were applied."""
+def series(size):
+    """A cover letter, so many patches, and a review of each."""
     numbers = range(1, size + 1)
-    verdicts = Verdict.ACKED, Verdict.APPLIED
-    patches = tuple(Patch(n, f"{n}/{size}", f"Fix part {n}", verdicts[n % 2]) for n in numbers)
-    analysis = analysed(thread([None, *[0] * size, *numbers]), best)
-    return replace(analysis, patches=patches)
+    version = Version(1, 0, size, tuple(Patch(n, n, f"Fix part {n}") for n in numbers))
+    return replace(analysed(thread([None, *[0] * size, *numbers])), series=Series((version,), False))
 
 
 def lines_of(graph):

@@ -10,6 +10,7 @@ from springfair import FAIR, HIDDEN, VENUE
 from fqgview.present.pages.marks import Ink
 from fqgview.present.pages.rows import Style
 from fqgview.text.words import words
+from fqgview.userdata.annotations import Annotations
 
 
 def test_a_quote_names_its_author_and_opens(fair):
@@ -167,15 +168,24 @@ def test_a_long_message_is_laid_out_only_where_it_is_seen(user):
     assert "the last words." in user.words(text, on_screen=True)
 
 
+def test_a_withheld_sentence_looks_and_sounds_so(fair):
+    text = fair.pane.text.full
+    fair.click(text, VENUE)
+    before, number = text.grab().toImage(), next(n for n, row in enumerate(text.rows) if row.text == VENUE)
+    fair.press("Shift+W")
+    fair.until(lambda: "withheld" in text.row_name(number))
+    assert text.grab().toImage() != before
+
+
 def test_a_note_stands_under_its_sentence_in_both_pages(fair):
     text = fair.pane.text
     venue = next(sentence.index for sentence in fair.reading.graph.sentences if sentence.text == VENUE)
-    text.show_pins({venue: "Ask about parking."})
+    fair.reading.annotate(Annotations(notes={venue: "Ask about parking."}))
     fair.lengthen_fully()
     for view in (text.full, text.summary):
         above, note = next(pair for pair in pairwise(view.rows) if pair[1].style is Style.OWN_NOTE)
         assert VENUE in above.text
         assert (note.text, note.command.target) == ("Ask about parking.", venue)
         fair.press("S")
-    text.show_pins({})
+    fair.reading.annotate(Annotations())
     assert "parking" not in fair.words(text.full)

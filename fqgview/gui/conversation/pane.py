@@ -51,7 +51,6 @@ class ConversationPane(QWidget):
         self.reading, self._actions = reading, actions
         self._post: int | None = None  # The last one gone to.
         self._focus_choice: FocusChoice | None = None
-        self._shows_pins = False
         self.text = ThreadText(reading)
         self.finder = Finder(self.text.full)
         self.graph = GraphView(reading)
@@ -81,8 +80,6 @@ class ConversationPane(QWidget):
         self.body.mode_changed.connect(self.header.show_mode)
         self.text.rearranged.connect(self._find_again)
         reading.opened.connect(self._begin)
-        reading.opened.connect(self._show_pins)
-        reading.annotated.connect(self._show_pins)
         reading.restyled.connect(self._follow_focus)
 
     def keyboard_panes(self) -> list[QWidget]:
@@ -299,12 +296,6 @@ class ConversationPane(QWidget):
                 self._post = min(focus.posts)
                 self.text.scroll_to_post(self._post)
                 self.text.reveal(min(focus.sentences))
-
-    def _show_pins(self) -> None:
-        marks = self.reading.annotations
-        if marks.places or self._shows_pins:
-            self.text.show_pins({**dict.fromkeys(marks.pinned, ""), **marks.notes}, marks.dropped)
-        self._shows_pins = bool(marks.places)
 
     def _extend_text_menu(self, menu: QMenu, target: Target) -> None:
         """A sentence of the brief or of the summary alone is a link to its place."""

@@ -1,6 +1,6 @@
 """The thread's text under its brief, by time or by reply, and the Summary view that can take its place."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
@@ -37,6 +37,7 @@ class ThreadText(QStackedWidget):
         reading.replacing.connect(self._keep_place)
         reading.opened.connect(self._load)
         reading.restyled.connect(self._restyle)
+        reading.annotated.connect(self._show_marks)
         reading.refolded.connect(self._arrange)
         reading.cut.connect(self._cut)
         reading.selected.connect(self._show_selection)
@@ -70,11 +71,6 @@ class ThreadText(QStackedWidget):
     def set_by_reply(self, wanted: bool) -> None:
         self.by_reply = wanted
         settings().setValue("order", "reply" if wanted else "time")
-        self._arrange()
-
-    def show_pins(self, pins: Mapping[int, str], dropped: Container[int] = ()) -> None:
-        """Mark pinned sentences, each with its note or "", until the conversation is next loaded."""
-        self._set_pins(pins, dropped)
         self._arrange()
 
     def brief_in_view(self) -> bool:
@@ -161,10 +157,13 @@ class ThreadText(QStackedWidget):
         onward = (firsts[each] for each in self.order[self.order.index(post) :] if each in firsts)
         return next(onward, view.rows[-1] if view.rows else None)
 
-    def _set_pins(self, pins: Mapping[int, str], dropped: Container[int] = ()) -> None:
-        self._notes = NoteRows(self._reading.graph, pins)
-        self.full.emphasis.pinned = self.summary.emphasis.pinned = frozenset(pins)
-        self.full.emphasis.dropped = dropped
+    def _show_marks(self) -> None:
+        marks = self._reading.annotations
+        self._notes = NoteRows(self._reading.graph, marks.notes)
+        self.full.emphasis.dropped = marks.dropped
+        for view in (self.full, self.summary):
+            view.emphasis.pinned, view.emphasis.withheld = marks.pinned.union(marks.notes), marks.withheld
+        self._arrange()
 
     def _keep_place(self) -> None:
         self._kept = self.position(), [self._position_of(self.full, row) for row in self.full.opened]
@@ -175,8 +174,7 @@ class ThreadText(QStackedWidget):
         for view in (self.full, self.summary):
             view.show_page([])
         self.mark_search_terms()
-        self._set_pins({})
-        self._arrange()
+        self._show_marks()
         if same:
             position, folds = self._kept
             for fold in sorted(folds):  # A row's number counts the contents of the open folds above it.

@@ -41,6 +41,7 @@ class Emphasis:
     fragment: Container[int] = ()  # The sentences of the selected fragment.
     pinned: Container[int] = ()
     dropped: Container[int] = ()  # From the summary, by the reader.
+    withheld: Container[int] = ()  # From exports.
     sentence: int | None = None
     sought: re.Pattern[str] | None = None
 
@@ -76,6 +77,7 @@ class PagePainter:
             self._fill(laid.rectangles(*hovered), colours.chosen)
         self._sentences(laid)
         self._blocks.bands(laid)
+        self._withheld(laid)
         self._pins(laid)
         inks = {
             Ink.CLUE: colours.clue,
@@ -198,6 +200,15 @@ class PagePainter:
             spans = list(run)
             if topic is not None and (lines := laid.rectangles(spans[0].start, spans[-1].end)):
                 self._topic_bar(topic, lines, laid.card_left)
+
+    def _withheld(self, laid: RowLayout) -> None:
+        """A grey box, like the bar that will stand in an export. The reader still sees the words."""
+        self._painter.setPen(QColor(self._colours.shared.muted))
+        self._painter.setBrush(QColor(self._colours.border))
+        for span in laid.row.spans:
+            if span.sentence in self._emphasis.withheld:
+                for line in laid.rectangles(span.start, span.end):
+                    self._painter.drawRect(line.toRect().toRectF().adjusted(-1.5, 0.5, 1.5, -1.5))
 
     def _pins(self, laid: RowLayout) -> None:
         """A line under each pinned sentence, and a pin in the right margin where it begins."""

@@ -107,6 +107,10 @@ class PageView(ReadablePage):
                 return [area.translated(0, y) for area in areas]
         return []
 
+    def row_name(self, row: int) -> str:
+        is_withheld = any(span.sentence in self.emphasis.withheld for span in self.rows[row].spans)
+        return dotted(super().row_name(row), "has withheld words" * is_withheld)
+
     def current_row(self) -> int | None:
         rows = (number for number, _, laid in self.in_view if self._target and laid.row is self._target.row)
         return next(rows, None)
@@ -224,7 +228,12 @@ class PageView(ReadablePage):
             self.sentence_chosen.emit(target.sentence)
         self._target, self._by_keyboard = target, True
         row = target.row
-        words = dotted(row.label or "", row.text[target.start : target.end], target.link and target.tip)
+        words = dotted(
+            row.label or "",
+            row.text[target.start : target.end],
+            target.link and target.tip,
+            "withheld" * (target.sentence in self.emphasis.withheld),
+        )
         announce(self, words if target.end else spoken(row))
         if areas := self.area_of(target):
             self._hover(target, self.viewport().mapToGlobal(areas[-1].bottomLeft().toPoint()))

@@ -27,6 +27,7 @@ class Window(Protocol):
     def escape(self) -> None: ...
     def show_manual(self, page: str) -> None: ...
     def show_shortcuts(self) -> None: ...
+    def show_notes(self) -> None: ...
     def show_about(self) -> None: ...
 
 
@@ -93,6 +94,12 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
             "export-graph", "Export the graph…", lambda view: view.sharing.export_graph(), keys="Ctrl+Shift+E"
         ),
         _thread("save-mail", "Save as mail…", lambda view: view.message.save(), keys="Ctrl+S"),
+        _mailbox(
+            "save-listed",
+            "Save the listed messages as mail…",
+            lambda view: view.message.save_listed(view.list.model.ids, view.catalogue.filter.full_query),
+            keys="Ctrl+Shift+S",
+        ),
         _text("print", "Print…", lambda view: view.sharing.print(), keys="Ctrl+P"),
         None,
         _window("close", "Close the folder", lambda window: window.close_mail(), keys="Ctrl+W"),
@@ -132,16 +139,35 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         ),
         _mailbox("star", "Star or unstar", lambda view: view.marking.star(), keys="*"),
         _mailbox("mute", "Mute or unmute", lambda view: view.marking.mute(), keys="X"),
+        _mailbox(
+            "done",
+            "Mark the request as done, or reopen it",
+            lambda view: view.marking.finish_request(),
+            keys="Shift+X",
+        ),
         _mailbox("tag", "Tags…", lambda view: view.marking.tag(), keys="#"),
         None,
         _thread("pin", "Pin the sentence, or unpin it", lambda view: view.marking.pin(), keys="+"),
         _thread("drop", "Drop the sentence, or restore it", lambda view: view.marking.drop(), keys="-"),
         _thread("note", "Write a note…", lambda view: view.marking.write_note(), keys="W"),
+        _thread(
+            "withhold",
+            "Withhold the sentence, or release it",
+            lambda view: view.marking.withhold(),
+            keys="Shift+W",
+        ),
+        _thread(
+            "withhold-message",
+            "Withhold the message, or release it",
+            lambda view: view.marking.withhold_message(),
+            keys="Ctrl+Shift+W",
+        ),
         None,
         _mailbox("join", "Join the selected", lambda view: view.marking.join(), keys="Ctrl+J"),
         _mailbox("split", "Split off from here", lambda view: view.marking.split(), keys="Ctrl+Shift+J"),
         _mailbox("me", "This person is me, or is not", lambda view: view.list.people.claim(), keys="Ctrl+M"),
         None,
+        _always("notes", "All notes…", lambda window: window.show_notes()),
         _mailbox("save-marks", "Save all marks…", lambda view: view.marking.save_to_file()),
         _mailbox("load-marks", "Load marks…", lambda view: view.marking.load_from_file()),
     ),

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-FOR_CONVERSATION = ("toggle-read", "star", "mute", "tag", None, "join")
-FOR_SENTENCE = ("passage", None, "pin", "drop", "note", None, "focus-topic", "focus-branch")
+FOR_CONVERSATION = ("toggle-read", "star", "mute", "done", "tag", None, "join")
+FOR_SENTENCE = ("passage", None, "pin", "drop", "note", "withhold", None, "focus-topic", "focus-branch")
 FOR_MESSAGE = (
     "reply",
     "reply-all",
@@ -15,6 +15,7 @@ FOR_MESSAGE = (
     "copy-link",
     "save-mail",
     "source",
+    "withhold-message",
     None,
     "focus-person",
     "split",

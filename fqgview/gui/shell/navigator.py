@@ -55,8 +55,8 @@ class Navigator(QObject):
         listed.listed.connect(self._follow_list)
         listed.entered.connect(self._enter)
         for page in content.digest, content.chronology:
-            page.view.commanded.connect(self._go_to_destination)
-        self._pane.leaving_for.connect(self._go_to_destination)
+            page.view.commanded.connect(self.go_to_destination)
+        self._pane.leaving_for.connect(self.go_to_destination)
         loader.lost.connect(content.say)
         loader.moved.connect(partial(listed.point_at, reveal=False))
         self._pane.jumping.connect(self._add_to_history)
@@ -72,7 +72,7 @@ class Navigator(QObject):
         )
         go(command.target)
 
-    def _go_to_destination(self, place: Destination) -> None:
+    def go_to_destination(self, place: Destination) -> None:
         self._add_to_history()
         self._open(place.conversation, partial(self._pane.go_to_anchor, place.anchor))
 

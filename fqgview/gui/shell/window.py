@@ -133,6 +133,14 @@ class MainWindow(QMainWindow):
 
         ManualDialog(self, page).show()
 
+    def show_notes(self) -> None:
+        from fqgview.gui.shell.notes_dialog import show_notes
+
+        if view := self.mail_view:
+            show_notes(self, self.workers.database, view.paths, view.navigator.go_to_destination)
+        else:
+            show_notes(self, self.workers.database)
+
     def show_about(self) -> None:
         from fqgview.gui.shell.dialogs import About
 

@@ -37,10 +37,10 @@ class Detail(NamedTuple):
     lines: int = 0  # Of a sentence.
 
 
-INITIALS = Detail(Says.INITIALS, 6, 4, (7, 24), (0.8, 1.3))
+INITIALS = Detail(Says.INITIALS, 6, 4, (7, 36), (0.8, 1.3))
 CRAMPED = Detail(Says.INITIALS, 4, 3, (5, 24), (0.8, 1.3))  # Where even a wrapped tree is too large.
-GIVEN_NAMES = Detail(Says.GIVEN_NAMES, 8, 6, (7, 28), (0.95, 1.25))
-NAMES = Detail(Says.NAMES, 13, 10, (14, 34), (0.9, 1.25))
+GIVEN_NAMES = Detail(Says.GIVEN_NAMES, 8, 6, (7, 40), (0.95, 1.25))
+NAMES = Detail(Says.NAMES, 13, 10, (14, 48), (0.9, 1.25))
 SENTENCES = Detail(Says.SENTENCES, 240, 14, (20, 44), (0.92, 1.7), 5)
 # Those with more than initials, the fullest first.
 DETAILS = (

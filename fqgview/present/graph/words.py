@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container
 from functools import cached_property
 
-from fqgview.analysis.model import Analysis, Verdict
+from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Post
 from fqgview.mail.message import Person
 from fqgview.present.brief import ask_and_ending
@@ -40,7 +40,14 @@ class GraphWords:
         self.ask, self.ending = (
             None if s is None else sentences[s].fragment for s in ask_and_ending(analysis)
         )
-        self.patches = {patch.post: patch for patch in analysis.patches}
+        versions = analysis.series.versions if analysis.series else ()
+        self.patches = {patch.post: patch for version in versions for patch in version.patches}
+        self._patch_numbers = {
+            patch.post: f"{patch.number:02}"
+            for version in versions
+            if version.total > 1
+            for patch in version.patches
+        }
 
     def tag(self, post: Post) -> str:
         """The least that a capsule says: a patch's number, or else initials."""
@@ -61,10 +68,10 @@ class GraphWords:
     def note(self, post: Post) -> str:
         """What goes with the name: a patch's number and title, or else the day."""
         patch = self.patches.get(post.index)
-        return short_line(f"{patch.number} {patch.title}") if patch else day_text(post.date)
+        return short_line(f"{self._patch_number(post)} {patch.title}") if patch else day_text(post.date)
 
     def is_applied(self, post: int) -> bool:
-        return post in self.patches and self.patches[post].verdict is Verdict.APPLIED
+        return post in self.patches and self.patches[post].applied is not None
 
     def sentence(self, fragment: int) -> str:
         """Its best sentence on one line. Of a block of code, the first line and the length."""
@@ -83,9 +90,7 @@ class GraphWords:
     def describe(self, port: Port) -> tuple[str, str]:
         """Who wrote it, when and to what effect; and then what it says."""
         graph, post, fragment = self.graph, self.graph.posts[port.post], port.fragment
-        patch = self.patches.get(post.index)
-        verdict = patch.verdict if patch and patch.verdict is not Verdict.UNANSWERED else ""
-        who = dotted(credit(post), time_text(post.date), verdict)
+        who = dotted(credit(post), time_text(post.date), "applied" * self.is_applied(post.index))
         if fragment is None:
             written = sum(other.author == post.author for other in graph.posts) if post.author else 0
             lit = f"Wrote {counted(written, 'message')} here" if written else ""
@@ -95,8 +100,7 @@ class GraphWords:
         return dotted(who, role, counted(answers, "answer") if answers else ""), self.sentence(fragment)
 
     def _patch_number(self, post: Post) -> str:
-        patch = self.patches.get(post.index)
-        return short_line(patch.number, 12).partition("/")[0] if patch else ""
+        return self._patch_numbers.get(post.index, "")
 
     @cached_property
     def _given_names(self) -> dict[Person | None, str]:
