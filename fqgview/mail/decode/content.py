@@ -124,7 +124,7 @@ class MessageContent:
             children[-1].uncut_size = part.uncut_size
         if part.media_type == "multipart/alternative":
             files = [child for child in children if _is_file(child)]
-            shown = self._read_alternatives([child for child in children if child not in files], depth)
+            shown = self._read_alternatives([child for child in children if not _is_file(child)], depth)
             return shown + [text for file in files for text in self._read(file, depth + 1, after=shown)]
         texts: list[RichText] = []
         for child in children:

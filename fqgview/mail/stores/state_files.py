@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -45,7 +46,7 @@ def read_state(path: Path) -> StateFile | None:
         if file.endswith(PROTON_METADATA):
             return _ProtonMetadata(Path(file))
         if file.endswith(MH_SEQUENCES):
-            return _Sequences(_text(file, _version(file)), int(path.name))
+            return _Sequences(file, int(path.name))
         return _Summary(file, is_behind=_version(file)[0] < _version(path)[0])
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
@@ -57,17 +58,12 @@ def _version(file: str | Path) -> tuple[int, int]:
     return status.st_mtime_ns, status.st_size
 
 
-@lru_cache(maxsize=1)
-def _text(file: str, _version: object) -> str:
-    return Path(file).read_text("latin-1")
-
-
 class _Summary:
     """Thunderbird's .msf. The mbox of an IMAP folder calls every message read, and keeps deleted ones."""
 
     def __init__(self, file: str, is_behind: bool) -> None:
         self._flags, self._last_start, folder = _summary_rows(file, _version(file))
-        self._is_imap = "onlineName" in folder or "ImapMail" in Path(file).parts
+        self._is_imap = bool(folder.get("onlineName")) or "ImapMail" in Path(file).parts
         self._may_lack_deleted = not is_behind and bool(hexadecimal(folder.get("expungedBytes", "")[-8:]))
 
     def apply(self, mail: RawMail) -> Iterator[RawMail]:
@@ -115,18 +111,27 @@ def _start(row: mork.Row) -> int | None:
 class _Sequences:
     """MH's lists of message numbers, such as "unseen: 2 5-9"."""
 
-    def __init__(self, text: str, number: int) -> None:
-        self._names = {
-            name.lower()
-            for name, numbers in re.findall(r"(?m)^(\S+):(.*(?:\n[ \t].*)*)", text)
-            for first, last in re.findall(r"(\d+)(?:-(\d+))?", numbers)
-            if int(first) <= number <= int(last or first)
-        }
+    def __init__(self, file: str, number: int) -> None:
+        edges = _sequence_edges(file, _version(file))
+        self._is_unseen, self._is_flagged = (
+            bisect(edges.get(name, ()), number) % 2 for name in ("unseen", "flagged")
+        )
 
     def apply(self, mail: RawMail) -> Iterator[RawMail]:
-        yield replace(
-            mail, read="unseen" not in self._names, starred=mail.starred or "flagged" in self._names
+        yield replace(mail, read=not self._is_unseen, starred=bool(mail.starred or self._is_flagged))
+
+
+@lru_cache(maxsize=1)
+def _sequence_edges(file: str, _version: object) -> dict[str, list[int]]:
+    """The numbers at which each sequence begins and ends in turn: [2, 3, 5, 10] for "2 5-9"."""
+    return {
+        name.lower(): sorted(
+            edge
+            for first, last in re.findall(r"(\d+)(?:-(\d+))?", numbers)
+            for edge in (int(first), int(last or first) + 1)
         )
+        for name, numbers in re.findall(r"(?m)^(\S+):(.*(?:\n[ \t].*)*)", Path(file).read_text("latin-1"))
+    }
 
 
 class _ProtonMetadata:
