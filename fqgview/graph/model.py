@@ -179,6 +179,9 @@ class Graph:
     def post_of(self, sentence: Sentence) -> Post:
         return self.posts[self.fragments[sentence.fragment].post]
 
+    def sentences_of(self, post: Post) -> list[int]:
+        return [number for fragment in post.fragments for number in self.fragments[fragment].sentences]
+
     def text_of(self, fragment: Fragment) -> str:
         return "".join(self.sentences[i].gap + self.sentences[i].text for i in fragment.sentences)
 

@@ -1,4 +1,4 @@
-"""Explains the text in a quote that its writer never wrote: a banner, an answer, or a stray quote."""
+"""Explains the text in a quote that its present original lacks: a banner, an answer, or a stray quote."""
 
 import re
 from collections.abc import Sequence
@@ -7,14 +7,10 @@ from itertools import takewhile
 
 from fqgview.graph.drafts import Draft
 from fqgview.graph.matching.citations import says_something
-from fqgview.graph.matching.formatted_answers import formatted_answers
 from fqgview.graph.matching.matcher import Matcher
-from fqgview.graph.matching.tagged_answers import tagged_answers
 from fqgview.graph.matching.traced import Run
-from fqgview.graph.matching.voice_runs import Owners, Quoter
 from fqgview.graph.model import Alteration
 from fqgview.graph.recovery import new_stretches
-from fqgview.mail.message import BodySpan, Person
 from fqgview.quoting.lines import SAID, Zone
 from fqgview.quoting.zones.shapes import FIRST_PERSON
 
@@ -30,24 +26,6 @@ class Additions:
     answers: list[Run] = field(default_factory=list)
     strays: list[Run] = field(default_factory=list)
     alterations: list[Alteration] = field(default_factory=list)
-
-
-def find_answers(
-    runs: Sequence[Run], author: Person | None, quoters: Sequence[Quoter], spans: Sequence[BodySpan]
-) -> Owners:
-    """The answers among the new lines of a voice by `author`. `quoters` begins with the nearest.
-
-    They are found by their tag or their formatting, so the original may be absent.
-    """
-    lines = [line for run in runs for line in run]
-    said = [line for line in lines if line.words and line.zone in SAID]
-    found = tagged_answers(lines, author, quoters)
-    for line, owners in formatted_answers(said, quoters[0], spans).items():
-        found[line] = [
-            tagged if tagged is not None else owner
-            for tagged, owner in zip(found.get(line, owners), owners, strict=True)
-        ]
-    return {line: owners for line, owners in found.items() if line.is_new}
 
 
 def added_banner(first_run: Run, matcher: Matcher, original: Draft) -> Run:

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from fqgview.graph.drafts import Draft, Unit
-from fqgview.graph.matching.additions import added_banner, find_answers, sort_additions
+from fqgview.graph.matching.additions import added_banner, sort_additions
 from fqgview.graph.matching.citations import (
     PrefixUse,
     first_source,
@@ -16,6 +16,7 @@ from fqgview.graph.matching.citations import (
 )
 from fqgview.graph.matching.claims import claim_of, is_reply, tracing_order_of_voices
 from fqgview.graph.matching.classify_quotes import QuoteClassifier
+from fqgview.graph.matching.inline_answers import find_answers
 from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
 from fqgview.graph.matching.speakers import Speakers, fits, identify, undisguise
 from fqgview.graph.matching.traced import Run, TracedBody

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from fqgview.library.index.storage import listed
-from fqgview.library.index.versions import link_versions
 from fqgview.library.threading.members import KEPT, READ, STARRED, Member, Neighbourhood
 from fqgview.library.threading.regrouping import families, named_mails, naming, stored_regroupings
 
@@ -44,7 +43,6 @@ def write_conversations(
             member_rows += [(view, *_member(member, number, flags[member.shown])) for member in group]
     connection.executemany(f"INSERT OR REPLACE INTO members VALUES (?{', ?' * 11})", sorted(member_rows))
     connection.executemany(f"INSERT INTO conversations VALUES (?{', ?' * 9})", sorted(conversation_rows))
-    link_versions(connection, view, [*(member.mail for member in members), *around.gone])
 
 
 def _with_families(connection: sqlite3.Connection, view: int, numbers: set[int]) -> set[int]:

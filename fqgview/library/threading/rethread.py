@@ -8,6 +8,7 @@ from itertools import count
 from fqgview.library.index.pool import WorkerPool
 from fqgview.library.index.records import load_message
 from fqgview.library.index.storage import listed, set_state, state, transaction
+from fqgview.library.index.versions import link_versions
 from fqgview.library.index.views import mark_changed
 from fqgview.library.threading.conversations import write_conversations
 from fqgview.library.threading.copies import merge_copies
@@ -27,6 +28,7 @@ def rethread(connection: sqlite3.Connection, view: int, workers: WorkerPool, rem
     batches = _sweep(connection, view, workers, removes)
     if batches > 1:
         _sweep(connection, view, workers, removes, may_defer=False)
+    link_versions(connection, view)
     return batches > 0
 
 
@@ -74,7 +76,8 @@ def regroup(connection: sqlite3.Connection, regroupings: Sequence[Regrouping]) -
     with transaction(connection):
         concerned = [*stored_regroupings(connection), *regroupings]
         set_state(connection, STATE_NAME, json.dumps(regroupings))
-        for (view,) in connection.execute("SELECT id FROM views").fetchall():
+        views = [view for (view,) in connection.execute("SELECT id FROM views")]
+        for view in views:
             if mails := named_mails(connection, view, concerned):
                 around = Neighbourhood(connection, view, {})
                 around.load(mails)
@@ -82,6 +85,8 @@ def regroup(connection: sqlite3.Connection, regroupings: Sequence[Regrouping]) -
                 around.load(mail for member in named for mail in (member.shown, *member.links))
                 write_conversations(connection, view, named, around)
                 mark_changed(connection, view)
+    for view in views:
+        link_versions(connection, view)
     return True
 
 

@@ -1,6 +1,7 @@
-"""Reads the "Label: value" lines of a quoted header."""
+"""Reads the "Label: value" lines of a quoted header or a memo."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,7 +10,7 @@ from fqgview.mail.message import Person
 from fqgview.mail.people import parse_people, parse_person
 from fqgview.mail.phrases import phrases
 from fqgview.quoting.headers.origins import read_origin
-from fqgview.quoting.lines import Line, Origin
+from fqgview.quoting.lines import SAID, Line, Origin, Zone, label
 from fqgview.quoting.zones.shapes import reads_as_prose
 
 OTHER = "other_labels"
@@ -23,6 +24,11 @@ _RUN_ON_LABEL = re.compile(f"({'|'.join(map(re.escape, reversed(_CAPITALISED)))}
 _ADDRESS_LIKE = re.compile(r"[@;<>\[\]]|\w at \w")
 _LONGEST_RECIPIENT_LINES = 150
 _LONGEST_GAP = 8
+_REGARDING = re.compile(r"(?i)\s{0,40}re:\s")
+_LATEST_START = 4  # Lines: a number, a date or a title may come first.
+_LONGEST_HEADER = 30  # Lines.
+_LONGEST_VALUE = 4  # Lines.
+_LONGEST_FIELD = 200
 
 
 def field(text: str) -> tuple[str, str] | None:
@@ -119,3 +125,46 @@ def _last_value_lines(lines: list[Line], number: int, kind: str) -> int:
     width = len(lines[number].raw)
     is_wrapped = len(rest) == 1 and width <= 82 and width + len(rest[0].split()[0]) >= 66
     return int(is_wrapped and not (rest[0].endswith((",", ".", "?", "!")) and len(rest[0].split()) > 2))
+
+
+def label_memo_header(lines: list[Line], is_quoted: bool) -> None:
+    """Label the "To:", "From:" and "Re:" lines that open a memo, or are left of a damaged header."""
+    said = [line for line in lines if line.text and line.zone in SAID]
+    start = next((i for i, line in enumerate(said[:_LATEST_START]) if _kind(line)), None)
+    if start is None or any(reads_as_prose(line.text) for line in said[:start]):
+        return
+    header = list(_fields(said[start : start + _LONGEST_HEADER]))
+    kinds = set(filter(None, map(_kind, header)))
+    is_whole = "subject" in kinds and (bool(kinds & {"from", "to"}) or (len(kinds) > 1 and not start))
+    # Alone, "To: All staff" is a greeting; with a date it may be an itinerary.
+    is_address = kinds - {OTHER, "cc"} in ({"from", "to"}, {"to"})
+    names_author = kinds == {"from"} and "@" in header[0].text  # As git does above somebody's patch.
+    is_remnant = (is_quoted or names_author) and bool(kinds - {"date", "cc", OTHER})
+    if len(said) > start + len(header) and (is_whole or (not start and (is_address or is_remnant))):
+        label(header, Zone.HEADERS)
+
+
+def _kind(line: Line) -> str | None:
+    if len(line.text) > _LONGEST_FIELD:
+        return None
+    if found := field(line.text):
+        return found[0]
+    return "subject" if _REGARDING.match(line.text) and not line.text.endswith((".", "?")) else None
+
+
+def _fields(lines: list[Line]) -> Iterator[Line]:
+    """A value goes on in indented lines; a list of recipients also in others, if a field follows."""
+    doubtful: list[Line] = []
+    last_kind = None
+    for line in lines:
+        if kind := _kind(line):
+            yield from (*doubtful, line)
+            doubtful, last_kind = [], kind
+        elif reads_as_prose(line.text) or len(doubtful) == _LONGEST_VALUE:
+            return
+        elif line.text.startswith(("\t", "    ")) and not doubtful:
+            yield line
+        elif last_kind == "to":
+            doubtful.append(line)
+        else:
+            return

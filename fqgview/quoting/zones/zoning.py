@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from fqgview.mail.people import name_words
-from fqgview.quoting.headers.memos import label_memo_header
+from fqgview.quoting.headers.fields import label_memo_header
 from fqgview.quoting.lines import INTRODUCTIONS, SAID, AnyLine, Line, Voice, Zone
 from fqgview.quoting.voices import Body
-from fqgview.quoting.zones.banners import label_banners
+from fqgview.quoting.zones.boilerplate import (
+    label_banners,
+    label_disclaimers,
+    label_footers,
+    label_short_disclaimers,
+)
 from fqgview.quoting.zones.closings import label_closing
 from fqgview.quoting.zones.code import label_code
-from fqgview.quoting.zones.disclaimers import label_disclaimers, label_short_disclaimers
-from fqgview.quoting.zones.footers import label_footers
 from fqgview.quoting.zones.greetings import begins_with_greeting, is_greeting, is_name
 from fqgview.quoting.zones.patches import label_patches
 from fqgview.quoting.zones.software import label_armour, label_software
