@@ -10,7 +10,8 @@ from enum import StrEnum, auto
 from itertools import accumulate
 
 from fqgview.analysis.length import usual_summary
-from fqgview.analysis.model import Analysis, Patch, Status
+from fqgview.analysis.model import Analysis, Status
+from fqgview.analysis.patches.model import Patch
 from fqgview.graph.model import Graph
 from fqgview.text.words import words
 
@@ -52,7 +53,7 @@ class Brief:
 
     status: Status
     excerpts: tuple[Excerpt, ...]  # As they are shown.
-    patches: tuple[Patch, ...] = ()
+    patches: tuple[Patch, ...] = ()  # Those of the latest version.
 
     def part(self, part: Part) -> tuple[Excerpt, ...]:
         return tuple(excerpt for excerpt in self.excerpts if excerpt.part is part)
@@ -112,7 +113,7 @@ def make_brief(
         own = sorted(sentence for sentence, its_part in parts.items() if its_part is part)
         for topic, sentences in _by_topic(analysis, own) if part is Part.SAID else [(None, own)]:
             excerpts += exchanges.of(sentences, part, topic)
-    return Brief(analysis.status, tuple(excerpts), analysis.patches)
+    return Brief(analysis.status, tuple(excerpts), analysis.series.latest.patches if analysis.series else ())
 
 
 def headline(analysis: Analysis) -> int | None:
@@ -183,14 +184,17 @@ def _parts(analysis: Analysis, frame: Mapping[int, Part], chosen: Iterable[int])
 
 
 def _by_topic(analysis: Analysis, sentences: Sequence[int]) -> list[tuple[int | None, Sequence[int]]]:
-    """The sentences under their topics, the largest topic first. One group, if topics would not help."""
+    """The sentences under their topics, the ask's first and then by size. One group, without topics."""
     graph, groups = analysis.graph, defaultdict(list)
     for sentence in sentences if needs_topics(graph) else ():
         groups[analysis.topic_of[sentence]].append(sentence)
     if len(groups) < 2:
         return [(None, sentences)]
     sizes = Counter(analysis.topic_of[s.index] for s in graph.sentences if s.kind == "prose")
-    return sorted(groups.items(), key=lambda group: (group[0] is None, -sizes[group[0]]))
+    main = [analysis.topic_of[ask] for ask in analysis.understanding.asks[:1]]
+    return sorted(
+        groups.items(), key=lambda group: (group[0] is None, group[0] not in main, -sizes[group[0]])
+    )
 
 
 class _Exchanges:

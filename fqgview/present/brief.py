@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from fqgview.analysis.brief import Excerpt, Part, headline, make_brief, needs_brief, with_context
-from fqgview.analysis.model import BUILT_IN, Analysis, Patch, Topic, Verdict
+from fqgview.analysis.brief import Excerpt, headline, make_brief, needs_brief, with_context
+from fqgview.analysis.model import BUILT_IN, Analysis, Topic
 from fqgview.graph.model import Graph, Sentence
 from fqgview.present.focus import Focus
 from fqgview.present.links import with_short_links
+from fqgview.present.patches import PatchLine, patch_lines
 from fqgview.present.wording import credit, dotted, short_line
 from fqgview.text.counts import counted
 from fqgview.text.display import printable
@@ -16,7 +17,6 @@ from fqgview.text.display import printable
 _LONGEST_SENTENCE = 500  # Characters.
 _CODE_LINES = 3
 _LONGEST_CODE_LINE = 100
-_MOST_TITLED_PATCHES = 4  # In a longer series there is room only for their numbers.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,26 +33,13 @@ class Statement:
 
 
 @dataclass(frozen=True, slots=True)
-class PatchGroup:
-    """The patches that share a verdict, such as "3 acked": "01", "04–05"."""
-
-    heading: str
-    entries: tuple[tuple[str, Patch], ...]  # Each text with its patch, or with the first of its range.
-
-    @property
-    def text(self) -> str:
-        return ", ".join(text for text, _ in self.entries)
-
-
-@dataclass(frozen=True, slots=True)
 class BriefPart:
-    """What stands beside one label (Asked, Said, Patches, Ended, Latest or Open), or under one topic."""
+    """What stands beside one label (Patches, Asked, Said, Ended, Latest or Open), or under one topic."""
 
     label: str
     statements: tuple[Statement, ...] = ()
-    patches: tuple[PatchGroup, ...] = ()
+    patches: tuple[PatchLine, ...] = ()
     topic: Topic | None = None
-    remark: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,25 +62,18 @@ def outline(
 
     With `lit`, it is the outline of a summary with those sentences, however short the conversation is.
     """
-    if lit is None and not needs_brief(analysis):
-        return None
-    brief = make_brief(analysis, focus.sentences if focus else None, lit)
-    if not brief.excerpts:
-        return None
+    patches = patch_lines(analysis.series, focus.posts if focus else None)
+    is_told = lit is not None or needs_brief(analysis)
+    excerpts = make_brief(analysis, focus.sentences if focus else None, lit).excerpts if is_told else ()
     topics: dict[int | None, Topic] = {topic.id: topic for topic in analysis.topics}
-    parts = []
-    for part in Part:
-        if part is Part.ENDED and (
-            patches := [p for p in brief.patches if not focus or p.post in focus.posts]
-        ):
-            parts.append(BriefPart("Patches", patches=_patch_groups(patches)))
-        for topic, excerpts in groupby(brief.part(part), lambda excerpt: excerpt.topic):
-            statements = tuple(_statement(analysis.graph, excerpt) for excerpt in excerpts)
-            parts.append(BriefPart(part.title(), statements, topic=topics.get(topic)))
+    parts = [BriefPart("Patches", patches=patches)] if patches else []
+    for (part, topic), run in groupby(excerpts, lambda excerpt: (excerpt.part, excerpt.topic)):
+        statements = tuple(_statement(analysis.graph, excerpt) for excerpt in run)
+        parts.append(BriefPart(part.title(), statements, topic=topics.get(topic)))
     title = ("In brief" if lit is None else "Summary") + (f": {focus.label}" if focus else "")
     reader = analysis.understanding.read_by
     title = dotted(title, "" if reader == BUILT_IN else f"read by {short_line(reader)}")
-    return BriefOutline(title, tuple(parts), brief.excerpts)
+    return BriefOutline(title, tuple(parts), excerpts) if parts else None
 
 
 def ask_and_ending(analysis: Analysis) -> tuple[int | None, int | None]:
@@ -141,33 +121,3 @@ def _statement(graph: Graph, excerpt: Excerpt) -> Statement:
     sentences = [graph.sentences[index] for index in excerpt.sentences]
     runs = groupby(sentences, lambda sentence: sentence.index if sentence.kind == "code" else None)
     return Statement(credit(graph.post_of(sentences[0])), tuple(tuple(run) for _, run in runs), excerpt.depth)
-
-
-def _patch_groups(patches: Sequence[Patch]) -> tuple[PatchGroup, ...]:
-    groups = []
-    for verdict in Verdict:
-        if own := [patch for patch in patches if patch.verdict is verdict]:
-            if len(patches) <= _MOST_TITLED_PATCHES:
-                entries = [(short_line(f"{patch.number} {patch.title}", 80), patch) for patch in own]
-            elif verdict is Verdict.UNANSWERED:
-                entries = _ranges(own)
-            else:
-                entries = [(_short_name(patch), patch) for patch in own]
-            groups.append(PatchGroup(f"{len(own)} {verdict.value}", tuple(entries)))
-    return tuple(groups)
-
-
-def _short_name(patch: Patch) -> str:
-    return short_line(patch.number.partition("/")[0] or patch.title, 30)
-
-
-def _ranges(patches: Sequence[Patch]) -> list[tuple[str, Patch]]:
-    """Patches 01, 02, 03 and 07 as "01–03" and "07"."""
-    runs: list[list[Patch]] = []
-    for patch in patches:
-        before, own = _short_name(runs[-1][-1]) if runs else "", _short_name(patch)
-        if before.isdecimal() and own.isdecimal() and int(own) == int(before) + 1:
-            runs[-1].append(patch)
-        else:
-            runs.append([patch])
-    return [("–".join(map(_short_name, run[:1] + run[1:][-1:])), run[0]) for run in runs]

@@ -73,9 +73,6 @@ def stem_function(language: str) -> Callable[[str], str]:
     return stem
 
 
-_algorithm = stem_function
-
-
 def cjk_phrases(run: str) -> list[str]:
     """What stands between the stop words in a run of Chinese or Japanese."""
     return _CJK_CONTENT.findall(_cjk_stop_words().sub(" ", run))

@@ -135,3 +135,18 @@ def test_a_confirmation_brings_what_it_confirms():
 def test_the_last_word_is_no_sign_off_torn_item_log_or_question(text):
     graph = thread([MESSAGES[0], MESSAGES[3], ("Ben", text)])
     assert graph.post_of(graph.sentences[analyse(graph).understanding.last_word]).index == 1
+
+
+def test_the_last_word_of_a_long_debate_is_not_its_closing_tangent():
+    debate = [(f"P{n}", f"I think the fountain pump stalls because seal{n} leaks.") for n in range(24)]
+    tangent = [
+        (f"Q{n}", f"I think the summer fair should sell cake{n} because it is cheap.") for n in range(3)
+    ]
+    graph = thread([MESSAGES[0], *debate, *tangent])
+    assert "pump" in graph.sentences[analyse(graph).understanding.last_word].text
+
+
+def test_a_robots_report_is_neither_the_last_word_nor_in_the_summary():
+    report = "kbuild test robot", "Your patch causes a warning because the pump driver lacks a header."
+    analysis = analyse(graph := thread([MESSAGES[0], MESSAGES[3], report]))
+    assert analysis.ranking[-1] == len(graph.sentences) - 1 != analysis.understanding.last_word

@@ -7,13 +7,12 @@ from mailbuilder import graph_of, mail
 from springfair import BEN, CLEO
 
 from fqgview.analysis.length import word_counts
-from fqgview.analysis.model import Analysis, Patch, Understanding, Verdict
+from fqgview.analysis.model import Analysis, Understanding
 from fqgview.export.formats import render
 from fqgview.export.html.printable import printable
 from fqgview.present import brief as wording
 from fqgview.present.focus import Focus
 from fqgview.present.pages.brief import brief_card
-from fqgview.present.pages.rows import Command, CommandKind
 from fqgview.present.pages.summary import SummaryPage
 from fqgview.present.selection import Selection
 from fqgview.present.summary import LONGEST, Summary
@@ -28,11 +27,11 @@ GRAPH = graph_of(
 ASK, NEW, TIMER, MINE, RESET, FOUND, CODE, MANUAL, FIXED = range(9)
 
 
-def given(*key, patches=(), **found):
+def given(*key, **found):
     """An analysis whose usual summary is the ask and the `key` sentences."""
     nothing, found = ((),) * 9, Understanding(asks=(ASK,), **found)
     ranking = (ASK, *key, *(s for s in (found.ending, *found.open_questions) if s))
-    return Analysis(GRAPH, ranking, (), (None,) * 9, nothing, nothing, understanding=found, patches=patches)
+    return Analysis(GRAPH, ranking, (), (None,) * 9, nothing, nothing, understanding=found)
 
 
 @pytest.fixture(autouse=True)
@@ -103,36 +102,18 @@ def test_the_summary_view_is_the_same_outline_and_keeps_its_rows_as_it_grows():
     assert [row.spans[0].sentence for row in whole[1:-1]] == [ASK, TIMER, MANUAL, FIXED]
 
 
-def test_a_long_series_is_told_by_number_and_a_short_one_by_title():
-    verdicts = {2: Verdict.APPLIED, 3: Verdict.ACKED, 7: Verdict.ACKED, 9: Verdict.QUESTIONED}
-    patches = tuple(
-        Patch(
-            1,
-            f"{n:02}/10",
-            f"pump: part {n}",
-            verdicts.get(n, Verdict.UNANSWERED),
-            MANUAL if n == 9 else None,
-        )
-        for n in range(1, 11)
-    )
-    assert lines(given(patches=patches))[1:5] == [
-        ("Patches", "1 applied: 02"),
-        ("", "2 acked: 03, 07"),
-        ("", "1 questioned: 09"),
-        ("", "6 unanswered: 01, 04–06, 08, 10"),
-    ]
-    rows = brief_card(GRAPH, wording.outline(given(patches=patches[-2:])))
-    assert rows[2].text == "1 questioned: 09/10 pump: part 9"
-    assert [row.hotspots[0].command for row in rows[2:4]] == [
-        Command(CommandKind.GO_TO_SENTENCE, MANUAL),
-        Command(CommandKind.GO_TO_POST, 1),
-    ]
+def test_the_heading_names_any_reader_but_the_built_in_one():
+    assert wording.outline(given()).title == "In brief"
+    assert wording.outline(given(read_by="owl-7b")).title == "In brief · read by owl-7b"
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "html", "pdf"])
 def test_the_brief_leads_an_export(format):
-    patches = (Patch(1, "1/1", "oil the pump", Verdict.ACKED),)
-    selections = [Selection(given(ending=FIXED, patches=patches), frozenset({NEW}))]
-    text = printable(selections).html if format == "pdf" else "".join(render(format, selections))
-    expected = "In brief", "Asked", "pump stop", "1 acked", "Ended", "That fixed it.", "It is new."
+    selections = [Selection(given(ending=FIXED), frozenset({NEW}))]
+    text = (
+        "".join(map(str, printable(selections).parts))
+        if format == "pdf"
+        else "".join(render(format, selections))
+    )
+    expected = "Asked", "pump stop", "It is new.", "Ended", "That fixed it."
     assert (places := [text.index(words) for words in expected]) == sorted(places)

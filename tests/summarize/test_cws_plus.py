@@ -1,11 +1,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from pumpthread import PUMP, place_of
 from sketch import prose_of, sketch
 
 from fqgview.analysis.analyse import analyse
-from fqgview.analysis.discourse.ranking import vote_features
+from fqgview.analysis.discourse.chances import predict
+from fqgview.analysis.discourse.ranking import Ranker, vote_features
 from fqgview.analysis.length import Length
 from fqgview.analysis.linear import linear_models
 from fqgview.analysis.weights import load_model
@@ -71,3 +73,15 @@ def test_an_automatic_reply_ranks_last():
     automatic = replace(graph.posts[1], message=replace(graph.posts[1].message, automatic=True))
     assert analyse(graph).ranking[-1] == 2
     assert analyse(replace(graph, posts=(graph.posts[0], automatic, graph.posts[2]))).ranking[-1] == 1
+
+
+@pytest.mark.parametrize("claim", [5, 25, 45])
+def test_in_a_long_thread_a_sentence_gains_from_its_other_half(claim):
+    claims = [f"We should buy item{n} for shed{n} because barn{n} lacks part{n} now." for n in range(1, 51)]
+    answers = [f"That plan fails because crate{n} blocks gate{n} in lane{n} all winter." for n in range(50)]
+    edges = [(post, 0 if post <= 50 else post - 50) for post in range(1, 101)]
+    prose = prose_of("What should we buy for the farm?", *claims, *answers, edges=edges)
+    models = {**linear_models("discourse", "en"), **linear_models("key-points", "en")}
+    ranker = Ranker(prose, models, load_model("cws-plus"), predict(prose, models))
+    with_it, without_it = (ranker.ranking([0, first], []).tolist() for first in (claim + 50, claim + 51))
+    assert with_it.index(claim) < without_it.index(claim)

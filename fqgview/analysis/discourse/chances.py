@@ -6,17 +6,21 @@ import numpy as np
 from scipy.special import expit
 
 from fqgview.analysis.arrays import Floats, best_first
+from fqgview.analysis.discourse.context import dependence
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import Models, all_logits, sentence_ngrams
 from fqgview.analysis.patches.series import is_about_patches
 from fqgview.analysis.prose import Prose
+from fqgview.analysis.request_wording import says
 from fqgview.analysis.turns import Turns
+from fqgview.mail.message import Message
 from fqgview.text.cues import Cue
 
 LEAST_FOR_A_REQUEST = 0.35
 # "Please let me know if you have any questions" has all the words of a request, and seldom is one.
 OFFER_SHARE = 0.5
 LATER_ASK_SHARE = 0.4
+TORN_ASK_SHARE = 0.3
 # Anything longer is a list or a log that has lost its lines, and too long to show as one point.
 MOST_WORDS = 80
 
@@ -48,14 +52,19 @@ def likeliest_ask(prose: Prose, chances: Chances) -> int:
     """
     turns = prose.once(Turns)
     last, later = (0, 0) if is_about_patches(prose.graph) else (turns.opening, LATER_ASK_SHARE)
-    return int(best_first(chances.ask * np.where(turns.of_sentence <= last, 1, later))[0])
+    whole = np.where(prose.once(dependence).is_torn, TORN_ASK_SHARE, 1)
+    return int(best_first(chances.ask * whole * np.where(turns.of_sentence <= last, 1, later))[0])
 
 
 def written_by_people(prose: Prose) -> Prose:
-    """The prose without automatic replies, which answer nothing. The same object, if there are none."""
+    """The prose without automatic replies and robots' reports, which answer nothing."""
     graph = prose.graph
-    automatic = {post.index for post in graph.posts if post.message and post.message.automatic}
+    automatic = {post.index for post in graph.posts if post.message and _is_by_a_program(post.message)}
     if not automatic or automatic.issuperset(prose.post.tolist()):
         return prose
     edges = tuple(edge for edge in graph.edges if graph.fragments[edge.source].post not in automatic)
     return Prose(replace(graph, edges=edges), without_posts=automatic)
+
+
+def _is_by_a_program(message: Message) -> bool:
+    return message.automatic or (message.sender is not None and says("robot_name", message.sender.name))

@@ -32,7 +32,7 @@ class Dependence(NamedTuple):
     in_own_post: dict[int, tuple[int, ...]]  # By the graph's numbers.
     on_earlier_post: Bools
     confirms: Bools  # It says that something worked, and not what.
-    is_torn: Bools  # A list item or a lead-in whose other half cannot be given.
+    is_torn: Bools  # A list item, a lead-in or the rest of a sentence, whose other half cannot be given.
 
 
 def dependence(prose: Prose) -> Dependence:
@@ -47,12 +47,12 @@ def dependence(prose: Prose) -> Dependence:
     confirms = (cues[Cue.SUCCESS] | cues[Cue.CONFIRMATION] | cues[Cue.ACCEPTANCE]) & ~prose.is_question
     confirms &= leans | (stems < 2 * ENOUGH_STEMS)
     can_be_leaned_on = (stems >= ENOUGH_STEMS) & ~cues[Cue.COURTESY]
-    found = Dependence({}, np.zeros(len(prose), bool), confirms, np.zeros(len(prose), bool))
+    found = Dependence({}, np.zeros(len(prose), bool), confirms, _resumes(prose))
     for place, sentence in enumerate(prose.sentences):
         index, is_item = sentence.index, bool(BULLET.match(sentence.text))
         before = _lead_in(graph, index) if is_item else _interrupted_start(graph, index)
         after = _continuation(graph, index) or _reservation(prose, place)
-        found.is_torn[place] = (is_item and not before) or (sentence.text.endswith(_COLONS) and not after)
+        found.is_torn[place] |= (is_item and not before) or (sentence.text.endswith(_COLONS) and not after)
         is_completed = after and not cues[Cue.REFERENCE][place]
         if not (before or is_completed) and (leans[place] or confirms[place]):
             if place and prose.fragment[place - 1] == sentence.fragment and can_be_leaned_on[place - 1]:
@@ -105,6 +105,13 @@ def _best_of_groups(group: Ints, values: Floats) -> dict[int, int]:
     order = np.argsort(values, kind="stable")
     order = order[values[order] > 0]
     return dict(zip(group[order].tolist(), order.tolist(), strict=True))
+
+
+def _resumes(prose: Prose) -> Bools:
+    """Whether each sentence goes on, in lower case, after code or a quote. Some never use capitals."""
+    is_lower = np.array([bool(_LOWER_CASE_WORD.match(text)) for text in prose.texts], bool)
+    resumes: Bools = is_lower & (2 * np.bincount(prose.post, is_lower) < np.bincount(prose.post))[prose.post]
+    return resumes
 
 
 def _reservation(prose: Prose, place: int) -> tuple[int, ...]:

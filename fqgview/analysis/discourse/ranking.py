@@ -21,17 +21,21 @@ SHORT, LONG = 800, 1_100
 KEY_POINT_SHARE = 0.9
 # The chances of being a position and the outcome add this much to that of being any key point.
 POSITION_WEIGHT, OUTCOME_WEIGHT = 0.4, 1.8
-# Reading a sentence costs its words, so many more, and this share of the words that it needs beside it.
-SENTENCE_COST, CONTEXT_COST = 2, 0.1
+# Reading a sentence costs its words, and more: from 2 among 100 sentences to 10 among 300, since the
+# terse ones of a long debate seldom stand alone. It also costs a share of the words that it needs beside it.
+SENTENCE_COST = (100, 300), (2, 10)
+CONTEXT_COST = 0.1
 # Choosing one by one takes time for each choice. The rest follow by their value at that point.
 MOST_CHOSEN = 40
 # Factors on the value of a sentence:
 TERSE_FACTOR = 0.5  # "No way!" is cheap, but tells nothing.
 NO_POSITION_FACTOR = 0.5
-OTHER_HALF_FACTOR = 1.2  # What it answers, or its answer, has been chosen.
+OTHER_HALF_FACTOR = 1.3  # What it answers, or its answer, has been chosen.
 LOG_STOP_WORDS = 0.3  # A log line has less than this share of the stop words of running text.
 # A reply is about the main matter if it has a statement with this share of the worth of the best one.
 LAST_WORD_SHARE = 0.45
+MANY_TURNS = 20  # From here on, the last messages are often a tangent.
+LEAST_LIKENESS = 0.001
 HARMLESS_OVERLAP = 0.6
 TYPICAL_VOTES = 0.3
 LEAST_VOTES = 0.01
@@ -89,7 +93,7 @@ class Ranker:
         # From 0 in a short thread to 1 in a long one, where a minute's words are few and must not be wasted.
         self._scarcity = float(np.clip(np.log(max(1, words.sum()) / SHORT) / np.log(LONG / SHORT), 0, 1))
         share = KEY_POINT_SHARE * self._scarcity
-        cost = words + SENTENCE_COST + CONTEXT_COST * _context_words(prose, words)
+        cost = words + np.interp(len(prose), *SENTENCE_COST) + CONTEXT_COST * _context_words(prose, words)
         value = voted ** (1 - share) * self._key_point**share / cost**self._scarcity
         value *= np.where(self._is_no_position, NO_POSITION_FACTOR, 1)
         overlap = overlap_with_better(prose, best_first(value))
@@ -102,6 +106,8 @@ class Ranker:
         worth = self._key_point * is_statement * (turns.of_sentence > turns.opening)
         if not worth.any():
             return None
+        if turns.count >= MANY_TURNS:
+            worth *= _on_the_matter(prose)[turns.of_sentence]
         last = turns.of_sentence[worth >= LAST_WORD_SHARE * worth.max()].max()
         return int(best_first(worth * (turns.of_sentence == last))[0])
 
@@ -134,7 +140,7 @@ def vote_features(prose: Prose, key_point: LinearModel) -> dict[str, Floats]:
 
 
 def _is_no_position(prose: Prose) -> Bools:
-    """Whether each sentence is pasted, logged, only polite, or torn from its list."""
+    """Whether each sentence is pasted, logged, only polite, torn from its other half, or in a changelog."""
     graph, table = prose.graph, prose.once(evidence)
     is_nobodys = np.array([post.recovered and post.author is None for post in graph.posts])[prose.post]
     is_pasted = is_nobodys & ~is_nobodys.all()
@@ -142,8 +148,20 @@ def _is_no_position(prose: Prose) -> Bools:
     is_sign_off = (
         prose.cues[Cue.COURTESY] & (prose.stem_count <= ENOUGH_STEMS) & ~prose.cues[Cue.CONFIRMATION]
     )
-    found: Bools = is_pasted | is_log | is_sign_off | prose.once(dependence).is_torn
+    revised = (
+        [version.post for version in prose.series.versions if version.number > 1] if prose.series else []
+    )
+    is_changelog = np.isin(prose.post, revised) & (table["list item"] > 0)
+    found: Bools = is_pasted | is_log | is_sign_off | is_changelog | prose.once(dependence).is_torn
     return found
+
+
+def _on_the_matter(prose: Prose) -> Floats:
+    """For each turn, 1 if it shares as much with the opening as most turns do, and otherwise less."""
+    turn = prose.once(Turns).of_sentence
+    likeness = np.bincount(turn, prose.once(evidence)["like the opening"]) / np.sqrt(np.bincount(turn))
+    share: Floats = np.minimum(1, (likeness + LEAST_LIKENESS) / (np.median(likeness) + LEAST_LIKENESS))
+    return share
 
 
 def _context_words(prose: Prose, words: Ints) -> Floats:

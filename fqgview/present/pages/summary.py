@@ -13,6 +13,7 @@ from fqgview.present.pages.block_rows import block_rows
 from fqgview.present.pages.brief import PlacedRow, placed_rows
 from fqgview.present.pages.marks import Ink
 from fqgview.present.pages.rows import Command, CommandKind, Row, Style, card, text_row
+from fqgview.present.patches import PatchLine, patch_row
 from fqgview.present.summary import Summary, without_dropped
 from fqgview.present.wording import credit, short_line
 
@@ -30,6 +31,7 @@ class SummaryPage:
         self._plain = [list(_linked_rows(formatter, sentence.index)) for sentence in graph.sentences]
         self._named: dict[int, list[Row]] = {}
         self._quoted: dict[tuple[int, int], Row] = {}
+        self._patches: dict[PatchLine, Row] = {}
         self._shown: dict[PlacedRow, Row] = {}
 
     def rows(
@@ -49,9 +51,14 @@ class SummaryPage:
             return []
         if self._opening.text != story.title:
             self._opening = replace(self._opening, text=story.title)
-        placed = placed_rows(self._graph, story, statement_rows)
+        placed = placed_rows(story, statement_rows, self._patch_row)
         self._shown = {each: self._shown.get(each) or each.finished() for each in placed}
         return [self._opening, *self._shown.values(), self._end]
+
+    def _patch_row(self, line: PatchLine) -> Row:
+        if line not in self._patches:
+            self._patches[line] = patch_row(line, lambda same: same)
+        return self._patches[line]
 
     def _named_rows(self, sentence: int, name: str) -> list[Row]:
         """The rows of a sentence that opens a statement. Code, a table or a list starts below the name."""
