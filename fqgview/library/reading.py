@@ -142,7 +142,7 @@ def find_message(connection: sqlite3.Connection, view: int, message_id: str) -> 
 
 def find_keys(connection: sqlite3.Connection, view: int, keys: Iterable[str]) -> str | None:
     row = connection.execute(
-        f"""SELECT id FROM members CROSS JOIN {_ITS_CONVERSATION}
+        f"""SELECT id FROM members INDEXED BY members_by_key CROSS JOIN {_ITS_CONVERSATION}
         WHERE members.view = ? AND key IN (SELECT value FROM json_each(?))
         ORDER BY conversations.date DESC""",
         [view, listed(keys)],
@@ -156,7 +156,8 @@ def raw(connection: sqlite3.Connection, view: int, message: Message) -> bytes:
 
     reader = StoreReader()
     for path, start, mark in connection.execute(
-        """SELECT path, start, checksum FROM members CROSS JOIN mails ON mails.id = members.mail
+        """SELECT path, start, checksum FROM members INDEXED BY members_by_key
+        CROSS JOIN mails ON mails.id = members.mail
         CROSS JOIN copies USING (mail) CROSS JOIN covered USING (file, view)
         WHERE members.view = ? AND key = ? AND shown = members.mail ORDER BY start IS NULL""",
         [view, message.key],

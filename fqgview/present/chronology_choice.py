@@ -7,7 +7,7 @@ from fqgview.graph.model import Post
 from fqgview.library.model import Extras
 from fqgview.library.search.hits import Circumstances, PostMatcher, locate, sentences_of
 from fqgview.library.search.query import Property, Query
-from fqgview.present.chronology import moments
+from fqgview.present.clocks import post_moments
 from fqgview.present.selection import Selection
 
 
@@ -33,6 +33,8 @@ def chronicle(summary: Selection, query: Query, facts: UserFacts) -> Selection:
     """
     graph = summary.graph
     marked = summary.annotations.adjust(summary.annotations.notes)
+    if Property.WITHHELD in query.leaves():
+        marked |= summary.annotations.withheld
     hits = frozenset(locate(query, graph) if query.terms("") else ())
     matcher = _matcher(summary, facts)
     matching = matcher.posts(query)
@@ -46,7 +48,7 @@ def chronicle(summary: Selection, query: Query, facts: UserFacts) -> Selection:
         matching = own or matching
     rank = {sentence: place for place, sentence in enumerate(summary.analysis.ranking)}
     selected, wordless = set(marked), set()
-    asks_for_marks = not {Property.PIN, Property.NOTE}.isdisjoint(query.leaves())
+    asks_for_marks = not {Property.PIN, Property.NOTE, Property.WITHHELD}.isdisjoint(query.leaves())
     for post in matching:
         sentences = frozenset(sentences_of(graph, post))
         kept = sentences - summary.annotations.dropped
@@ -68,6 +70,5 @@ def _matcher(selection: Selection, facts: UserFacts) -> PostMatcher:
         Property.PIN: annotations.pinned,
         Property.WITHHELD: annotations.withheld,
     }
-    return PostMatcher(
-        graph, Circumstances(facts.own_addresses, facts.unread, facts.extras, marked, moments(graph))
-    )
+    moments = [moment.seconds for moment in post_moments(graph, selection.clocks)]
+    return PostMatcher(graph, Circumstances(facts.own_addresses, facts.unread, facts.extras, marked, moments))

@@ -60,6 +60,7 @@ CREATE TABLE members (
     view INT, mail INT, flags INT, shown INT, key TEXT, links TEXT, conversation INT,
     read INT, starred INT, date REAL, bulk INT, has_attachment INT, PRIMARY KEY (view, mail)
 ) WITHOUT ROWID;
+CREATE INDEX members_by_key ON members (key);
 CREATE INDEX members_by_conversation ON members (conversation, view);
 -- Those that the user has split from each other share a `family`.
 CREATE TABLE conversations (
