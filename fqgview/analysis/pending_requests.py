@@ -16,7 +16,7 @@ from fqgview.analysis.request_wording import (
 )
 from fqgview.graph.model import Aside, Graph, Post, Sentence
 from fqgview.mail.message import Message, Person
-from fqgview.mail.people import name_words, same_person, untagged
+from fqgview.mail.people import may_be_same_person, name_words, same_person, untagged
 from fqgview.quoting.lines import Zone
 from fqgview.text.deadlines import Deadline, find_deadline
 from fqgview.text.words import words
@@ -94,7 +94,7 @@ def _unanswered(
         if not answerers:
             yield PendingRequest(_handle(asker), True, *request)
         for person in _addressees(graph, post, message, sentence, bool(deadline)):
-            if not any(_is_same(person, other) for other in (asker, *answerers)):
+            if not (_is_same(person, asker) or _has_answered(person, answerers, message)):
                 yield PendingRequest(_handle(person), False, *request)
 
 
@@ -111,6 +111,12 @@ def _answerers(graph: Graph, post: Post) -> set[Person]:
             if not is_askers and later.author and not (later.message and later.message.automatic):
                 found |= {later.author, (later.message and later.message.sender) or later.author}
     return found
+
+
+def _has_answered(person: Person, answerers: set[Person], request: Message) -> bool:
+    """People answer from other addresses too. Where only one was asked, a likeness of names is enough."""
+    is_alike = may_be_same_person if len(request.to) == 1 and not request.list_id else _is_same
+    return any(_is_same(person, other) or is_alike(person, other) for other in answerers)
 
 
 def _addressees(

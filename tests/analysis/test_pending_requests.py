@@ -105,6 +105,17 @@ def test_a_reply_to_all_asks_whoever_it_answers_unless_it_turns_to_everybody():
     assert pending(opening, reply("Could anyone send me the log?", BEN, To=both))[0] == {"ada", "cleo"}
 
 
+def test_an_answer_from_another_address_of_the_one_who_was_asked_answers():
+    answer = reply("The log is on the shelf.", "Ben Okafor <ben@home.example>")
+    assert pending(first(To="b.okafor@example.org"), answer)[0] == set()
+    assert pending(first(To="c.marsh@example.org"), answer)[0] == {"c.marsh"}
+
+
+def test_a_nickname_at_the_start_of_a_message_says_who_is_meant():
+    both = f"{BEN}, Robert Hale <hale@example.org>"
+    assert pending(first(f"Bob - the kiln is cold now. {ASK}", To=both))[0] == {"hale"}
+
+
 def test_an_address_with_a_tag_is_the_same_mailbox():
     request = first(To="ben+kilns@example.org")
     assert pending(request)[0] == {"ben"}
