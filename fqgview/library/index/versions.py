@@ -24,10 +24,8 @@ def patch_record(message: Message) -> str | None:
     return json.dumps(mail) if mail else None
 
 
-def link_versions(connection: sqlite3.Connection, view: int, changed: object = None) -> None:
+def link_versions(connection: sqlite3.Connection, view: int) -> None:
     """Bring the table `versions` up to date with the view's conversations."""
-    if changed is not None:  # The call for each batch, which is about to go.
-        return
     values = {"view": view}
     with transaction(connection, writes=False):
         homes = dict(connection.execute(f"SELECT patches.mail, conversation FROM {_SHOWN}", values))
