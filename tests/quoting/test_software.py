@@ -79,6 +79,11 @@ def test_in_place_of_the_writers_words(text):
         "Use Google Calendar\n\nIt has all the dates of the rehearsals.",
         "We could meet on Zoom\nhttps://example.org/poll\nhttps://example.org/agenda",
         "Sent from the front office this morning.",
+        "Sent from the front desk.",
+        f"Sent via WeTransfer {LINK}",
+        "I sent you an encrypted email.\nPlease open the message today.",
+        "This email was marked as spam, sorry for the delay.",
+        "Removed trackers from the website.",
         "Sent with apologies for the delay.",
         "Sent to the printer by Spark Design.",
         "When\n\nThe second Saturday in May suits everybody.",
@@ -87,3 +92,12 @@ def test_in_place_of_the_writers_words(text):
 @pytest.mark.parametrize("above", ["", POINT])
 def test_what_a_person_wrote_stays(above, text):
     assert words_said(f"{above}\n\n{text}") == f"{above} {text}".split()
+
+
+def test_the_writer_may_go_on_below_a_pasted_invitation():
+    text = f"{POINT}\n\nInvitation from Google Calendar\n\nLearn more {LINK}\n\nCan you come?"
+    assert words_said(text) == f"{POINT} Can you come?".split()
+
+
+def test_a_spam_report_that_somebody_shows_is_said():
+    assert {"filter", "SPF_FAIL"} <= set(words_said(f"My spam filter says:\n\n{SPAM_TABLE}"))

@@ -13,7 +13,7 @@ from fqgview.paths import resource
 from fqgview.quoting.lines import Line, Zone, label
 from fqgview.quoting.zones.shapes import FIRST_PERSON, FULL_LINE, is_divider, reads_as_prose
 from fqgview.text.archive_quirks import without_lost_indent
-from fqgview.text.patterns import has_url
+from fqgview.text.patterns import BULLET, has_url
 from fqgview.text.words import words
 
 _ARMOUR = re.compile(r"(?:- ){0,9}-----(BEGIN|END) PGP ([A-Z ]{1,20})-----")
@@ -95,12 +95,18 @@ def _end(template: Template, lines: list[Line], first: int) -> int:
     else:
         end = _end_of_cues(template, lines, below) if template.cues else first + 1
     if not end or template.extent == "rest":
-        return end and len(lines)
+        said = (n for n in range(end, below.stop) if not template.closes and _speaks(lines[n].text))
+        return end and next(said, len(lines))
     if template.extent == "paragraph":
         gaps = (n for n in range(end, end + _LONGEST_FOOTER) if n == len(lines) or not lines[n].text)
         return next(gaps, 0)
     is_cut_short = end == first + 1 < len(lines) and _runs_on(lines[first].text, lines[end].text)
     return 0 if is_cut_short else end
+
+
+def _speaks(text: str) -> bool:
+    """A list in a template may hold people's words, such as the subjects of commits."""
+    return bool(FIRST_PERSON.search(text) or text.endswith("?")) and not BULLET.match(text)
 
 
 def _runs_on(above: str, text: str) -> bool:
