@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from fqgview.graph.model import Post
 from fqgview.library.model import Extras
-from fqgview.library.search.hits import Circumstances, PostMatcher, locate, sentences_of
+from fqgview.library.search.hits import Circumstances, PostMatcher, locate
 from fqgview.library.search.query import Property, Query
 from fqgview.present.clocks import post_moments
 from fqgview.present.selection import Selection
@@ -43,14 +43,14 @@ def chronicle(summary: Selection, query: Query, facts: UserFacts) -> Selection:
         own = [
             p
             for p in matching
-            if hits.intersection(sentences_of(graph, p)) or matcher.holds_outside_body(words, p)
+            if hits.intersection(graph.sentences_of(p)) or matcher.holds_outside_body(words, p)
         ]
         matching = own or matching
     rank = {sentence: place for place, sentence in enumerate(summary.analysis.ranking)}
     selected, wordless = set(marked), set()
     asks_for_marks = not {Property.PIN, Property.NOTE, Property.WITHHELD}.isdisjoint(query.leaves())
     for post in matching:
-        sentences = frozenset(sentences_of(graph, post))
+        sentences = frozenset(graph.sentences_of(post))
         kept = sentences - summary.annotations.dropped
         if asks_for_marks and sentences & marked:
             continue

@@ -7,7 +7,7 @@ from itertools import islice
 
 from fqgview.graph.model import Graph, Post, Sentence
 from fqgview.library.model import Extras
-from fqgview.library.search.hits import admitted_posts, locate, names_posts, sentences_of
+from fqgview.library.search.hits import admitted_posts, locate, names_posts
 from fqgview.library.search.patterns import literal_pattern, terms_pattern
 from fqgview.library.search.query import Query
 from fqgview.present.wording import credit, short_line
@@ -40,7 +40,7 @@ class _FilePassage:
 def hits(query: Query, graph: Graph, extras: Mapping[str, Extras] | None = None) -> Hits:
     found = tuple(locate(query, graph))
     if in_file := _better_in_file(query, graph, found, extras or {}):
-        landing = next(iter(sentences_of(graph, in_file.post)), None)
+        landing = next(iter(graph.sentences_of(in_file.post)), None)
     else:
         landing = _landing(query, graph, found)
     return Hits(found, pattern(query, graph.language), landing)

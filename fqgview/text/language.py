@@ -64,13 +64,22 @@ def other_language(text: str) -> str | None:
     sample = text[:SAMPLE_CHARACTERS]
     if not sample.isascii() and (by_script := _by_script(sample)):
         return by_script
-    if len(_foreign_stop_words().intersection(sample.lower().encode(errors="replace").split())) < MIN_HITS:
-        return None  # So is most mail, and this is far quicker than counting.
+    if _is_plainly_english(sample):
+        return None
     found, hits = _stop_word_hits(sample)
     english = hits.pop("en")
     best = max(hits, key=hits.__getitem__)
     is_main_language = found[best] >= MIN_HITS and hits[best] >= english
     return best if is_main_language or len(set(words(sample)) & _own(best)) >= HITS_BESIDE_ENGLISH else None
+
+
+def _is_plainly_english(sample: str) -> bool:
+    """So is most mail, and this is far quicker than weighing each language."""
+    pieces = sample.lower().split()
+    foreign = len(_foreign_stop_words().intersection(pieces))
+    if foreign < MIN_HITS:
+        return True
+    return foreign < HITS_BESIDE_ENGLISH and len(stop_words("en").intersection(pieces)) > 2 * foreign
 
 
 def _by_script(sample: str) -> str | None:
@@ -115,8 +124,8 @@ def _own(language: str) -> frozenset[str]:
 
 
 @cache
-def _foreign_stop_words() -> frozenset[bytes]:
-    return frozenset(word.encode() for language in LATIN_LANGUAGES for word in _own(language))
+def _foreign_stop_words() -> frozenset[str]:
+    return frozenset(word for language in LATIN_LANGUAGES for word in _own(language))
 
 
 @cache

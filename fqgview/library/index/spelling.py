@@ -19,15 +19,18 @@ _USUAL_STAND_INS = "łl Łl øo Øo đd Đd ħh Ħh ıi ßss ẞss æae Æae œo
 _HALF_WIDTH_KANA = re.compile("[\uff66-\uff9f]+")
 
 # A pattern that begins with a fixed character is searched for ten times as fast as one for all signs.
-_SIGN_AND_WORD = [
-    re.compile(rf"{sign}[A-Za-z][A-Za-z0-9]*")
-    for sign in (r"-(?<![\w-]-)-?", r"_(?<!\w_)_?", r"\.(?<!\.\.)", r"\$", "#")
-]
-_SIGN_AFTER_WORD = [re.compile(r"\+(?<=[A-Za-z]\+)(?:\+|(?!\w))"), re.compile(r"#(?<=[A-Za-z]#)(?![A-Za-z])")]
+_SIGN_AND_WORD = {
+    sign: re.compile(rf"{re.escape(sign)}{rule}[A-Za-z][A-Za-z0-9]*+")
+    for sign, rule in {"-": r"(?<![\w-]-)-?", "_": r"(?<!\w_)_?", ".": r"(?<!\.\.)", "$": "", "#": ""}.items()
+}
+_SIGN_AFTER_WORD = {
+    "+": re.compile(r"\+(?<=[A-Za-z]\+)(?:\+|(?!\w))"),
+    "#": re.compile(r"#(?<=[A-Za-z]#)(?![A-Za-z])"),
+}
 _LAST_WORD = re.compile(r"[A-Za-z0-9]+$")
 _LONGEST_SIGNED_WORD = 40
 # FTS5 takes Unicode's private characters for letters.
-_SIGNS_AS_LETTERS = str.maketrans({sign: chr(0xE000 + ord(sign)) for sign in "-_.$#+"})
+_SIGNS_AS_LETTERS = {sign: chr(0xE000 + ord(sign)) for sign in (*_SIGN_AND_WORD, *_SIGN_AFTER_WORD)}
 
 
 def _plain_letters() -> dict[str, str]:
@@ -66,13 +69,19 @@ def as_indexed(text: str) -> str:
 
 def signed_words(text: str) -> list[str]:
     """The words that have a sign as part of them, each once: "-Wall", "_exit", ".NET", "C++" and "C#"."""
-    found = [word for pattern in _SIGN_AND_WORD for word in pattern.findall(text)]
-    for sign in (match for pattern in _SIGN_AFTER_WORD for match in pattern.finditer(text)):
-        if word := _LAST_WORD.search(text, max(0, sign.start() - _LONGEST_SIGNED_WORD), sign.start()):
-            found.append(word[0] + sign[0])
+    found = []
+    for sign, pattern in _SIGN_AND_WORD.items():
+        if sign in text:
+            found += pattern.findall(text)
+    for sign, pattern in _SIGN_AFTER_WORD.items():
+        for match in pattern.finditer(text) if sign in text else ():
+            if word := _LAST_WORD.search(text, max(0, match.start() - _LONGEST_SIGNED_WORD), match.start()):
+                found.append(word[0] + match[0])
     return list(dict.fromkeys(found))
 
 
 def signs_as_letters(text: str) -> str:
     """So that a word with its sign is one term."""
-    return text.translate(_SIGNS_AS_LETTERS)
+    for sign, letter in _SIGNS_AS_LETTERS.items():
+        text = text.replace(sign, letter)
+    return text

@@ -19,7 +19,7 @@ _QUOTED_LINES = re.compile(r"(\n>.*+(?:\n>.*+)*+)")
 _IN_PROSE = (ascii_letters + " \n.,'?!").encode() + bytes(range(128, 256))
 _MOST_SYMBOLS_IN_PROSE = 0.15
 _SHORTEST_LOG = 80
-_SAMPLE_CHARACTERS = 1_500
+_SAMPLE_CHARACTERS = 1_000
 
 
 class Paragraphs(NamedTuple):
@@ -49,7 +49,10 @@ def _is_log(paragraph: bytes) -> bool:
 def message_terms(message: Message, paragraphs: Paragraphs, attached: str = "") -> tuple[Terms, list[str]]:
     """With the languages other than English whose stems apply to them."""
     prose, rest = map("\n".join, paragraphs)
-    found = other_language(f"{message.subject}\n{prose[:_SAMPLE_CHARACTERS]}"), other_language(attached)
+    found = (
+        other_language(f"{message.subject}\n{prose[:_SAMPLE_CHARACTERS]}"),
+        attached and other_language(attached),
+    )
     languages = [language for language in found if language]
     terms = Terms(
         subject=_text(message.subject),
@@ -69,11 +72,16 @@ def _text(text: str) -> bytes:
     if not text:
         return b""
     plain = as_indexed(text)
-    return f"{plain} {signs_as_letters(' '.join(signed_words(plain)))}".encode(errors="replace")
+    signed = signed_words(plain)
+    return plain.encode(errors="replace") + (
+        signs_as_letters(" " + " ".join(signed)).encode() if signed else b""
+    )
 
 
 def _people(people: Sequence[Person]) -> bytes:
     """Mail to "bo+club@example.org" is mail to "bo@example.org" too."""
+    if not people:
+        return b""
     plain = [untagged(person.address) for person in people if "+" in person.address]
     return as_indexed(" ".join([*map(str, people), *plain])).encode(errors="replace")
 

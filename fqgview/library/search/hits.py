@@ -94,7 +94,7 @@ class PostMatcher:
             addresses = (person.address.lower() for person in _people(wanted.partition(":")[0], post))
             return any(a in known.own_addresses or untagged(a) in known.own_addresses for a in addresses)
         if wanted in known.marked:
-            return any(sentence in known.marked[wanted] for sentence in sentences_of(self._graph, post))
+            return any(sentence in known.marked[wanted] for sentence in self._graph.sentences_of(post))
         match wanted:
             case Property.RECOVERED:
                 return post.recovered
@@ -146,7 +146,7 @@ def locate(query: Query, graph: Graph) -> list[int]:
         return []
     admitted, ranked = admitted_posts(query, graph), []
     if not wanted:
-        return [first for post in sorted(admitted) for first in sentences_of(graph, graph.posts[post])[:1]]
+        return [first for post in sorted(admitted) for first in graph.sentences_of(graph.posts[post])[:1]]
     for fragment in graph.fragments:
         texts = [graph.sentences[number].text for number in fragment.sentences]
         for number, text, following in zip(fragment.sentences, texts, [*texts[1:], ""], strict=True):
@@ -170,10 +170,6 @@ def names_posts(query: Query) -> bool:
 def admitted_posts(query: Query, graph: Graph) -> set[int]:
     """The posts that the query does not rule out by their writer, their Message-ID or their kind."""
     return {post.index for post in PostMatcher(graph).posts(query, _names_post)}
-
-
-def sentences_of(graph: Graph, post: Post) -> list[int]:
-    return [number for fragment in post.fragments for number in graph.fragments[fragment].sentences]
 
 
 def own_text(graph: Graph, post: Post) -> str:
