@@ -8,8 +8,8 @@ from fqgview.export.document import overview
 from fqgview.export.protocol import Content
 from fqgview.present import wording
 from fqgview.present.citation import cite
-from fqgview.present.graph.drawing import GraphDrawing, GraphLook
-from fqgview.present.graph.key import key_shapes
+from fqgview.present.graph.drawing import GraphDrawing
+from fqgview.present.graph.look import GraphLook, key_shapes
 from fqgview.present.graph.shapes import BoxShape, CurveShape, Shape, TextShape, Typeface
 from fqgview.present.graph.sizes import Says
 from fqgview.present.graph.tree import Port, PostTree, fragments_of

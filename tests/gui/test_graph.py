@@ -100,6 +100,27 @@ def test_the_wheel_zooms_around_the_pointer_up_to_text_and_back(demo):
     assert cells(graph) == before
 
 
+def test_the_zoom_outlives_a_new_analysis_but_not_the_conversation(demo):
+    graph = demo.pane.graph
+    turn_wheel(graph, QPointF(200, 200), 2)
+    before = cells(graph)
+    demo.press(">")
+    assert cells(graph) == before
+    demo.press("J", "K")
+    assert is_whole(graph)
+
+
+def test_a_very_long_thread_is_drawn_anew_when_the_wheel_rests(user):
+    mails = (mail(f"Point {n} is mine.", id=f"m{n}", parent=f"m{n // 3}" if n else None) for n in range(210))
+    graph = user.read(*mails).pane.graph
+    user.until(lambda: len(user.reading.graph.posts) == 210)
+    assert is_whole(graph)
+    before = graph.row_area(100)
+    turn_wheel(graph, before.center().toPointF(), 3)
+    user.until(lambda: graph.row_area(100).height() > before.height())
+    assert graph.port_at(before.center().toPointF()).fragment == 100
+
+
 def test_a_pinch_zooms_and_two_fingers_pan(demo):
     graph = demo.pane.graph
     before, at = graph.row_area(0), QPointF(100, 100)

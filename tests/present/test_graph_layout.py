@@ -10,8 +10,9 @@ from shapebuilder import FACE, SIDE_PANE, THREADS, analysed, lines_of, thread, z
 
 from fqgview.graph.model import Edge
 from fqgview.mail.message import Person
-from fqgview.present.graph.drawing import GraphDrawing, GraphLook
-from fqgview.present.graph.regions import region_labels
+from fqgview.present.graph.drawing import GraphDrawing
+from fqgview.present.graph.look import GraphLook
+from fqgview.present.graph.regions import Regions
 from fqgview.present.graph.shapes import Area, TextShape
 from fqgview.present.graph.sizes import Says
 from fqgview.present.graph.tree import Knot, Port, PostTree
@@ -134,7 +135,7 @@ def test_every_cell_can_be_pointed_at(analysis):
 def test_each_topic_has_a_label_that_covers_no_capsule_or_label(seed):
     analysis = THREADS[f"random {seed}"]
     geometry, look = zoom(analysis).fitted(SIDE_PANE), GraphLook(GraphWords(analysis), FACE, LIGHT)
-    labels = region_labels(geometry, look.post_topics, look.words, FACE)
+    labels = Regions(geometry, look).placed_labels
     assert sorted(label.topic for label in labels) == [0, 1, 2]
     assert not any(a.overlaps(b) for a, b in combinations([*geometry.areas, *(x.area for x in labels)], 2))
 

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 from fqgview.gui.common.appearance import appearance
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.graph.painter import Layer, paint, typeface
-from fqgview.present.graph.drawing import GraphDrawing, GraphLook
+from fqgview.present.graph.drawing import GraphDrawing
 from fqgview.present.graph.geometry import Geometry
+from fqgview.present.graph.look import GraphLook
 from fqgview.present.graph.shapes import Shape
 from fqgview.present.graph.tree import Port, fragments_of
 from fqgview.present.graph.words import GraphWords
@@ -74,7 +75,8 @@ class GraphCanvas(QWidget):
                 self._reading.prepared.tree, self.look.words, typeface(), appearance().text_scale
             )
             self._fitted = self._zoom.fitted((self.width(), self.height()))
-            self._drawing, self._origin = GraphDrawing(self._fitted, self.look), QPoint()
+            self._origin = self._origin if self.step else QPoint()
+            self._drawing = self._at_step()
         return self._drawing
 
     def rect_of(self, port: Port) -> QRect:
@@ -86,9 +88,8 @@ class GraphCanvas(QWidget):
 
     def port_at(self, point: QPointF) -> Port | None:
         at = point - self._origin.toPointF()
-        return (
-            self.drawing.geometry.port_at((at.x(), at.y())) if self.is_ready and self._stretch == 1 else None
-        )
+        is_settled = self.is_ready and not self._rest.isActive()
+        return self.drawing.geometry.port_at((at.x(), at.y())) if is_settled else None
 
     def point_at(self, port: Port | None) -> None:
         if port != self.pointed:
@@ -97,6 +98,7 @@ class GraphCanvas(QWidget):
             self.update()
 
     def fit(self) -> None:
+        self.step = 0
         self._show(None)
 
     def zoom(self, steps: int, at: QPointF | None = None) -> None:
@@ -161,17 +163,21 @@ class GraphCanvas(QWidget):
         else:
             self.fit()
 
-    def _finish_zoom(self) -> None:
+    def _at_step(self) -> GraphDrawing:
         assert self._zoom and self._fitted
-        before, point = self.drawing.geometry, self._zoomed_at - self._origin.toPointF()
-        if self.step:
-            after = self._zoom.closer(self._fitted, *self._zoom.steps(self._fitted)[self.step])
-            self._show(GraphDrawing(after, self.look))
-            self._move_to(
-                (self._zoomed_at - QPointF(*after.counterpart((point.x(), point.y()), before))).toPoint()
-            )
-        else:
+        steps = self._zoom.steps(self._fitted)
+        self.step = min(self.step, len(steps) - 1)
+        geometry = self._zoom.closer(self._fitted, *steps[self.step]) if self.step else self._fitted
+        return GraphDrawing(geometry, self.look)
+
+    def _finish_zoom(self) -> None:
+        if not self.step:
             self.fit()
+            return
+        before, point = self.drawing.geometry, self._zoomed_at - self._origin.toPointF()
+        self._show(self._at_step())
+        place = QPointF(*self.drawing.geometry.counterpart((point.x(), point.y()), before))
+        self._move_to((self._zoomed_at - place).toPoint())
 
     def _signs(self, drawing: GraphDrawing) -> Iterator[Shape]:
         """What changes with every move of the pointer and every scroll of the text."""
@@ -183,9 +189,9 @@ class GraphCanvas(QWidget):
                 yield from drawing.exchange(fragment)
 
     def _open(self, same: bool) -> None:
-        """The reading goes on to announce its style and its cut."""
+        """New mail keeps the zoom. The reading goes on to announce its style and its cut."""
         self._look = self._zoom = self.pointed = None
-        self._on_page = ()
+        self._on_page, self.step = (), self.step if same else 0
         self._show(None)
 
     def _restyle(self) -> None:
@@ -215,7 +221,6 @@ class GraphCanvas(QWidget):
 
     def _show(self, drawing: GraphDrawing | None) -> None:
         self._drawing, self._stretch = drawing, 1
-        self.step = self.step if drawing else 0
         self._rest.stop()
         self._ground.discard()
         self._lights.discard()

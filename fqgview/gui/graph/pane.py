@@ -10,7 +10,7 @@ from fqgview.gui.common.appearance import appearance
 from fqgview.gui.common.widgets import Panel, across, button, down
 from fqgview.gui.graph.painter import paint
 from fqgview.gui.graph.view import GraphView
-from fqgview.present.graph.key import KEY_LINE, key_shapes
+from fqgview.present.graph.look import KEY_LINE, key_shapes
 from fqgview.present.graph.shapes import Shape, TextShape
 from fqgview.present.graph.tree import Port
 

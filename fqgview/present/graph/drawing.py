@@ -1,16 +1,16 @@
 """The shapes of a graph, for the window and the exports alike.
 
-They come in layers, so that the slider and the pointer redraw little: `ground`, then `lights`, then `signs`.
+They come in layers, so that the slider and the pointer redraw little: the `ground`, then the `lights`, and
+then what follows the pointer and the text.
 """
 
-from collections.abc import Collection, Container, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
 
-from fqgview.present.graph import regions
 from fqgview.present.graph.geometry import Geometry
-from fqgview.present.graph.shapes import XY, Area, BoxShape, CurveShape, Shape, TextShape, Typeface, rounded
+from fqgview.present.graph.look import CELL_STRENGTH, GraphLook, disc, duel_link, lettered, tick
+from fqgview.present.graph.regions import Regions
+from fqgview.present.graph.shapes import XY, Area, BoxShape, CurveShape, Shape, TextShape
 from fqgview.present.graph.sizes import (
     LINE,
     NAME_SIZE,
@@ -22,42 +22,11 @@ from fqgview.present.graph.sizes import (
     Says,
 )
 from fqgview.present.graph.tree import GraphLine, LineKind, Port
-from fqgview.present.graph.words import GraphWords
-from fqgview.present.palette import FOUND, GLOW, LIGHT, SETTLED, Palette
+from fqgview.present.palette import FOUND, GLOW, LIGHT
 
-CELL_STRENGTH = 0.68  # Of its hue, unless it is lit.
 _SMALLEST_TEXT = 6  # Pixels. Below it a capsule has only its cells.
 _TINY = 0.35  # Below this scale, a cell is about a pixel, so a capsule is drawn as one block with one line.
 _REGION_REACH = 150  # How far a region may lie beside the line that it follows.
-_REGION_TINT = 0.13
-_OUT_OF_FOCUS = 0.25
-
-
-@dataclass(frozen=True)
-class GraphLook:
-    """All that a drawing depends on apart from its geometry and the summary."""
-
-    words: GraphWords
-    face: Typeface
-    palette: Palette
-    accent: str = ""  # For what only the window shows.
-    unread: Collection[int] = ()  # Posts.
-    in_focus: Container[int] | None = None  # Fragments, if not all are.
-    found: Collection[int] = ()  # Fragments that a search hit.
-
-    @cached_property
-    def post_topics(self) -> list[int | None]:
-        return regions.post_topics(self.words.analysis)
-
-    @cached_property
-    def fragment_topics(self) -> list[int | None]:
-        return list(map(self.words.analysis.fragment_topic, self.words.graph.fragments))
-
-    def strength(self, port: Port) -> float:
-        if self.in_focus is None:
-            return 1
-        own = self.words.graph.posts[port.post].fragments if port.fragment is None else (port.fragment,)
-        return 1 if any(fragment in self.in_focus for fragment in own) else _OUT_OF_FOCUS
 
 
 class GraphDrawing:
@@ -69,6 +38,7 @@ class GraphDrawing:
         self._palette, self._words = look.palette, look.words
         self._radius = self._scale * (5 if self._says < Says.NAMES else 7)
         self._badge_size = round(max(11, min(16, 13 * self._scale + self._says)))
+        self._regions = Regions(geometry, look)
         self._is_tiny = self._scale < _TINY
         self._has_text = TAG_SIZE * self._scale >= _SMALLEST_TEXT
 
@@ -89,9 +59,8 @@ class GraphDrawing:
         geometry = self.geometry
         pairs = list(geometry.pairs_in(area.grown(_REGION_REACH * self._scale, 0)))
         if not self._is_tiny:
-            yield from self._regions(area, pairs)
-        for label in self._labels:
-            yield from self._label(label)
+            yield from self._regions.patches(self._posts_near(area), pairs)
+        yield from self._regions.labels()
         for above, below in (pair for duel in geometry.tree.duels for pair in pairwise(duel)):
             hue = self._palette.topic(self.look.post_topics[below])
             yield duel_link(geometry.reply_course(below, above), self._scale, hue, self._palette)
@@ -110,11 +79,8 @@ class GraphDrawing:
         recovered = self._graph.posts[post].recovered
         stroke = palette.faded(palette.muted, strength * (1 if recovered else 0.5))
         if self._is_tiny:
-            yield BoxShape(
-                self.geometry.areas[post],
-                0,
-                palette.faded(palette.topic(self.look.post_topics[post]), 0.7 * strength),
-            )
+            hue = palette.topic(self.look.post_topics[post])
+            yield BoxShape(self.geometry.areas[post], 0, palette.faded(hue, CELL_STRENGTH * strength))
             return
         yield BoxShape(self.geometry.areas[post], self._radius, palette.surface, stroke, dashed=recovered)
         ink = self.look.accent if post in self.look.unread else palette.muted if recovered else palette.text
@@ -146,12 +112,9 @@ class GraphDrawing:
         ports = [Port(post, f) for post in posts for f in self._graph.posts[post].fragments if f in lit]
         if self._says is not Says.SENTENCES:
             across, down = max(1, round(2 * self._scale)), max(1, round(5 * self._scale))
+            radius = 0 if self._is_tiny else 3 * self._scale
             for port in ports:
-                yield BoxShape(
-                    self.geometry.area_of(port).grown(across, down),
-                    0 if self._is_tiny else 3 * self._scale,
-                    GLOW,
-                )
+                yield BoxShape(self.geometry.area_of(port).grown(across, down), radius, GLOW)
         for port in ports:
             yield from self.cell(port, is_lit=True)
         for post in posts:
@@ -247,77 +210,3 @@ class GraphDrawing:
             yield from tick(area.right + 1, area.y + 1, size + 3, palette)
         elif self._has_text and self._words.is_applied(post):
             yield from tick(area.right - 1, area.y + 1, size - 2, palette)
-
-    @cached_property
-    def _labels(self) -> list[regions.RegionLabel]:
-        return regions.region_labels(self.geometry, self.look.post_topics, self._words, self.look.face)
-
-    def _label(self, label: regions.RegionLabel) -> Iterator[Shape]:
-        hue, area = self._palette.topic(label.topic), label.area
-        yield BoxShape(area, 6, self._tint(label.topic))
-        ink = self._palette.lettering(hue)
-        for n, text in enumerate(label.lines):
-            y = area.y + 2 + (n + 0.5) * regions.LABEL_LINE
-            yield TextShape(area.x + regions.LABEL_PADDING, y, text, regions.LABEL_SIZE, ink, bold=True)
-
-    def _tint(self, topic: int) -> str:
-        return self._palette.faded(self._palette.topic(topic), _REGION_TINT)
-
-    def _regions(self, area: Area, pairs: Iterable[tuple[int, int]]) -> Iterator[Shape]:
-        """Patches of colour behind the capsules, joined to their parents' where the topic goes on."""
-        geometry, topics, patches = self.geometry, self.look.post_topics, self._patches
-        parents, trunks = geometry.tree.parents, geometry.arrangement.layout.trunks
-        shapes: list[Shape] = []
-        for below, above in pairs:
-            is_joined = parents[below] == above and below not in trunks
-            if is_joined and (topic := topics[below]) is not None and topic == topics[above]:
-                shapes.append(
-                    CurveShape(
-                        _ribbon(regions.patch_around(above, geometry), patches[below]),
-                        self._tint(topic),
-                        filled=True,
-                    )
-                )
-        for label in self._labels:
-            tie = label.area.centre, geometry.areas[label.post].centre
-            shapes.append(CurveShape(rounded(tie, 0), self._tint(label.topic), 14))
-        for post in self._posts_near(area):
-            if (topic := topics[post]) is not None:
-                shapes.append(BoxShape(patches[post], 2 * self._radius, self._tint(topic)))
-        yield from dict.fromkeys(shapes)
-
-    @cached_property
-    def _patches(self) -> dict[int, Area]:
-        return regions.patches(self.geometry, self.look.post_topics)
-
-
-def lettered(x: float, y: float, size: float, text: str, fill: str, look: GraphLook) -> Iterator[Shape]:
-    """A badge of this height around a point."""
-    letters = round(0.72 * size)
-    width = letters * look.face.width(text, bold=True)
-    area = Area(x, y, 0, 0).grown(max(size, width + 0.6 * size * (len(text) > 1)) / 2, size / 2)
-    yield BoxShape(area, size / 2, fill)
-    yield TextShape(x - width / 2, y, text, letters, look.palette.surface, bold=True)
-
-
-def _ribbon(above: Area, below: Area) -> tuple[XY, ...]:
-    """The outline of a band that flows from the middle of one area to that of another."""
-    y0, y1 = above.centre[1], below.centre[1]
-    y = (y0 + y1) / 2
-    down = (above.x, y0), (above.x, y), (below.x, y), (below.x, y1)
-    up = (below.right, y1), (below.right, y), (above.right, y), (above.right, y0)
-    return (*down, down[-1], up[0], *up)
-
-
-def duel_link(course: tuple[XY, ...], scale: float, hue: str, palette: Palette) -> CurveShape:
-    return CurveShape(course, palette.faded(hue, 0.5), max(2, 13 * min(1, scale)))
-
-
-def tick(x: float, y: float, size: float, palette: Palette) -> Iterator[Shape]:
-    yield disc(x, y, size, SETTLED, palette)
-    corners = [(x + size * dx, y + size * dy) for dx, dy in ((-0.21, 0.01), (-0.06, 0.16), (0.21, -0.15))]
-    yield CurveShape(rounded(corners, 0), "#ffffff", size / 9)
-
-
-def disc(x: float, y: float, size: float, fill: str, palette: Palette) -> BoxShape:
-    return BoxShape(Area(x, y, 0, 0).grown(size / 2, size / 2), size / 2, fill, palette.surface)

@@ -160,7 +160,7 @@ class Geometry:
         last = int(y1 - min(self.row_gap / 2, _TOP - 4)) + 0.5
         is_next_row = self.row_of[below] == self.row_of[above] + 1
         turns = [(x1, first)] if is_next_row else [(trunk, first), (trunk, last), (x1, last)]
-        return rounded([start, (x0, first), *turns, end], self.row_gap / 2)
+        return rounded([start, (x0, first), *turns, end], min(self.row_gap / 2, self.detail.gap * self.scale))
 
     def reply_course(self, below: int, above: int) -> tuple[XY, ...]:
         return self.course(GraphLine(Port(below), Port(above), LineKind.REPLY))

@@ -1,19 +1,20 @@
 """Topics as regions of colour behind the capsules, each with its label in a free place beside it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from fqgview.analysis.model import Analysis
 from fqgview.present.graph.geometry import Geometry
-from fqgview.present.graph.shapes import Area, Typeface
-from fqgview.present.graph.words import GraphWords
+from fqgview.present.graph.look import GraphLook
+from fqgview.present.graph.shapes import XY, Area, BoxShape, CurveShape, Shape, TextShape, Typeface, rounded
 
-LABEL_SIZE = 11
-LABEL_LINE = 13
-LABEL_PADDING = 5
+_LABEL_SIZE = 11
+_LABEL_LINE = 13
+_LABEL_PADDING = 5
 _CLEARANCE = 5  # Between a label and a capsule.
+_TINT = 0.13
 _CLOSE = 34  # Capsules nearer than this are in one patch.
 _MOST_TRIED = 24  # Posts of a topic beside which its label may go.
 
@@ -27,25 +28,74 @@ class RegionLabel(NamedTuple):
     lines: list[str]
 
 
-def post_topics(analysis: Analysis) -> list[int | None]:
-    """For each post, the topic of most of its sentences, or else that of what it replies to."""
-    graph = analysis.graph
-    found: list[int | None] = []
-    if len(analysis.topics) < 2:
-        return [None] * len(graph.posts)
-    for post in graph.posts:
-        own = [analysis.topic_of[s] for f in post.fragments for s in graph.fragments[f].sentences]
-        inherited = None if post.parent is None else found[post.parent]
-        found.append(max((t for t in dict.fromkeys(own) if t is not None), key=own.count, default=inherited))
-    return found
+class Regions:
+    """The shapes of a geometry's regions. Their places are found when they are first needed."""
+
+    def __init__(self, geometry: Geometry, look: GraphLook) -> None:
+        self._geometry, self._look = geometry, look
+
+    def patches(self, posts: Iterable[int], pairs: Iterable[tuple[int, int]]) -> Iterable[Shape]:
+        """The colour behind these posts, and between those of the pairs that are a reply and its parent."""
+        geometry, topics = self._geometry, self._look.post_topics
+        parents, trunks = geometry.tree.parents, geometry.arrangement.layout.trunks
+        shapes: list[Shape] = []
+        for below, above in pairs:
+            is_joined = parents[below] == above and below not in trunks
+            if is_joined and (topic := topics[below]) is not None and topic == topics[above]:
+                ribbon = _ribbon(_patch_around(above, geometry), self._patches[below])
+                shapes.append(CurveShape(ribbon, self._tint(topic), filled=True))
+        for label in self.placed_labels:
+            tie = rounded([label.area.centre, geometry.areas[label.post].centre], 0)
+            shapes.append(CurveShape(tie, self._tint(label.topic), _LABEL_LINE))
+        for post in posts:
+            if (topic := topics[post]) is not None:
+                shapes.append(BoxShape(self._patches[post], 11 * geometry.scale, self._tint(topic)))
+        return dict.fromkeys(shapes)
+
+    def labels(self) -> Iterator[Shape]:
+        palette = self._look.palette
+        for topic, _, area, lines in self.placed_labels:
+            yield BoxShape(area, 6, self._tint(topic))
+            ink = palette.lettering(palette.topic(topic))
+            for n, text in enumerate(lines):
+                y = area.y + 2 + (n + 0.5) * _LABEL_LINE
+                yield TextShape(area.x + _LABEL_PADDING, y, text, _LABEL_SIZE, ink, bold=True)
+
+    @cached_property
+    def placed_labels(self) -> list[RegionLabel]:
+        """A label stands near the top of its topic's largest region. It is shortened only if need be."""
+        geometry, face = self._geometry, self._look.face
+        labels: list[RegionLabel] = []
+        for topic, posts in _by_prominence(geometry, self._look.post_topics).items():
+            wordings = _wordings(self._look.words.topic(topic), face)
+            places = (_free_places(topic, posts, lines, geometry, face, labels) for lines in wordings)
+            if free := next(filter(None, places), None):
+                labels.append(next((each for each in free if not _is_crossed(each.area, geometry)), free[0]))
+        return labels
+
+    @cached_property
+    def _patches(self) -> dict[int, Area]:
+        return _shared_patches(self._geometry, self._look.post_topics)
+
+    def _tint(self, topic: int) -> str:
+        return self._look.palette.faded(self._look.palette.topic(topic), _TINT)
 
 
-def patch_around(post: int, geometry: Geometry) -> Area:
+def _ribbon(above: Area, below: Area) -> tuple[XY, ...]:
+    """The outline of a band that flows from the middle of one area to that of another."""
+    y0, y1 = above.centre[1], below.centre[1]
+    y = (y0 + y1) / 2
+    down = (above.x, y0), (above.x, y), (below.x, y), (below.x, y1)
+    up = (below.right, y1), (below.right, y), (above.right, y), (above.right, y0)
+    return (*down, down[-1], up[0], *up)
+
+
+def _patch_around(post: int, geometry: Geometry) -> Area:
     down = min(geometry.row_gap / 2, 7 * geometry.scale)
     return geometry.areas[post].grown(min(down, geometry.detail.gap * geometry.scale), down)
 
 
-def patches(geometry: Geometry, topics: Sequence[int | None]) -> dict[int, Area]:
+def _shared_patches(geometry: Geometry, topics: Sequence[int | None]) -> dict[int, Area]:
     """The patch of colour behind each post. Close neighbours in one topic share theirs."""
     found: dict[int, Area] = {}
     for row in geometry.rows:
@@ -56,25 +106,10 @@ def patches(geometry: Geometry, topics: Sequence[int | None]) -> dict[int, Area]
                 runs.append([])
             runs[-1].append(right)
         for run in runs:
-            own = [patch_around(post, geometry) for post in run]
+            own = [_patch_around(post, geometry) for post in run]
             patch = Area(own[0].x, own[0].y, own[-1].right - own[0].x, max(area.height for area in own))
             found |= dict.fromkeys(run, patch)
     return found
-
-
-def region_labels(
-    geometry: Geometry, topics: Sequence[int | None], words: GraphWords, face: Typeface
-) -> list[RegionLabel]:
-    """A label stands near the top of its topic's largest region. It is shortened only where it must be."""
-    labels: list[RegionLabel] = []
-    for topic, posts in _by_prominence(geometry, topics).items():
-        places = (
-            _free_places(topic, posts, lines, geometry, face, labels)
-            for lines in _wordings(words.topic(topic), face)
-        )
-        if free := next(filter(None, places), None):
-            labels.append(next((label for label in free if not _is_crossed(label.area, geometry)), free[0]))
-    return labels
 
 
 def _free_places(
@@ -85,11 +120,11 @@ def _free_places(
     face: Typeface,
     taken: list[RegionLabel],
 ) -> list[RegionLabel]:
-    width = LABEL_SIZE * max(face.width(line, bold=True) for line in lines) + 2 * LABEL_PADDING
+    width = _LABEL_SIZE * max(face.width(line, bold=True) for line in lines) + 2 * _LABEL_PADDING
     return [
         RegionLabel(topic, post, area, lines)
         for post in posts[:: 1 + len(posts) // _MOST_TRIED]
-        for area in _beside(geometry.areas[post], width, LABEL_LINE * len(lines) + 4, geometry.width)
+        for area in _beside(geometry.areas[post], width, _LABEL_LINE * len(lines) + 4, geometry.width)
         if _is_free(area, geometry, taken)
     ]
 
