@@ -1,6 +1,7 @@
 """What a folded quote shows of itself: words that were really quoted, and those that the reply answers."""
 
 import re
+from functools import lru_cache
 
 from fqgview.graph.model import Graph, Quote
 from fqgview.present.wording import short_line
@@ -40,6 +41,7 @@ def _letters_of(graph: Graph, quote: Quote, kind: str) -> str:
     return "".join(_letters(sentence.text) for sentence in sentences if sentence.kind == kind)
 
 
+@lru_cache(maxsize=4096)  # A sentence is quoted again and again.
 def _letters(text: str) -> str:
     return "".join(WORD.findall(text))
 
