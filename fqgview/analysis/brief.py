@@ -99,13 +99,15 @@ def make_brief(
 ) -> Brief:
     """Set out the `lit` sentences, by default the usual summary, with what they need to be understood.
 
+    They are set between the ask, the likeliest result, the ending or last word, and the open questions.
     `among` confines it to some sentences.
     """
     graph = analysis.graph
     ranking = [sentence for sentence in analysis.ranking if among is None or sentence in among]
     usual = usual_summary(graph, ranking)
     frame = _frame(analysis, ranking, usual)
-    chosen = {*frame, *(usual if lit is None else lit), *_last_words_of_topics(analysis, ranking)}
+    result = set(analysis.understanding.outcomes[:1]).intersection(ranking)
+    chosen = {*frame, *result, *(usual if lit is None else lit), *_last_words_of_topics(analysis, ranking)}
     parts = _parts(analysis, frame, chosen)
     exchanges = _Exchanges(analysis, leading=[*frame, *filter(chosen.__contains__, analysis.ranking)])
     excerpts: list[Excerpt] = []
@@ -184,17 +186,15 @@ def _parts(analysis: Analysis, frame: Mapping[int, Part], chosen: Iterable[int])
 
 
 def _by_topic(analysis: Analysis, sentences: Sequence[int]) -> list[tuple[int | None, Sequence[int]]]:
-    """The sentences under their topics, the ask's first and then by size. One group, without topics."""
+    """The sentences under their topics, the opening one first and then by size. One group, without topics."""
     graph, groups = analysis.graph, defaultdict(list)
     for sentence in sentences if needs_topics(graph) else ():
         groups[analysis.topic_of[sentence]].append(sentence)
     if len(groups) < 2:
         return [(None, sentences)]
     sizes = Counter(analysis.topic_of[s.index] for s in graph.sentences if s.kind == "prose")
-    main = [analysis.topic_of[ask] for ask in analysis.understanding.asks[:1]]
-    return sorted(
-        groups.items(), key=lambda group: (group[0] is None, group[0] not in main, -sizes[group[0]])
-    )
+    opening = next(iter(sizes), None)
+    return sorted(groups.items(), key=lambda group: (group[0] is None, group[0] != opening, -sizes[group[0]]))
 
 
 class _Exchanges:

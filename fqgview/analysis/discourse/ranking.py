@@ -19,8 +19,8 @@ from fqgview.text.cues import Cue
 # A thread of up to SHORT words is summarized as readers would vote; from LONG words on, by its key points.
 SHORT, LONG = 800, 1_100
 KEY_POINT_SHARE = 0.9
-# The chances of being a position and the outcome add this much to that of being any key point.
-POSITION_WEIGHT, OUTCOME_WEIGHT = 0.4, 1.8
+# The chances of being the ask, a position and the outcome add this much to that of being any key point.
+ASK_WEIGHT, POSITION_WEIGHT, OUTCOME_WEIGHT = 0.3, 0.4, 1.8
 # Reading a sentence costs its words, and more: from 2 among 100 sentences to 10 among 300, since the
 # terse ones of a long debate seldom stand alone. It also costs a share of the words that it needs beside it.
 SENTENCE_COST = (100, 300), (2, 10)
@@ -30,7 +30,7 @@ MOST_CHOSEN = 40
 # Factors on the value of a sentence:
 TERSE_FACTOR = 0.5  # "No way!" is cheap, but tells nothing.
 NO_POSITION_FACTOR = 0.5
-OTHER_HALF_FACTOR = 1.3  # What it answers, or its answer, has been chosen.
+OTHER_HALF_FACTOR = 1.15  # What it answers, or its answer, has been chosen.
 LOG_STOP_WORDS = 0.3  # A log line has less than this share of the stop words of running text.
 # A reply is about the main matter if it has a statement with this share of the worth of the best one.
 LAST_WORD_SHARE = 0.45
@@ -53,23 +53,20 @@ class SamePointEvidence:
     """Compares one sentence at a time with all the others."""
 
     def __init__(self, prose: Prose, chances: Chances) -> None:
-        turns = prose.once(Turns)
         self._prose = prose
-        self._turn, self._parent = turns.of_sentence, turns.parent[turns.of_sentence]
         self._ask, self._outcome = np.sqrt(chances.ask), np.sqrt(chances.outcome)
 
     def against(self, place: int) -> dict[str, Floats]:
         """Each feature, for every sentence paired with the one at that place."""
-        prose, turn, parent = self._prose, self._turn, self._parent
+        prose = self._prose
         cosine = prose.directions.products_with(place)
-        same_message = turn == turn[place]
+        same_message = prose.post == prose.post[place]
         return {
             "cosine": cosine,
             "root of the cosine": np.sqrt(cosine),
             "same paragraph": prose.paragraph == prose.paragraph[place],
             "near in one message": same_message / (1 + np.abs(np.arange(len(prose)) - place)),
             "same writer": prose.speaker == prose.speaker[place],
-            "one answers the other": (parent == turn[place]) | (turn == parent[place]),
             "both or neither ask a question": prose.is_question == prose.is_question[place],
             "both are the ask": self._ask * self._ask[place],
             "either is the ask": self._ask + self._ask[place],
@@ -86,7 +83,9 @@ class Ranker:
         features = vote_features(prose, models["key point"])
         voted = np.array(list(votes.values())) @ np.array([features[name] for name in votes])
         voted = np.maximum(LEAST_VOTES, TYPICAL_VOTES + voted - voted.mean())
-        roles = POSITION_WEIGHT * chances.position + OUTCOME_WEIGHT * chances.outcome
+        roles = (
+            ASK_WEIGHT * chances.ask + POSITION_WEIGHT * chances.position + OUTCOME_WEIGHT * chances.outcome
+        )
         self._key_point = expit(features["key point"]) + roles
         self._is_no_position = _is_no_position(prose)
         words = np.array([len(words) for words in prose.words])
@@ -119,6 +118,7 @@ class Ranker:
         given = list(dict.fromkeys([*first, outcome, *then]))
         value = self._value * np.where(prose.stem_count < ENOUGH_STEMS, TERSE_FACTOR, 1)
         pairs, other_halves = SamePointEvidence(prose, self._chances), _other_halves(prose)
+        other_halves.pop(int(prose.fragment[given[0]]), None)  # Every first reply answers the ask.
         lacks_half, chosen = np.ones(len(prose), bool), list[int]()
         # Take the best sentence, devalue those that make its point, favour its other half, and go on.
         for turn in range(min(MOST_CHOSEN, len(value))):
