@@ -13,7 +13,7 @@ from fqgview.present.graph.sizes import CELL_SHARE, Capsule, Detail, Says
 from fqgview.present.graph.tree import GraphLine, LineKind, Port, PostTree
 
 MARGIN = 8
-_TOP = 20  # With room for a badge.
+_TOP, _BOTTOM = 20, 12  # With room for a badge, and for a region.
 
 
 class Arrangement(NamedTuple):
@@ -35,7 +35,7 @@ class Arrangement(NamedTuple):
         """The largest at which all of it fits."""
         height = sum(self.row_heights()) + self.detail.row_gaps[0] * (self.layout.rows - 1)
         return min(
-            (room[0] - 2 * MARGIN) / (self.layout.width or 1), (room[1] - _TOP - MARGIN) / max(height, 1)
+            (room[0] - 2 * MARGIN) / (self.layout.width or 1), (room[1] - _TOP - _BOTTOM) / max(height, 1)
         )
 
 
@@ -51,14 +51,14 @@ class Geometry:
         self.row_of = layout.row
         heights = [max(1, round(height * scale)) for height in arrangement.row_heights()]
         least, most = (gap * scale for gap in self.detail.row_gaps)
-        spare = (room[1] - _TOP - MARGIN - sum(heights)) / max(1, layout.rows - 1)
+        spare = (room[1] - _TOP - _BOTTOM - sum(heights)) / max(1, layout.rows - 1)
         self.row_gap = min(most, max(least / 2, spare)) if is_tight else (least + most) / 2
         self._across = scale * min(1.5, max(1, 0.8 * room[0] / (scale * layout.width or 1)))
         self.width = max(room[0], layout.width * self._across + 2 * MARGIN)
         self._left = (self.width - layout.width * self._across) / 2
         self._tops = [round(top) for top in accumulate((h + self.row_gap for h in heights), initial=_TOP)]
         self._bottoms = [top + height for top, height in zip(self._tops, heights, strict=False)]
-        self.height = max(self._bottoms, default=_TOP) + MARGIN
+        self.height = max(self._bottoms, default=_TOP) + _BOTTOM
         self.areas = [
             Area(
                 round(self._left + x * self._across - capsule.width * scale / 2),

@@ -176,9 +176,9 @@ def _is_free(area: Area, geometry: Geometry, labels: Sequence[RegionLabel]) -> b
 
 def _is_crossed(area: Area, geometry: Geometry) -> bool:
     """By a line between a post and its parent."""
-    for below, above in geometry.pairs_in(area):
-        if geometry.tree.parents[below] == above:
-            for (x0, y0), (x1, y1) in pairwise(geometry.reply_course(below, above)[::3]):
-                if area.overlaps(Area(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0)).grown(4, -1)):
-                    return True
+    pairs = (pair for pair in geometry.pairs_in(area) if geometry.tree.parents[pair[0]] == pair[1])
+    for line in (line for pair in pairs for line in geometry.tree.lines[pair]):
+        for (x0, y0), (x1, y1) in pairwise(geometry.course(line)[::3]):
+            if area.overlaps(Area(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0)).grown(4, -1)):
+                return True
     return False

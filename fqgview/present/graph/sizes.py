@@ -47,7 +47,7 @@ DETAILS = (
     SENTENCES._replace(cell=300),
     SENTENCES,
     SENTENCES._replace(cell=160, lines=4, gap=10),
-    SENTENCES._replace(cell=300, lines=2, row_gaps=(8, 30)),
+    SENTENCES._replace(cell=300, lines=2, row_gaps=(7, 30)),
     SENTENCES._replace(cell=300, lines=1, row_gaps=(10, 30)),
     NAMES,
     GIVEN_NAMES,
