@@ -101,7 +101,9 @@ class PageMetrics:
             return 0
         if row.label is None:
             return self.styles[row.style].above + 5 * isinstance(row.shape, HeadingLevel)
-        return 9 + self.label_height if row.label else 5
+        if row.label:
+            return 9 + self.label_height
+        return 6 if row.topic is not None else 1 if row.depth else 3
 
     def estimate(self, row: Row) -> float:
         style = self.styles[row.style]
