@@ -7,7 +7,7 @@ from fqgview.library.index import fulltext
 from fqgview.library.index.spelling import as_indexed, signs_as_letters
 from fqgview.library.search.inflections import inflections
 from fqgview.library.search.patterns import ends_open
-from fqgview.library.search.query import ME_IN_HEADER, AllOf, AnyOf, Condition, Property, Term
+from fqgview.library.search.query import ME_IN_HEADER, PERSON_FIELDS, AllOf, AnyOf, Condition, Property, Term
 from fqgview.text.words import words
 
 _COLUMNS = {"from": "sender", "to": "{recipients cc}", "cc": "cc", "subject": "subject", "filename": "files"}
@@ -21,8 +21,19 @@ class Expressions:
     me: Sequence[str] = ()
 
     def of(self, condition: Condition, in_field: bool = True) -> str:
-        """Empty if the condition is about more than words."""
+        """Empty if the condition is about more than words. Without `in_field`, headers may be quoted text."""
         match condition:
+            case Term() if condition.field in PERSON_FIELDS and len(condition.words) > 1 and not in_field:
+                # A quote may spell an address as "ada at example.org".
+                return self.of(
+                    AllOf(
+                        tuple(
+                            Term((word,), is_prefix=condition.is_prefix and word == condition.words[-1])
+                            for word in condition.words
+                        )
+                    ),
+                    in_field,
+                )
             case Term():
                 return self.term(condition, _COLUMNS.get(condition.field, "") if in_field else "")
             case Property() if condition in ME_IN_HEADER:
