@@ -9,10 +9,9 @@ import numpy as np
 from fqgview.analysis.arrays import best_first
 from fqgview.analysis.clues import find_clues
 from fqgview.analysis.discourse.context import needed_context
-from fqgview.analysis.discourse.patches import find_patches
 from fqgview.analysis.labels import label_topics
 from fqgview.analysis.linear import linear_models
-from fqgview.analysis.model import Analysis, Discourse, FoundTopic, Options, Status, Topic, Understanding
+from fqgview.analysis.model import Analysis, FoundTopic, Options, Topic, Understanding
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.running import run_reader, run_segmenter, run_summarizer
 from fqgview.graph.model import Graph
@@ -48,7 +47,6 @@ def analyse(
     scores, problems = run_summarizer(prose, options)
     ranking = [prose.sentences[place].index for place in best_first(scores.values)]
     ranking += [sentence.index for sentence in graph.sentences if sentence.kind == "code"]
-    context, patches = _context(prose, understanding), prose.once(find_patches)
     summarized = Analysis(
         graph,
         tuple(ranking),
@@ -57,10 +55,8 @@ def analyse(
         clues=_for_every_sentence(prose, find_clues(prose) if clues else [()] * len(prose), ()),
         reasons=_for_every_sentence(prose, [tuple(reasons) for reasons in scores.reasons], ()),
         problems=(*reader_problems, *problems),
-        discourse=_discourse(prose, understanding, context),
         understanding=understanding,
-        context=context,
-        patches=patches,
+        context=_context(prose, understanding),
         series=prose.series,
     )
     return _with_topics(summarized, prose, options) if topics else summarized
@@ -71,22 +67,6 @@ def _context(prose: Prose, understanding: Understanding) -> dict[int, tuple[int,
     place = {sentence: place for place, sentence in enumerate(order)}
     worth = 1 / (1 + np.array([place[sentence.index] for sentence in prose.sentences]))
     return needed_context(prose, worth) if prose else {}
-
-
-def _discourse(prose: Prose, found: Understanding, context: dict[int, tuple[int, ...]]) -> Discourse:
-    if not prose:
-        return Discourse(patches=prose.once(find_patches))
-    return Discourse(
-        Status.UNSETTLED if found.ending is None else Status.SETTLED,
-        found.ending is not None,
-        found.asks,
-        (),
-        found.outcomes,
-        found.requests,
-        found.open_questions,
-        context,
-        prose.once(find_patches),
-    )
 
 
 def _with_topics(analysis: Analysis, prose: Prose, options: Options) -> Analysis:

@@ -103,23 +103,6 @@ class Understanding:
 
 
 @dataclass(frozen=True)
-class Discourse:
-    """What the sentences do in the conversation, whichever summarizer ranks them."""
-
-    status: Status = Status.UNSETTLED
-    has_clear_outcome: bool = False  # Settled, and surely enough that the brief may say how.
-    # Sentences, the likeliest first:
-    asks: tuple[int, ...] = ()
-    positions: tuple[int, ...] = ()  # Statements in replies that can stand alone.
-    outcomes: tuple[int, ...] = ()
-    requests: tuple[int, ...] = ()
-    open_questions: tuple[int, ...] = ()
-    # For a sentence that cannot be understood alone, the others that it needs.
-    context: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
-    patches: tuple[Patch, ...] = ()
-
-
-@dataclass(frozen=True)
 class Analysis:
     """A graph with its ranking, its topics and what a thread reader made of it."""
 
@@ -131,11 +114,9 @@ class Analysis:
     clues: tuple[tuple[Clue, ...], ...]
     reasons: tuple[tuple[str, ...], ...]  # Other than clue words, why it ranks well: "asks a question".
     problems: tuple[str, ...] = ()  # Plugins that failed, and what stood in for them.
-    discourse: Discourse = field(default_factory=Discourse)
     understanding: Understanding = field(default_factory=Understanding)
     # For a sentence that cannot be understood alone, the others that it needs.
     context: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
-    patches: tuple[Patch, ...] = ()
     series: Series | None = None
 
     @property

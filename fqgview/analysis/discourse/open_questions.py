@@ -9,7 +9,7 @@ from fqgview.analysis.linear import LinearModel
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
 
-LEAST_CHANCE = 0.6
+LEAST_CHANCE = 0.7
 MOST_OPEN = 3
 # After more messages than this, a question has mostly been answered elsewhere or has lost its point.
 MOST_LATER = 2
