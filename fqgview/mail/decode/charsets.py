@@ -11,7 +11,6 @@ from fqgview.mail.phrases import mail_table
 _WINDOWS = re.compile(r"win(?:dows)?-?(?=\d+$)")
 # Python's codecs for things other than text, and ASCII, which senders declare for anything.
 _NO_CHARSETS = frozenset(["ascii", "idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"])
-_WINDOWS_JAPANESE = "fqgview.windows-japanese"
 _PRIVATE = 0xF000  # Word also writes the signs of symbol fonts as private characters from here on.
 _WORD = re.compile(r"[A-Za-z][a-z]{3}")
 
@@ -28,24 +27,9 @@ def to_text(content: bytes, charset: str = "") -> str:
             encoding = _encoding("windows-1252")
     if charset.lower().startswith("utf-32") and encoding:  # Its byte order mark begins like UTF-16's.
         return content.decode(encoding.name, "replace")
-    errors = _WINDOWS_JAPANESE if encoding and "jp" in encoding.name else "replace"
-    text: str = webencodings.decode(content, encoding, errors)[0]
+    text: str = webencodings.decode(content, encoding)[0]
     # UTF-7 can spell half of a surrogate pair, which nothing could store.
     return text.encode(errors="replace").decode() if "7" in charset else text
-
-
-def _windows_japanese(error: UnicodeError) -> tuple[str, int]:
-    """Browsers read Windows' additions to JIS, such as ①. Python has them only in its Shift JIS, cp932."""
-    assert isinstance(error, UnicodeDecodeError)
-    row, cell = (byte % 0x80 - 0x21 for byte in error.object[error.start : error.start + 2].ljust(2, b"\0"))
-    if row not in (12, 88, 89, 90, 91) or not 0 <= cell < 94:
-        return "\ufffd", error.end
-    lead, trail = divmod(row * 94 + cell, 188)
-    shifted = bytes([lead + (0x81 if lead < 0x1F else 0xC1), trail + (0x40 if trail < 0x3F else 0x41)])
-    return shifted.decode("cp932", "replace")[0], error.start + 2
-
-
-codecs.register_error(_WINDOWS_JAPANESE, _windows_japanese)
 
 
 @lru_cache(maxsize=256)
