@@ -47,7 +47,7 @@ def post_anchors(graph: Graph, post: Post) -> dict[int, str]:
     """By sentence, the anchors of one post."""
     date = post.date.isoformat(timespec="minutes") if post.date else ""
     signature, place, anchors = f"{'.'.join(sorted(_writer(post)))}/{date}", 0, {}
-    for index in sentences_of(graph, post):
+    for index in graph.sentences_of(post):
         said = _words(graph.sentences[index].text)
         anchors[index] = f"{post.key}/{place}/{len(said)}/{_hash(said)}/{signature}"
         place += len(said)
@@ -69,10 +69,6 @@ def anchors_with_ends(graph: Graph, sentence: int) -> list[str]:
         for start, end in ends
         if word_count(end) >= PHRASE_WORDS
     ]
-
-
-def sentences_of(graph: Graph, post: Post) -> list[int]:
-    return [index for fragment in post.fragments for index in graph.fragments[fragment].sentences]
 
 
 def find_anchors(graph: Graph, anchors: Iterable[str]) -> dict[str, list[int]]:

@@ -15,7 +15,6 @@ from fqgview.userdata.anchors import (
     phrase_hashes,
     post_anchors,
     quoters,
-    sentences_of,
 )
 from fqgview.userdata.echoes import Echoes
 from fqgview.userdata.model import WITHHELD_KINDS, Change, MarkKind, UserMark
@@ -75,7 +74,7 @@ class Annotations:
             frozenset(sentence for sentence, kind in kinds.items() if kind is MarkKind.PIN),
             frozenset(sentence for sentence, kind in kinds.items() if kind is MarkKind.DROP),
             {sentence: "\n\n".join(texts) for sentence, texts in sorted(notes.items())},
-            frozenset(withheld.union(*(sentences_of(graph, graph.posts[post]) for post in posts))),
+            frozenset(withheld.union(*(graph.sentences_of(graph.posts[post]) for post in posts))),
             frozenset(posts),
             places,
         )
@@ -127,7 +126,7 @@ class Annotations:
     def withholding_message(self, graph: Graph, post: Post) -> Change:
         """The change that withholds a whole message, or releases it."""
         if post.index not in self.withheld_posts:
-            return Change((_withhold(graph, MarkKind.WITHHOLD_MESSAGE, sentences_of(graph, post), post),))
+            return Change((_withhold(graph, MarkKind.WITHHOLD_MESSAGE, graph.sentences_of(post), post),))
         whole = ((mark, held) for mark, held in self.places.items() if mark.kind is MarkKind.WITHHOLD_MESSAGE)
         return Change(removed=tuple(m for m, held in whole if post.index in _posts_of(graph, m, held)))
 

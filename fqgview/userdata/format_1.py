@@ -13,7 +13,7 @@ from fqgview.library.model import Flag
 from fqgview.mail.message import Message, Person
 from fqgview.mail.subjects import subject_key
 from fqgview.userdata import tables
-from fqgview.userdata.anchors import HEADER_NAME, lasting_name, sentence_anchors, sentences_of
+from fqgview.userdata.anchors import HEADER_NAME, lasting_name, sentence_anchors
 from fqgview.userdata.model import Change, FlagMark, MarkKind, UserMark
 from fqgview.userdata.tables import DamagedStoreError, FlagEntry
 
@@ -112,7 +112,7 @@ def _variant_key(message: Message) -> str:
 def _possible_anchors(graph: Graph, post: Post) -> Iterator[tuple[str, tuple[int, ...]]]:
     """An anchor hashed a sentence's exact text, so try each run of text that a splitter could have cut."""
     keys = [post.key[:HEADER_NAME], _variant_key(post.message)] if post.message else [post.key]
-    sentences = [graph.sentences[index] for index in sentences_of(graph, post)]
+    sentences = [graph.sentences[index] for index in graph.sentences_of(post)]
     repeats: Counter[str] = Counter()
     for text, held in dict.fromkeys(_possible_sentences(sentences)):
         repeats[text] += 1

@@ -25,7 +25,7 @@ def without_withheld(graph: Graph, annotations: Annotations) -> Graph:
 
     Of a withheld message the people, the date and the subject stay.
     """
-    if not (annotations.withheld or annotations.withheld_posts):
+    if not (annotations.withheld or any(mark.kind in WITHHELD_KINDS for mark in annotations.places)):
         return graph
     return _Redaction(graph, annotations).graph()
 

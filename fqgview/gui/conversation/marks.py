@@ -12,7 +12,6 @@ from fqgview.present.focus import new_posts
 from fqgview.present.pages.rows import Row, Style
 from fqgview.services import marking
 from fqgview.services.serving import Paths
-from fqgview.userdata.anchors import sentences_of
 from fqgview.userdata.annotations import message_keys
 
 DWELL_MS = 1_000
@@ -93,11 +92,11 @@ class ReadMarks(QObject):
     def _ends(self, row: Row, post: int) -> bool:
         """The summary has no row for the end of a message, so its last sentence stands for that."""
         graph = self._reading.graph
-        return any(span.sentence in sentences_of(graph, graph.posts[post])[-1:] for span in row.spans)
+        return any(span.sentence in graph.sentences_of(graph.posts[post])[-1:] for span in row.spans)
 
     def _is_whole_in_summary(self, post: int) -> bool:
         graph, summary = self._reading.graph, self._reading.summary
-        return all(sentence in summary for sentence in sentences_of(graph, graph.posts[post]))
+        return all(sentence in summary for sentence in graph.sentences_of(graph.posts[post]))
 
     def _write(self, keys: frozenset[str]) -> None:
         if keys := keys.difference(self._held):
