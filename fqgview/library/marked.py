@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fqgview.library.connection import IndexConnection, repairing
 from fqgview.library.index.opened import earlier_names
-from fqgview.library.index.records import load_json
+from fqgview.library.index.records import Facts, load_facts, load_json
 from fqgview.library.index.scanning import holds
 from fqgview.library.index.storage import listed
 from fqgview.library.model import Flag
@@ -40,6 +40,13 @@ class MarkedMail(IndexConnection):
     def message_keys(self) -> list[str]:
         connection, view = self._view()
         return [key for (key,) in connection.execute("SELECT key FROM members WHERE view = ?", [view])]
+
+    @repairing
+    def facts_by_key(self) -> dict[str, Facts]:
+        connection, view = self._view()
+        query = """SELECT key, facts, facts_crc FROM members JOIN mails ON id = mail
+            WHERE view = ? AND mail = shown"""
+        return {key: load_facts(facts, crc) for key, facts, crc in connection.execute(query, [view])}
 
     @repairing
     def any_flagged(self, flag: Flag) -> bool:

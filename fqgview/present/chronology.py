@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from fqgview.graph.model import Graph, Post, Sentence
+from fqgview.graph.model import Post, Sentence
 from fqgview.library.search.query import parse
 from fqgview.present import matches, wording
 from fqgview.present.citation import Citation, cite
@@ -110,13 +110,12 @@ def in_date_order(unordered: Iterable[ChronologyEntry]) -> list[ChronologyEntry]
 def overview(listed: Sequence[ChronologyEntry]) -> str:
     recovered = sum(entry.citation.recovered for entry in listed)
     pinned = sum(line.pinned for entry in listed for line in entry.lines)
-    messages = counted(len(listed), "message") + (f", {recovered:,} of them recovered" if recovered else "")
-    conversations = counted(len({entry.conversation for entry in listed}), "conversation")
-    return dotted(messages, conversations, f"{pinned:,} pinned" if pinned else "")
+    return overview_of(len(listed), recovered, len({entry.conversation for entry in listed}), pinned)
 
 
-def moments(graph: Graph) -> list[float]:
-    return [moment.seconds for moment in post_moments(graph)]
+def overview_of(messages: int, recovered: int, conversations: int, pinned: int) -> str:
+    listed = counted(messages, "message") + (f", {recovered:,} of them recovered" if recovered else "")
+    return dotted(listed, counted(conversations, "conversation"), f"{pinned:,} pinned" if pinned else "")
 
 
 def _without_copies(every: Iterable[ChronologyEntry]) -> Iterator[ChronologyEntry]:

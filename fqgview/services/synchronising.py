@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 from fqgview.errors import FqgviewError
 from fqgview.library.model import Flag
 from fqgview.mail.message import Message
-from fqgview.userdata import format_1, store
+from fqgview.userdata import format_1, format_2, store
 from fqgview.userdata.anchors import HEADER_NAME, lasting_name
 from fqgview.userdata.annotations import SENTENCE_KINDS, Annotations, holders_of
 from fqgview.userdata.database import transact
@@ -185,6 +186,11 @@ def _finish_migration(library: "Library") -> None:
             yield from (message for message in library.conversation(id).messages if message.key in keys)
 
     store.apply(transact(lambda database: format_1.renamed_flags(database, library.message_keys, messages)))
+    if transact(partial(format_2.is_due, roots=library.roots)):
+        transact(
+            partial(format_2.rename_messages, roots=library.roots, mail=library.facts_by_key()), writes=True
+        )
+        regroup(library)
 
 
 def _names(marks: Iterable[UserMark]) -> set[str]:

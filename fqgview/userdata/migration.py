@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from fqgview.userdata import format_1, tables
+from fqgview.userdata import format_1, format_2, tables
 from fqgview.userdata.model import Change
 from fqgview.userdata.tables import DamagedStoreError
 
@@ -19,6 +19,8 @@ def upgrade(database: sqlite3.Connection, version: int) -> None:
     """
     for statement in tables.SCHEMA:
         database.execute(statement)
+    if version:
+        database.execute("REPLACE INTO searched VALUES (?)", [format_2.UPGRADED])
     if version == 1:
         marks = [mark for row in database.execute(format_1.TOPIC_ROWS) for mark in format_1.topic_marks(row)]
         flags = dict(map(format_1.flag_of, database.execute(format_1.FLAG_ROWS)))

@@ -14,12 +14,13 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from fqgview.analysis.model import Patch, Verdict
 from fqgview.export.formats import render
 from fqgview.export.html import printable as paper
 from fqgview.export.plain import summary_text
 from fqgview.plugins import Kind, installed
-from fqgview.present.brief import BriefOutline, BriefPart, PatchGroup, Statement
+from fqgview.present.brief import BriefOutline, BriefPart, Statement
+from fqgview.present.pages.rows import Destination
+from fqgview.present.patches import Entry, PatchLine
 from fqgview.present.selection import Selection
 from fqgview.present.wording import credit
 from fqgview.text.display import one_line, printable
@@ -65,14 +66,15 @@ class Briefed(Selection):
         said = tuple(
             Statement(credit(graph.post_of(sentence)), ((sentence,),)) for sentence in graph.sentences
         )
-        patch = Patch(0, "1/1", graph.subject, Verdict.ACKED)
-        patches = (PatchGroup("1 acked", ((one_line(graph.subject), patch),)),)
+        patches = (PatchLine(graph.subject, (Entry(graph.subject, Destination(graph.id, "")),)),)
         return BriefOutline(f"In brief: {graph.subject}", (BriefPart("Said", said, patches),))
 
 
 def conversation(text="Friday", whole_thread=False):
     plain, marks = selectionbuilder.conversation(text), Annotations(frozenset({0}), notes={0: text})
-    return Briefed(plain.analysis, plain.selected, query=text, whole_thread=whole_thread, annotations=marks)
+    return Briefed(
+        plain.analysis, plain.selected, query=text, whole_thread=whole_thread, annotations=marks, private=True
+    )
 
 
 def exported(format, text, copies=1, whole_thread=False):

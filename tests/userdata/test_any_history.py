@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from unittest import mock
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from mailbuilder import mail, quoted, write
@@ -215,5 +215,6 @@ TestHistory.settings = settings(
     deadline=None,
     derandomize="HISTORIES" not in os.environ,
     database=None,
+    phases=[Phase.generate],  # To shrink a history would take many minutes.
     suppress_health_check=list(HealthCheck),
 )

@@ -16,6 +16,7 @@ from fqgview.present.brief import outline
 from fqgview.present.pages.digest import DigestEntry
 from fqgview.present.summary import LONGEST, Summary, without_dropped
 from fqgview.services import analysing, forgetting, listing, marking
+from fqgview.services.cache import CachedConversation
 from fqgview.services.notes import listed_marks
 from fqgview.userdata import store
 from fqgview.userdata.annotations import UNMARKED, Annotations
@@ -46,7 +47,9 @@ def ids(paths, query=""):
 
 def marked(paths, query="subject:fair"):
     (conversation,) = conversations(paths, query)
-    analysis, annotations = analysing.with_marks(conversation, api.Options())
+    with Library(paths) as library:
+        cached = CachedConversation.read(library, conversation.id)
+    analysis, annotations = analysing.with_marks(cached, api.Options())
     return analysis.graph, annotations
 
 

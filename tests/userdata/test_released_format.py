@@ -74,12 +74,10 @@ def test_a_later_format_opens_whole(home, export, version):
     assert not damage_notes()
 
 
-def test_a_topic_name_is_found_without_the_message_that_it_was_stored_under(conversations, home):
+def test_a_topic_name_is_found_without_the_message_that_it_was_stored_under(conversations, home, export):
     shutil.copy(STORED / "data" / "reading.sqlite", home / "data")
     format_1(home, "UPDATE topics SET message = 'not open'")
-    shown = [analysing.with_marks(conversation, api.Options())[0] for conversation in conversations]
-    labels = [topic.label for analysis in shown for topic in analysis.topics]
-    assert [label for label in labels if label in EXPECTED["topic_names"]] == list(EXPECTED["topic_names"])
+    assert topics_in(export(*PATHS)).items() >= EXPECTED["topic_names"].items()
 
 
 def test_read_marks_hold_on_messages_that_differ_in_their_text_alone(home, tmp_path):
@@ -96,6 +94,16 @@ def test_read_marks_hold_on_messages_that_differ_in_their_text_alone(home, tmp_p
     with api.open_mail(folder) as mail:
         unread = [(c, analysing.unread_keys(c)) for c in mail.conversations("is:unread")]
     assert [m.body.strip() for c, keys in unread for m in c.messages if m.key in keys] == ["Bring gloves."]
+
+
+def test_marks_of_format_2_hold_on_messages_that_are_now_dated_or_decoded_differently(home, export):
+    shutil.copytree((stored := STORED.with_name("v2-renamed")) / "data", home / "data")
+    lines = export(stored / "mail", "--query", "is:starred tag:kiln has:note -is:unread")
+    notes = {line["subject"]: [each["note"] for each in line["sentences"] if each["note"]] for line in lines}
+    assert notes == {subject: [f"On {subject}"] for subject in ("Glaze", "Gloves", "Shelves")}
+    assert [line["subject"] for line in export(stored / "mail", "--query", "-is:starred is:unread")] == [
+        "Clay"
+    ]
 
 
 def format_1(home, *statements):
