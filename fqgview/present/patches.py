@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class PatchLine:
-    """One line of the row, such as "Reviewed-by": "Ben (1–3)", "Cy (2)"."""
+    """One line of the row, such as "Reviewed-by": "Ben (patches 1–3)", "Cy"."""
 
     heading: str
     entries: tuple[Entry, ...] = ()
@@ -54,7 +54,8 @@ def patch_lines(series: Series | None, posts: Container[int] | None = None) -> t
         return tuple(_state(replace(version, patches=patches, applied_unseen=())))
     state = [*_state(version), *_missing(version)]
     if history is None:
-        return tuple(state)
+        own = PatchLine("Latest version here", (Entry(f"v{version.number}", _to_post(version.post)),))
+        return (own, *state) if len(series.versions) > 1 else tuple(state)
     control = [_latest(history), _versions(history)] if len(history.places) > 1 else []
     if control and history.own == len(history.places) - 1:  # The first line says who applied it.
         state = [line for line in state if line.heading != "Applied"]
@@ -65,7 +66,7 @@ def _latest(history: History) -> PatchLine:
     """The state of the latest version, in a few words."""
     place, version = history.places[-1], history.latest
     is_own = history.own == len(history.places) - 1
-    heading = f"v{place.number}, the latest" if is_own else f"Superseded by v{place.number}"
+    heading = f"{place.name}, the latest" if is_own else f"Superseded by {place.name}"
     entries = [
         entry._replace(text=f"applied {entry.text}", command=entry.command if is_own else _way_to(place))
         for entry in _applied(version)
@@ -77,10 +78,10 @@ def _latest(history: History) -> PatchLine:
 def _versions(history: History) -> PatchLine:
     entries = []
     for number, place in enumerate(history.places):
-        is_resent = number > 0 and history.places[number - 1].number == place.number
+        is_resent = number > 0 and history.places[number - 1].name == place.name
         tip = dotted(day_text(place.date), short_line(place.title))
         ink = Ink.NAME if number == history.own else Ink.ACTION
-        entries.append(Entry(f"v{place.number}" + "\xa0again" * is_resent, _way_to(place), tip, ink))
+        entries.append(Entry(place.name + "\xa0again" * is_resent, _way_to(place), tip, ink))
     return PatchLine("Versions", tuple(entries), separator=" · ")
 
 
@@ -109,7 +110,7 @@ def _state(version: Version) -> Iterator[PatchLine]:
 
 
 def _applied(version: Version) -> tuple[Entry, ...]:
-    """As in "by Ben (1–3)", for each who applied some."""
+    """As in "by Ben (patches 1–3)", for each who applied some."""
     by_writer: dict[str, list[tuple[int, Remark]]] = defaultdict(list)
     for number, remark in sorted(version.applied.items()):
         by_writer[remark.writer].append((number, remark))
@@ -134,14 +135,14 @@ def _news(history: History) -> Iterator[PatchLine]:
     own, previous = history.places[history.own], history.places[history.own - 1]
     if history.changelog:
         note = short_line(history.changelog.lstrip(" \t-*"))
-        yield PatchLine(f"Changes in v{own.number}", note=note, changelog=history.changelog)
+        yield PatchLine(f"Changes in {own.name}", note=note, changelog=history.changelog)
     if comments := history.comments:
         changed = [comment.has_changed for comment in comments]
         counts = (
             f"{changed.count(key)} with {words}" for key, words in _OF_QUOTED_LINES.items() if key in changed
         )
         yield PatchLine(
-            f"{counted(len(comments), 'comment')} on v{previous.number}",
+            f"{counted(len(comments), 'comment')} on {previous.name}",
             note=", ".join(counts) or short_line(comments[0].remark.text),
             comments=tuple((comment, _way_to_comment(previous, comment)) for comment in comments),
         )
@@ -152,7 +153,7 @@ def _which(version: Version, numbers: Iterable[int]) -> str:
     own = set(numbers)
     if own >= set(range(1, version.total + 1)):
         return ""
-    return f" ({', '.join(text for _, text in _ranges(own))} of {version.total})"
+    return f" ({'patch' if len(own) == 1 else 'patches'} {', '.join(text for _, text in _ranges(own))})"
 
 
 def _ranges(numbers: Iterable[int]) -> Iterator[tuple[int, str]]:
@@ -190,7 +191,11 @@ def _comment_row(comment: Comment, command: Command | Destination, redirect: Red
     quoted = "\n".join(f"> {short_line(line)}" for line in comment.quoted)
     entries = [Entry(short_line(comment.remark.text), command, quoted)]
     if comment.has_changed is not None:
-        entries.append(Entry(f"[{_OF_QUOTED_LINES[comment.has_changed]}]", command, quoted, Ink.REMARK))
+        entries.append(
+            Entry(
+                f"[{_OF_QUOTED_LINES[comment.has_changed]}]".replace(" ", "\xa0"), command, quoted, Ink.REMARK
+            )
+        )
     return _row(short_line(comment.remark.writer, 60), entries, " ", redirect)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from fqgview.analysis.model import Analysis
 from fqgview.analysis.patches.model import History, Series, Version, VersionPlace
-from fqgview.errors import UnreadableError
+from fqgview.errors import FqgviewError, UnreadableError
 from fqgview.graph.model import Graph
 from fqgview.services.cache import CachedConversation
 from fqgview.userdata.anchors import sentence_anchors
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def with_history(library: "Library", analysis: Analysis) -> Analysis:
     if (series := analysis.series) and not series.is_stray:
-        with suppress(UnreadableError):  # Another version has just been deleted.
+        with suppress(FqgviewError):  # Another version cannot be read. This one still can.
             return replace(
                 analysis, series=replace(series, history=_history(library, analysis.graph, series))
             )

@@ -2,6 +2,8 @@ import pytest
 from mailbuilder import graph_of, mail
 from patchbuilder import ADA, BEN, CY, on, patch, reply, series
 
+from fqgview.analysis.analyse import analyse
+from fqgview.analysis.model import Status
 from fqgview.analysis.patches.changes import changelog, comments_on
 from fqgview.analysis.patches.series import find_series
 
@@ -162,6 +164,18 @@ def test_a_series_ends_when_all_of_its_latest_version_is_applied():
 def test_a_series_of_which_only_a_part_is_here(present, answered, ends):
     graph = graph_of(*(series(5)[number] for number in present), reply(f"v1.{answered}@x", "Applied."))
     assert (find_series(graph).ending is not None) == ends
+
+
+def test_an_applied_series_is_settled_and_an_acked_one_is_not():
+    def status(text):
+        return analyse(graph_of(*series(2), reply("v1.0@x", text))).status
+
+    assert (status("Series applied."), status(f"Acked-by: {BEN}")) == (Status.SETTLED, Status.UNSETTLED)
+
+
+def test_a_series_is_about_its_cover_letter_however_short():
+    review = reply("v1.2@x", "This fails to build with my valve driver, can you rebase it?")
+    assert analyse(graph_of(*series(2), review)).understanding.asks[0] == 0
 
 
 def test_trailers_are_collected_with_their_givers():

@@ -62,7 +62,7 @@ class Version:
 class VersionPlace:
     """Where a version is to be found."""
 
-    number: int
+    name: str  # "v2", or "RFC".
     date: datetime | None
     title: str
     conversation: str

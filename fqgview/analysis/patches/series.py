@@ -96,7 +96,8 @@ def _mended(earlier: Version, later: Version) -> Version:
         number = patch.number if later.total > 1 else numbers.get(subject_key(patch.title), patch.number)
         patches[number] = replace(patch, number=number)
     in_order = tuple(patches[number] for number in sorted(patches))
-    return replace(later, total=earlier.total, patches=in_order, applied_unseen=())
+    replies = earlier.replies + later.replies
+    return replace(later, total=earlier.total, patches=in_order, replies=replies, applied_unseen=())
 
 
 def _applied(graph: Graph, sending: Sending, replies: dict[int, list[Post]]) -> dict[int, Remark]:

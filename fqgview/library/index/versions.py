@@ -78,4 +78,5 @@ def versions_of(connection: sqlite3.Connection, view: int, id: str, key: str) ->
 
 def _place(mail: PatchMail, conversation: str, key: str) -> VersionPlace:
     date = _EPOCH + timedelta(seconds=mail.seconds) if mail.seconds else None
-    return VersionPlace(mail.version, date, mail.title, conversation, key)
+    name = "RFC" if mail.is_rfc and mail.version == 1 else f"v{mail.version}"
+    return VersionPlace(name, date, mail.title, conversation, key)
