@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from fqgview.analysis.model import Analysis, Options
 from fqgview.errors import FqgviewError
-from fqgview.graph.model import Graph
 from fqgview.library.model import Conversation, Flag
 from fqgview.library.search.query import Property, Query, parse
 from fqgview.plugins import Kind, PluginError, describe, installed
@@ -70,7 +69,7 @@ def open_thread(
     )
 
 
-def with_marks(conversation: Conversation, options: Options) -> tuple[Analysis, Annotations]:
+def with_marks(conversation: CachedConversation, options: Options) -> tuple[Analysis, Annotations]:
     """With the user's topic edits. A store that cannot be read is only one of the analysis's problems."""
     analysis, edits, annotations = _marked(conversation, options)
     if edits.named:
@@ -120,26 +119,18 @@ def news_in(conversation: Conversation, analysis: Analysis) -> Focus | None:
     return resolve(Unread(), analysis, (), news_among(graph, new_posts(graph, unread_keys(conversation))))
 
 
-def analysed(conversation: Conversation, options: Options) -> Analysis:
-    from fqgview.analysis.analyse import analyse
-
-    if isinstance(conversation, CachedConversation):
-        return conversation.analysis(options)
-    return analyse(_graph(conversation), options)
-
-
 def _marked(
-    conversation: Conversation, options: Options, recut: TopicEdits | None = None
+    conversation: CachedConversation, options: Options, recut: TopicEdits | None = None
 ) -> tuple[Analysis, TopicEdits, Annotations]:
     """Cut into as many topics as the options say, or else the user did."""
     problems: tuple[str, ...] = ()
-    graph = _graph(conversation)
+    graph = conversation.graph
     try:
         marks = store.marks_in(graph, *store.TOPIC_KINDS, *SENTENCE_KINDS)
     except FqgviewError as error:
         marks, problems = [], (str(error),)
     edits = recut or store.edits_among(marks)
-    analysis = analysed(conversation, replace(options, topics=options.topics or edits.count))
+    analysis = conversation.analysis(replace(options, topics=options.topics or edits.count))
     on_sentences = [mark for mark in marks if mark.kind in SENTENCE_KINDS]
     annotations = Annotations(problem=problems[0]) if problems else Annotations.locate(graph, on_sentences)
     return replace(analysis, problems=analysis.problems + problems), edits, annotations
@@ -157,11 +148,3 @@ def unread_keys(conversation: Conversation) -> frozenset[str]:
         marks = FlagMarks(Flag.READ, flags)
         flags = {key: marks.is_set(key, read) for key, read in flags.items()}
     return frozenset(key for key, read in flags.items() if not read)
-
-
-def _graph(conversation: Conversation) -> Graph:
-    from fqgview.graph.build import build_graph
-
-    if isinstance(conversation, CachedConversation):
-        return conversation.graph
-    return build_graph(conversation.messages, conversation.id)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from fqgview.library.library import Library
 
 _QUOTATION_MARK = '["“„”]'
+_LAST_FOUND: dict[object, list[str]] = {}
 
 
 def everybody(paths: Paths) -> tuple[Directory, list[Identity]]:
@@ -37,6 +38,14 @@ def claim(directory: Directory, people: Sequence[Identity], is_me: bool, paths: 
 
 def my_addresses(library: "Library") -> list[str]:
     """Those that `me` stands for: the known ones, and others that go with the same name."""
+    key = tuple(library.roots), library.version(), tuple(store.marks_of(*PEOPLE_KINDS))
+    if key not in _LAST_FOUND:  # Each search and each batch of rows asks again.
+        _LAST_FOUND.clear()
+        _LAST_FOUND[key] = _find_my_addresses(library)
+    return _LAST_FOUND[key]
+
+
+def _find_my_addresses(library: "Library") -> list[str]:
     directory = _directory(library)
     if not directory.own:
         return []

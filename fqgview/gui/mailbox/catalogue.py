@@ -60,6 +60,11 @@ class Catalogue(QObject):
         self._fresh.clear()
         self._fetch()
 
+    def forget_previews(self) -> None:
+        """What the index knew of some conversations has been dropped, though they are the same."""
+        self._previewed.clear()
+        self.reload()
+
     def set_in_view(self, ids: list[str]) -> None:
         self._in_view = ids
         self._fetch()

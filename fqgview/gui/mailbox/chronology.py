@@ -1,102 +1,144 @@
 """The messages that match the search, across conversations and oldest first."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent
+from PySide6.QtWidgets import QComboBox
 
 from fqgview.analysis.model import Options
-from fqgview.gui.background.workers import Worker
+from fqgview.gui.background.batches import Batches
+from fqgview.gui.background.workers import Worker, Workers
 from fqgview.gui.common.widgets import ElidedLabel, Panel, across, down, menu_button
 from fqgview.gui.page.view import PageView
 from fqgview.library.search.query import parse
 from fqgview.present import matches
-from fqgview.present.chronology import ChronologyEntry, in_date_order, overview
 from fqgview.present.pages.chronology import PINNED, chronology_card
 from fqgview.present.pages.rows import Row, Style
+from fqgview.present.timeline import PackedEntry, Timeline
 from fqgview.present.wording import dotted
-from fqgview.services.exporting import ExportedChronology, chronology_entries
+from fqgview.services import timeline
+from fqgview.services.exporting import ExportedChronology
 from fqgview.services.serving import Paths
 
-# Conversations. The first come quickly, and later batches grow, since each has the page sorted anew.
-_FIRST_BATCH = 16
-_LARGEST_BATCH = 200
+_GATHER_MS = 400  # Each showing has the page sorted anew.
 
 
 class ChronologyPane(Panel):
-    """The chronology's page and title. A worker reads the listed conversations batch by batch."""
+    """The chronology's page and title. The workers read those of the listed conversations that are new."""
 
     told = Signal(str)
 
-    def __init__(self, paths: Paths, worker: Worker, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, paths: Paths, workers: Workers | Worker, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._worker = worker
+        self._workers = [workers] if isinstance(workers, Worker) else workers.analysers
+        self._batches = Batches("chronology")
         self.shown = ExportedChronology(paths, [], Options(), "")
-        self._cards: dict[str, dict[ChronologyEntry, list[Row]]] = {}  # By conversation.
-        self._read = 0
+        self._timeline = Timeline()
+        self._stamps: dict[str, int | None] = {}  # Of the conversations that have been read. None if expired.
+        self._arrived: dict[str, list[PackedEntry]] = {}  # By conversation. Not in the timeline yet.
+        self._cards: dict[PackedEntry, list[Row]] = {}  # Those on the page.
+        self._is_comparing = False
+        self._gather = QTimer(self, singleShot=True, interval=_GATHER_MS)
+        self._gather.timeout.connect(self._show)
         self.overview = ElidedLabel(role="muted")
+        self.pages = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.pages.setAccessibleName("Messages on this page")
+        self.pages.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.pages.activated.connect(self._turn_page)
         self.view = PageView("Chronology")
         self.view.emphasis.pinned = {PINNED}
         share = menu_button("Export", [actions[id] for id in ("copy-summary", "export", "print")])
-        title = across(
-            ElidedLabel("Chronology", "title"), self.overview, share, margins=(16, 5, 10, 6), spacing=12
-        )
+        heading = ElidedLabel("Chronology", "title")
+        title = across(heading, self.overview, self.pages, share, margins=(16, 5, 10, 6), spacing=12)
         title.setStretch(1, 1)
         self.setLayout(down(Panel(title, "bar"), self.view))
 
     @property
     def is_complete(self) -> bool:
-        return self._read >= len(self.shown.ids)
+        return not (self._is_comparing or self._batches.left)
 
     def present(self, ids: list[str], options: Options, query: str) -> None:
-        """Reads all anew, for the marks may have changed. What is on the page stays in place meanwhile."""
-        if query != self.shown.query:
-            self._cards = {}
+        """What is on the page stays in place while changed conversations are read."""
+        if (query, options) != (self.shown.query, self.shown.options):
+            self._batches.cancel()
+            self._timeline, self._stamps, self._arrived = Timeline(), {}, {}
+            self.pages.clear()
             self.view.emphasis.sought = matches.pattern(parse(query))
             self.view.show_page([])
-        self._cards = {id: self._cards[id] for id in ids if id in self._cards}
-        self.shown, self._read = replace(self.shown, ids=ids, options=options, query=query), 0
-        self._go_on()
+        self.shown = replace(self.shown, ids=ids, options=options, query=query)
+        self._is_comparing = True
+        job = partial(timeline.stamps, self.shown.paths, ids)
+        self._workers[0].submit(job, self._read_changed, slot="stamps", failed=self._fail)
+        if not self._timeline.listed:
+            self._show()
 
     def expire(self) -> None:
+        self._stamps = dict.fromkeys(self._stamps)
         if self.isVisible():
             self.present(list(self.shown.ids), self.shown.options, self.shown.query)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # As it is when the window is minimised.
-            self._worker.cancel("chronology")
+            self._workers[0].cancel("stamps")
+            self._batches.cancel()
 
-    def _go_on(self) -> None:
+    def _read_changed(self, stamps: dict[str, int]) -> None:
+        def add(ids: list[str], result: tuple[list[PackedEntry], list[str]]) -> None:
+            self._stamps.update((id, stamps[id]) for id in ids)
+            self._add(ids, *result)
+
+        self._is_comparing = False
+        for gone in self._stamps.keys() - stamps.keys():
+            del self._stamps[gone]
+            self._arrived[gone] = []
+        changed = (id for id, stamp in stamps.items() if self._stamps.get(id) != stamp)
+        job = partial(timeline.packed_entries, replace(self.shown, ids=()))
+        self._batches.start(self._workers, changed, job, add, lambda ids, reason: add(ids, ([], [reason])))
         self._show()
-        if self.is_complete:
-            self._worker.cancel("chronology")
-            return
-        batch = self.shown.ids[self._read :][: min(max(_FIRST_BATCH, self._read), _LARGEST_BATCH)]
-        add = partial(self._add, batch)
-        job = partial(chronology_entries, replace(self.shown, ids=batch))
-        self._worker.submit(job, add, slot="chronology", failed=lambda reason: add(([], [reason])))
 
-    def _add(self, batch: Sequence[str], result: tuple[list[ChronologyEntry], list[str]]) -> None:
-        entries, problems = result
-        before = {entry: rows for id in batch for entry, rows in self._cards.pop(id, {}).items()}
+    def _fail(self, reason: str) -> None:
+        self._is_comparing = False
+        self._add([], [], [reason])
+
+    def _add(self, ids: list[str], entries: list[PackedEntry], problems: list[str]) -> None:
+        self._arrived.update((id, []) for id in ids)
         for entry in entries:
-            self._cards.setdefault(entry.conversation, {})[entry] = before.get(entry) or chronology_card(
-                entry
-            )
-        self._read += len(batch)
+            self._arrived[entry.conversation].append(entry)
         if problems:
             self.told.emit("; ".join(dict.fromkeys(problems)))
-        self._go_on()
+        if self.is_complete or not self._timeline.listed:
+            self._show()
+        elif not self._gather.isActive():
+            self._gather.start()
 
     def _show(self) -> None:
-        listed = in_date_order(entry for own in self._cards.values() for entry in own)
-        rows = [row for entry in listed for row in self._cards[entry.conversation][entry]]
-        reading = "" if self.is_complete else f"reading {self._read:,} of {len(self.shown.ids):,}…"
-        self.overview.setText(dotted(overview(listed), reading))
-        if not rows:
-            rows = [Row(Style.HEADING, "Reading…" if reading else "No message matches.")]
+        self._gather.stop()
+        if arrived := self._arrived:
+            self._arrived = {}
+            self._timeline.replace(arrived, (entry for own in arrived.values() for entry in own))
+            number, labels = self.pages.currentIndex(), self._timeline.page_labels()
+            self.pages.clear()
+            self.pages.addItems(labels)
+            self.pages.setCurrentIndex(min(max(number, 0), len(labels) - 1))
+        self.pages.setVisible(self.pages.count() > 1)
+        total = len(self.shown.ids)
+        reading = f"reading {total - self._batches.left:,} of {total:,}…" if self._batches.left else ""
+        self.overview.setText(dotted(self._timeline.overview(), reading))
         # Older messages arrive above. A reader who has not scrolled yet is to stay at the oldest.
         at_top = self.view.verticalScrollBar().value() == 0
-        (self.view.show_page if at_top else self.view.revise_page)(rows)
+        (self.view.show_page if at_top else self.view.revise_page)(self._rows())
+
+    def _turn_page(self) -> None:
+        self.view.show_page(self._rows())
+
+    def _rows(self) -> list[Row]:
+        number = max(self.pages.currentIndex(), 0)
+        page = self._timeline.page(number)
+        self._cards = {entry: self._cards.get(entry) or chronology_card(entry.unpacked()) for entry in page}
+        rows = [row for card in self._cards.values() for row in card]
+        if number + 1 < self.pages.count():
+            rows.append(Row(Style.HEADING, "Later messages are on the next page: choose it above."))
+        return rows or [Row(Style.HEADING, "No message matches." if self.is_complete else "Reading…")]
