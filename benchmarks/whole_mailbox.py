@@ -12,6 +12,7 @@ import os
 import re
 import tempfile
 import time
+from contextlib import ExitStack
 from email.utils import formatdate
 from functools import partial
 from itertools import pairwise
@@ -138,7 +139,7 @@ def views_and_commands(watch, view):
 
 def exports(watch, view, chronology, file):
     """The list's digest and chronology, and the graph of its longest conversation."""
-    shown = {Content.SUMMARY: view.digest.shown, Content.CHRONOLOGY: chronology}
+    digest, shown = view.digest.shown, {Content.CHRONOLOGY: chronology}
     watch.time("leaving the digest", watch.window.menus.actions["digest"].trigger, always=True)
     watch.time("order: Most messages", lambda: view.list.search.set_order("Most messages"), always=True)
     watch.time("opening the longest", lambda: view.list.view.go_to(0), always=True)
@@ -146,7 +147,7 @@ def exports(watch, view, chronology, file):
         view.paths, Selection.of(view.reading.analysis, Length.parse("15%"))
     )
     for format in *installed_formats()[0], *printing.PAINTED:
-        job = partial(printing.write, format, shown[format.content], file)
+        job = partial(printing.write, format, shown.get(format.content, digest), file)
         watch.time(
             f"export: {format.content} as {format.name}", partial(view.jobs.run, "", job, lambda _: None)
         )
@@ -160,12 +161,14 @@ def main():
     parser.add_argument("--only", default="", help="the steps with this in their name, and the chronologies")
     arguments = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    with tempfile.TemporaryDirectory() as work:
+    with tempfile.TemporaryDirectory() as work, ExitStack() as ending:
         os.environ["FQGVIEW_HOME"], folder = str(Path(work, "home")), Path(work, "mail")
         copy_mail(arguments.folder, folder, arguments.copies)
         store.apply(Change((UserMark.new(MarkKind.ME, (), [folder], arguments.me),)))
         prepare(QApplication([]))
         window = MainWindow()
+        ending.callback(window.stop_work)
+        ending.callback(window.close)
         window.resize(1366, 768)
         watch = Stopwatch(window, arguments.only)
 
@@ -183,8 +186,6 @@ def main():
         verdict("second chronology / first", second, at_most=0.1)
         verdict("a delivery / first chronology", delivery, at_most=0.1)
         verdict("longest stall, ms", watch.longest, at_most=100)
-        window.close()
-        window.stop_work()
 
 
 if __name__ == "__main__":
