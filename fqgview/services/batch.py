@@ -25,18 +25,22 @@ def for_each(
     *,
     missed: Callable[[str], None] = lambda _: None,
     must_remember: bool = False,
+    is_quick: Callable[[CachedConversation], bool] = lambda _: False,
 ) -> Generator[tuple[Conversation, Result | str], None, None]:
     """Each conversation with its result, or with the reason why it has none.
 
     What the work has analysed is kept in the index. Unless it `must_remember`, a full disk only costs time.
-    `missed` is told of a conversation that has left the index meanwhile.
+    `missed` is told of a conversation that has left the index meanwhile. One for which the work `is_quick`
+    is done in this process, since sending it to another and back would cost more.
     """
     from fqgview.library.index.pool import WorkerPool
 
     is_worth_it = processes > 1 and len(ids) >= _LEAST_FOR_WORKERS
     with WorkerPool(processes if is_worth_it else 0) as pool:
-        batches = ((batch, batch) for batch in _batches(library, ids, missed))
-        for batch, outcomes in pool.map(partial(_work_on_all, work), batches):
+        batches = _batches(library, ids, missed)
+        jobs = ((batch, [] if all(map(is_quick, batch)) else batch) for batch in batches)
+        for batch, sent_back in pool.map(partial(_work_on_all, work), jobs):
+            outcomes = sent_back or _work_on_all(work, batch)
             try:
                 library.remember([outcome[1] for outcome in outcomes if not isinstance(outcome, str)])
             except FqgviewError:

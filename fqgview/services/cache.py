@@ -79,9 +79,7 @@ class CachedConversation(Conversation):
         Only that of the built-in methods is kept, since nothing tells when a plugin has changed.
         """
         kind = _WITH_TOPICS if topics else _OVERVIEW
-        if not topics:
-            options = replace(options, segmenter=_DEFAULTS.segmenter, topics=None)
-        is_usual = options == _DEFAULTS
+        is_usual = _is_usual(options, topics)
         stored: Analysis | None = self._load(kind) if is_usual else None
         if stored:
             return replace(stored, graph=self.graph)
@@ -90,6 +88,10 @@ class CachedConversation(Conversation):
             self._store(kind, replace(analysis, graph=EMPTY_GRAPH))
             self.new.findings = _findings(analysis)
         return analysis
+
+    def has_overview(self, options: Options) -> bool:
+        """Whether it is in the index already."""
+        return bool(self.stored.get(_OVERVIEW)) and _is_usual(options, topics=False)
 
     def for_brief(self, options: Options) -> Analysis:
         """With topics only if the brief is told by topic."""
@@ -101,6 +103,11 @@ class CachedConversation(Conversation):
 
     def _store(self, kind: str, value: object) -> None:
         self.new.analyses[kind] = zlib.compress(pickle.dumps(value), level=1)
+
+
+def _is_usual(options: Options, topics: bool) -> bool:
+    relevant = options if topics else replace(options, segmenter=_DEFAULTS.segmenter, topics=None)
+    return relevant == _DEFAULTS
 
 
 def _with_messages(bare: Graph, messages: Mapping[str, Message]) -> Graph:
