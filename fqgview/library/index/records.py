@@ -6,7 +6,7 @@ import json
 import pickle
 import re
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import timezone
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -71,10 +71,10 @@ _REDUCERS: dict[type, Any] = {kind: _by_fields(kind) for kind in STORED_CLASSES}
 _REDUCERS[timezone] = lambda zone: (timezone, (zone.utcoffset(None),))
 
 
-def packed(value: object) -> tuple[bytes, int]:
-    """The value as bytes, and their CRC."""
+def packed(value: object, also: Iterable[type] = ()) -> tuple[bytes, int]:
+    """The value as bytes, and their CRC. `also` names more dataclasses with slots that it holds."""
     pickler = pickle.Pickler(stream := io.BytesIO(), 5)
-    pickler.dispatch_table = _REDUCERS
+    pickler.dispatch_table = _REDUCERS | {kind: _by_fields(kind) for kind in also}
     pickler.dump(value)
     return (data := stream.getvalue()), crc32(data)
 
