@@ -82,6 +82,11 @@ def test_a_result_is_the_passage_with_its_best_answer():
     assert graph.sentences[matches.hits(query, graph).landing].text == ASKED
 
 
+def test_a_sentence_with_a_stray_word_of_a_question_is_no_hit():
+    graph = graph_of(mail("The hall is cold. The rent of the hall doubles in May. Rent is dear."))
+    assert matches.hits(parse("why did the hall's rent double?"), graph).sentences == (1,)
+
+
 def test_prose_is_shown_before_a_log_that_has_more_of_the_words():
     log = "".join(f"10:00:0{n} [kiln] glaze=0x1f crack=0x{n}\n" for n in range(6))
     graph = graph_of(mail(f"The glaze came out badly.\n\n{log}"))

@@ -198,37 +198,41 @@ class Search:
         return self._leaf(condition, target)
 
     def _leaf(self, leaf: Leaf, target: _Target) -> str:
-        if isinstance(leaf, DateBound):
-            if target is _Target.CANDIDATE:
-                return "1" if leaf.is_upper else f"c.date >= {self._bind(leaf.moment.timestamp())}"
-            date = "m.date" if target is _Target.PRESENT else "min(r.date, c.date)"
-            return f"{date} {'<' if leaf.is_upper else '>='} {self._bind(leaf.moment.timestamp())}"
-        if isinstance(leaf, Term) or leaf in ME_IN_HEADER:
-            # The headers of a recovered message stand in the text of one that quotes it.
-            anywhere = self._expressions.of(leaf, in_field=False)
-            return self._has_member(self._holds(anywhere, _Target.PRESENT)) if anywhere else "0"
-        if isinstance(leaf, MessageId):
-            fingerprint = self._bind(id_hash(leaf.id))
-            has_id = f"m.mail IN (SELECT mail FROM fingerprints WHERE fingerprint = {fingerprint})"
-            return {_Target.PRESENT: has_id, _Target.RECOVERED: "0"}.get(target) or self._has_member(has_id)
-        if isinstance(leaf, FolderName):
-            folders = folder_names(self._connection, self._view)
-            is_inside = self._in_folders([id for id, name in folders.items() if leaf.names(name)])
-            return is_inside if target is _Target.PRESENT else self._has_member(is_inside)
-        if target is _Target.RECOVERED and leaf is Property.INCLUSIVE:
-            return "0"
-        if target is _Target.CANDIDATE and leaf in (Property.RECOVERED, Property.SETTLED, Property.INCLUSIVE):
-            return "1"
-        if target is _Target.CANDIDATE and leaf in (Property.ASKED, Property.WAITING):
-            involved = self._expressions.of(AnyOf((Property.FROM_ME, Property.TO_ME)))
-            return self._has_member(self._holds(involved, _Target.PRESENT)) if involved else "0"
+        match leaf:
+            case DateBound(moment, is_upper):
+                if target is _Target.CANDIDATE:
+                    return "1" if is_upper else f"c.date >= {self._bind(moment.timestamp())}"
+                date = "m.date" if target is _Target.PRESENT else "min(r.date, c.date)"
+                return f"{date} {'<' if is_upper else '>='} {self._bind(moment.timestamp())}"
+            case MessageId() | Property.INCLUSIVE if target is _Target.RECOVERED:
+                return "0"
+            case MessageId(id):
+                holders = f"SELECT mail FROM fingerprints WHERE fingerprint = {self._bind(id_hash(id))}"
+                return self._of_message(f"m.mail IN ({holders})", target)
+            case FolderName():
+                folders = folder_names(self._connection, self._view)
+                return self._of_message(
+                    self._in_folders([id for id, name in folders.items() if leaf.names(name)]), target
+                )
+            case Property.RECOVERED | Property.SETTLED | Property.INCLUSIVE if target is _Target.CANDIDATE:
+                return "1"
+            case Property.ASKED | Property.WAITING if target is _Target.CANDIDATE:
+                return self._some_member_holds(
+                    self._expressions.of(AnyOf((Property.FROM_ME, Property.TO_ME)))
+                )
+            case _ if isinstance(leaf, Term) or leaf in ME_IN_HEADER:
+                # The headers of a recovered message stand in the text of one that quotes it.
+                return self._some_member_holds(self._expressions.of(leaf, in_field=False))
+        return self._marked_or_flagged(leaf, target)
+
+    def _marked_or_flagged(self, leaf: Leaf, target: _Target) -> str:
         number = "+m.conversation" if target is _Target.PRESENT else "c.number"
         choices = []
         if names := self._overlay.holders.get(leaf):
             held = f"{LASTING_NAME} IN (SELECT value FROM json_each({self._bind(listed(names))}))"
             choices.append(f"{number} IN (SELECT conversation FROM members WHERE view = :view AND {held})")
         if own := _OF_MESSAGES.get(leaf):
-            choices.append(own if target is _Target.PRESENT else self._has_member(own))
+            choices.append(self._of_message(own, target))
         if own := _OF_CONVERSATIONS.get(leaf):
             choices.append(f"{number} IN (SELECT number FROM conversations WHERE view = :view AND {own})")
         return f"({' OR '.join(choices) or 0})"
@@ -236,6 +240,13 @@ class Search:
     def _in_folders(self, folders: Sequence[int]) -> str:
         ids = self._bind(listed(folders))
         return f"m.mail IN (SELECT mail FROM json_each({ids}) CROSS JOIN copies ON folder = value)"
+
+    def _of_message(self, condition: str, target: _Target) -> str:
+        """A recovered message has what any present one of its conversation has."""
+        return condition if target is _Target.PRESENT else self._has_member(condition)
+
+    def _some_member_holds(self, expression: str) -> str:
+        return self._has_member(self._holds(expression, _Target.PRESENT)) if expression else "0"
 
     def _has_member(self, condition: str) -> str:
         return f"c.number IN (SELECT conversation FROM members AS m WHERE m.view = :view AND {condition})"

@@ -1,5 +1,6 @@
 """Tests the posts of one conversation against a query, and finds where its words were written."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -141,25 +142,25 @@ def locate(query: Query, graph: Graph) -> list[int]:
 
     The best is prose rather than code, holds the most of the words, and is by the writer who was asked for.
     """
-    wanted = [terms_pattern([term], graph.language) for term in query.telling_terms(graph.language)]
-    if not (wanted or names_posts(query)):
+    terms = query.telling_terms(graph.language)
+    if not (terms or names_posts(query)):
         return []
-    admitted, ranked = admitted_posts(query, graph), []
-    if not wanted:
+    admitted = admitted_posts(query, graph)
+    if not terms:
         return [first for post in sorted(admitted) for first in graph.sentences_of(graph.posts[post])[:1]]
-    for fragment in graph.fragments:
-        texts = [graph.sentences[number].text for number in fragment.sentences]
-        for number, text, following in zip(fragment.sentences, texts, [*texts[1:], ""], strict=True):
-            # A phrase may run on into the next sentence.
-            found = (pattern.search(f"{text} {following[:_RUN_ON_CHARACTERS]}") for pattern in wanted)
-            if count := sum(match is not None and match.start() < len(text) for match in found):
-                # Code with all of the words is most likely the error message that somebody is looking for.
-                is_whole = count == len(wanted) and not query.is_question
-                is_code = graph.sentences[number].kind == "code"
-                ranked.append(
-                    (is_code and not is_whole, -count, fragment.post not in admitted, is_code, number)
-                )
-    return [number for *_, number in sorted(ranked)]
+    counts = Counter(number for term in terms for number in _sentences_with(term, graph))
+
+    def rank(number: int) -> tuple[bool, int, bool, bool, int]:
+        sentence = graph.sentences[number]
+        is_code, is_admitted = sentence.kind == "code", graph.post_of(sentence).index in admitted
+        # Code with all of the words is most likely the error message that somebody is looking for.
+        is_whole = counts[number] == len(terms) and not query.is_question
+        return is_code and not is_whole, -counts[number], not is_admitted, is_code, number
+
+    ranked = sorted(counts, key=rank)
+    # Most sentences share some word with a question.
+    least = counts[ranked[0]] / 2 if ranked and query.is_question else 0
+    return [number for number in ranked if counts[number] > least]
 
 
 def names_posts(query: Query) -> bool:
@@ -186,6 +187,16 @@ def passed_on_text(graph: Graph, post: Post) -> str:
             break
         texts.append(own_text(graph, post))
     return "\n".join(texts)
+
+
+def _sentences_with(term: Term, graph: Graph) -> Iterator[int]:
+    pattern = terms_pattern([term], graph.language)
+    run_on = _RUN_ON_CHARACTERS if len(term.words) > 1 else 0  # A phrase may end in the next sentence.
+    for fragment in graph.fragments:
+        texts = [graph.sentences[number].text for number in fragment.sentences]
+        for number, text, following in zip(fragment.sentences, texts, [*texts[1:], ""], strict=True):
+            if (found := pattern.search(f"{text} {following[:run_on]}")) and found.start() < len(text):
+                yield number
 
 
 def _names_post(leaf: Leaf) -> bool:

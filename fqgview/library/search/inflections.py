@@ -11,13 +11,13 @@ from fqgview.library.index.spelling import without_accents
 from fqgview.paths import resource
 from fqgview.text.terms import stem_function
 
-_SHORTEST_WORD = 3
+_SHORTEST_WORD, _LONGEST_WORD = 3, 50
 
 
 @lru_cache(maxsize=512)
 def inflections(word: str, language: str) -> frozenset[str]:
     """The word and its other forms, some of which nobody writes: "labelled" gives "label", "labels"…"""
-    if language not in _endings() or len(word) < _SHORTEST_WORD or not word.isalpha():
+    if language not in _endings() or not (_SHORTEST_WORD <= len(word) <= _LONGEST_WORD and word.isalpha()):
         return frozenset([word])
     stem_of = stem_function(language)
     stem = stem_of(word)

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from fqgview.library.index.spelling import OPTIONAL_MARKS, PLAIN_LETTERS, UNSPACED, composed, without_accents
 from fqgview.library.search.inflections import inflections
@@ -20,7 +20,14 @@ _SIGNS_AND_WORD = re.compile(r"([\W_]*)([^\W_]+)(.*)")
 
 def terms_pattern(terms: Sequence[Term], language: str) -> re.Pattern[str]:
     """Matches any of the terms, in a text of this language."""
-    return re.compile("|".join(_term(term, language) for term in terms), re.IGNORECASE)
+    # The edges of a word are slow to compile, so the terms share them.
+    by_edges = defaultdict(list)
+    for term in terms:
+        for start, letters, end in _choices(term, language):
+            by_edges[start, end].append(letters)
+    return re.compile(
+        "|".join(f"{start}(?i:{'|'.join(each)}){end}" for (start, end), each in by_edges.items())
+    )
 
 
 def ends_open(term: Term) -> bool:
@@ -35,23 +42,26 @@ def literal_pattern(text: str) -> re.Pattern[str] | None:
 
 
 @lru_cache(maxsize=512)
-def _term(term: Term, language: str) -> str:
+def _choices(term: Term, language: str) -> list[tuple[str, str, str]]:
+    """The ways to write the term, each as patterns for what may precede it, itself, and what may follow."""
     first, last = term.words[0], term.words[-1]
+    signs = {word: (before, after) for before, word, after in map(_split_signs, term.signed)}
+    before, after = zip(*(signs.get(without_accents(word), ("", "")) for word in term.words), strict=True)
     # A vowel sign is part of its word. Only scripts that have them pay for the longer pattern.
     inside = _LETTER if first.isascii() and last.isascii() else f"{_LETTER}|[{MARKS}]"
-    start = "" if _UNSPACED.match(first) else f"(?<!{inside})"
-    end = "" if _UNSPACED.match(last) else f"(?!{inside})"
-    if term.is_stemmed:
-        forms = _any_of([*inflections(first, "en"), *inflections(first, language)]) + end
-        return start + (f"(?:{forms}|{_spelled(first)})" if ends_open(term) else forms)
-    signs = {word: (before, after) for before, word, after in map(_split_signs, term.signed)}
-    words = [_signed(word, *signs.get(without_accents(word), ("", ""))) for word in term.words]
-    gaps = (r"[\W_]*?" if _UNSPACED.search(one + two) else r"[\W_]+?" for one, two in pairwise(term.words))
-    if signs:
-        gaps = (r"[\W_]*?" for _ in term.words[1:])
-        start = "" if signs.get(first, ("", ""))[0] else start
-        end = "" if signs.get(last, ("", ""))[1] else end
-    return start + words[0] + "".join(map(str.__add__, gaps, words[1:])) + ("" if ends_open(term) else end)
+    start = "" if _UNSPACED.match(first) or before[0] else f"(?<!{inside})"
+    end = "" if _UNSPACED.match(last) or after[-1] else f"(?!{inside})"
+    words = list(map(_signed, term.words, before, after))
+    gaps = (
+        r"[\W_]*?" if signs or _UNSPACED.search(one + two) else r"[\W_]++"
+        for one, two in pairwise(term.words)
+    )
+    typed = start, words[0] + "".join(map(str.__add__, gaps, words[1:])), "" if ends_open(term) else end
+    forms = inflections(first, "en") | inflections(first, language) if term.is_stemmed else set()
+    if len(forms) < 2:
+        return [typed]
+    inflected = start, _any_of(map(_pieces, sorted(forms))), end
+    return [inflected, typed] if ends_open(term) else [inflected]
 
 
 def _split_signs(signed: str) -> tuple[str, str, str]:
@@ -66,19 +76,21 @@ def _signed(word: str, before: str, after: str) -> str:
     return alone + re.escape(before) + _spelled(word) + re.escape(after)
 
 
-def _any_of(forms: Sequence[str]) -> str:
-    """Their common beginning stands once, since a long pattern is slow to compile."""
-    pieces = sorted({tuple(_PIECE.findall(without_accents(form).lower())) for form in forms})
-    shared = [
-        one for one, _ in takewhile(lambda pair: pair[0] == pair[1], zip(pieces[0], pieces[-1], strict=False))
-    ]
-    endings = "|".join("".join(map(_either_way, each[len(shared) :])) for each in pieces)
-    return f"{''.join(map(_either_way, shared))}(?:{endings})"
+def _any_of(words: Iterable[Sequence[str]]) -> str:
+    """The words are in pieces. A shared beginning stands once, since a long pattern is slow to compile."""
+    rests = defaultdict(list)
+    for pieces in words:
+        rests[pieces[0] if pieces else ""].append(pieces[1:])
+    return f"(?:{'|'.join(first and _either_way(first) + _any_of(rest) for first, rest in rests.items())})"
 
 
 def _spelled(text: str) -> str:
     """Matches the text with or without accents."""
-    return "".join(map(_either_way, _PIECE.findall(without_accents(text).lower())))
+    return "".join(map(_either_way, _pieces(text)))
+
+
+def _pieces(text: str) -> list[str]:
+    return _PIECE.findall(without_accents(text).lower())
 
 
 @cache
