@@ -1,6 +1,6 @@
 """Times every view, command and export of a whole mailbox, with the window's longest stall during each.
 
-    python benchmarks/whole_mailbox.py FOLDER [--copies 10] [--me ADDRESS] [--only WORD]
+    python benchmarks/whole_mailbox.py FOLDER [--copies 10] [--me ADDRESS] [--no-exports]
 
 FOLDER holds .eml files, such as those of patch-list.tar.xz. They are copied, with other IDs and subjects for
 each further copy. A stall is the CPU time of the window's process between two ticks of a timer, so that
@@ -50,13 +50,11 @@ def copy_mail(source, folder, copies):
 
 
 class Stopwatch:
-    def __init__(self, window, only):
-        self.window, self.only, self.longest = window, only, 0
+    def __init__(self, window):
+        self.window, self.longest = window, 0
 
-    def time(self, name, action, is_over=lambda: True, always=False):
+    def time(self, name, action, is_over=lambda: True):
         """Run the action from the event loop until the workers are idle. Returns the CPU time of them all."""
-        if not (always or self.only in name):
-            return None
         ticks, loop, used = [time.process_time()], QEventLoop(), cpu_seconds(os.getpid())
         began = busy_at = time.perf_counter()
         own = time.process_time()
@@ -93,16 +91,16 @@ def chronologies(watch, view, folder):
         return lambda: view.loader.query == query and not view.catalogue.undecided
 
     toggle, page = watch.window.menus.actions["chronology"].trigger, view.chronology
-    watch.time("search by date", lambda: search(EVERYTHING), listed(EVERYTHING), always=True)
-    first = watch.time("first chronology", toggle, lambda: page.is_complete, always=True)
-    second = watch.time("second chronology", page.expire, lambda: page.is_complete, always=True)
+    watch.time("search by date", lambda: search(EVERYTHING), listed(EVERYTHING))
+    first = watch.time("first chronology", toggle, lambda: page.is_complete)
+    second = watch.time("second chronology", page.expire, lambda: page.is_complete)
     count = len(page.shown.ids)
-    delivery = watch.time("a delivery", deliver, lambda: len(page.shown.ids) > count, always=True)
+    delivery = watch.time("a delivery", deliver, lambda: len(page.shown.ids) > count)
     last = page.pages.count() - 1
     watch.time("its last page", lambda: (page.pages.setCurrentIndex(last), page.pages.activated.emit(last)))
     chronology = page.shown
-    watch.time("leaving it", toggle, always=True)
-    watch.time("no search", lambda: search(""), listed(""), always=True)
+    watch.time("leaving it", toggle)
+    watch.time("no search", lambda: search(""), listed(""))
     return chronology, second / first, delivery / first
 
 
@@ -129,7 +127,7 @@ def views_and_commands(watch, view):
     for id in "star", "mute", "toggle-read":
         watch.time(f"command: {id}, on all", trigger(id))
         watch.time("command: undo", trigger("undo"))
-    watch.time("digest", trigger("digest"), always=True)
+    watch.time("digest", trigger("digest"))
     bar, slider = view.digest.view.verticalScrollBar(), view.digest.slider.slider
     for _ in range(3):
         watch.time("digest: to its end", lambda: bar.setValue(bar.maximum()))
@@ -140,9 +138,9 @@ def views_and_commands(watch, view):
 def exports(watch, view, chronology, file):
     """The list's digest and chronology, and the graph of its longest conversation."""
     digest, shown = view.digest.shown, {Content.CHRONOLOGY: chronology}
-    watch.time("leaving the digest", watch.window.menus.actions["digest"].trigger, always=True)
-    watch.time("order: Most messages", lambda: view.list.search.set_order("Most messages"), always=True)
-    watch.time("opening the longest", lambda: view.list.view.go_to(0), always=True)
+    watch.time("leaving the digest", watch.window.menus.actions["digest"].trigger)
+    watch.time("order: Most messages", lambda: view.list.search.set_order("Most messages"))
+    watch.time("opening the longest", lambda: view.list.view.go_to(0))
     shown[Content.GRAPH] = ExportedThread(
         view.paths, Selection.of(view.reading.analysis, Length.parse("15%"))
     )
@@ -158,7 +156,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--copies", type=int, default=1)
     parser.add_argument("--me", default="nathan@kernel.org", help="whose views these are")
-    parser.add_argument("--only", default="", help="the steps with this in their name, and the chronologies")
+    parser.add_argument("--no-exports", action="store_true")
     arguments = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as work, ExitStack() as ending:
@@ -170,19 +168,20 @@ def main():
         ending.callback(window.stop_work)
         ending.callback(window.close)
         window.resize(1366, 768)
-        watch = Stopwatch(window, arguments.only)
+        watch = Stopwatch(window)
 
         def is_indexed():
             if window.mail_view:
                 window.mail_view.catalogue.backlog.stop()  # Or it would do the first chronology's work.
             return window.mail_view and window.mail_view.indexing.complete
 
-        watch.time("indexing", lambda: window.start([folder]), is_indexed, always=True)
+        watch.time("indexing", lambda: window.start([folder]), is_indexed)
         view = window.mail_view
         view.indexing.updated.disconnect()
         chronology, second, delivery = chronologies(watch, view, folder)
         views_and_commands(watch, view)
-        exports(watch, view, chronology, Path(work, "exported"))
+        if not arguments.no_exports:
+            exports(watch, view, chronology, Path(work, "exported"))
         verdict("second chronology / first", second, at_most=0.1)
         verdict("a delivery / first chronology", delivery, at_most=0.1)
         verdict("longest stall, ms", watch.longest, at_most=100)
