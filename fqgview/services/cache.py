@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from fqgview.analysis.brief import needs_topics
 from fqgview.analysis.model import Analysis, Options, Understanding
-from fqgview.graph.model import Graph
+from fqgview.analysis.pending_requests import PendingRequest, in_context, pending_requests
+from fqgview.graph.model import Aside, BodyRange, Edge, Fragment, Graph, Post, Quote, Said, Sentence
 from fqgview.library.model import Conversation, Findings, RequestRow
 from fqgview.library.results import CLOSE_READING, NewResults
 from fqgview.mail.message import Message
@@ -24,6 +25,7 @@ EMPTY_GRAPH = Graph("", "", "en", posts=(), fragments=(), sentences=(), edges=()
 _DEFAULTS = Options()
 _GRAPH, _OVERVIEW, _WITH_TOPICS = "graph", "overview", "overview with topics"  # The kinds of result.
 _OUTDATED = b""
+_NUMEROUS = Sentence, BodyRange, Fragment, Edge, Post, Said, Quote, Aside  # They are packed to load fast.
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +104,10 @@ class CachedConversation(Conversation):
         return pickle.loads(zlib.decompress(data)) if data else None
 
     def _store(self, kind: str, value: object) -> None:
-        self.new.analyses[kind] = zlib.compress(pickle.dumps(value), level=1)
+        from fqgview.library.index.records import packed
+
+        data, _ = packed(value, also=_NUMEROUS)
+        self.new.analyses[kind] = zlib.compress(data, level=1)
 
 
 def _is_usual(options: Options, topics: bool) -> bool:
@@ -116,16 +121,18 @@ def _with_messages(bare: Graph, messages: Mapping[str, Message]) -> Graph:
 
 
 def _findings(analysis: Analysis) -> Findings:
-    from fqgview.analysis.pending_requests import in_context, pending_requests
+    graph = analysis.graph
+    requests = tuple(_request_row(graph, request) for request in pending_requests(analysis))
+    return Findings(brief.preview(analysis), analysis.status, requests)
 
-    graph, requests = analysis.graph, []
-    for request in pending_requests(analysis):
-        words, due = request.deadline or ("", None)
-        post = graph.post_of(graph.sentences[request.sentence])
-        said = " ".join(graph.sentences[index].text for index in in_context(graph, request.sentence))
-        text = short_line(f"{credit(post)}: {said}", 400)
-        message = lasting_name(post.key)
-        requests.append(
-            RequestRow(request.person, request.is_own, text, request.sentence, words, due, message)
-        )
-    return Findings(brief.preview(analysis), analysis.status, tuple(requests))
+
+def _request_row(graph: Graph, request: PendingRequest) -> RequestRow:
+    """It names its writer, unless the list's row names nobody else."""
+    post = graph.post_of(graph.sentences[request.sentence])
+    said = " ".join(graph.sentences[index].text for index in in_context(graph, request.sentence))
+    has_other_writers = any(other.message and other.author != post.author for other in graph.posts)
+    text = short_line(f"{credit(post)}: {said}" if has_other_writers else said, 400)
+    words, due = request.deadline or ("", None)
+    return RequestRow(
+        request.person, request.is_own, text, request.sentence, words, due, lasting_name(post.key)
+    )

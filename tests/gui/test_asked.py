@@ -27,7 +27,7 @@ def asked(user):
         request("Keys", "Can you please bring the keys to the hall?", 11, to=OLD_ADDRESS),
     )
     user.press("4")
-    shows(user, "Cleo Marsh: We could fire again on Monday. Let me know.", "gloves")
+    shows(user, "We could fire again on Monday. Let me know.", "gloves")
     return user
 
 

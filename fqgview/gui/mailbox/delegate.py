@@ -20,7 +20,7 @@ from fqgview.gui.mailbox.model import (
     subject,
 )
 from fqgview.library.model import ConversationRow
-from fqgview.present.wording import day_text, dotted, short_line
+from fqgview.present.wording import day_text, short_line
 
 _PADDING = 6
 _TITLE, _SMALL = 0.95, 0.85
@@ -78,16 +78,9 @@ def _paint_row(painter: QPainter, area: QRect, row: ConversationRow, preview: st
     heading = wrapped(_LIST_TAG.sub("", subject(row)), QFontMetrics(title), area.width(), 2)
     for line in heading:
         _line(painter, area, title, line, colours.shared.text)
-    counts = f"{unread:,} new of {messages:,}" if 0 < unread < messages else f"{messages:,}" * (messages > 1)
-    _line(
-        painter,
-        area,
-        small,
-        people(row),
-        colours.shared.text,
-        dotted(counts, day_text(row.date)),
-        colours.shared.muted,
-    )
+    count = f"({unread:,} new)" if 0 < unread < messages else f"({messages:,})" * (messages > 1)
+    when = f"{count} {day_text(row.date)}".strip()
+    _line(painter, area, small, people(row), colours.shared.text, when, colours.shared.muted)
     # The tick stands only beside the closing sentence, in room that the spaces leave for it.
     if settled := is_settled(row) and not row.request and preview == short_line(row.best_sentence or "", 400):
         _tick(painter, area.topLeft(), QFontMetrics(small).height())
