@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from fqgview.analysis.brief import needs_topics
 from fqgview.analysis.model import Analysis, Options, Understanding
 from fqgview.analysis.pending_requests import PendingRequest, in_context, pending_requests
-from fqgview.graph.model import Aside, BodyRange, Edge, Fragment, Graph, Post, Quote, Said, Sentence
+from fqgview.graph.model import Aside, BodyRange, Edge, Fragment, Graph, Post, Quote, Sentence
 from fqgview.library.model import Conversation, Findings, RequestRow
 from fqgview.library.results import CLOSE_READING, NewResults
 from fqgview.mail.message import Message
@@ -25,7 +25,7 @@ EMPTY_GRAPH = Graph("", "", "en", posts=(), fragments=(), sentences=(), edges=()
 _DEFAULTS = Options()
 _GRAPH, _OVERVIEW, _WITH_TOPICS = "graph", "overview", "overview with topics"  # The kinds of result.
 _OUTDATED = b""
-_NUMEROUS = Sentence, BodyRange, Fragment, Edge, Post, Said, Quote, Aside  # They are packed to load fast.
+_NUMEROUS = Sentence, BodyRange, Fragment, Edge, Post, Quote, Aside  # They are packed to load fast.
 
 
 @dataclass(frozen=True, eq=False)
