@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import chain
 
 from fqgview.analysis.model import Analysis
@@ -23,6 +24,7 @@ from fqgview.text.words import words
 
 _MOST_ADDRESSEES = 12  # Mail to more is an announcement, and only its firm requests count.
 _MOST_EVER = 200
+_MOST_REQUESTS = 20  # In one message.
 _LONGEST_NOTE = 15  # Sentences. In a longer text, many questions are rhetorical.
 _LONGEST_POLL = 4  # Sentences.
 _CLOSING_SENTENCES = 2
@@ -79,7 +81,7 @@ def _requests(analysis: Analysis, post: Post, message: Message) -> list[Sentence
         has_deadline = bool(_deadline(graph, sentence, message))
         return has_deadline, not _is_vague(sentence), is_question(sentence.text), sentence.index in likely
 
-    return sorted((s for place, s in enumerate(prose) if is_request(place, s)), key=worth, reverse=True)
+    return nlargest(_MOST_REQUESTS, (s for place, s in enumerate(prose) if is_request(place, s)), key=worth)
 
 
 def _unanswered(

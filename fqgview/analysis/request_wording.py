@@ -19,7 +19,7 @@ _FOOTER = 2_500  # Characters.
 _LONGEST_LETTER = 3_000  # Characters. Few people open a conversation with more.
 _MANY_LINKS = 4
 _FIELD = re.compile(r"(?:when|where|what|who|why|subject):", re.IGNORECASE)
-_QUOTATION = re.compile(r'"[^"]*"|“[^”]*”')
+_QUOTATION = re.compile(r'"[^"]{0,500}"|“[^”]{0,500}”')
 _QUESTION_MARK = re.compile(r"[^\W_][ )'.!]{0,2}[?？](?![\w.])")
 _VOCATIVE_OR_NUMBER = re.compile(r"^(?:[\W\d]+|\w+ ?[,:–—-] )")
 

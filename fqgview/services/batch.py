@@ -74,5 +74,5 @@ def _work_on_all(
         try:
             outcomes.append((work(conversation), conversation.new))
         except Exception as error:  # One conversation must never stop the rest.
-            outcomes.append(str(error) if isinstance(error, UnreadableError) else repr(error))
+            outcomes.append(str(error) if isinstance(error, FqgviewError) else repr(error))
     return outcomes

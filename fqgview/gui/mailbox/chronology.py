@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox
 
 from fqgview.analysis.model import Options
 from fqgview.gui.background.batches import Batches
-from fqgview.gui.background.workers import Worker, Workers
+from fqgview.gui.background.workers import Workers
 from fqgview.gui.common.widgets import ElidedLabel, Panel, across, down, menu_button
 from fqgview.gui.page.view import PageView
 from fqgview.library.search.query import parse
@@ -31,9 +31,9 @@ class ChronologyPane(Panel):
 
     told = Signal(str)
 
-    def __init__(self, paths: Paths, workers: Workers | Worker, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, paths: Paths, workers: Workers, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._workers = [workers] if isinstance(workers, Worker) else workers.analysers
+        self._workers = workers.analysers
         self._batches = Batches("chronology")
         self.shown = ExportedChronology(paths, [], Options(), "")
         self._timeline = Timeline()
@@ -75,8 +75,9 @@ class ChronologyPane(Panel):
         if not self._timeline.listed:
             self._show()
 
-    def expire(self) -> None:
-        self._stamps = dict.fromkeys(self._stamps)
+    def expire(self, id: str = "") -> None:
+        """Read one conversation again, or all, though neither mail nor marks have changed."""
+        self._stamps.update(dict.fromkeys(self._stamps.keys() & {id} if id else self._stamps))
         if self.isVisible():
             self.present(list(self.shown.ids), self.shown.options, self.shown.query)
 

@@ -78,7 +78,7 @@ class MailView(QWidget):
         self.pane = ConversationPane(self.reading, actions)
         self.attachments = Attachments(self, paths, workers.pictures, self.pane)
         self.digest = DigestPane(paths, workers.previewer, self.length, actions)
-        self.chronology = ChronologyPane(paths, workers.previewer, actions)
+        self.chronology = ChronologyPane(paths, workers, actions)
         self.content = ContentStack(self.pane, self.digest, self.chronology)
         self.loader = Loader(paths, workers, self.reading)
         self.marks = ReadMarks(paths, workers.database, self.pane)
@@ -177,7 +177,6 @@ class MailView(QWidget):
             remarked.connect(lambda remark: self.status.tell(remark, over=True))
         self.marking.changed.connect(self._list_contents)
         self.marking.changed.connect(self.digest.expire)
-        self.marking.changed.connect(self.chronology.expire)
         for source in (
             self.loader,
             self.digest,
@@ -195,8 +194,9 @@ class MailView(QWidget):
 
     def _show_close_reading(self, id: str) -> None:
         """Without an id, the readings of all conversations have changed."""
-        self.catalogue.reload()
+        (self.catalogue.reload if id else self.catalogue.forget_previews)()
         self.digest.expire()
+        self.chronology.expire(id)
         if id in ("", self.loader.wanted):
             self.loader.reopen()
 
