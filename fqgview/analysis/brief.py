@@ -10,7 +10,7 @@ from enum import StrEnum, auto
 from itertools import accumulate
 
 from fqgview.analysis.length import usual_summary
-from fqgview.analysis.model import Analysis, Status
+from fqgview.analysis.model import Analysis, Status, patch_posts
 from fqgview.analysis.patches.model import Patch
 from fqgview.graph.model import Graph
 from fqgview.text.words import words
@@ -151,7 +151,8 @@ def _frame(analysis: Analysis, ranking: Sequence[int], usual: Sequence[int]) -> 
         frame.setdefault(question, Part.OPEN)
     if Part.ENDED not in frame.values():
         opening = _post(analysis.graph, found.asks[0]) if found.asks else 0
-        replies = [s for s in usual if s not in frame and _post(analysis.graph, s) > opening]
+        no_replies = patch_posts(analysis.series).union(range(opening + 1))
+        replies = [s for s in usual if s not in frame and _post(analysis.graph, s) not in no_replies]
         last = found.last_word if found.last_word in allowed else max(replies, default=None)
         if last is not None:
             frame.setdefault(last, Part.LATEST)

@@ -88,8 +88,10 @@ def _is_name(phrase: Phrase, names: Set[str]) -> bool:
 
 
 def _is_scrap(phrase: Phrase) -> bool:
-    """Whether it has only the small words of some language, as the footer of a foreign server gives them."""
-    return phrase.text.islower() and _foreign_stop_words().issuperset(phrase.text.split())
+    """Whether it is a tag such as "Acked-by", or has only the small words of a foreign server's footer."""
+    return phrase.text.endswith("-by") or (
+        phrase.text.islower() and _foreign_stop_words().issuperset(phrase.text.split())
+    )
 
 
 @cache

@@ -141,3 +141,9 @@ class Analysis:
         """The topic of most of its sentences."""
         topics = Counter(self.topic_of[index] for index in fragment.sentences)
         return next((topic for topic, _ in topics.most_common() if topic is not None), None)
+
+
+def patch_posts(series: Series | None) -> set[int]:
+    """The cover letters and patches of all versions. They present the work, and reply to nothing."""
+    versions = series.versions if series else ()
+    return {part.post for version in versions for part in (version, *version.patches)}

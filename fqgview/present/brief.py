@@ -15,7 +15,7 @@ from fqgview.text.counts import counted
 from fqgview.text.display import printable
 
 _LONGEST_SENTENCE = 500  # Characters.
-_CODE_LINES = 3
+_CODE_LINES = 1  # Or two, if that is all.
 _LONGEST_CODE_LINE = 100
 
 

@@ -21,6 +21,7 @@ class Cue(StrEnum):
     ADVICE = auto()
     EXPLANATION = auto()
     EXAMPLE = auto()
+    CITATION = auto()  # Announces somebody else's text: "the manual says".
     HEDGE = auto()
     AGREEMENT = auto()
     DISAGREEMENT = auto()

@@ -17,8 +17,9 @@ from fqgview.topics.units import TopicUnits
 WITHIN_UNIT = 0.9
 # With the count open: how much more precision counts than recall. More gives more topics.
 PRECISION_WEIGHT, PRECISION_WEIGHT_IF_SHORT = 1.8, 1
-# With the count open, each further topic of a long thread must gain this share, or it is not worth its label.
-LEAST_GAIN = 0.01
+# With the count open, a further topic must gain a share to be worth its label: 1% among 300 sentences, and 3%
+# among 600, where nearly any cut gains something.
+LEAST_GAIN = (300, 600), (0.01, 0.03)
 # With the count open, no topic has fewer sentences, or a smaller share of them.
 SMALLEST_TOPIC, SMALLEST_SHARE = 4, 0.03
 
@@ -51,7 +52,7 @@ class Pairwise:
 def _best_division(cuts: Iterator[Ints], same: Floats, units: TopicUnits) -> Ints:
     """Of the usable ones, the one with the best expected F of each sentence's topic (B-cubed)."""
     weight = PRECISION_WEIGHT_IF_SHORT if units.is_short else PRECISION_WEIGHT
-    least_gain = 0 if units.is_short else LEAST_GAIN
+    least_gain = 0 if units.is_short else np.interp(len(units.prose), *LEAST_GAIN)
     smallest = max(SMALLEST_TOPIC, SMALLEST_SHARE * len(units.prose))
 
     def expected_f(groups: Ints) -> float:

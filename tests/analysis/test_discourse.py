@@ -1,11 +1,15 @@
 from dataclasses import replace
 
 import pytest
+from mailbuilder import graph_of, mail
 from pumpthread import MESSAGES, PUMP, place_of, thread
 from sketch import sketch
 
 from fqgview.analysis.analyse import analyse
+from fqgview.analysis.brief import make_brief
+from fqgview.analysis.discourse.positions import is_no_position
 from fqgview.analysis.model import Options, Role, Status
+from fqgview.analysis.prose import Prose
 
 
 def texts(analysis, sentences):
@@ -150,3 +154,24 @@ def test_a_robots_report_is_neither_the_last_word_nor_in_the_summary():
     report = "kbuild test robot", "Your patch causes a warning because the pump driver lacks a header."
     analysis = analyse(graph := thread([MESSAGES[0], MESSAGES[3], report]))
     assert analysis.ranking[-1] == len(graph.sentences) - 1 != analysis.understanding.last_word
+
+
+def test_a_pasted_document_is_nobodys_position():
+    text = (
+        "I like the idea of a larger filter. | The manual says:\n\nThe filter must be replaced every autumn."
+    )
+    graph = graph_of(
+        mail("Which filter do we need?", id="a"), mail(text.replace(" |", ""), parent="a", date=2)
+    )
+    assert is_no_position(Prose(graph)).tolist()[1::2] == [False, True]
+
+
+def test_the_last_patch_of_a_series_is_not_its_last_word():
+    diff = "\n\n--- a/pump.c\n+++ b/pump.c\n@@ -1 +1 @@\n-a\n+b\n"
+    graph = graph_of(
+        mail("This series makes the pump start slowly.", subject="[PATCH 0/1] pump", id="a", date=1),
+        mail(
+            f"The motor draws less current with a ramp.{diff}", subject="[PATCH 1/1] ramp", parent="a", date=2
+        ),
+    )
+    assert make_brief(analyse(graph), lit=range(2)).latest == ()

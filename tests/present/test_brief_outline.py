@@ -79,7 +79,7 @@ def test_an_ending_outside_the_focus_is_neither_shown_nor_denied():
 def test_code_is_cut_short_and_says_so():
     _, lead_in, code, _ = lines(replace(given(FOUND, ending=FIXED), context={FOUND: (CODE,)}))
     assert lead_in == ("Said", "Cleo Marsh: Here is what I found:")
-    assert code[1].count("\n") == 3 and code[1].endswith("… 6 more lines")
+    assert code[1].count("\n") == 1 and code[1].endswith("… 8 more lines")
 
 
 def test_each_sentence_leads_to_its_own_place():

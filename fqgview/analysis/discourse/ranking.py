@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.special import expit
 
-from fqgview.analysis.arrays import DECIMALS, Bools, Floats, Ints, best_first
+from fqgview.analysis.arrays import DECIMALS, Floats, Ints, best_first
 from fqgview.analysis.discourse.chances import Chances
 from fqgview.analysis.discourse.context import ENOUGH_STEMS, dependence
+from fqgview.analysis.discourse.positions import is_no_position
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import LinearModel, Models, sentence_ngrams
+from fqgview.analysis.model import patch_posts
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.repeats import overlap_with_better
 from fqgview.analysis.turns import Turns
@@ -31,7 +33,7 @@ MOST_CHOSEN = 40
 TERSE_FACTOR = 0.5  # "No way!" is cheap, but tells nothing.
 NO_POSITION_FACTOR = 0.5
 OTHER_HALF_FACTOR = 1.15  # What it answers, or its answer, has been chosen.
-LOG_STOP_WORDS = 0.3  # A log line has less than this share of the stop words of running text.
+LEANING_FACTOR = 0.6  # For the last word, which the list shows alone: "It is a daemon."
 # A reply is about the main matter if it has a statement with this share of the worth of the best one.
 LAST_WORD_SHARE = 0.45
 MANY_TURNS = 20  # From here on, the last messages are often a tangent.
@@ -87,7 +89,7 @@ class Ranker:
             ASK_WEIGHT * chances.ask + POSITION_WEIGHT * chances.position + OUTCOME_WEIGHT * chances.outcome
         )
         self._key_point = expit(features["key point"]) + roles
-        self._is_no_position = _is_no_position(prose)
+        self._is_no_position = is_no_position(prose)
         words = np.array([len(words) for words in prose.words])
         # From 0 in a short thread to 1 in a long one, where a minute's words are few and must not be wasted.
         self._scarcity = float(np.clip(np.log(max(1, words.sum()) / SHORT) / np.log(LONG / SHORT), 0, 1))
@@ -102,7 +104,10 @@ class Ranker:
         """The best statement of the last reply that has much to say on the main matter, if any has."""
         prose, turns = self._prose, self._prose.once(Turns)
         is_statement = ~prose.is_question & (prose.stem_count >= ENOUGH_STEMS) & ~self._is_no_position
-        worth = self._key_point * is_statement * (turns.of_sentence > turns.opening)
+        is_reply = (turns.of_sentence > turns.opening) & ~np.isin(prose.post, list(patch_posts(prose.series)))
+        needs_more = [sentence.index in prose.once(dependence).in_own_post for sentence in prose.sentences]
+        leans = prose.cues[Cue.CONNECTIVE] | prose.cues[Cue.REFERENCE] | needs_more
+        worth = self._key_point * is_statement * is_reply * np.where(leans, LEANING_FACTOR, 1)
         if not worth.any():
             return None
         if turns.count >= MANY_TURNS:
@@ -139,29 +144,19 @@ def vote_features(prose: Prose, key_point: LinearModel) -> dict[str, Floats]:
     return {name: table[name] for name in VOTE_FEATURES} | {"key point": logits}
 
 
-def _is_no_position(prose: Prose) -> Bools:
-    """Whether each sentence is pasted, logged, only polite, torn from its other half, or in a changelog."""
-    graph, table = prose.graph, prose.once(evidence)
-    is_nobodys = np.array([post.recovered and post.author is None for post in graph.posts])[prose.post]
-    is_pasted = is_nobodys & ~is_nobodys.all()
-    is_log = (table["running text"] < LOG_STOP_WORDS) & (table["very short"] == 0)
-    is_sign_off = (
-        prose.cues[Cue.COURTESY] & (prose.stem_count <= ENOUGH_STEMS) & ~prose.cues[Cue.CONFIRMATION]
-    )
-    revised = (
-        [version.post for version in prose.series.versions if version.number > 1] if prose.series else []
-    )
-    is_changelog = np.isin(prose.post, revised) & (table["list item"] > 0)
-    found: Bools = is_pasted | is_log | is_sign_off | is_changelog | prose.once(dependence).is_torn
-    return found
-
-
 def _on_the_matter(prose: Prose) -> Floats:
-    """For each turn, 1 if it shares as much with the opening as most turns do, and otherwise less."""
-    turn = prose.once(Turns).of_sentence
+    """For each turn, 1 if it is in the largest branch and shares as much with the opening as most do."""
+    turns = prose.once(Turns)
+    turn = turns.of_sentence
     likeness = np.bincount(turn, prose.once(evidence)["like the opening"]) / np.sqrt(np.bincount(turn))
     share: Floats = np.minimum(1, (likeness + LEAST_LIKENESS) / (np.median(likeness) + LEAST_LIKENESS))
-    return share
+    if prose.series:  # Each patch has a branch of its own.
+        return share
+    branch: list[int] = []
+    for own, parent in enumerate(turns.parent.tolist()):
+        branch.append(own if parent <= turns.opening else branch[parent])
+    size = np.bincount(branch)[branch]
+    return share * np.sqrt(size / size.max())
 
 
 def _context_words(prose: Prose, words: Ints) -> Floats:
