@@ -61,7 +61,7 @@ def against_baseline(workspace, archive):
             runs[name].append(float(subprocess.check_output([python, script, archive], env=homes[name])))
     ours, theirs = map(median, runs.values())
     print(f'"{SUBJECT}" takes {ours:.2f} s of CPU time, and {theirs:.2f} s in the baseline')
-    verdict("time, fqgview / baseline", ours / theirs, at_most=1.25)
+    verdict("time, fqgview / baseline", ours / theirs, at_most=1.1)
 
 
 def unquoted_sentences(messages):

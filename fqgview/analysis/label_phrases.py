@@ -21,7 +21,7 @@ FULL_CERTAINTY = 1.5
 SUBJECT_USES = 2
 NAME_WORDS = 3
 
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"\w{2,}")
 _SUBJECT = -1  # In place of a post.
 _CLAUSE_END = re.compile(r"[,:;?!()]|\s[-–—]+\s|\.(?:\s|$)")
 
@@ -39,9 +39,10 @@ def candidate_phrases(prose: Prose, sentences: list[int], subject: str, key_stem
     same_stems: dict[tuple[str, ...], list[tuple[int, Phrase]]] = defaultdict(list)
     for post, phrases in found:
         for phrase in phrases:
-            if not (key_stems.isdisjoint(phrase.stems) or _is_name(phrase, names) or _is_scrap(phrase)):
+            if not key_stems.isdisjoint(phrase.stems):
                 same_stems[phrase.stems].append((post, phrase))
-    return [_merged(own) for stems, own in same_stems.items() if len(set(stems)) == len(stems)]
+    merged = (_merged(own) for stems, own in same_stems.items() if len(set(stems)) == len(stems))
+    return [phrase for phrase in merged if not (_is_name(phrase, names) or _is_scrap(phrase))]
 
 
 def usual_spelling(prose: Prose, phrase: Phrase) -> str:
@@ -71,20 +72,20 @@ def _clauses(subject: str, language: str) -> Iterator[Phrase]:
 def _names(prose: Prose) -> set[str]:
     """The words, in lower case, by which the writers and those whom they write to or greet are known."""
     graph = prose.graph
-    recipients = {p for post in graph.posts for p in (post.message or post).to + (post.message or post).cc}
+    addressed = (post.message or post for post in graph.posts)
+    recipients = {person.name for each in addressed for person in each.to + each.cc}
     asides = (block for post in graph.posts for block in post.blocks if isinstance(block, Aside))
     greeted = [aside.text for aside in asides if aside.zone is Zone.GREETING]
     # A list's name, such as "Linux Kbuild mailing list", has the words of its subject matter.
-    addressed = [person.name for person in recipients if len(person.name.split()) <= NAME_WORDS]
-    found = set(words(" ".join([*greeted, *addressed]))).difference(words(graph.subject))
+    people = [name for name in recipients if len(name.split()) <= NAME_WORDS]
+    found = set(words(" ".join([*greeted, *people]))).difference(words(graph.subject))
     return found.union(*map(words, prose.names))
 
 
 def _is_name(phrase: Phrase, names: Set[str]) -> bool:
     """Whether it has a name. "Baker" may be one, and "baker" is not."""
-    return any(
-        len(word) > 1 and not word.islower() and word.lower() in names for word in _WORD.findall(phrase.text)
-    )
+    capitalised = () if phrase.text.islower() else (w for w in _WORD.findall(phrase.text) if not w.islower())
+    return not names.isdisjoint(map(str.lower, capitalised))
 
 
 def _is_scrap(phrase: Phrase) -> bool:

@@ -56,26 +56,6 @@ class Role(StrEnum):
     OPEN_QUESTION = auto()
 
 
-class Verdict(StrEnum):
-    """What became of a patch."""
-
-    APPLIED = auto()
-    ACKED = auto()
-    QUESTIONED = auto()
-    UNANSWERED = auto()
-
-
-@dataclass(frozen=True, slots=True)
-class Patch:
-    """One patch of a series, and what its reviewers made of it."""
-
-    post: int
-    number: str  # As in "03/44". Empty for a single patch.
-    title: str  # Its subject, without the bracketed tags.
-    verdict: Verdict
-    sentence: int | None = None  # Where a reviewer gives the verdict.
-
-
 @dataclass(frozen=True, slots=True)
 class FoundTopic:
     """A sub-discussion as a thread reader gives it. Sentences in none go with what precedes them."""

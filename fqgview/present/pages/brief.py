@@ -9,12 +9,9 @@ from typing import NamedTuple
 from fqgview.graph.model import Graph
 from fqgview.present.brief import BriefOutline, Statement, shortened, with_gaps
 from fqgview.present.pages.marks import Ink, Mark
-from fqgview.present.pages.rows import Command, CommandKind, Destination, Hotspot, Row, Style, card
-from fqgview.present.patches import PatchLine, patch_row
+from fqgview.present.pages.rows import Command, CommandKind, Hotspot, Row, Style, card
+from fqgview.present.patches import PatchLine, Redirect, patch_row
 from fqgview.present.wording import time_text
-
-# Turns a command of the open conversation into one that the page can carry out.
-Redirect = Callable[[Command], Command | Destination]
 
 
 class PlacedRow(NamedTuple):
