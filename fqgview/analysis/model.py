@@ -126,4 +126,4 @@ class Analysis:
 def patch_posts(series: Series | None) -> set[int]:
     """The cover letters and patches of all versions. They present the work, and reply to nothing."""
     versions = series.versions if series else ()
-    return {part.post for version in versions for part in (version, *version.patches)}
+    return {version.post for version in versions} | {p.post for version in versions for p in version.patches}

@@ -5,6 +5,8 @@ from fqgview import paths
 from fqgview.present.pages.rows import Style
 from fqgview.services.forgetting import forget, marks_at
 
+LAPTOP = 1440, 900
+
 
 def linked(view):
     """The brief's sentences, with where each stands in its row."""
@@ -12,6 +14,8 @@ def linked(view):
 
 
 def test_a_long_thread_opens_with_its_whole_brief_in_view_in_both_modes(demo):
+    demo.window.resize(*LAPTOP)
+    demo.settle()
     for view, title in (demo.pane.text.full, "In brief"), (demo.pane.text.summary, "Summary"):
         in_view = [laid.row for _, _, laid in view.in_view]
         assert view.isVisible() and in_view[0].text == title
@@ -28,6 +32,8 @@ def test_a_single_message_has_no_brief_and_no_graph(user):
 
 
 def test_every_sentence_leads_to_its_place_and_back_returns(demo):
+    demo.window.resize(*LAPTOP)
+    demo.settle()
     text = demo.pane.text.full
     for row, spot in linked(text):
         demo.click(text, row.text[spot.start : spot.end], in_brief=True)

@@ -25,7 +25,7 @@ def test_cues(language, text, cues):
     assert cues_in(words(text), language) - {Cue.NOW, Cue.WORKING, Cue.COMPLETION, Cue.CONFIRMATION} == cues
 
 
-@pytest.mark.parametrize("language", sorted(path.stem for path in resource("cues").iterdir()))
+@pytest.mark.parametrize("language", sorted(path.stem for path in resource("cues").glob("*.ini")))
 def test_every_language_has_the_main_cues(language):
     main = (
         Cue.REQUEST,

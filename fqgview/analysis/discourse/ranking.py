@@ -156,7 +156,8 @@ def _on_the_matter(prose: Prose) -> Floats:
     for own, parent in enumerate(turns.parent.tolist()):
         branch.append(own if parent <= turns.opening else branch[parent])
     size = np.bincount(branch)[branch]
-    return share * np.sqrt(size / size.max())
+    share *= np.sqrt(size / size.max())
+    return share
 
 
 def _context_words(prose: Prose, words: Ints) -> Floats:
