@@ -21,6 +21,7 @@ _HOUR = 3600
 _QUARTER = timedelta(minutes=15)
 _SLACK = timedelta(minutes=2)  # Between sending and receiving, or from seconds that are cut off.
 _WIDEST_ZONE = timedelta(hours=14)
+_SAME_SEASON_DAYS = 14
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
@@ -155,13 +156,27 @@ def _clock_offset(
     assert post.date
     readings = [*own.readings(quoter.author), *others.readings(quoter.author)]
     day = post.date.toordinal()
-    dates = sorted((reading.date for reading in readings), key=lambda date: abs(date.toordinal() - day))
+
+    def days_away(date: datetime) -> int:
+        return abs(date.toordinal() - day)
+
     holder = quoting_message(graph, post)
-    zoned = (date for date in (quoter.date, *dates, holder and holder.date) if date and date.tzinfo)
-    offset = next((date.utcoffset() for date in zoned), None) or timedelta()
+    held = holder.date if holder else None
+    theirs = [quoter.date] if quoter.date and quoter.date.tzinfo else [reading.date for reading in readings]
+    nearest = min(theirs, key=days_away, default=None)
+    # Their mail may be from another season. A zone an hour away is then likelier to be summer time.
+    is_stale = nearest is None or days_away(nearest) > _SAME_SEASON_DAYS
+    is_an_hour_off = abs(_offset(nearest) - _offset(held)).total_seconds() == _HOUR
+    if held and (nearest is None or (is_stale and is_an_hour_off and days_away(held) < days_away(nearest))):
+        nearest = held
     skews = Counter(reading.skew for reading in readings if reading.skew is not None)
     usual = others.usual_skew if others.by_writer else own.usual_skew
-    return offset + max(skews, key=skews.__getitem__, default=usual), len(skews) == 1
+    skew = max(skews, key=skews.__getitem__, default=usual)
+    return _offset(nearest) + skew, len(skews) == 1 and not is_stale
+
+
+def _offset(date: datetime | None) -> timedelta:
+    return (date.utcoffset() if date else None) or timedelta()
 
 
 def _skews(graph: Graph, post: Post, written: datetime) -> Iterator[timedelta]:
@@ -173,7 +188,7 @@ def _skews(graph: Graph, post: Post, written: datetime) -> Iterator[timedelta]:
             offset = date.replace(tzinfo=UTC) - original
             zone = round(offset / _QUARTER) * _QUARTER
             if abs(zone) <= _WIDEST_ZONE and abs(offset - zone) <= _SLACK:
-                yield zone - (written.utcoffset() or timedelta())
+                yield zone - _offset(written)
 
 
 def _handles(person: Person) -> list[object]:

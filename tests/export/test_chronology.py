@@ -144,6 +144,18 @@ def test_a_quote_within_a_quote_is_dated_in_the_zone_of_its_quoters_other_mail(r
     assert [row["utc"] for row in rows("--query", "lease", mails=mails)] == ["2025-03-04 00:15:00"]
 
 
+def test_a_zone_from_summer_is_not_used_in_winter(rows):
+    inner = "Please advise." + history(OMAR, "Tuesday, March 4, 2025 9:15 AM", THREAT)
+    mails = [
+        mail(
+            "See below." + history(LENA, "Wednesday, March 5, 2025 9:40 AM", inner),
+            date="7 Mar 2025 10:00 -0800",
+        ),
+        mail("Greetings from the beach.", sender=LENA, subject="Trip", date="1 Aug 2024 10:00 -0700"),
+    ]
+    assert [row["utc"] for row in rows("--query", "lease", mails=mails)] == ["2025-03-04 17:15:00"]
+
+
 def test_a_page_numbers_its_rows_states_its_zone_and_names_every_recipient(rows, tmp_path, capfd):
     people = [f"guest{number}@example.org" for number in range(40)]
     rows(mails=[*MATTER, mail("The lease party is on.", date=9, headers={"To": ", ".join(people)})])

@@ -136,7 +136,10 @@ class History(RuleBasedStateMachine):
     @precondition(lambda self: self.present)
     @rule(is_unplugged=st.booleans())
     def forget_a_copy(self, is_unplugged):
-        copy = write(self.top / "copy", {f"{letter.id}.eml": letter.data for letter in self.present})
+        copy = write(
+            self.top / f"copy{next(self.numbers)}",
+            {f"{letter.id}.eml": letter.data for letter in self.present},
+        )
         assert main(["index", str(copy)]) == 0
         away = self.folder.rename(self.top / "unplugged") if is_unplugged else self.folder
         assert main(["forget", "--yes", str(copy)]) == 0
