@@ -2,14 +2,13 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from fqgview import plugins
-from fqgview.analysis.analyse import DEFAULTS
 from fqgview.analysis.length import Length
 from fqgview.analysis.model import Options
 from fqgview.cli.close_reading import language_model, read_closely_if_asked
@@ -56,6 +55,9 @@ class _ExportRequest:
         """Each of these lines stands alone, so the workers can write them too."""
         return self.format.name == COMPLETE_FORMAT
 
+    def is_quick(self, conversation: CachedConversation) -> bool:
+        return self.format.name in _WITHOUT_TOPICS and conversation.has_overview(self.options)
+
     def select(self, conversation: CachedConversation) -> _Outcome:
         if self.format.name in _WITHOUT_TOPICS:
             analysis = conversation.overview(self.options)
@@ -86,7 +88,7 @@ def export(arguments: Namespace) -> int:
         request = _ExportRequest(tuple(library.roots), format, options, length, *choices, around)
         with (
             output.open("wb") if output else nullcontext(sys.stdout.buffer) as file,
-            closing(_results(library, ids, request.select, shows_progress=not file.isatty())) as results,
+            closing(_results(library, ids, request, shows_progress=not file.isatty())) as results,
         ):
             pieces = results if request.is_linewise else render(format.name, results)
             file.writelines(map(str.encode, pieces))
@@ -100,7 +102,7 @@ def _options(arguments: Namespace) -> Options:
         name: getattr(arguments, name)
         for name in ("reader", "summarizer", "segmenter", "topics", "hybrid_weight")
     }
-    options = replace(DEFAULTS, **{name: value for name, value in given.items() if value is not None})
+    options = replace(Options(), **{name: value for name, value in given.items() if value is not None})
     plugins.require(plugins.Kind.SUMMARIZER, options.summarizer)
     plugins.require(plugins.Kind.SEGMENTER, options.segmenter)
     plugins.require(plugins.Kind.READER, options.reader)
@@ -129,10 +131,17 @@ def _chosen(library: Library, text: str, message_id: str | None, best: int | Non
 
 
 def _results(
-    library: Library, ids: Sequence[str], work: Callable[[CachedConversation], _Outcome], shows_progress: bool
+    library: Library, ids: Sequence[str], request: _ExportRequest, shows_progress: bool
 ) -> Generator[Any, None, None]:
     reported: set[str] = set()
-    outcomes = for_each(library, ids, work, cores(), missed=lambda reason: say(f"not exported: {reason}"))
+    outcomes = for_each(
+        library,
+        ids,
+        request.select,
+        cores(),
+        is_quick=request.is_quick,
+        missed=lambda reason: say(f"not exported: {reason}"),
+    )
     with status_line() as show, closing(outcomes):
         for number, (conversation, outcome) in enumerate(outcomes):
             if shows_progress:

@@ -134,7 +134,14 @@ class _ExportedList(Exported):
                 around = replace(around, requests=requests_for(library, revisions, self.query))
             # The work is sent to other processes with each batch, and needs none of the ids.
             job = partial(replace(self, ids=()).select, around)
-            for _, result in for_each(library, self.ids, job, processes, missed=leave_out):
+            for _, result in for_each(
+                library,
+                self.ids,
+                job,
+                processes,
+                missed=leave_out,
+                is_quick=lambda each: each.has_overview(self.options),
+            ):
                 if isinstance(result, str):
                     leave_out(result)
                 else:
