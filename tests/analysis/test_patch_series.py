@@ -60,6 +60,7 @@ def test_a_reply_to_a_patch_applies_that_patch(text):
         "This has already been applied to the pump tree.",
         "I see that it was applied to the pump tree.",
         "I pushed this to a separate branch for the robots.",
+        "The fixes were applied to the driver tree.",
         "Yes, I pushed.",
         "Applied v2 instead, thanks.",
         "Applied two of them.",
@@ -112,6 +113,8 @@ def test_a_statement_holds_for_the_range_that_it_names(answered, text, numbers):
     ("text", "counts"),
     [
         ("Two of the fixes have already been merged in the driver tree.", False),
+        ("I found two bugs on the way. I have merged the fixes into the driver tree.", False),
+        ("I found two bugs on the way, and wrote fixes. I pushed them to the driver tree.", False),
         ("Applied, thanks.", False),  # The reviewer's suggestion.
         ("Applied to v2, thanks.", False),
         ("Applied to my tree, and it will be in v2.", False),

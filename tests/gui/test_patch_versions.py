@@ -60,6 +60,11 @@ def test_an_open_fold_stays_open_while_the_summary_grows(user, text):
     assert "- Say why" in user.brief(user.pane.text.summary)
 
 
+def test_the_digest_says_which_versions_are_superseded(user, text):
+    user.press("D")
+    user.until(lambda: user.brief(user.digest.view).count("Superseded by v3: applied by Ben Okafor") == 2)
+
+
 def test_a_superseded_version_is_not_waiting_for_an_answer(user, text):
     user.deliver(patch("[PATCH] valve: close softly", "4@x", on(8), file="valve.c"))
     user.press("6")

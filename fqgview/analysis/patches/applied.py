@@ -9,7 +9,7 @@ import tomllib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from fqgview.analysis.patches.mails import PatchMail, own_text
+from fqgview.analysis.patches.mails import SentPatch, own_text
 from fqgview.graph.model import Sentence
 from fqgview.mail.message import Message
 from fqgview.mail.subjects import subject_key
@@ -46,6 +46,7 @@ _TREE = _pattern(
     r"|\bfor v?\d+\.\d|\bas r\d"
 )
 _OWN_BRANCH = _pattern(r"\b(?:my|here|branch)\b|://|:$|\b(?:to|at)$")
+_OTHER_WORK = _pattern(r"\b(?:fix(?:es)?|them|they)\b")
 _THANKS = _pattern(r"\bthank|\bthx\b")
 _BY_A_BOT = _pattern(
     r"(?:the following (?:commit|patch)e?s? )?ha(?:s|ve) been (?:merged|applied|pushed) (?:in)?to "
@@ -70,7 +71,7 @@ _LISTED = re.compile(r"^[-* \t]*\[(?:[^\]\n]*[ ,])?(\d+)/(\d+)\] (.*)(?=\n?(.*))
 _NO_COMMIT = _pattern(r"\(no (?:matching )?commit")
 
 
-class Statement(NamedTuple):
+class _Claim(NamedTuple):
     """A sentence's word that something was applied, or was taken out again."""
 
     applies: bool
@@ -90,20 +91,21 @@ class Announcement(NamedTuple):
 
 def says_applied(sentence: Sentence) -> bool:
     """Whether it announces that what its message answers was applied, whoever wrote it."""
-    return any(statement.applies for statement in _statements(sentence))
+    statement = _statement_in(sentence)
+    return statement is not None and statement.applies
 
 
 def announcements(
     reply: Message,
     sentences: Sequence[Sentence],
-    patches: Mapping[int, PatchMail],
-    answered: PatchMail,
+    patches: Mapping[int, SentPatch],
+    answered: SentPatch,
     *,
     by_author: bool,
     by_tester: bool,
 ) -> Iterator[Announcement]:
     """Those in a reply under `answered`, which is one of a version's `patches` or its cover letter."""
-    said = [(sentence, statement) for sentence in sentences for statement in _statements(sentence)]
+    said = [(sentence, statement) for sentence in sentences if (statement := _statement_in(sentence))]
     if not said:
         return
     text = own_text(reply)
@@ -122,36 +124,38 @@ def announcements(
             yield Announcement(sentence, True, numbers)
 
 
-def _has_standing(statement: Statement, by_author: bool, is_trying: bool) -> bool:
+def _has_standing(statement: _Claim, by_author: bool, is_trying: bool) -> bool:
     if is_trying and (statement.is_first_person or not _TREE.search(statement.rest)):
         return False
     return statement.suits_the_author or not by_author
 
 
-def _statements(sentence: Sentence) -> Iterator[Statement]:
+def _statement_in(sentence: Sentence) -> _Claim | None:
     text = sentence.text[:_LONGEST_SENTENCE]
     if _BY_A_BOT.match(text):
-        yield Statement(True, "", "", suits_the_author=True)
-    elif sentence.kind == "prose" and not text.endswith("?") and (verb := _VERB.search(text)):
+        return _Claim(True, "", "", suits_the_author=True)
+    if sentence.kind == "prose" and not text.endswith("?") and (verb := _VERB.search(text)):
         before, after = text[: verb.start()], text[verb.end() :]
         subject, thing = _SUBJECT.search(before), _OBJECT.match(after)
         is_meant = not (_NOT_MEANT.search(before) or _NOT_FOR_GOOD.search(text))
-        if subject and thing and is_meant and (statement := _statement(subject, verb[0], thing, text)):
-            yield statement
+        if subject and thing and is_meant:
+            return _statement(subject, verb[0], thing, text)
+    return None
 
 
-def _statement(subject: re.Match[str], verb: str, thing: re.Match[str], text: str) -> Statement | None:
+def _statement(subject: re.Match[str], verb: str, thing: re.Match[str], text: str) -> _Claim | None:
     about, rest = f"{subject[0]} {thing[0]}", thing.string[thing.end() :]
     is_first_person = bool(subject["writer"] or subject["doer"])
     names_tree = bool(_TREE.search(thing.string)) or rest.strip(" :") == "to"  # The address follows.
     is_plain = names_tree or bool(_THANKS.search(text))
     if _WITHDRAWING.match(verb):
-        return Statement(False, about, rest)
+        return _Claim(False, about, rest)
     # "Yes, I pushed" may be about a whole tree.
     is_bare_push = is_first_person and verb.lower().startswith("pushed") and not thing[0].strip(" ,")
     if (_MOVING.fullmatch(verb) or is_bare_push) and not names_tree:
         return None
-    is_hearsay = not is_plain or verb.lower() == "merged" or "already" in about
+    may_be_other_work = bool(_OTHER_WORK.search(about))
+    is_hearsay = not is_plain or may_be_other_work or verb.lower() == "merged" or "already" in about
     if subject["passive"] and is_hearsay:
         return None
     # As in "the mask, applied to each value, …".
@@ -160,10 +164,11 @@ def _statement(subject: re.Match[str], verb: str, thing: re.Match[str], text: st
         return None
     # Authors also push to branches of their own, for others to try.
     is_official = not _OWN_BRANCH.search(rest) if _COMMITTING.match(verb) else names_tree
-    return Statement(True, about, rest, is_first_person, is_official and not subject["passive"])
+    suits_the_author = is_official and not (subject["passive"] or may_be_other_work)
+    return _Claim(True, about, rest, is_first_person, suits_the_author)
 
 
-def _listed(text: str, patches: Mapping[int, PatchMail], answered: PatchMail) -> set[int] | None:
+def _listed(text: str, patches: Mapping[int, SentPatch], answered: SentPatch) -> set[int] | None:
     """The patches in a list of commits, if the reply has one. It may number them anew, or reword them."""
     by_title = {subject_key(patch.title): number for number, patch in patches.items()}
     entries = _LISTED.findall(text)
@@ -180,8 +185,8 @@ def _listed(text: str, patches: Mapping[int, PatchMail], answered: PatchMail) ->
     return found if entries else None
 
 
-def _named(statement: Statement, answered: PatchMail) -> set[int]:
-    """The patches that a statement is about. None, where its words leave that open."""
+def _named(statement: _Claim, answered: SentPatch) -> set[int]:
+    """The patches that a statement is about. Empty where its words leave that open."""
     about, total = re.sub(r'"[^"]*"', "", statement.about), answered.total
     everything = set(range(1, total + 1))
     if (version := _VERSION.search(about)) and int(version[1]) != answered.version:
@@ -201,7 +206,7 @@ def _named(statement: Statement, answered: PatchMail) -> set[int]:
     return {answered.number}
 
 
-def _left_out(words: str, answered: PatchMail) -> set[int]:
+def _left_out(words: str, answered: SentPatch) -> set[int]:
     """The patches that are named after a word such as "except"."""
     this = {answered.number} if answered.number and words.startswith((" this", " for this")) else set()
     return _numbered(words, answered.total) or this

@@ -23,7 +23,7 @@ _QUOTED_LINE = re.compile(r"^[ \t]*>.*\n?", re.MULTILINE)
 _MOST_LISTED = 50
 
 
-class PatchMail(NamedTuple):
+class SentPatch(NamedTuple):
     """A patch or a cover letter. It is stored as JSON."""
 
     message_id: str
@@ -51,7 +51,7 @@ def has_patch_tag(subject: str) -> bool:
     return any(map(_PATCH.search, _TAG.findall(subject)))
 
 
-def read_patch(message: Message) -> PatchMail | None:
+def read_patch(message: Message) -> SentPatch | None:
     """None for any other message, such as a reply."""
     subject, body = message.subject, message.body
     found = _LEADING_TAGS.match(subject)
@@ -74,7 +74,7 @@ def read_patch(message: Message) -> PatchMail | None:
     release, change_id = _RELEASE.search(tags), _CHANGE_ID.search(body)
     sender, references = message.sender or Person("", ""), message.references
     cited = [*references[:1], *references[-1:], *map(unquote, _LINKED_ID.findall(description))]
-    return PatchMail(
+    return SentPatch(
         message_id=message.message_id or "",
         parent_id=references[-1] if references else "",
         cited_ids=list(dict.fromkeys(cited))[:_MOST_LISTED],

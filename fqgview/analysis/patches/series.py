@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from fqgview.analysis.patches.applied import announcements
-from fqgview.analysis.patches.mails import PatchMail, has_patch_tag, own_text, read_patch
+from fqgview.analysis.patches.mails import SentPatch, has_patch_tag, own_text, read_patch
 from fqgview.analysis.patches.model import Patch, Remark, Series, Trailer, Version
 from fqgview.analysis.patches.versions import Sending, find_versions
 from fqgview.graph.model import Graph, Post, Sentence
@@ -47,7 +47,7 @@ def all_series(graph: Graph) -> list[Series]:
     return found
 
 
-def patch_mails(graph: Graph) -> dict[int, PatchMail]:
+def patch_mails(graph: Graph) -> dict[int, SentPatch]:
     """By post."""
     return {post.index: mail for post in graph.posts if post.message and (mail := read_patch(post.message))}
 

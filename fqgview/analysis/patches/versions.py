@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from enum import IntEnum, auto
 from functools import cached_property
 
-from fqgview.analysis.patches.mails import PatchMail
+from fqgview.analysis.patches.mails import SentPatch
 from fqgview.mail.people import name_words
 from fqgview.text.words import words
 
@@ -22,7 +22,7 @@ _MOST, _HALF, _SOME = 0.7, 0.5, 0.25
 class Sending:
     """The cover letter and the patches of one version, as far as they are there."""
 
-    def __init__(self, mails: Mapping[int, PatchMail]) -> None:
+    def __init__(self, mails: Mapping[int, SentPatch]) -> None:
         self.mails = mails  # By the caller's numbers for them.
         self.first = min(mails, key=lambda key: mails[key].number)  # The cover letter, or the first patch.
         self.lead = mails[self.first]
@@ -63,7 +63,7 @@ class _Evidence(IntEnum):
     SAME_CHANGE_ID = auto()
 
 
-def find_versions(mails: Mapping[int, PatchMail]) -> list[list[Sending]]:
+def find_versions(mails: Mapping[int, SentPatch]) -> list[list[Sending]]:
     """Each series among the mails, as its versions, oldest first."""
     found: list[list[Sending]] = []
     series_of: dict[Sending, list[Sending]] = {}
@@ -97,21 +97,21 @@ def find_versions(mails: Mapping[int, PatchMail]) -> list[list[Sending]]:
     return found
 
 
-class _Batch:
+class _OpenSending:
     """A sending while its mails are being gathered, in the order of their dates."""
 
-    def __init__(self, first: PatchMail) -> None:
-        self.mails: dict[int, PatchMail] = {}
+    def __init__(self, first: SentPatch) -> None:
+        self.mails: dict[int, SentPatch] = {}
         self._version, self._seconds = first.version, first.seconds
         self._numbers: set[int] = set()
         self._ids: set[str] = set()  # Of its mails and of their parents.
 
-    def add(self, key: int, mail: PatchMail) -> None:
+    def add(self, key: int, mail: SentPatch) -> None:
         self.mails[key], self._seconds = mail, mail.seconds
         self._numbers.add(mail.number)
         self._ids.update(filter(None, (mail.message_id, mail.parent_id)))
 
-    def claim_on(self, mail: PatchMail) -> int:
+    def claim_on(self, mail: SentPatch) -> int:
         """How many of the thread, the version and the time they share. Any two will do."""
         if mail.number in self._numbers:
             return 0
@@ -121,24 +121,24 @@ class _Batch:
         return shared if shared >= 2 else 0
 
 
-def _sendings(mails: Mapping[int, PatchMail]) -> list[Sending]:
+def _sendings(mails: Mapping[int, SentPatch]) -> list[Sending]:
     """Oldest first."""
     found = []
-    alike: dict[object, list[_Batch]] = defaultdict(list)
+    alike: dict[object, list[_OpenSending]] = defaultdict(list)
     order = {key: (mail.seconds, mail.version, mail.number, mail.message_id) for key, mail in mails.items()}
     for key in sorted(mails, key=order.__getitem__):
         mail = mails[key]
         recent = alike[mail.address, mail.total, mail.release]
         claims = {
-            batch: claim for batch in reversed(recent[-_OPEN_SENDINGS:]) if (claim := batch.claim_on(mail))
+            each: claim for each in reversed(recent[-_OPEN_SENDINGS:]) if (claim := each.claim_on(mail))
         }
         if claims:
-            batch = max(claims, key=claims.__getitem__)
+            sending = max(claims, key=claims.__getitem__)
         else:
-            found.append(batch := _Batch(mail))
-            recent.append(batch)
-        batch.add(key, mail)
-    return [Sending(batch.mails) for batch in found]
+            found.append(sending := _OpenSending(mail))
+            recent.append(sending)
+        sending.add(key, mail)
+    return [Sending(each.mails) for each in found]
 
 
 def _evidence(earlier: Sending, later: Sending) -> _Evidence:

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from fqgview.analysis.patches.mails import PatchMail, read_patch
+from fqgview.analysis.patches.mails import SentPatch, read_patch
 from fqgview.analysis.patches.model import VersionPlace
 from fqgview.analysis.patches.versions import find_versions
 from fqgview.library.index.records import load_json
@@ -33,7 +33,7 @@ def link_versions(connection: sqlite3.Connection, view: int) -> None:
         if homes == {mail: conversation for _, mail, conversation, *_ in stored}:
             return
         records = connection.execute(f"SELECT patches.mail, record FROM {_SHOWN}", values)
-        mails = {mail: PatchMail(*load_json(record)) for mail, record in records}
+        mails = {mail: SentPatch(*load_json(record)) for mail, record in records}
     rows = {(view, *row) for row in _rows(mails, homes)}  # Others may write meanwhile.
     with transaction(connection):
         connection.executemany(
@@ -43,7 +43,7 @@ def link_versions(connection: sqlite3.Connection, view: int) -> None:
         mark_changed(connection, view)
 
 
-def _rows(mails: dict[int, PatchMail], homes: dict[int, int]) -> Iterator[tuple[int, int, int, int, bool]]:
+def _rows(mails: dict[int, SentPatch], homes: dict[int, int]) -> Iterator[tuple[int, int, int, int, bool]]:
     """A conversation is superseded if it opens with a version, and has no part of the latest."""
     for series in find_versions(mails):
         current = {homes[mail] for mail in series[-1].mails}
@@ -72,11 +72,11 @@ def versions_of(connection: sqlite3.Connection, view: int, id: str, key: str) ->
         ORDER BY mail != sending, members.date, key""",
         {"view": view, "id": id, "key": key},
     )
-    places = {sending: _place(PatchMail(*load_json(record)), *place) for sending, record, *place in rows}
+    places = {sending: _place(SentPatch(*load_json(record)), *place) for sending, record, *place in rows}
     return list(places.values())
 
 
-def _place(mail: PatchMail, conversation: str, key: str) -> VersionPlace:
+def _place(mail: SentPatch, conversation: str, key: str) -> VersionPlace:
     date = _EPOCH + timedelta(seconds=mail.seconds) if mail.seconds else None
     name = "RFC" if mail.is_rfc and mail.version == 1 else f"v{mail.version}"
     return VersionPlace(name, date, mail.title, conversation, key)
