@@ -174,9 +174,8 @@ class AnchorFinder:
     ) -> tuple[float, ...]:
         """How well these words fit the anchor, the weightiest part first. Empty if they are not its words."""
         end, sentences = start + anchor.size, self._sentences[post.index]
-        is_whole = sentences[start - 1 : start] != [sentences[start]] and sentences[end : end + 1] != [
-            sentences[end - 1]
-        ]
+        around = sentences[start - 1 : start] + sentences[end : end + 1]
+        is_whole = set(around).isdisjoint(sentences[start:end])
         writer, when = anchor.same_writer(post), anchor.same_time(post)
         is_own_post = lasting_name(post.key) == lasting_name(anchor.key)
         if is_own_post and not post.recovered:

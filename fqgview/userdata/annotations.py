@@ -43,17 +43,16 @@ class Annotations:
         """
         if not marks:
             return cls()
-        finder, echoes, names = (
-            AnchorFinder(graph),
-            Echoes(graph),
-            set(map(lasting_name, message_keys(graph))),
-        )
+        finder, echoes = AnchorFinder(graph), Echoes(graph)
+        names = set(map(lasting_name, message_keys(graph)))
         places: dict[UserMark, Sequence[int]] = {}
         kinds: dict[int, MarkKind] = {}
         notes: dict[int, dict[str, None]] = defaultdict(dict)
         withheld: set[int] = set()
         posts: set[int] = set()
         for mark in marks:
+            if mark.kind in WITHHELD_KINDS and not echoes.may_have(mark):
+                continue
             is_one_sentence = mark.kind is not MarkKind.WITHHOLD_MESSAGE
             groups = [mark.anchors] if is_one_sentence else [[anchor] for anchor in mark.anchors]
             sentences = [index for anchors in groups for index in finder.find(anchors, mark.messages)]

@@ -45,11 +45,16 @@ def load_marks(file: Path) -> Change:
         flags = {(Flag(f), name): bool(on) for f, own in content["flags"].items() for name, on in own.items()}
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise FqgviewError(f"{file} is not a file of fqgview's marks, or is damaged") from error
-    known = {mark.id for mark in store.marks_of(*MarkKind)}
+    stored = store.marks_of(*MarkKind)
+    # A mark has another id once new mail holds it too.
+    known, noted = (
+        {mark.id for mark in stored},
+        {(m.value, m.made) for m in stored if m.kind is MarkKind.NOTE},
+    )
     flagged = {(flag, name) for flag in Flag for name in store.flag_marks(flag)}
     return store.apply(
         Change(
-            tuple(mark for mark in marks if mark.id not in known),
+            tuple(mark for mark in marks if mark.id not in known and (mark.value, mark.made) not in noted),
             flags={key: FlagMark(is_set) for key, is_set in flags.items() if key not in flagged},
         )
     )

@@ -20,6 +20,18 @@ class Echoes:
         self._graph = graph
         self._names = {lasting_name(post.key) for post in graph.posts}
 
+    def may_have(self, mark: UserMark) -> bool:
+        """A quick test, since every mark that withholds is tried on every conversation."""
+        if not (
+            self._names.isdisjoint(mark.messages) and self._phrases.keys().isdisjoint(mark.value.split())
+        ):
+            return True
+        anchor = Anchor.parse(mark.anchors[0]) if mark.anchors else None
+        posts = self._graph.posts
+        return anchor is not None and any(
+            anchor.same_time(p) == 1 and anchor.same_writer(p) >= 0 for p in posts
+        )
+
     def of(self, mark: UserMark, found: Collection[int]) -> tuple[list[int], list[int]]:
         """The sentences that are a part of the withheld text itself, and other ones that repeat it.
 

@@ -55,7 +55,8 @@ def test_a_note_that_finds_no_room_is_said_to_be_unsaved_and_is_stored_when_ther
         fair.until(lambda: "Ask about heating" in fair.words(fair.pane.text.full))
         fair.choose("close")
         assert stored() == []
-    fair.until(lambda: stored() == ["Ask about heating"])
+    fair.until(lambda: "saved now" in fair.notice())
+    assert stored() == ["Ask about heating"]
 
 
 def test_a_pin_that_finds_no_room_is_not_drawn_as_saved(fair):

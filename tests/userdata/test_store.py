@@ -180,6 +180,13 @@ def test_loading_a_saved_file_adds_to_the_marks_and_can_be_undone(tmp_path):
     assert (notes(), read(["a", "b"])) == (["written since"], [None, False])
 
 
+def test_loading_does_not_double_a_note_that_new_mail_has_taken_over(tmp_path):
+    store.apply(Change((saved := note("Once"),)))
+    backup.save_marks(file := tmp_path / "marks.json")
+    store.extend({saved: ["b"]})
+    assert not backup.load_marks(file) and notes() == ["Once"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_saved_file_loads_after_an_editor_has_saved_it_anew(tmp_path, encoding):
     store.apply(Change((note("Grüße"),)))

@@ -76,4 +76,6 @@ class UnsavedNotes(QObject):
     def _succeed(self, done: Done) -> None:
         del self._changes[:1]
         self.stored.emit(done)
+        if not self._changes:  # It replaces the warning.
+            self._database.failed.emit("Your notes are saved now.")
         self._try()
