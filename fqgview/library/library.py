@@ -171,7 +171,9 @@ class Library(FindingsStore, MarkedMail):
         from fqgview.library.index.attached import read_files  # It loads the decoder.
 
         deadline = monotonic() + seconds
-        return any(monotonic() > deadline for _ in read_files(*self._view()))
+        with unless_full():
+            return any(monotonic() > deadline for _ in read_files(*self._view()))
+        return False
 
     @repairing
     def rows(self, ids: Sequence[str]) -> list[ConversationRow]:

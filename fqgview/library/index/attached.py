@@ -79,7 +79,7 @@ def _store(connection: sqlite3.Connection, mail: int, texts: dict[int, FileText]
         connection.execute("UPDATE messages SET terms_crc = ? WHERE mail = ?", [terms_crc(terms), mail])
         fulltext.insert(connection, fulltext.PRESENT, [(mail, terms)])
         fulltext.add_languages(connection, languages)
-        fulltext.merge_small_segments(connection)
+        fulltext.merge_small_segments(connection, 1)
 
 
 def _unread(connection: sqlite3.Connection, mail: int) -> list[int]:

@@ -9,7 +9,7 @@ from fqgview.library.index.storage import set_state, state
 from fqgview.text.words import words
 
 PRESENT, RECOVERED = "terms", "recovered_terms"
-_MERGED_PAGES = 200  # At most, after a small change.
+_MERGED_PAGES, _MERGED_PAGES_FOR_EACH_MAIL = 200, 2
 
 
 class Terms(NamedTuple):
@@ -73,5 +73,7 @@ def merge(connection: sqlite3.Connection, table: str) -> None:
     connection.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
 
 
-def merge_small_segments(connection: sqlite3.Connection) -> None:
-    connection.execute("INSERT INTO terms (terms, rank) VALUES ('merge', ?)", [_MERGED_PAGES])
+def merge_small_segments(connection: sqlite3.Connection, added: int) -> None:
+    """Do a share of the merging, in step with the number of mails that were added."""
+    pages = _MERGED_PAGES + _MERGED_PAGES_FOR_EACH_MAIL * added
+    connection.execute("INSERT INTO terms (terms, rank) VALUES ('merge', ?)", [pages])

@@ -56,11 +56,12 @@ class Indexer:
                 set_state(self._connection, "plugin problems", encode_problems(self._reader.problems))
             messages += len(batch.copies)
             yield Progress(batch.done, total, messages)
-        with transaction(self._connection):
-            if self._last_mail - before > _SHARE_WORTH_MERGING * before:
-                fulltext.merge(self._connection, fulltext.PRESENT)
-            elif self._last_mail > before:
-                fulltext.merge_small_segments(self._connection)
+        if added := self._last_mail - before:
+            with transaction(self._connection):
+                if added > _SHARE_WORTH_MERGING * before:
+                    fulltext.merge(self._connection, fulltext.PRESENT)
+                else:
+                    fulltext.merge_small_segments(self._connection, added)
 
     def _batches(self) -> Iterator[_Batch]:
         batch, done = _Batch(), 0

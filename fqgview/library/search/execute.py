@@ -50,9 +50,9 @@ _OF_CONVERSATIONS: dict[Leaf, str] = {
     Property.WAITING: f"revision IN ({_REQUESTS} AND is_own)",
 }
 _MOST_MAILS_OF_PEOPLE = 5_000
-_TESTED_FOR_EACH_ROW, _MOST_TESTED = 5, 5_000  # Conversations.
+_TESTED_FOR_EACH_ROW, _MOST_TESTED = 3, 5_000  # Conversations.
 _MOST_LOOKED_UP = 300
-_FEWEST_TO_GO_ON = 8  # With fewer hits among those tested, it is quicker to start from the hits.
+_FEWEST_TO_GO_ON = 6  # With fewer hits among those tested, it is quicker to start from the hits.
 
 
 class _Target(Enum):

@@ -57,12 +57,12 @@ class Expressions:
             return within + typed
         (word,) = term.words
         english = inflections(word, "en")
-        choices = [f"{within}({' OR '.join([typed, *_quoted(english - {word})])})"]
+        choices = [f"{within}({f'{typed} OR ' * bool(star)}{_any_of(english)})"]
         for language in self.languages:
-            if forms := " OR ".join(_quoted(inflections(word, language) - english)):
-                choices.append(f'({within}({forms}) AND "{fulltext.language_word(language)}")')
+            if forms := inflections(word, language) - english:
+                choices.append(f'({within}({_any_of(forms)}) AND "{fulltext.language_word(language)}")')
         return f"({' OR '.join(choices)})"
 
 
-def _quoted(forms: Iterable[str]) -> list[str]:
-    return sorted({f'"{as_indexed(form)}"' for form in forms})
+def _any_of(forms: Iterable[str]) -> str:
+    return as_indexed('"' + '" OR "'.join(sorted(forms)) + '"')

@@ -25,7 +25,7 @@ def inflections(word: str, language: str) -> frozenset[str]:
     bases = {stem, stem[:-1], word[: len(stem)], stem + stem[-1:]}
     forms = {base + ending for base in bases for ending in _endings()[language]}
     wanted = without_accents(stem)
-    return frozenset([word, *(form for form in forms if without_accents(stem_of(form)) == wanted)])
+    return frozenset([word, *[form for form in forms if without_accents(stem_of(form)) == wanted]])
 
 
 @cache
