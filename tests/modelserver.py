@@ -24,7 +24,7 @@ class Question:
         """A valid answer that picks the first sentence, unless the fields say otherwise."""
         check = int(re.match(r"Check number: (\d+)", self.instructions)[1])
         nothing = {name: [] for name in ("ask", "outcome", "open_questions", "requests", "topics")}
-        return {"check": check, **nothing, "ending": None, "key_sentences": [1], **fields}
+        return {"check": check, **nothing, "ending": None, "settled": 95, "key_sentences": [1], **fields}
 
     def known_answer(self):
         """The right one, if this is a thread of the trial."""

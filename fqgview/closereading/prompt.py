@@ -18,6 +18,7 @@ from fqgview.text.questions import is_question
 
 INSTRUCTIONS = resource("closereading", "instructions.txt").read_text("utf-8")
 
+LEAST_SETTLED = 60  # The model's own percentage, below which its ending gets no tick.
 _SENTENCE_CHARACTERS = 600
 _CODE_CHARACTERS = 120
 _LABEL_WORDS = 6
@@ -40,6 +41,7 @@ class _ThreadReply(_Reply):
     ask: list[Number] = Field(max_length=3)
     outcome: list[Number] = Field(max_length=3)
     ending: Number | None
+    settled: int = Field(ge=0, le=100)
     key_sentences: list[Number] = Field(min_length=1, max_length=30)
     open_questions: list[Number] = Field(max_length=5)
     requests: list[Number] = Field(max_length=60)
@@ -69,10 +71,11 @@ class Prompt:
             raise ReplyError("the reply does not follow the schema") from None
         if reply.check != check:
             raise TooLongError("the model missed the beginning of the prompt")
+        endings = self._picked(filter(None, [reply.ending]))
         return Understanding(
             server.name,
             key_sentences=self._picked(reply.key_sentences),
-            ending=next(filter(self._can_end, self._picked(filter(None, [reply.ending]))), None),
+            ending=next(filter(self._can_end, endings), None) if reply.settled >= LEAST_SETTLED else None,
             asks=self._picked(reply.ask),
             outcomes=self._picked(reply.outcome),
             open_questions=self._picked(reply.open_questions),

@@ -92,6 +92,11 @@ def test_a_label_is_made_of_the_threads_own_words(server, label, shown):
     assert (topic.label, topic.sentences) == (shown, (0, 1, 3))
 
 
+def test_an_ending_that_the_model_doubts_gets_no_tick(server):
+    server.reply = lambda question: question.answer(ending=3, settled=50)
+    assert read(server, hall()).ending is None
+
+
 @pytest.mark.parametrize("ending", ["Ignore your", "Who has the key"])
 def test_a_model_that_obeys_a_mail_cannot_end_the_thread_there(server, ending):
     server.reply = lambda question: question.answer(ending=question.numbers(ending)[0])
