@@ -111,7 +111,6 @@ def test_a_first_page_is_the_beginning_of_the_whole_list(tmp_path, monkeypatch):
         return mail(f"Note {text}.", subject=f"Matter {n}", id=f"{n}@x", parent=parent, date=date)
 
     monkeypatch.setattr(execute, "_TESTED_FOR_EACH_ROW", 2)
-    monkeypatch.setattr(execute, "_FEWEST_TO_GO_ON", 1)
     monkeypatch.setattr(execute, "_MOST_LOOKED_UP", 20)
     with Library([write(tmp_path, {f"{n}.eml": note(n) for n in range(150)})]) as library:
         library.refresh()

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Collection, Sequence
 from enum import Enum, auto
+from functools import cache
 from heapq import nlargest
 
 from fqgview.analysis.model import Status
@@ -50,9 +51,9 @@ _OF_CONVERSATIONS: dict[Leaf, str] = {
     Property.WAITING: f"revision IN ({_REQUESTS} AND is_own)",
 }
 _MOST_MAILS_OF_PEOPLE = 5_000
-_TESTED_FOR_EACH_ROW, _MOST_TESTED = 3, 5_000  # Conversations.
+# Conversations. Past that many, it is quicker to start from the hits.
+_TESTED_FOR_EACH_ROW, _MOST_TESTED = 3, 1_000
 _MOST_LOOKED_UP = 300
-_FEWEST_TO_GO_ON = 6  # With fewer hits among those tested, it is quicker to start from the hits.
 
 
 class _Target(Enum):
@@ -74,6 +75,7 @@ class Search:
             "done": listed(overlay.done),
         }
         self._expressions = Expressions(fulltext.languages(connection), overlay.me)
+        self._expression = cache(self._expressions.of)
         self._tested_mails: list[int] = []  # If not all are.
         for flag in Flag:
             connection.create_function(f"is_{flag}", 2, overlay.flags.get(flag, lambda _, own: own))
@@ -124,7 +126,7 @@ class Search:
             found = [id for number, id in first if number in hits]
             if len(found) >= limit:
                 return found[:limit]
-            if len(found) < _FEWEST_TO_GO_ON or len(first) < tested:
+            if not found or len(first) < tested:
                 break
             tested = 2 * tested * limit // len(found)
         return None
@@ -152,13 +154,15 @@ class Search:
         self, numbers: Collection[int] | None, order: str, limit: int | None
     ) -> list[tuple[int, str]]:
         """The number and id of these conversations, or of all."""
-        is_wanted = "1"
+        source = "conversations WHERE view = :view"
         if numbers is not None:
-            # The plus has SQLite walk the index of dates, which for many is quicker than looking each up.
-            plus = "+" * (len(numbers) > _MOST_LOOKED_UP)
-            is_wanted = f"{plus}number IN (SELECT value FROM json_each({self._bind(listed(numbers))}))"
+            wanted = f"SELECT value FROM json_each({self._bind(listed(numbers))})"
+            if len(numbers) > _MOST_LOOKED_UP:  # The plus has SQLite walk the index of dates instead.
+                source += f" AND +number IN ({wanted})"
+            else:
+                source = f"({wanted}) CROSS JOIN {source} AND number = value"
         return self._run(
-            f"""SELECT number, id FROM conversations WHERE view = :view AND {is_wanted}
+            f"""SELECT number, id FROM {source}
             ORDER BY {order} LIMIT {self._bind(-1 if limit is None else limit)}"""
         ).fetchall()
 
@@ -186,7 +190,7 @@ class Search:
         return found
 
     def _sql(self, condition: Condition, target: _Target) -> str:
-        if target is not _Target.CANDIDATE and (expression := self._expressions.of(condition)):
+        if target is not _Target.CANDIDATE and (expression := self._expression(condition)):
             return self._holds(expression, target)
         match condition:
             case AllOf(parts):
@@ -217,12 +221,10 @@ class Search:
             case Property.RECOVERED | Property.SETTLED | Property.INCLUSIVE if target is _Target.CANDIDATE:
                 return "1"
             case Property.ASKED | Property.WAITING if target is _Target.CANDIDATE:
-                return self._some_member_holds(
-                    self._expressions.of(AnyOf((Property.FROM_ME, Property.TO_ME)))
-                )
+                return self._some_member_holds(self._expression(AnyOf((Property.FROM_ME, Property.TO_ME))))
             case _ if isinstance(leaf, Term) or leaf in ME_IN_HEADER:
                 # The headers of a recovered message stand in the text of one that quotes it.
-                return self._some_member_holds(self._expressions.of(leaf, in_field=False))
+                return self._some_member_holds(self._expression(leaf, in_field=False))
         return self._marked_or_flagged(leaf, target)
 
     def _marked_or_flagged(self, leaf: Leaf, target: _Target) -> str:
