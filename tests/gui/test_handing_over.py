@@ -196,7 +196,9 @@ def test_the_welcome_view_leads_to_the_recipes_and_on_through_the_manual(user):
         next(b for b in user.window.welcome.findChildren(QPushButton) if b.text().startswith("Getting mail"))
     )
     browser = user.dialog().browser
-    assert all(name in browser.toPlainText() for name in ("Takeout", "Outlook", "mbsync", "b4", "HyperKitty"))
+    assert all(
+        name in browser.toPlainText() for name in ("Gmail", "Outlook", "mbsync work", "b4 mbox", "HyperKitty")
+    )
     browser.anchorClicked.emit(QUrl("export.md#saving-mail"))
     assert "git am" in browser.toPlainText() and browser.verticalScrollBar().value() > 0
     browser.anchorClicked.emit(QUrl("../README.md"))
