@@ -11,6 +11,7 @@ from fqgview.analysis.discourse.open_questions import open_question_features, un
 from fqgview.analysis.discourse.ranking import SamePointEvidence
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import LinearModel, Models, sentence_ngrams
+from fqgview.analysis.patches.series import is_about_patches
 from fqgview.evaluate.long_threads import LongThread
 from fqgview.evaluate.regression import Examples, fit_logistic
 
@@ -33,6 +34,7 @@ PENALTIES = {
 AS_A_ROLE = (0.2, 0.4, 1.0)
 AS_A_KEY_POINT = (0.35, 0.65, 1.0)
 TYPICAL_SENTENCES = 100
+PATCH_WEIGHT = 5  # Reviews of patches read unlike other threads, and few are labelled.
 PAIRED_WITH_THE_BEST = 20
 
 
@@ -49,7 +51,10 @@ def train_roles(threads: Sequence[LongThread], *, wording: bool, without: Collec
     def sentences(thread: LongThread, targets: ArrayLike) -> Examples:
         prose = thread.prose
         # A long thread has more examples, but does not count for that many more.
-        weights = np.full(len(prose), np.sqrt(TYPICAL_SENTENCES / len(prose)))
+        weights = np.full(
+            len(prose),
+            np.sqrt(TYPICAL_SENTENCES / len(prose)) * (PATCH_WEIGHT if is_about_patches(prose.graph) else 1),
+        )
         ngrams = prose.once(sentence_ngrams) if wording else None
         features = kept(prose.once(evidence))
         return Examples(thread.mailing_list, features, np.asarray(targets, float), weights, ngrams)

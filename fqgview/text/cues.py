@@ -13,6 +13,8 @@ class Cue(StrEnum):
 
     PROBLEM = auto()
     GOAL = auto()  # "I am trying to"
+    PRESENTATION = auto()  # Says, from the start of a sentence, what a patch does: "This series adds".
+    REVISION = auto()  # "I will fix it in v2"
     REQUEST = auto()
     OFFER = auto()  # Has the form of a request, and asks nothing: "if you have any questions".
     INTERROGATIVE = auto()  # A word that opens questions.
@@ -40,7 +42,8 @@ class Cue(StrEnum):
     COMPLETION = auto()  # "I have committed"
     RULING = auto()  # "approved", "we have decided"
     CONSENT = auto()  # "fine with me"
-    REOPENING = auto()  # "it is back", "please revert"
+    REOPENING = auto()  # "it is back", "I will try it"
+    REVERSAL = auto()  # "please revert"
     CONTRAST = auto()  # "but", anywhere in the sentence.
     DOUBT = auto()  # Makes an outcome or a success that follows it a wish or a guess.
     THANKS = auto()
@@ -52,7 +55,14 @@ class Cue(StrEnum):
 
 
 SENTENCE_CUES: tuple[Cue, ...] = tuple(cue for cue in Cue if cue != Cue.DOUBT)
-_ONLY_AT_THE_START = (Cue.SHIFT, Cue.VERDICT, Cue.CONNECTIVE, Cue.REFERENCE, Cue.INTERROGATIVE)
+_ONLY_AT_THE_START = (
+    Cue.SHIFT,
+    Cue.VERDICT,
+    Cue.CONNECTIVE,
+    Cue.REFERENCE,
+    Cue.INTERROGATIVE,
+    Cue.PRESENTATION,
+)
 _UNDONE_BY_DOUBT = (
     Cue.OUTCOME, Cue.DECISION, Cue.SUCCESS, Cue.CONFIRMATION, Cue.WORKING, Cue.ACCEPTANCE,
     Cue.COMPLETION, Cue.RULING, Cue.CONSENT,

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from fqgview.analysis.arrays import Floats, best_first
-from fqgview.analysis.discourse.context import dependence
+from fqgview.analysis.discourse.positions import is_no_position
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import Models, all_logits, sentence_ngrams
 from fqgview.analysis.patches.series import is_about_patches
@@ -20,7 +20,7 @@ LEAST_FOR_A_REQUEST = 0.35
 # "Please let me know if you have any questions" has all the words of a request, and seldom is one.
 OFFER_SHARE = 0.5
 LATER_ASK_SHARE = 0.4
-TORN_ASK_SHARE = 0.3
+NO_POSITION_SHARE = 0.3
 # Anything longer is a list or a log that has lost its lines, and too long to show as one point.
 MOST_WORDS = 80
 
@@ -52,8 +52,8 @@ def likeliest_ask(prose: Prose, chances: Chances) -> int:
     """
     turns = prose.once(Turns)
     last, later = (0, 0) if is_about_patches(prose.graph) else (turns.opening, LATER_ASK_SHARE)
-    whole = np.where(prose.once(dependence).is_torn, TORN_ASK_SHARE, 1)
-    return int(best_first(chances.ask * whole * np.where(turns.of_sentence <= last, 1, later))[0])
+    likely = chances.ask * np.where(prose.once(is_no_position), NO_POSITION_SHARE, 1)
+    return int(best_first(likely * np.where(turns.of_sentence <= last, 1, later))[0])
 
 
 def written_by_people(prose: Prose) -> Prose:

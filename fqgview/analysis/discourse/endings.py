@@ -58,7 +58,7 @@ def _patch_ending(prose: Prose) -> int | None:
     if ending is None:
         return None
     later = prose.post > prose.graph.post_of(prose.graph.sentences[ending]).index
-    return None if (later & prose.cues[Cue.REOPENING]).any() else ending
+    return None if (later & prose.cues[Cue.REVERSAL]).any() else ending
 
 
 class _Conversation:
@@ -69,7 +69,8 @@ class _Conversation:
         self._turn = self._turns.of_sentence
         self._by_asker: Bools = self._turns.by_asker[self._turn]
         self._asks: Bools = is_request | prose.is_question
-        self._complains: Bools = cues[Cue.REOPENING] | cues[Cue.FAILURE]
+        self._contests: Bools = cues[Cue.REOPENING] | cues[Cue.REVERSAL]
+        self._complains: Bools = self._contests | cues[Cue.FAILURE]
         self._has_reservation: Bools = cues[Cue.CONTRAST] & cues[Cue.PROBLEM]
 
     def closings(self) -> Iterator[_Closing]:
@@ -103,7 +104,7 @@ class _Conversation:
         rest_of_own = own & (np.arange(len(own)) > place)
         askers_later = later & self._by_asker
         is_taken_back = rest_of_own & (self._complains | self._has_reservation)
-        is_contested = later & cues[Cue.REOPENING] | askers_later & (self._complains | self._has_reservation)
+        is_contested = later & self._contests | askers_later & (self._complains | self._has_reservation)
         if self._turns.count - 1 - turn > closing.most_later:
             return True
         if closing.is_decision:

@@ -12,7 +12,7 @@ from fqgview.analysis.prose import Prose
 from fqgview.text.cues import Cue
 
 LOG_STOP_WORDS = 0.3  # A log line has less than this share of the stop words of running text.
-_TRAILER = re.compile(r"\w-by: ")
+_TAG = re.compile(r"^v\d+:|\w-by: ")  # "v2: Drop the lock", "Acked-by: Ben"
 _QUOTATION = re.compile(r'["“][^"“”]*["”]\.?')
 
 
@@ -47,6 +47,6 @@ def _is_paperwork(prose: Prose) -> Bools:
     revised = [version.post for version in series.versions if version.number > 1]
     is_changelog = np.isin(prose.post, revised) & (prose.once(evidence)["list item"] > 0)
     commit_messages = patch_posts(series) - {series.versions[0].post}  # The first one holds the ask.
-    is_tag = np.array([bool(_TRAILER.search(text)) for text in prose.texts])
+    is_tag = np.array([bool(_TAG.search(text)) for text in prose.texts])
     found: Bools = is_changelog | np.isin(prose.post, list(commit_messages)) | is_tag
     return found

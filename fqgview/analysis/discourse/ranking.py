@@ -13,6 +13,7 @@ from fqgview.analysis.discourse.positions import is_no_position
 from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import LinearModel, Models, sentence_ngrams
 from fqgview.analysis.model import patch_posts
+from fqgview.analysis.patches.series import TRAILER
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.repeats import overlap_with_better
 from fqgview.analysis.turns import Turns
@@ -89,7 +90,7 @@ class Ranker:
             ASK_WEIGHT * chances.ask + POSITION_WEIGHT * chances.position + OUTCOME_WEIGHT * chances.outcome
         )
         self._key_point = expit(features["key point"]) + roles
-        self._is_no_position = is_no_position(prose)
+        self._is_no_position = prose.once(is_no_position)
         words = np.array([len(words) for words in prose.words])
         # From 0 in a short thread to 1 in a long one, where a minute's words are few and must not be wasted.
         self._scarcity = float(np.clip(np.log(max(1, words.sum()) / SHORT) / np.log(LONG / SHORT), 0, 1))
@@ -97,6 +98,8 @@ class Ranker:
         cost = words + np.interp(len(prose), *SENTENCE_COST) + CONTEXT_COST * _context_words(prose, words)
         value = voted ** (1 - share) * self._key_point**share / cost**self._scarcity
         value *= np.where(self._is_no_position, NO_POSITION_FACTOR, 1)
+        # The row of patches tells of "Reviewed-by" lines.
+        value *= np.where([bool(TRAILER.match(text)) for text in prose.texts], 0, 1)
         overlap = overlap_with_better(prose, best_first(value))
         self._value = value * np.minimum(1, (1 - overlap) / (1 - HARMLESS_OVERLAP))
 
