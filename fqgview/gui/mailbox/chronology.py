@@ -24,6 +24,7 @@ from fqgview.services.exporting import ExportedChronology
 from fqgview.services.serving import Paths
 
 _GATHER_MS = 400  # Each showing has the page sorted anew.
+_PAUSE_MS = 10  # Between sorting and drawing. With 50,000 messages, both at once would stall the window.
 
 
 class ChronologyPane(Panel):
@@ -43,6 +44,8 @@ class ChronologyPane(Panel):
         self._is_comparing = False
         self._gather = QTimer(self, singleShot=True, interval=_GATHER_MS)
         self._gather.timeout.connect(self._show)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._draw)
         self.overview = ElidedLabel(role="muted")
         self.pages = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.pages.setAccessibleName("Messages on this page")
@@ -58,7 +61,11 @@ class ChronologyPane(Panel):
 
     @property
     def is_complete(self) -> bool:
-        return not (self._is_comparing or self._batches.left)
+        return not (self._is_reading or self._pause.isActive())
+
+    @property
+    def _is_reading(self) -> bool:
+        return bool(self._is_comparing or self._batches.left)
 
     def present(self, ids: list[str], options: Options, query: str) -> None:
         """What is on the page stays in place while changed conversations are read."""
@@ -110,7 +117,7 @@ class ChronologyPane(Panel):
             self._arrived[entry.conversation].append(entry)
         if problems:
             self.told.emit("; ".join(dict.fromkeys(problems)))
-        if self.is_complete or not self._timeline.listed:
+        if not (self._is_reading and self._timeline.listed):
             self._show()
         elif not self._gather.isActive():
             self._gather.start()
@@ -124,6 +131,10 @@ class ChronologyPane(Panel):
             self.pages.clear()
             self.pages.addItems(labels)
             self.pages.setCurrentIndex(min(max(number, 0), len(labels) - 1))
+        if not self._pause.isActive():
+            self._pause.start()
+
+    def _draw(self) -> None:
         self.pages.setVisible(self.pages.count() > 1)
         total = len(self.shown.ids)
         reading = f"reading {total - self._batches.left:,} of {total:,}…" if self._batches.left else ""
@@ -142,4 +153,4 @@ class ChronologyPane(Panel):
         rows = [row for card in self._cards.values() for row in card]
         if number + 1 < self.pages.count():
             rows.append(Row(Style.HEADING, "Later messages are on the next page: choose it above."))
-        return rows or [Row(Style.HEADING, "No message matches." if self.is_complete else "Reading…")]
+        return rows or [Row(Style.HEADING, "Reading…" if self._is_reading else "No message matches.")]
