@@ -19,7 +19,7 @@ LONGEST_LIST = 12  # An item is traced back so far for its lead-in.
 LONGEST_CODE = 300  # Characters. A longer block is a log or a diff, which is read in its message.
 CONCESSION_REACH = 2  # A "However" so many sentences on still belongs to it.
 # What fixed a problem is more often the advice than the diagnosis beside it.
-ADVICE_FACTOR = 2
+ADVICE_FACTOR = 4
 
 _FINISHED = re.compile(r"[.?!…。？！؟]\W*$|[:;]-?[()]$")
 _LOWER_CASE_WORD = re.compile(r"[a-z]+,? ")
