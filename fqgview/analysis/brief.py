@@ -26,7 +26,7 @@ MOST_OPEN_QUESTIONS = 2
 DEEPEST = 3
 
 
-class Section(StrEnum):
+class StoryPart(StrEnum):
     """The parts of a brief, in their order."""
 
     ASKED = auto()
@@ -42,7 +42,7 @@ class Excerpt:
 
     sentence: int  # The one that it is there for.
     sentences: tuple[int, ...]  # In reading order, that one included. Some may be code.
-    part: Section = Section.SAID
+    part: StoryPart = StoryPart.SAID
     depth: int = 0  # Above 0, it answers the nearest excerpt before it that is less deep.
     topic: int | None = None  # Where the conversation is told by topic, the one that it stands under.
 
@@ -55,28 +55,28 @@ class Brief:
     excerpts: tuple[Excerpt, ...]  # As they are shown.
     patches: tuple[Patch, ...] = ()  # Those of the latest version.
 
-    def part(self, part: Section) -> tuple[Excerpt, ...]:
+    def part(self, part: StoryPart) -> tuple[Excerpt, ...]:
         return tuple(excerpt for excerpt in self.excerpts if excerpt.part is part)
 
     @property
     def asked(self) -> tuple[Excerpt, ...]:
-        return self.part(Section.ASKED)
+        return self.part(StoryPart.ASKED)
 
     @property
     def positions(self) -> tuple[Excerpt, ...]:
-        return self.part(Section.SAID)
+        return self.part(StoryPart.SAID)
 
     @property
     def outcome(self) -> tuple[Excerpt, ...]:
-        return self.part(Section.ENDED)
+        return self.part(StoryPart.ENDED)
 
     @property
     def latest(self) -> tuple[Excerpt, ...]:
-        return self.part(Section.LATEST)
+        return self.part(StoryPart.LATEST)
 
     @property
     def open_questions(self) -> tuple[Excerpt, ...]:
-        return self.part(Section.OPEN)
+        return self.part(StoryPart.OPEN)
 
 
 def needs_brief(analysis: Analysis) -> bool:
@@ -111,9 +111,9 @@ def make_brief(
     parts = _parts(analysis, frame, chosen)
     exchanges = _Exchanges(analysis, leading=[*frame, *filter(chosen.__contains__, analysis.ranking)])
     excerpts: list[Excerpt] = []
-    for part in Section:
+    for part in StoryPart:
         own = sorted(sentence for sentence, its_part in parts.items() if its_part is part)
-        for topic, sentences in _by_topic(analysis, own) if part is Section.SAID else [(None, own)]:
+        for topic, sentences in _by_topic(analysis, own) if part is StoryPart.SAID else [(None, own)]:
             excerpts += exchanges.of(sentences, part, topic)
     return Brief(analysis.status, tuple(excerpts), analysis.series.latest.patches if analysis.series else ())
 
@@ -121,7 +121,7 @@ def make_brief(
 def headline(analysis: Analysis) -> int | None:
     """The one sentence to show where there is room for no more: the ending, the last word or the ask."""
     frame = _frame(analysis, analysis.ranking, usual_summary(analysis.graph, analysis.ranking))
-    closing = (sentence for sentence, part in frame.items() if part in (Section.ENDED, Section.LATEST))
+    closing = (sentence for sentence, part in frame.items() if part in (StoryPart.ENDED, StoryPart.LATEST))
     return next(closing, next(iter((*frame, *analysis.ranking)), None))
 
 
@@ -139,23 +139,23 @@ def with_context(analysis: Analysis, sentence: int) -> set[int]:
     }
 
 
-def _frame(analysis: Analysis, ranking: Sequence[int], usual: Sequence[int]) -> dict[int, Section]:
+def _frame(analysis: Analysis, ranking: Sequence[int], usual: Sequence[int]) -> dict[int, StoryPart]:
     """The sentences that every summary is set between, as far as the ranking has them."""
     found, allowed = analysis.understanding, set(ranking)
-    frame: dict[int, Section] = {}
+    frame: dict[int, StoryPart] = {}
     if found.ending is not None and found.ending in allowed:
-        frame[found.ending] = Section.ENDED
+        frame[found.ending] = StoryPart.ENDED
     for ask in allowed.intersection(found.asks[:1]):
-        frame = {ask: Section.ASKED} | frame
+        frame = {ask: StoryPart.ASKED} | frame
     for question in [s for s in found.open_questions if s in allowed][:MOST_OPEN_QUESTIONS]:
-        frame.setdefault(question, Section.OPEN)
-    if Section.ENDED not in frame.values():
+        frame.setdefault(question, StoryPart.OPEN)
+    if StoryPart.ENDED not in frame.values():
         opening = _post(analysis.graph, found.asks[0]) if found.asks else 0
         no_replies = patch_posts(analysis.series).union(range(opening + 1))
         replies = [s for s in usual if s not in frame and _post(analysis.graph, s) not in no_replies]
         last = found.last_word if found.last_word in allowed else max(replies, default=None)
         if last is not None:
-            frame.setdefault(last, Section.LATEST)
+            frame.setdefault(last, StoryPart.LATEST)
     return frame
 
 
@@ -168,22 +168,24 @@ def _last_words_of_topics(analysis: Analysis, ranking: Sequence[int]) -> Iterato
         yield next(decisions, max(own[:BEST_OF_A_TOPIC]))
 
 
-def _parts(analysis: Analysis, frame: Mapping[int, Section], chosen: Iterable[int]) -> dict[int, Section]:
+def _parts(analysis: Analysis, frame: Mapping[int, StoryPart], chosen: Iterable[int]) -> dict[int, StoryPart]:
     """The part of each sentence that is shown. The frame's sentences draw their neighbours into theirs."""
     graph, parts = analysis.graph, dict(frame)
     for sentence, part in frame.items():
         parts = dict.fromkeys(with_context(analysis, sentence), part) | parts
     shown = set[int]().union(*(with_context(analysis, sentence) for sentence in chosen))
-    of_fragment: dict[int, Section] = {
-        graph.sentences[s].fragment: part for s, part in frame.items() if part is not Section.OPEN
+    of_fragment: dict[int, StoryPart] = {
+        graph.sentences[s].fragment: part for s, part in frame.items() if part is not StoryPart.OPEN
     }
-    opening = {f for s, part in frame.items() if part is Section.ASKED for f in _fragments_of_post(graph, s)}
+    opening = {
+        f for s, part in frame.items() if part is StoryPart.ASKED for f in _fragments_of_post(graph, s)
+    }
     # A passage of the opening that has an answer of its own stands with that answer.
     for fragment in {graph.sentences[sentence].fragment for sentence in shown - parts.keys()}:
         if len(graph.parents[fragment]) == 1:
             opening.discard(graph.parents[fragment][0])
-    of_fragment = dict.fromkeys(opening, Section.ASKED) | of_fragment
-    return {s: of_fragment.get(graph.sentences[s].fragment, Section.SAID) for s in shown} | parts
+    of_fragment = dict.fromkeys(opening, StoryPart.ASKED) | of_fragment
+    return {s: of_fragment.get(graph.sentences[s].fragment, StoryPart.SAID) for s in shown} | parts
 
 
 def _by_topic(analysis: Analysis, sentences: Sequence[int]) -> list[tuple[int | None, Sequence[int]]]:
@@ -207,7 +209,7 @@ class _Exchanges:
         self._weak = {(edge.source, edge.target) for edge in analysis.graph.edges if edge.weak}
         self._rank = {sentence: rank for rank, sentence in enumerate(dict.fromkeys(leading))}
 
-    def of(self, sentences: Iterable[int], part: Section, topic: int | None) -> Iterator[Excerpt]:
+    def of(self, sentences: Iterable[int], part: StoryPart, topic: int | None) -> Iterator[Excerpt]:
         for depth, own in self._runs(sentences):
             best = min(own, key=lambda sentence: self._rank.get(sentence, len(self._rank)))
             yield Excerpt(best, tuple(own), part, min(depth, DEEPEST), topic)

@@ -7,7 +7,7 @@ from pumpthread import MESSAGES, PUMP, place_of, thread
 from sketch import sketch
 
 from fqgview.analysis.analyse import analyse
-from fqgview.analysis.brief import Section, headline, make_brief, needs_brief
+from fqgview.analysis.brief import StoryPart, headline, make_brief, needs_brief
 from fqgview.analysis.length import Length, LengthUnit, word_counts
 from fqgview.analysis.model import FoundTopic, Options, Understanding
 from fqgview.errors import FqgviewError
@@ -91,10 +91,10 @@ def test_a_very_long_thread_is_told_by_topic_the_main_one_first_each_with_its_la
     small, large = FoundTopic(tuple(range(9)), "hose"), FoundTopic(tuple(range(10, 100)), "seals")
     key = (1, 4, 7, 5, 6, 20, 60, 30, 40, 50)
     analysis = read(DEBATE, key_sentences=key, topics=(small, large), ending=len(DEBATE.sentences) - 1)
-    said = make_brief(analysis, lit=[4, 20]).part(Section.SAID)
+    said = make_brief(analysis, lit=[4, 20]).part(StoryPart.SAID)
     assert [(excerpt.topic, excerpt.sentence) for excerpt in said] == [(0, 4), (0, 7), (1, 20), (1, 60)]
     decided = replace(analysis, understanding=replace(analysis.understanding, outcomes=(33,)))
-    assert shown(make_brief(decided, lit=[4, 20]).part(Section.SAID))[-2:] == [20, 33]
+    assert shown(make_brief(decided, lit=[4, 20]).part(StoryPart.SAID))[-2:] == [20, 33]
 
 
 def test_only_a_thread_that_takes_a_while_to_read_needs_a_brief():
