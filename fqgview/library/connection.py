@@ -9,24 +9,24 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from fqgview.errors import FqgviewError
 from fqgview.library.index import damage, storage
 from fqgview.library.index.refreshing import refresh
+from fqgview.library.index.rootsets import find_rootset
 from fqgview.library.index.scanning import outermost
 from fqgview.library.index.storage import DamagedIndexError, IndexFolder
-from fqgview.library.index.views import find_view
 from fqgview.library.model import Progress
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-View = TypeVar("View", bound="IndexConnection")
-NO_VIEW = 0  # Of paths that have not been indexed. It holds nothing.
+Connected = TypeVar("Connected", bound="IndexConnection")
+NO_ROOTSET = 0  # Of paths that have not been indexed. It holds nothing.
 
 
 def repairing(
-    method: Callable[Concatenate[View, Arguments], Result],
-) -> Callable[Concatenate[View, Arguments], Result]:
+    method: Callable[Concatenate[Connected, Arguments], Result],
+) -> Callable[Concatenate[Connected, Arguments], Result]:
     """Rebuild a damaged index and try again; explain any other failure of it."""
 
     @wraps(method)
-    def attempt(self: View, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+    def attempt(self: Connected, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         try:
             try:
                 return method(self, *args, **kwargs)
@@ -49,7 +49,7 @@ def repairing(
 
 
 class IndexConnection:
-    """Reaches the view of some paths, also after the index has been replaced or found damaged."""
+    """Reaches the rootset of some paths, also after the index has been replaced or found damaged."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self.roots = outermost(path.expanduser().resolve() for path in paths)
@@ -77,13 +77,13 @@ class IndexConnection:
             self._file, self._connection = file, storage.connect(file)
         return self._connection
 
-    def _view(self) -> tuple[sqlite3.Connection, int]:
+    def _rootset(self) -> tuple[sqlite3.Connection, int]:
         file, connection = self._file, self._db
-        view = find_view(connection, self.roots)
-        if self._is_refreshed and (view is None or file != self._file):
+        rootset = find_rootset(connection, self.roots)
+        if self._is_refreshed and (rootset is None or file != self._file):
             self._refresh(None, lambda _: None, 1, False)  # Or its conversations would vanish in mid-export.
-            return self._view()
-        return connection, view or NO_VIEW
+            return self._rootset()
+        return connection, rootset or NO_ROOTSET
 
     def _refresh(
         self, places: Sequence[Path] | None, progress: Callable[[Progress], None], workers: int, early: bool
@@ -92,7 +92,7 @@ class IndexConnection:
         while not lock.acquire(seconds=0.2):
             progress(Progress(0, 0, 0))
         try:
-            if places is None or find_view(self._db, self.roots) is None:
+            if places is None or find_rootset(self._db, self.roots) is None:
                 places = None
                 self._folder.remove_outdated()
                 damage.check(self._db)

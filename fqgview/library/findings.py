@@ -33,11 +33,12 @@ class FindingsStore(IndexConnection):
     @repairing
     def without_findings(self) -> list[str]:
         """The conversations, newest first, whose recovered messages are not known."""
-        connection, view = self._view()
+        connection, rootset = self._rootset()
         rows = connection.execute(
-            """SELECT id FROM conversations WHERE view = ? AND revision NOT IN (SELECT revision FROM findings)
+            """SELECT id FROM conversations
+            WHERE rootset = ? AND revision NOT IN (SELECT revision FROM findings)
             ORDER BY date DESC""",
-            [view],
+            [rootset],
         )
         return [id for (id,) in rows]
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from fqgview.errors import FqgviewError, Problem
 from fqgview.library import flags, reading
-from fqgview.library.connection import NO_VIEW, repairing
+from fqgview.library.connection import NO_ROOTSET, repairing
 from fqgview.library.findings import FindingsStore
 from fqgview.library.index.folders import folder_labels
 from fqgview.library.index.scanning import holds
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 
 class Library(FindingsStore, MarkedMail):
-    """A view of the index. Use an instance from one thread; any number may have the same paths open."""
+    """A rootset of the index. Use an instance from one thread; any number may have the same paths open."""
 
     @repairing
     def refresh(
@@ -78,24 +78,26 @@ class Library(FindingsStore, MarkedMail):
     @repairing
     def version(self) -> int:
         """Changes when the conversations, folders or problems may have, whichever process indexed them."""
-        connection, view = self._view()
-        row = connection.execute("SELECT changed FROM views WHERE id = ?", [view]).fetchone()
+        connection, rootset = self._rootset()
+        row = connection.execute("SELECT changed FROM rootsets WHERE id = ?", [rootset]).fetchone()
         return row[0] if row else 0
 
     @repairing
     def problems(self) -> list[Problem]:
         """Everything that could not be read."""
-        return reading.problems(*self._view())
+        return reading.problems(*self._rootset())
 
     @repairing
     def folders(self) -> list[str]:
-        return sorted(set(folder_labels(*self._view()).values()))
+        return sorted(set(folder_labels(*self._rootset()).values()))
 
     @repairing
     def counts(self) -> tuple[int, int]:
         """How many messages and conversations there are."""
-        connection, view = self._view()
-        row = connection.execute("SELECT total(size), count(*) FROM conversations WHERE view = ?", [view])
+        connection, rootset = self._rootset()
+        row = connection.execute(
+            "SELECT total(size), count(*) FROM conversations WHERE rootset = ?", [rootset]
+        )
         messages, conversations = row.fetchone()
         return int(messages), conversations
 
@@ -111,57 +113,57 @@ class Library(FindingsStore, MarkedMail):
         overlay: Overlay = NO_MARKS,
     ) -> list[str]:
         """The ids of the conversations that match. Recovered messages count once they are remembered."""
-        connection, view = self._view()
-        if view == NO_VIEW:
+        connection, rootset = self._rootset()
+        if rootset == NO_ROOTSET:
             return []
         folders = None
         if folder is not None:
-            labels = folder_labels(connection, view)
+            labels = folder_labels(connection, rootset)
             folders = [id for id, label in labels.items() if f"{label}/".startswith(f"{folder}/")]
         parsed = parse(query) if isinstance(query, str) else query
-        return Search(connection, view, parsed, overlay).ids(folders, sort, descending, limit)
+        return Search(connection, rootset, parsed, overlay).ids(folders, sort, descending, limit)
 
     @repairing
     def undecided(self, query: str, overlay: Overlay = NO_MARKS) -> list[str]:
         """The conversations, newest first, of which more must be found out to decide whether they match."""
-        connection, view = self._view()
-        return [] if view == NO_VIEW else Search(connection, view, parse(query), overlay).undecided()
+        connection, rootset = self._rootset()
+        return [] if rootset == NO_ROOTSET else Search(connection, rootset, parse(query), overlay).undecided()
 
     @repairing
     def own_addresses(self) -> list[str]:
         """Those that the mail suggests are its owner's."""
-        return own_addresses(*self._view())
+        return own_addresses(*self._rootset())
 
     @repairing
     def correspondents(self, senders: Collection[str] | None = None) -> list[Correspondent]:
         """Everybody, or only those in the newest mail from these addresses or names, in any word order."""
-        connection, view = self._view()
-        if senders is None or view == NO_VIEW:
-            return correspondents(connection, view)
+        connection, rootset = self._rootset()
+        if senders is None or rootset == NO_ROOTSET:
+            return correspondents(connection, rootset)
         each = (AllOf(tuple(Term((word,), "from") for word in words(sender))) for sender in senders)
         return correspondents(
-            connection, view, Search(connection, view, Query(AnyOf(tuple(each))), NO_MARKS).mails()
+            connection, rootset, Search(connection, rootset, Query(AnyOf(tuple(each))), NO_MARKS).mails()
         )
 
     @repairing
     def flags_in(self, flag: Flag, ids: Sequence[str], before: datetime | None = None) -> dict[str, bool]:
-        return flags.flags_in(*self._view(), flag, ids, before)
+        return flags.flags_in(*self._rootset(), flag, ids, before)
 
     @repairing
     def versions_of(self, id: str, key: str) -> list["VersionPlace"]:
         from fqgview.library.index.versions import versions_of  # Slow to import, and seldom needed.
 
-        return versions_of(*self._view(), id, key)
+        return versions_of(*self._rootset(), id, key)
 
     @repairing
     def folder_names(self) -> list[str]:
         """With their whole paths."""
-        return list(reading.folder_names(*self._view()).values())
+        return list(reading.folder_names(*self._rootset()).values())
 
     @repairing
     def unread_files(self) -> tuple[int, int]:
         """How many attachments are still to be read for search, and how many could not be read whole."""
-        return reading.unread_files(*self._view())
+        return reading.unread_files(*self._rootset())
 
     @repairing
     def read_files(self, seconds: float) -> bool:
@@ -172,28 +174,28 @@ class Library(FindingsStore, MarkedMail):
 
         deadline = monotonic() + seconds
         with unless_full():
-            return any(monotonic() > deadline for _ in read_files(*self._view()))
+            return any(monotonic() > deadline for _ in read_files(*self._rootset()))
         return False
 
     @repairing
     def rows(self, ids: Sequence[str]) -> list[ConversationRow]:
-        return reading.rows(*self._view(), ids)
+        return reading.rows(*self._rootset(), ids)
 
     @repairing
     def conversation(self, id: str) -> Conversation:
-        return reading.conversation(*self._view(), id)
+        return reading.conversation(*self._rootset(), id)
 
     @repairing
     def find_message(self, message_id: str) -> str | None:
         """The id of the conversation that holds the message."""
-        return reading.find_message(*self._view(), message_id)
+        return reading.find_message(*self._rootset(), message_id)
 
     @repairing
     def find_keys(self, keys: Iterable[str]) -> str | None:
         """The id of the newest conversation that holds any of these messages."""
-        return reading.find_keys(*self._view(), keys)
+        return reading.find_keys(*self._rootset(), keys)
 
     @repairing
     def raw(self, message: Message) -> bytes:
         """The message's bytes, from its file."""
-        return reading.raw(*self._view(), message)
+        return reading.raw(*self._rootset(), message)

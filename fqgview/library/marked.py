@@ -38,32 +38,34 @@ class MarkedMail(IndexConnection):
 
     @repairing
     def message_keys(self) -> list[str]:
-        connection, view = self._view()
-        return [key for (key,) in connection.execute("SELECT key FROM members WHERE view = ?", [view])]
+        connection, rootset = self._rootset()
+        return [key for (key,) in connection.execute("SELECT key FROM members WHERE rootset = ?", [rootset])]
 
     @repairing
     def facts_by_key(self) -> dict[str, Facts]:
-        connection, view = self._view()
+        connection, rootset = self._rootset()
         query = """SELECT key, facts, facts_crc FROM members JOIN mails ON id = mail
-            WHERE view = ? AND mail = shown"""
-        return {key: load_facts(facts, crc) for key, facts, crc in connection.execute(query, [view])}
+            WHERE rootset = ? AND mail = shown"""
+        return {key: load_facts(facts, crc) for key, facts, crc in connection.execute(query, [rootset])}
 
     @repairing
     def any_flagged(self, flag: Flag) -> bool:
-        connection, view = self._view()
-        return bool(connection.execute(f"SELECT 1 FROM members WHERE view = ? AND {flag}", [view]).fetchone())
+        connection, rootset = self._rootset()
+        return bool(
+            connection.execute(f"SELECT 1 FROM members WHERE rootset = ? AND {flag}", [rootset]).fetchone()
+        )
 
     @repairing
     def client_flags(self, flag: Flag, names: Iterable[str]) -> dict[str, ClientFlag]:
         """Variants of one message share a name, and then the flag is set only if it is on all of them."""
-        connection, view = self._view()
+        connection, rootset = self._rootset()
         merged: dict[str, bool] = {}
         folders: dict[str, dict[str, bool]] = defaultdict(dict)
         for name, is_set, path, in_copy in connection.execute(
             f"""SELECT {_NAME}, members.{flag}, path, copies.{flag}
-            FROM members CROSS JOIN copies USING (mail) CROSS JOIN covered USING (file, view)
-            WHERE members.view = ?1 AND {_IS_NAMED}""",
-            [view, listed(names)],
+            FROM members CROSS JOIN copies USING (mail) CROSS JOIN covered USING (file, rootset)
+            WHERE members.rootset = ?1 AND {_IS_NAMED}""",
+            [rootset, listed(names)],
         ):
             folder = _mail_folder(os.fsdecode(path))
             merged[name] = bool(is_set) and merged.get(name, True)
@@ -73,13 +75,13 @@ class MarkedMail(IndexConnection):
     @repairing
     def threads_with(self, names: Iterable[str]) -> dict[str, MarkedThread]:
         """By the name of each of their messages, the conversations that hold any of these."""
-        connection, view = self._view()
+        connection, rootset = self._rootset()
         rows = connection.execute(
             f"""SELECT c.id, revision, mail, {_NAME}, links FROM conversations AS c
             CROSS JOIN members INDEXED BY members_by_conversation
-            ON conversation = number AND members.view = ?1 WHERE c.view = ?1
-            AND number IN (SELECT conversation FROM members WHERE view = ?1 AND {_IS_NAMED})""",
-            [view, listed(names)],
+            ON conversation = number AND members.rootset = ?1 WHERE c.rootset = ?1
+            AND number IN (SELECT conversation FROM members WHERE rootset = ?1 AND {_IS_NAMED})""",
+            [rootset, listed(names)],
         ).fetchall()
         threads = {id: MarkedThread(id, revision, {}) for id, revision, *_ in rows}
         name_of = {(id, mail): name for id, _, mail, name, _ in rows}
@@ -94,23 +96,23 @@ class MarkedMail(IndexConnection):
     @repairing
     def fingerprints_of(self, names: Iterable[str]) -> dict[str, list[int]]:
         """The hashes by which threading finds each message's kin: of its id, ancestors and subject."""
-        connection, view = self._view()
+        connection, rootset = self._rootset()
         rows = connection.execute(
             f"""SELECT {_NAME}, fingerprints FROM members CROSS JOIN mails ON id = mail
-            WHERE view = ?1 AND mail = shown AND {_IS_NAMED}""",
-            [view, listed(names)],
+            WHERE rootset = ?1 AND mail = shown AND {_IS_NAMED}""",
+            [rootset, listed(names)],
         )
         return {name: load_json(own) for name, own in rows}
 
     @repairing
     def sharing(self, fingerprints: Iterable[int]) -> dict[int, set[str]]:
         """For each fingerprint that is not common, the names of the messages that have it."""
-        connection, view = self._view()
+        connection, rootset = self._rootset()
         found = defaultdict(set)
         for fingerprint, name in connection.execute(
             f"""SELECT fingerprint, {_NAME} FROM json_each(?2) CROSS JOIN fingerprints ON fingerprint = value
-            CROSS JOIN members ON view = ?1 AND members.mail = fingerprints.mail""",
-            [view, listed(set(fingerprints))],
+            CROSS JOIN members ON rootset = ?1 AND members.mail = fingerprints.mail""",
+            [rootset, listed(set(fingerprints))],
         ):
             found[fingerprint].add(name)
         is_citation = 1  # The lowest bit. All the replies to a message count, however many.

@@ -1,4 +1,4 @@
-"""Reads conversations, rows, problems and raw mail out of one view of the index."""
+"""Reads conversations, rows, problems and raw mail out of one rootset of the index."""
 
 import os
 import sqlite3
@@ -21,7 +21,7 @@ from fqgview.mail.message import Message
 from fqgview.mail.source import RawMail
 
 _KEYS_IN_ROW = 3
-_ITS_CONVERSATION = "conversations ON conversations.view = members.view AND number = conversation"
+_ITS_CONVERSATION = "conversations ON conversations.rootset = members.rootset AND number = conversation"
 
 
 class _Copy(NamedTuple):
@@ -29,19 +29,19 @@ class _Copy(NamedTuple):
 
     shown: int  # The mail that stands for the message.
     is_read: int
-    path: bytes | None  # None if the view does not hold it.
+    path: bytes | None  # None if the rootset does not hold it.
     folder: str
     is_discarded: int
 
 
-def rows(connection: sqlite3.Connection, view: int, ids: Iterable[str]) -> list[ConversationRow]:
+def rows(connection: sqlite3.Connection, rootset: int, ids: Iterable[str]) -> list[ConversationRow]:
     """In the order of the ids, without those that are no longer there."""
     found = []
     for id, revision, text, recovered, headline, status in connection.execute(
         """SELECT c.id, revision, row, recovered, headline, status FROM json_each(?)
-        CROSS JOIN conversations AS c INDEXED BY conversations_by_id ON c.id = value AND view = ?
+        CROSS JOIN conversations AS c INDEXED BY conversations_by_id ON c.id = value AND rootset = ?
         LEFT JOIN findings USING (revision)""",
-        [listed(ids), view],
+        [listed(ids), rootset],
     ):
         subject, people, date, keys, unread, has_attachment = load_json(text)
         date = datetime.fromisoformat(date) if date else None
@@ -50,24 +50,24 @@ def rows(connection: sqlite3.Connection, view: int, ids: Iterable[str]) -> list[
     return found
 
 
-def conversation(connection: sqlite3.Connection, view: int, id: str) -> Conversation:
+def conversation(connection: sqlite3.Connection, rootset: int, id: str) -> Conversation:
     with transaction(connection, writes=False):
         row = connection.execute(
             """SELECT number, revision, row FROM conversations INDEXED BY conversations_by_id
-            WHERE id = ? AND view = ?""",
-            [id, view],
+            WHERE id = ? AND rootset = ?""",
+            [id, rootset],
         ).fetchone()
         if row is None:
             raise UnreadableError("this conversation is no longer in the mail")
         copies: dict[str, list[_Copy]] = defaultdict(list)
         for key, *copy in connection.execute(
             """SELECT key, shown, members.read,
-                (SELECT path FROM covered WHERE file = copies.file AND view = ?2),
+                (SELECT path FROM covered WHERE file = copies.file AND rootset = ?2),
                 name, discarded
             FROM members INDEXED BY members_by_conversation LEFT JOIN copies USING (mail)
             LEFT JOIN folders ON folders.id = folder
-            WHERE conversation = ?1 AND view = ?2""",
-            [row[0], view],
+            WHERE conversation = ?1 AND rootset = ?2""",
+            [row[0], rootset],
         ):
             copies[key].append(_Copy(*copy))
         keys = load_json(row[2])[_KEYS_IN_ROW]
@@ -94,63 +94,63 @@ def _extras(connection: sqlite3.Connection, message: Message, copies: list[_Copy
     return Extras(frozenset(copy.folder for copy in copies if copy.path), tuple(texts))
 
 
-def folder_names(connection: sqlite3.Connection, view: int) -> dict[int, str]:
-    """By id, the whole path of each folder that holds any of the view's mail."""
+def folder_names(connection: sqlite3.Connection, rootset: int) -> dict[int, str]:
+    """By id, the whole path of each folder that holds any of the rootset's mail."""
     rows = connection.execute(
         """SELECT id, name FROM folders WHERE EXISTS (
-            SELECT 1 FROM copies CROSS JOIN covered USING (file) WHERE folder = folders.id AND view = ?
+            SELECT 1 FROM copies CROSS JOIN covered USING (file) WHERE folder = folders.id AND rootset = ?
         )""",
-        [view],
+        [rootset],
     )
     return dict(rows)
 
 
-def unread_files(connection: sqlite3.Connection, view: int) -> tuple[int, int]:
+def unread_files(connection: sqlite3.Connection, rootset: int) -> tuple[int, int]:
     """How many attachments are still to be read for search, and how many could not be, or only in part."""
-    counting = "SELECT count(*) FROM attached CROSS JOIN members USING (mail) WHERE view = ? AND"
-    (waiting,) = connection.execute(f"{counting} text IS NULL", [view]).fetchone()
-    (flawed,) = connection.execute(f"{counting} flaw != ''", [view]).fetchone()
+    counting = "SELECT count(*) FROM attached CROSS JOIN members USING (mail) WHERE rootset = ? AND"
+    (waiting,) = connection.execute(f"{counting} text IS NULL", [rootset]).fetchone()
+    (flawed,) = connection.execute(f"{counting} flaw != ''", [rootset]).fetchone()
     return waiting, flawed
 
 
-def problems(connection: sqlite3.Connection, view: int) -> list[Problem]:
-    stored = [text for (text,) in connection.execute("SELECT problems FROM views WHERE id = ?", [view])]
+def problems(connection: sqlite3.Connection, rootset: int) -> list[Problem]:
+    stored = [text for (text,) in connection.execute("SELECT problems FROM rootsets WHERE id = ?", [rootset])]
     stored.append(state(connection, "plugin problems", "[]"))
     found = connection.execute(
-        """SELECT path, place, reason FROM problems CROSS JOIN covered USING (file) WHERE view = ?1
+        """SELECT path, place, reason FROM problems CROSS JOIN covered USING (file) WHERE rootset = ?1
         UNION SELECT path, iif(
             EXISTS (SELECT 1 FROM copies AS other WHERE file = copies.file AND mail != copies.mail),
             'message ' || (position + 1), ''
         ), reason FROM flaws CROSS JOIN copies USING (mail) CROSS JOIN covered USING (file)
-        WHERE view = ?1""",
-        [view],
+        WHERE rootset = ?1""",
+        [rootset],
     )
     return [Problem(*pair) for text in stored for pair in load_json(text)] + [
         Problem(f"{_shown_path(path)}, {place}".rstrip(", "), reason) for path, place, reason in found
     ]
 
 
-def find_message(connection: sqlite3.Connection, view: int, message_id: str) -> str | None:
+def find_message(connection: sqlite3.Connection, rootset: int, message_id: str) -> str | None:
     wanted = message_id.strip().removeprefix("mid:").removeprefix("id:").strip("<>")
     row = connection.execute(
         f"""SELECT id FROM fingerprints CROSS JOIN members USING (mail) CROSS JOIN {_ITS_CONVERSATION}
-        WHERE fingerprint = ? AND members.view = ? ORDER BY members.date DESC, id""",
-        [id_hash(wanted), view],
+        WHERE fingerprint = ? AND members.rootset = ? ORDER BY members.date DESC, id""",
+        [id_hash(wanted), rootset],
     ).fetchone()
     return row[0] if row else None
 
 
-def find_keys(connection: sqlite3.Connection, view: int, keys: Iterable[str]) -> str | None:
+def find_keys(connection: sqlite3.Connection, rootset: int, keys: Iterable[str]) -> str | None:
     row = connection.execute(
         f"""SELECT id FROM members INDEXED BY members_by_key CROSS JOIN {_ITS_CONVERSATION}
-        WHERE members.view = ? AND key IN (SELECT value FROM json_each(?))
+        WHERE members.rootset = ? AND key IN (SELECT value FROM json_each(?))
         ORDER BY conversations.date DESC""",
-        [view, listed(keys)],
+        [rootset, listed(keys)],
     ).fetchone()
     return row[0] if row else None
 
 
-def raw(connection: sqlite3.Connection, view: int, message: Message) -> bytes:
+def raw(connection: sqlite3.Connection, rootset: int, message: Message) -> bytes:
     """Looked for at its offset first, and then in all of its file. It is known by its checksum."""
     from fqgview.mail.stores.reader import StoreReader
 
@@ -158,9 +158,9 @@ def raw(connection: sqlite3.Connection, view: int, message: Message) -> bytes:
     for path, start, mark in connection.execute(
         """SELECT path, start, checksum FROM members INDEXED BY members_by_key
         CROSS JOIN mails ON mails.id = members.mail
-        CROSS JOIN copies USING (mail) CROSS JOIN covered USING (file, view)
-        WHERE members.view = ? AND key = ? AND shown = members.mail ORDER BY start IS NULL""",
-        [view, message.key],
+        CROSS JOIN copies USING (mail) CROSS JOIN covered USING (file, rootset)
+        WHERE members.rootset = ? AND key = ? AND shown = members.mail ORDER BY start IS NULL""",
+        [rootset, message.key],
     ).fetchall():
         file = Path(os.fsdecode(path))
         for item in chain(islice(reader.read(file, start=start), 1) if start else (), reader.read(file)):

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from fqgview.analysis.patches.model import Comment, History, Remark, Series, Version, VersionPlace
-from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.inks import Ink, Inked
 from fqgview.present.pages.rows import Command, CommandKind, Destination, Hotspot, Row, Style
 from fqgview.present.wording import day_text, dotted, short_line
 from fqgview.text.counts import counted
@@ -200,13 +200,13 @@ def _comment_row(comment: Comment, command: Command | Destination, redirect: Red
 
 
 def _row(heading: str, entries: Iterable[Entry], separator: str, redirect: Redirect) -> Row:
-    row = Row(Style.PROSE, f"{heading}: ", marks=(Mark(0, len(heading) + 1, Ink.NAME),))
+    row = Row(Style.PROSE, f"{heading}: ", inks=(Inked(0, len(heading) + 1, Ink.NAME),))
     for text, command, tip, ink in entries:
         row.text += separator if row.hotspots else ""
         start, end = len(row.text), len(row.text) + len(text)
         row.hotspots += (
             Hotspot(start, end, redirect(command) if isinstance(command, Command) else command, tip),
         )
-        row.marks += (Mark(start, end, ink),) if ink else ()
+        row.inks += (Inked(start, end, ink),) if ink else ()
         row.text += text
     return row

@@ -12,7 +12,7 @@ from fqgview.gui.graph.pane import Caption
 from fqgview.present.graph.shapes import TextShape
 from fqgview.present.graph.sizes import Says
 from fqgview.present.graph.tree import Port
-from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.inks import Ink
 from fqgview.present.palette import FOUND
 
 ANSWER = "The village hall is free"
@@ -62,7 +62,7 @@ def test_a_click_shows_the_passage_between_what_it_answers_and_its_answers(fair)
     assert ANSWER in fair.words(fair.pane.text.full, on_screen=True)
     for text in (ANSWER, VENUE):
         row = next(row for row in page.rows if text in row.text)
-        clues = {row.text[m.start : m.end] for m in page.typeset(row).marks if m.ink is Ink.CLUE}
+        clues = {row.text[m.start : m.end] for m in page.typeset(row).inks if m.ink is Ink.CLUE}
         assert {"village", "hall"} <= clues
     fair.click_node(VENUE)
     assert ANSWER in fair.words(page).partition("Answered by")[2]

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 from springfair import FAIR, HIDDEN, VENUE
 
-from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.inks import Ink
 from fqgview.present.pages.rows import Style
 from fqgview.text.words import words
 from fqgview.userdata.annotations import Annotations
@@ -70,8 +70,10 @@ def test_an_altered_quote_shows_the_difference(fair):
     text = fair.pane.text.full
     (altered,) = (row for row in text.rows if row.warning == "wording differs")
     fair.click(text, "Ada Renner  The budget")
-    marks = {mark.ink: row.text[mark.start : mark.end] for row in text.opened[altered] for mark in row.marks}
-    assert (marks[Ink.REMOVED], marks[Ink.ADDED]) == ("two", "nine")
+    inks = {
+        inked.ink: row.text[inked.start : inked.end] for row in text.opened[altered] for inked in row.inks
+    }
+    assert (inks[Ink.REMOVED], inks[Ink.ADDED]) == ("two", "nine")
 
 
 def test_dragging_selects_text_and_copies_it(user):

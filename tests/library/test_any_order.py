@@ -65,7 +65,7 @@ def test_any_history_ends_in_the_fresh_result(seed):
         patch.object(rethread, "MOST_WITH_OPENING", 5),
     ):
         folder = write(Path(scratch, "mail"), {f"{name}/cur/0": mail(name) for name in "AB"})
-        views = [[folder], [folder / "A"], [folder / "A", folder / "B"]]
+        rootsets = [[folder], [folder / "A"], [folder / "A", folder / "B"]]
         regroupings = []
         for _ in range(8):
             for number in chance.sample(range(len(mails)), chance.choice([1, 1, 3, 15])):
@@ -74,13 +74,13 @@ def test_any_history_ends_in_the_fresh_result(seed):
             for file in filter(lambda _: chance.random() < 0.1, sorted(folder.glob("*/cur/[1-9]*"))):
                 file.unlink()
             with patch.object(rethread, "MAILS_AT_ONCE", chance.choice([2, 1000])):
-                conversations, *_ = contents(chance.choice(views), regroupings)
+                conversations, *_ = contents(chance.choice(rootsets), regroupings)
             names = [m.key.partition("-")[0] for c in conversations for m in c.messages]
             if seed % 2 and chance.random() < 0.6:
                 regroupings.append(Regrouping(chance.random() < 0.4, tuple(chance.choices(names, k=2))))
             elif regroupings and chance.random() < 0.3:
                 regroupings.pop(chance.randrange(len(regroupings)))
-        refreshed = [contents(paths, regroupings) for paths in views]
-        for number, paths in enumerate(views):
+        refreshed = [contents(paths, regroupings) for paths in rootsets]
+        for number, paths in enumerate(rootsets):
             os.environ["FQGVIEW_HOME"] = f"{scratch}/fresh{number}"
             assert contents(paths, regroupings) == refreshed[number]

@@ -8,7 +8,7 @@ from selectionbuilder import conversation
 
 from fqgview.graph.model import Aside, StruckText
 from fqgview.present import wording
-from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.inks import Ink
 from fqgview.present.pages.thread import thread_cards
 from fqgview.quoting.lines import Zone
 
@@ -23,7 +23,7 @@ def shown(card):
 
 
 def marked(card, ink):
-    return [row.text[mark.start : mark.end] for row in card for mark in row.marks if mark.ink is ink]
+    return [row.text[inked.start : inked.end] for row in card for inked in row.inks if inked.ink is ink]
 
 
 def test_a_subject_is_shown_only_where_it_changes():

@@ -10,7 +10,7 @@ from fqgview.export.html.stylesheets import DEEPEST_LIST, colour_class
 from fqgview.mail.images import require_drawable
 from fqgview.present.formatted.blocks import CodeBlock, Paragraph, PlacedPicture, ShownBlock, Table
 from fqgview.present.formatted.text import FormattedRun, FormattedText
-from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.inks import Ink
 from fqgview.present.selection import Selection
 from fqgview.text.display import one_line, printable
 

@@ -7,7 +7,7 @@ from fqgview.gui.common.appearance import appearance
 from fqgview.gui.common.paperclip import draw_paperclip
 from fqgview.gui.page.row_layout import RowLayout
 from fqgview.gui.page.table_layout import PADDING, TableLayout
-from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.inks import Ink
 from fqgview.present.pages.rows import Style
 from fqgview.present.palette import ADDED, REMOVED
 
@@ -40,15 +40,15 @@ class BlockPainter:
 
     def bands(self, laid: RowLayout) -> None:
         """Above the highlight, and below the text."""
-        for mark in laid.marks:
-            if mark.ink in self._diff:
-                for line in laid.rectangles(mark.start, mark.end):
+        for inked in laid.inks:
+            if inked.ink in self._diff:
+                for line in laid.rectangles(inked.start, inked.end):
                     band = QRectF(laid.origin.x() - 5, line.y(), laid.width + 10, line.height())
-                    self._painter.fillRect(band.toRect(), self._diff[mark.ink])
-            elif mark.ink is Ink.MARKER_PEN:
-                for line in laid.rectangles(mark.start, mark.end):
+                    self._painter.fillRect(band.toRect(), self._diff[inked.ink])
+            elif inked.ink is Ink.MARKER_PEN:
+                for line in laid.rectangles(inked.start, inked.end):
                     band = line.adjusted(0, line.height() - 3, 0, 0)
-                    self._painter.fillRect(band.toRect(), QColor(self._palette.marker_pen(mark.colour)))
+                    self._painter.fillRect(band.toRect(), QColor(self._palette.marker_pen(inked.colour)))
 
     def figure(self, laid: RowLayout) -> None:
         if area := laid.picture_area:

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QColor, QFont, QTextCharFormat
 
 from fqgview.gui.common.appearance import appearance
-from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.inks import Ink
 
 
 def lettering(ink: Ink, colour: str = "") -> QTextCharFormat:

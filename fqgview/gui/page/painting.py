@@ -15,7 +15,7 @@ from fqgview.gui.page.row_layout import RowLayout
 from fqgview.gui.page.scroller import RowScroller
 from fqgview.present.formatted.text import SentenceSpan
 from fqgview.present.graph.words import initials
-from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.inks import Ink
 from fqgview.present.pages.rows import FOLDS, OPENINGS, Command, CommandKind, Style
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -85,9 +85,9 @@ class PagePainter:
             Ink.ADDED: colours.added,
             Ink.CAUTION: colours.caution,
         }
-        for mark in laid.marks:
-            if mark.ink in inks:
-                self._fill(laid.rectangles(mark.start, mark.end), inks[mark.ink])
+        for inked in laid.inks:
+            if inked.ink in inks:
+                self._fill(laid.rectangles(inked.start, inked.end), inks[inked.ink])
         if self._emphasis.sought and row.style not in FOLDS:
             for match in self._emphasis.sought.finditer(row.text):
                 self._fill(laid.rectangles(*match.span()), colours.found)
@@ -156,7 +156,7 @@ class PagePainter:
         row, shared, area = laid.row, self._colours.shared, text_area(laid)
         if row.topic is not None:
             self._fill([QRectF(area.x() - 9, area.y() + 1, 2, area.height() - 2)], shared.topic(row.topic))
-        if row.depth and row.marks and row.marks[0].ink is Ink.NAME:
+        if row.depth and row.inks and row.inks[0].ink is Ink.NAME:
             size = self._metrics.depth_indent // 3
             x, y = int(area.x()) - size - 5.5, int(area.y() + self._metrics.depth_indent / 2) + 0.5
             self._painter.setPen(QColor(shared.line))

@@ -12,7 +12,7 @@ from fqgview.gui.page.metrics import LEVEL_INDENT, PageMetrics, line_height, pic
 from fqgview.gui.page.table_layout import TableLayout
 from fqgview.present.formatted.blocks import PlacedPicture
 from fqgview.present.links import all_links
-from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.inks import Ink, Inked
 from fqgview.present.pages.rows import Row, Style
 from fqgview.present.pages.shapes import ListIndent, TableLine
 from fqgview.text.words import WORD
@@ -38,7 +38,7 @@ class RowLayout:
         left, self.width = page.text_area(row, level)
         self.origin = QPointF(left, page.space_above(row))
         self.links = [] if row.style in _WITHOUT_LINKS else all_links(row.text, row.links)
-        self.marks = [*row.marks, *_clue_marks(row)]
+        self.inks = [*row.inks, *_clue_inks(row)]
         font = page.font(row, self.width)
         self.table = TableLayout(row.shape, font, self.width) if isinstance(row.shape, TableLine) else None
         if self.table and self.table.is_stacked and self.table.line.is_header:
@@ -106,7 +106,7 @@ class RowLayout:
     def _formats(self) -> list[QTextLayout.FormatRange]:
         row, link = self.row, lettering(Ink.UNDERLINE)
         link.setForeground(QColor(appearance().colours.accent))
-        stretches = [(mark.start, mark.end, lettering(mark.ink, mark.colour)) for mark in self.marks]
+        stretches = [(inked.start, inked.end, lettering(inked.ink, inked.colour)) for inked in self.inks]
         stretches += [(found.start, found.end, link) for found in self.links]
         if row.style in (*_ONE_LINE, Style.QUOTE):
             end = min(len(row.text), len(self._text))
@@ -165,6 +165,6 @@ class RowLayout:
         return offset + bisect_left(self._wide, offset)
 
 
-def _clue_marks(row: Row) -> list[Mark]:
+def _clue_inks(row: Row) -> list[Inked]:
     words = WORD.finditer(row.text) if row.clue_words else ()
-    return [Mark(*word.span(), Ink.CLUE) for word in words if word[0].lower() in row.clue_words]
+    return [Inked(*word.span(), Ink.CLUE) for word in words if word[0].lower() in row.clue_words]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.inks import Ink
 from fqgview.present.pages.rows import FOLDS, Row, Style
 from fqgview.present.pages.shapes import TableLine
 from fqgview.present.wording import dotted
@@ -70,7 +70,7 @@ def _table_text(row: Row) -> str:
 def _as_copied(row: Row, start: int, end: int) -> str:
     """Pasted as plain text, struck words would read as if they were meant, and a shortened URL would fail."""
     edits = [
-        (m.start, m.end + (row.text[m.end : m.end + 1] == " "), "") for m in row.marks if m.ink is Ink.STRUCK
+        (m.start, m.end + (row.text[m.end : m.end + 1] == " "), "") for m in row.inks if m.ink is Ink.STRUCK
     ]
     for link in row.links:
         words = row.text[link.start : link.end]

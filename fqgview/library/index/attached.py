@@ -17,13 +17,14 @@ from fqgview.mail.source import RawMail
 from fqgview.mail.stores.reader import StoreReader
 
 
-def read_files(connection: sqlite3.Connection, view: int) -> Iterator[None]:
-    """Read the view's unread attachments. It yields where it has read some, and can stop at no cost."""
+def read_files(connection: sqlite3.Connection, rootset: int) -> Iterator[None]:
+    """Read the rootset's unread attachments. It yields where it has read some, and can stop at no cost."""
     copies = connection.execute(
         """SELECT path, start, checksum, mail FROM copies CROSS JOIN covered USING (file)
         CROSS JOIN mails ON id = mail
-        WHERE view = ? AND mail IN (SELECT mail FROM attached WHERE text IS NULL) ORDER BY path, position""",
-        [view],
+        WHERE rootset = ? AND mail IN (SELECT mail FROM attached WHERE text IS NULL)
+        ORDER BY path, position""",
+        [rootset],
     ).fetchall()
     reader = StoreReader()
     for path, group in groupby(copies, itemgetter(0)):

@@ -9,7 +9,7 @@ from fqgview.library.index.storage import DamagedIndexError, schema_is_intact, s
 _SECONDS_BETWEEN_TERM_CHECKS = 7 * 24 * 3600
 # All but the large ones. Stored messages have checksums of their own.
 _COMPARED = (
-    *("state", "views", "roots", "files", "folders", "copies", "problems", "flaws"),
+    *("state", "rootsets", "roots", "files", "folders", "copies", "problems", "flaws"),
     *("fingerprints", "members", "conversations", "findings", "recovered", "requests"),
 )
 

@@ -21,10 +21,10 @@ def erase_orphans(connection: sqlite3.Connection, workers: WorkerPool) -> None:
             "DELETE FROM orphans WHERE EXISTS (SELECT 1 FROM copies WHERE mail = orphans.mail)"
         )
     if connection.execute(_ORPHANS).fetchone():
-        holders = """SELECT id FROM views
-            WHERE EXISTS (SELECT 1 FROM orphans CROSS JOIN pending USING (mail) WHERE view = id)"""
-        for (view,) in connection.execute(holders).fetchall():
-            rethread(connection, view, workers)
+        holders = """SELECT id FROM rootsets
+            WHERE EXISTS (SELECT 1 FROM orphans CROSS JOIN pending USING (mail) WHERE rootset = id)"""
+        for (rootset,) in connection.execute(holders).fetchall():
+            rethread(connection, rootset, workers)
         with transaction(connection):
             _delete(connection)
             set_state(connection, "log holds erased", True)

@@ -1,25 +1,26 @@
-"""Names the mail folders of a view. They are stored with their whole path, and shown from its roots on."""
+"""Names the mail folders of a rootset. They are stored with their whole path, and shown from its roots on."""
 
 import sqlite3
 from pathlib import Path
 
 from fqgview.library.index.records import storable
-from fqgview.library.index.views import roots_of_views
+from fqgview.library.index.rootsets import roots_of_rootsets
 from fqgview.mail.stores.folders import folder_name
 
 
-def folder_labels(connection: sqlite3.Connection, view: int) -> dict[int, str]:
-    """By id, each folder that holds any of the view's mail: "Mail/Club" for a root "/home/ada/Mail"."""
+def folder_labels(connection: sqlite3.Connection, rootset: int) -> dict[int, str]:
+    """By id, each folder that holds any of the rootset's mail: "Mail/Club" for a root "/home/ada/Mail"."""
     labels = {}
-    for root in roots_of_views(connection).get(view, []):
+    for root in roots_of_rootsets(connection).get(rootset, []):
         # A lone message is in the folder that its file lies in.
         own, beside = _stored_name(root), _stored_name(root.parent)
         for id, name in connection.execute(
             """SELECT id, name FROM folders WHERE (instr(name || '/', ?2 || '/') = 1 OR name = ?3 OR ?4)
             AND EXISTS (
-                SELECT 1 FROM copies CROSS JOIN covered USING (file) WHERE folder = folders.id AND view = ?1
+                SELECT 1 FROM copies CROSS JOIN covered USING (file)
+                WHERE folder = folders.id AND rootset = ?1
             )""",
-            [view, own, beside, not own.startswith(f"{beside}/") or not root.is_dir()],
+            [rootset, own, beside, not own.startswith(f"{beside}/") or not root.is_dir()],
         ).fetchall():
             if name.startswith(f"{beside}/"):
                 labels[id] = name.removeprefix(f"{beside}/").removeprefix(".")

@@ -43,11 +43,11 @@ def add_languages(connection: sqlite3.Connection, found: Iterable[str]) -> None:
         set_state(connection, "languages", json.dumps(sorted(wanted.union(known))))
 
 
-def names(connection: sqlite3.Connection, view: int, address: str) -> bool:
-    """Whether any mail of the view is from or to this address."""
+def names(connection: sqlite3.Connection, rootset: int, address: str) -> bool:
+    """Whether any mail of the rootset is from or to this address."""
     phrase = f'{{sender recipients cc}} : "{" ".join(words(address))}"'
-    found = "SELECT 1 FROM terms(?) CROSS JOIN members ON view = ? AND mail = terms.rowid"
-    return bool(connection.execute(found, [phrase, view]).fetchone())
+    found = "SELECT 1 FROM terms(?) CROSS JOIN members ON rootset = ? AND mail = terms.rowid"
+    return bool(connection.execute(found, [phrase, rootset]).fetchone())
 
 
 def insert(connection: sqlite3.Connection, table: str, rows: Iterable[tuple[int, Terms]]) -> None:

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fqgview.library.index.records import load_json
+from fqgview.library.index.rootsets import path_ranges, roots_of_rootsets
 from fqgview.library.index.scanning import remove_files
 from fqgview.library.index.storage import set_state, state
-from fqgview.library.index.views import path_ranges, roots_of_views
 
 _STATE_NAME = "opened"
 
@@ -37,17 +37,19 @@ def note_opened(connection: sqlite3.Connection, roots: Sequence[Path]) -> None:
 
 
 def remove_places(connection: sqlite3.Connection, places: Sequence[Path], keeping: int | None = None) -> None:
-    """Take out the files at or below these paths, and the views of them but one. Their mail stays for now."""
+    """Take out the files at or below these paths, and their rootsets but one. The mail stays for now."""
 
     def is_removed(path: Path) -> bool:
         return any(map(path.is_relative_to, places))
 
     if places:
-        views = roots_of_views(connection)
+        rootsets = roots_of_rootsets(connection)
         outdated = [
-            [view] for view, roots in views.items() if view != keeping and any(map(is_removed, roots))
+            [rootset]
+            for rootset, roots in rootsets.items()
+            if rootset != keeping and any(map(is_removed, roots))
         ]
-        connection.executemany("DELETE FROM views WHERE id = ?", outdated)
+        connection.executemany("DELETE FROM rootsets WHERE id = ?", outdated)
         remove_files(connection, [span for place in places for span in path_ranges(place)])
         _record(
             connection, {path: own for path, own in _recorded(connection).items() if not is_removed(path)}

@@ -11,7 +11,7 @@ from zlib import crc32
 
 from fqgview import plugins
 from fqgview.errors import Problem
-from fqgview.library.index.views import path_ranges
+from fqgview.library.index.rootsets import path_ranges
 from fqgview.mail.stores.folders import is_skipped, state_file_of, walk
 from fqgview.paths import own_prefixes
 

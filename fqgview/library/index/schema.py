@@ -46,39 +46,40 @@ CREATE VIRTUAL TABLE terms USING fts5 ({_TERMS}, content = '', columnsize = 0);
 -- Merging segments as they come would slow indexing.
 INSERT INTO terms (terms, rank) VALUES ('automerge', 0), ('crisismerge', 48);
 
--- A view is a set of paths that are open together, with its own conversations.
-CREATE TABLE views (
+-- A rootset is a set of paths that are open together, with its own conversations.
+CREATE TABLE rootsets (
     id INTEGER PRIMARY KEY AUTOINCREMENT, paths BLOB UNIQUE, used INT, changed INT, problems TEXT
 );
-CREATE TABLE roots (view INT, low BLOB, high BLOB, PRIMARY KEY (view, low)) WITHOUT ROWID;
+CREATE TABLE roots (rootset INT, low BLOB, high BLOB, PRIMARY KEY (rootset, low)) WITHOUT ROWID;
 CREATE VIEW covered AS
-    SELECT view, files.id AS file, path FROM roots JOIN files ON path >= low AND path < high;
--- Mails whose copies have changed since the view was threaded, and stale ones, whose links may have.
-CREATE TABLE pending (view INT, mail INT, is_stale INT, PRIMARY KEY (view, mail)) WITHOUT ROWID;
+    SELECT rootset, files.id AS file, path FROM roots JOIN files ON path >= low AND path < high;
+-- Mails whose copies have changed since the rootset was threaded, and stale ones, whose links may have.
+CREATE TABLE pending (rootset INT, mail INT, is_stale INT, PRIMARY KEY (rootset, mail)) WITHOUT ROWID;
 -- `flags` are those of the mail's own copies. `key`, `read` and `starred` are those of the merged message.
 CREATE TABLE members (
-    view INT, mail INT, flags INT, shown INT, key TEXT, links TEXT, conversation INT,
-    read INT, starred INT, date REAL, bulk INT, has_attachment INT, PRIMARY KEY (view, mail)
+    rootset INT, mail INT, flags INT, shown INT, key TEXT, links TEXT, conversation INT,
+    read INT, starred INT, date REAL, bulk INT, has_attachment INT, PRIMARY KEY (rootset, mail)
 ) WITHOUT ROWID;
 CREATE INDEX members_by_key ON members (key);
-CREATE INDEX members_by_conversation ON members (conversation, view);
+CREATE INDEX members_by_conversation ON members (conversation, rootset);
 -- Those that the user has split from each other share a `family`.
 CREATE TABLE conversations (
-    view INT, number INT, family INT, id TEXT, revision TEXT, date REAL, size INT, people INT,
-    is_unanswered INT, row TEXT, PRIMARY KEY (view, number)
+    rootset INT, number INT, family INT, id TEXT, revision TEXT, date REAL, size INT, people INT,
+    is_unanswered INT, row TEXT, PRIMARY KEY (rootset, number)
 ) WITHOUT ROWID;
-CREATE INDEX conversations_by_family ON conversations (view, family) WHERE family IS NOT NULL;
-CREATE INDEX conversations_by_id ON conversations (id, view);
-CREATE INDEX conversations_by_date ON conversations (view, date, id);
-CREATE INDEX conversations_by_revision ON conversations (revision, view);
+CREATE INDEX conversations_by_family ON conversations (rootset, family) WHERE family IS NOT NULL;
+CREATE INDEX conversations_by_id ON conversations (id, rootset);
+CREATE INDEX conversations_by_date ON conversations (rootset, date, id);
+CREATE INDEX conversations_by_revision ON conversations (revision, rootset);
 -- For each patch mail, the first mail of its sending and of its series. `is_superseded` holds for
 -- its whole conversation.
 CREATE TABLE versions (
-    view INT, mail INT, conversation INT, sending INT, series INT, is_superseded INT, PRIMARY KEY (view, mail)
+    rootset INT, mail INT, conversation INT, sending INT, series INT, is_superseded INT,
+    PRIMARY KEY (rootset, mail)
 ) WITHOUT ROWID;
-CREATE INDEX versions_by_series ON versions (view, series);
+CREATE INDEX versions_by_series ON versions (rootset, series);
 
--- What analysis has found out about a conversation in one revision, whichever views hold it.
+-- What analysis has found out about a conversation in one revision, whichever rootsets hold it.
 CREATE TABLE findings (revision TEXT PRIMARY KEY, recovered INT, headline TEXT, status TEXT) WITHOUT ROWID;
 CREATE TABLE recovered (id INTEGER PRIMARY KEY, revision TEXT, date REAL);
 CREATE INDEX recovered_by_revision ON recovered (revision);
@@ -91,19 +92,19 @@ CREATE TABLE requests (
 CREATE TABLE analyses (revision TEXT, kind TEXT, crc INT, data BLOB, UNIQUE (revision, kind));
 
 CREATE TRIGGER copy_added AFTER INSERT ON copies BEGIN
-    INSERT INTO pending (view, mail) SELECT view, new.mail FROM covered WHERE file = new.file
+    INSERT INTO pending (rootset, mail) SELECT rootset, new.mail FROM covered WHERE file = new.file
     ON CONFLICT DO NOTHING;
 END;
 CREATE TRIGGER copy_removed AFTER DELETE ON copies BEGIN
-    INSERT OR IGNORE INTO pending (view, mail) SELECT view, old.mail FROM covered WHERE file = old.file;
+    INSERT OR IGNORE INTO pending (rootset, mail) SELECT rootset, old.mail FROM covered WHERE file = old.file;
     INSERT OR IGNORE INTO orphans VALUES (old.mail);
 END;
-CREATE TRIGGER view_removed AFTER DELETE ON views BEGIN
-    DELETE FROM roots WHERE view = old.id;
-    DELETE FROM pending WHERE view = old.id;
-    DELETE FROM members WHERE view = old.id;
-    DELETE FROM conversations WHERE view = old.id;
-    DELETE FROM versions WHERE view = old.id;
+CREATE TRIGGER rootset_removed AFTER DELETE ON rootsets BEGIN
+    DELETE FROM roots WHERE rootset = old.id;
+    DELETE FROM pending WHERE rootset = old.id;
+    DELETE FROM members WHERE rootset = old.id;
+    DELETE FROM conversations WHERE rootset = old.id;
+    DELETE FROM versions WHERE rootset = old.id;
 END;
 """
 

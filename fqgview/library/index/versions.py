@@ -1,4 +1,4 @@
-"""Keeps which patch series of a view is a version of which."""
+"""Keeps which patch series of a rootset is a version of which."""
 
 import json
 import sqlite3
@@ -9,11 +9,11 @@ from fqgview.analysis.patches.mails import SentPatch, read_patch
 from fqgview.analysis.patches.model import VersionPlace
 from fqgview.analysis.patches.versions import find_versions
 from fqgview.library.index.records import load_json
+from fqgview.library.index.rootsets import mark_changed
 from fqgview.library.index.storage import transaction
-from fqgview.library.index.views import mark_changed
 from fqgview.mail.message import Message
 
-_SHOWN = """patches CROSS JOIN members ON view = :view AND members.mail = patches.mail
+_SHOWN = """patches CROSS JOIN members ON rootset = :rootset AND members.mail = patches.mail
     WHERE shown = patches.mail"""
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -24,23 +24,23 @@ def patch_record(message: Message) -> str | None:
     return json.dumps(mail) if mail else None
 
 
-def link_versions(connection: sqlite3.Connection, view: int) -> None:
-    """Bring the table `versions` up to date with the view's conversations."""
-    values = {"view": view}
+def link_versions(connection: sqlite3.Connection, rootset: int) -> None:
+    """Bring the table `versions` up to date with the rootset's conversations."""
+    values = {"rootset": rootset}
     with transaction(connection, writes=False):
         homes = dict(connection.execute(f"SELECT patches.mail, conversation FROM {_SHOWN}", values))
-        stored = set(connection.execute("SELECT * FROM versions WHERE view = :view", values))
+        stored = set(connection.execute("SELECT * FROM versions WHERE rootset = :rootset", values))
         if homes == {mail: conversation for _, mail, conversation, *_ in stored}:
             return
         records = connection.execute(f"SELECT patches.mail, record FROM {_SHOWN}", values)
         mails = {mail: SentPatch(*load_json(record)) for mail, record in records}
-    rows = {(view, *row) for row in _rows(mails, homes)}  # Others may write meanwhile.
+    rows = {(rootset, *row) for row in _rows(mails, homes)}  # Others may write meanwhile.
     with transaction(connection):
         connection.executemany(
-            "DELETE FROM versions WHERE view = ? AND mail = ?", (row[:2] for row in stored - rows)
+            "DELETE FROM versions WHERE rootset = ? AND mail = ?", (row[:2] for row in stored - rows)
         )
         connection.executemany("REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?)", sorted(rows - stored))
-        mark_changed(connection, view)
+        mark_changed(connection, rootset)
 
 
 def _rows(mails: dict[int, SentPatch], homes: dict[int, int]) -> Iterator[tuple[int, int, int, int, bool]]:
@@ -53,24 +53,24 @@ def _rows(mails: dict[int, SentPatch], homes: dict[int, int]) -> Iterator[tuple[
                 yield mail, homes[mail], sending.first, series[0].first, opens and mail not in current
 
 
-def versions_of(connection: sqlite3.Connection, view: int, id: str, key: str) -> list[VersionPlace]:
+def versions_of(connection: sqlite3.Connection, rootset: int, id: str, key: str) -> list[VersionPlace]:
     """All versions of the series to which this message of this conversation belongs, oldest first.
 
     One that is spread over several conversations is placed in this one, if it can be.
     """
     rows = connection.execute(
         """SELECT sending, record, id, key FROM versions
-        CROSS JOIN patches USING (mail) CROSS JOIN members USING (view, mail)
-        CROSS JOIN conversations ON conversations.view = :view AND number = members.conversation
-        WHERE versions.view = :view AND series = (
+        CROSS JOIN patches USING (mail) CROSS JOIN members USING (rootset, mail)
+        CROSS JOIN conversations ON conversations.rootset = :rootset AND number = members.conversation
+        WHERE versions.rootset = :rootset AND series = (
             SELECT series FROM conversations INDEXED BY conversations_by_id
             CROSS JOIN members INDEXED BY members_by_conversation
-            ON members.conversation = number AND members.view = :view CROSS JOIN versions
-            ON versions.view = :view AND versions.mail = members.mail
-            WHERE id = :id AND conversations.view = :view AND key = :key
+            ON members.conversation = number AND members.rootset = :rootset CROSS JOIN versions
+            ON versions.rootset = :rootset AND versions.mail = members.mail
+            WHERE id = :id AND conversations.rootset = :rootset AND key = :key
         ) AND (mail = sending OR (id, key) = (:id, :key))
         ORDER BY mail != sending, members.date, key""",
-        {"view": view, "id": id, "key": key},
+        {"rootset": rootset, "id": id, "key": key},
     )
     places = {sending: _place(SentPatch(*load_json(record)), *place) for sending, record, *place in rows}
     return list(places.values())

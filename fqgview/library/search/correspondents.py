@@ -18,13 +18,13 @@ _LEAST_SHARE = 0.05  # Of the mail that was sent, or delivered.
 
 
 def correspondents(
-    connection: sqlite3.Connection, view: int, mails: Iterable[int] | None = None
+    connection: sqlite3.Connection, rootset: int, mails: Iterable[int] | None = None
 ) -> list[Correspondent]:
     """One for each address in these mails, or in all. Only senders have names."""
     names: dict[str, Counter[str]] = defaultdict(Counter)
     written: Counter[str] = Counter()
     received: Counter[str] = Counter()
-    for facts in _facts(connection, view, mails):
+    for facts in _facts(connection, rootset, mails):
         written[facts.sender] += 1
         # A tracker's notifications go out under the names of many people.
         if facts.sender_label.lower() != facts.sender or "@" not in facts.sender:
@@ -38,19 +38,21 @@ def correspondents(
     ]
 
 
-def own_addresses(connection: sqlite3.Connection, view: int) -> list[str]:
+def own_addresses(connection: sqlite3.Connection, rootset: int) -> list[str]:
     """Those that the mail was sent from or delivered to or, with none, whoever gets most personal mail."""
-    labels = folder_labels(connection, view)
+    labels = folder_labels(connection, rootset)
     sent = [folder for folder, label in labels.items() if folder_role(label) is FolderRole.SENT]
     in_sent = "mail IN (SELECT mail FROM json_each(?2) JOIN copies ON folder = value)"
-    newest = _newest(connection, view, "NOT " + in_sent, listed(sent))
-    senders = [f.sender for f in _facts(connection, view, _newest(connection, view, in_sent, listed(sent)))]
+    newest = _newest(connection, rootset, "NOT " + in_sent, listed(sent))
+    senders = [
+        f.sender for f in _facts(connection, rootset, _newest(connection, rootset, in_sent, listed(sent)))
+    ]
     delivered = _delivered(connection, newest[:_DELIVERY_SAMPLE])
     # An address that only subscribes to a list is no help in finding anybody's mail.
-    found = _common(senders) + [a for a in _common(delivered) if fulltext.names(connection, view, a)]
+    found = _common(senders) + [a for a in _common(delivered) if fulltext.names(connection, rootset, a)]
     if found:
         return list(dict.fromkeys(found))
-    personal = [facts for facts in _facts(connection, view, newest) if not facts.list_name]
+    personal = [facts for facts in _facts(connection, rootset, newest) if not facts.list_name]
     counts = Counter(address for facts in personal for address in set(facts.recipients) if words(address))
     return [address for address, _ in counts.most_common(1) if _gets_most(address, counts, len(personal))]
 
@@ -63,11 +65,11 @@ def _gets_most(address: str, received: Counter[str], total: int) -> bool:
     return share >= 1 / 2 or (share >= 1 / 4 and received[address] >= 2 * max(others, default=0))
 
 
-def _newest(connection: sqlite3.Connection, view: int, condition: str, value: str) -> list[int]:
+def _newest(connection: sqlite3.Connection, rootset: int, condition: str, value: str) -> list[int]:
     rows = connection.execute(
-        f"""SELECT mail FROM members WHERE view = ?1 AND {condition}
+        f"""SELECT mail FROM members WHERE rootset = ?1 AND {condition}
         ORDER BY date DESC, key LIMIT {_SAMPLE}""",
-        [view, value],
+        [rootset, value],
     )
     return [mail for (mail,) in rows]
 
@@ -83,10 +85,11 @@ def _common(addresses: list[str]) -> list[str]:
     return [a for a, count in Counter(addresses).most_common() if count >= least and words(a)]
 
 
-def _facts(connection: sqlite3.Connection, view: int, mails: Iterable[int] | None) -> Iterator[Facts]:
+def _facts(connection: sqlite3.Connection, rootset: int, mails: Iterable[int] | None) -> Iterator[Facts]:
     chosen = "mail = shown" if mails is None else "mail IN (SELECT value FROM json_each(:mails))"
     rows = connection.execute(
-        f"SELECT facts, facts_crc FROM members CROSS JOIN mails ON id = mail WHERE view = :view AND {chosen}",
-        {"view": view, "mails": listed(mails or ())},
+        f"""SELECT facts, facts_crc FROM members CROSS JOIN mails ON id = mail
+        WHERE rootset = :rootset AND {chosen}""",
+        {"rootset": rootset, "mails": listed(mails or ())},
     )
     return (load_facts(*row) for row in rows)

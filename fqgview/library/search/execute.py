@@ -1,4 +1,4 @@
-"""Turns a query into SQL, and runs it on one view of the index."""
+"""Turns a query into SQL, and runs it on one rootset of the index."""
 
 import sqlite3
 from collections.abc import Collection, Sequence
@@ -38,7 +38,7 @@ _OF_MESSAGES: dict[Leaf, str] = {
     Property.ATTACHMENT: "m.has_attachment",
     Property.INCLUSIVE: """EXISTS (
         SELECT 1 FROM conversations AS own CROSS JOIN inclusive USING (revision)
-        WHERE own.view = :view AND own.number = m.conversation AND inclusive.key = m.key
+        WHERE own.rootset = :rootset AND own.number = m.conversation AND inclusive.key = m.key
     )""",
 }
 _REQUESTS = f"SELECT revision FROM {findings.PENDING_REQUESTS}"
@@ -46,7 +46,9 @@ _OF_CONVERSATIONS: dict[Leaf, str] = {
     Property.UNANSWERED: "is_unanswered",
     Property.RECOVERED: "revision IN (SELECT revision FROM findings WHERE recovered)",
     Property.SETTLED: f"revision IN (SELECT revision FROM findings WHERE status = '{Status.SETTLED}')",
-    Property.SUPERSEDED: "number IN (SELECT conversation FROM versions WHERE view = :view AND is_superseded)",
+    Property.SUPERSEDED: """number IN (
+        SELECT conversation FROM versions WHERE rootset = :rootset AND is_superseded
+    )""",
     Property.ASKED: f"revision IN ({_REQUESTS} AND NOT is_own)",
     Property.WAITING: f"revision IN ({_REQUESTS} AND is_own)",
 }
@@ -67,10 +69,10 @@ class _Target(Enum):
 class Search:
     """One query. A conversation matches when one of its messages meets the whole condition."""
 
-    def __init__(self, connection: sqlite3.Connection, view: int, query: Query, overlay: Overlay) -> None:
-        self._connection, self._view, self._query, self._overlay = connection, view, query, overlay
+    def __init__(self, connection: sqlite3.Connection, rootset: int, query: Query, overlay: Overlay) -> None:
+        self._connection, self._rootset, self._query, self._overlay = connection, rootset, query, overlay
         self._values: dict[str, object] = {
-            "view": view,
+            "rootset": rootset,
             "me": listed(overlay.me),
             "done": listed(overlay.done),
         }
@@ -102,7 +104,7 @@ class Search:
             wanted += f" AND NOT {self._has_member(self._sql(condition, _Target.PRESENT))}"
         known = "SELECT revision FROM findings" + " WHERE headline IS NOT NULL" * query.needs_analysis
         rows = self._run(
-            f"""SELECT id FROM conversations AS c WHERE view = :view AND {wanted}
+            f"""SELECT id FROM conversations AS c WHERE rootset = :rootset AND {wanted}
             AND revision NOT IN ({known}) ORDER BY date DESC"""
         )
         return [id for (id,) in rows]
@@ -111,7 +113,7 @@ class Search:
         """The newest of the mails that match."""
         assert self._query.condition
         rows = self._run(
-            f"""SELECT mail FROM members AS m WHERE m.view = :view
+            f"""SELECT mail FROM members AS m WHERE m.rootset = :rootset
             AND {self._sql(self._query.condition, _Target.PRESENT)}
             ORDER BY date DESC LIMIT {_MOST_MAILS_OF_PEOPLE}"""
         )
@@ -141,7 +143,7 @@ class Search:
     ) -> list[str]:
         from fqgview.library.search.ranking import relevance  # It loads numpy.
 
-        scores = relevance(self._connection, self._view, terms, self._expressions)
+        scores = relevance(self._connection, self._rootset, terms, self._expressions)
         if folders is not None or not self._query.is_bare_question:
             scores = {number: scores.get(number, 0) for number in self._hits(folders)}
         if limit and descending and scores:
@@ -154,7 +156,7 @@ class Search:
         self, numbers: Collection[int] | None, order: str, limit: int | None
     ) -> list[tuple[int, str]]:
         """The number and id of these conversations, or of all."""
-        source = "conversations WHERE view = :view"
+        source = "conversations WHERE rootset = :rootset"
         if numbers is not None:
             wanted = f"SELECT value FROM json_each({self._bind(listed(numbers))})"
             if len(numbers) > _MOST_LOOKED_UP:  # The plus has SQLite walk the index of dates instead.
@@ -170,7 +172,8 @@ class Search:
         """The numbers of the conversations that match. With `among`, only those are sure to be tested."""
         rows = self._run(
             f"""SELECT mail FROM json_each({self._bind(listed(among))})
-            CROSS JOIN members INDEXED BY members_by_conversation ON conversation = value AND view = :view"""
+            CROSS JOIN members INDEXED BY members_by_conversation
+                ON conversation = value AND rootset = :rootset"""
         )
         self._tested_mails = [mail for (mail,) in rows]
         return {number for (number,) in self._run(self._matching(folders))}
@@ -180,11 +183,11 @@ class Search:
         if folders is not None:
             in_folder = self._in_folders(folders)
         present = self._sql(condition, _Target.PRESENT) if condition else "1"
-        found = "SELECT DISTINCT +conversation AS conversation FROM members AS m WHERE m.view = :view"
+        found = "SELECT DISTINCT +conversation AS conversation FROM members AS m WHERE m.rootset = :rootset"
         found += f" AND {present} AND {in_folder} AND {self._is_tested('m.mail')}"
         if condition and self._query.asks_for_headers:
             found += f""" UNION SELECT c.number FROM recovered AS r
-                CROSS JOIN conversations AS c ON c.revision = r.revision AND c.view = :view
+                CROSS JOIN conversations AS c ON c.revision = r.revision AND c.rootset = :rootset
                 WHERE {self._sql(condition, _Target.RECOVERED)}"""
             found += f" AND {self._has_member(in_folder)}" if folders is not None else ""
         return found
@@ -214,7 +217,7 @@ class Search:
                 holders = f"SELECT mail FROM fingerprints WHERE fingerprint = {self._bind(id_hash(id))}"
                 return self._of_message(f"m.mail IN ({holders})", target)
             case FolderName():
-                folders = folder_names(self._connection, self._view)
+                folders = folder_names(self._connection, self._rootset)
                 return self._of_message(
                     self._in_folders([id for id, name in folders.items() if leaf.names(name)]), target
                 )
@@ -232,11 +235,15 @@ class Search:
         choices = []
         if names := self._overlay.holders.get(leaf):
             held = f"{LASTING_NAME} IN (SELECT value FROM json_each({self._bind(listed(names))}))"
-            choices.append(f"{number} IN (SELECT conversation FROM members WHERE view = :view AND {held})")
+            choices.append(
+                f"{number} IN (SELECT conversation FROM members WHERE rootset = :rootset AND {held})"
+            )
         if own := _OF_MESSAGES.get(leaf):
             choices.append(self._of_message(own, target))
         if own := _OF_CONVERSATIONS.get(leaf):
-            choices.append(f"{number} IN (SELECT number FROM conversations WHERE view = :view AND {own})")
+            choices.append(
+                f"{number} IN (SELECT number FROM conversations WHERE rootset = :rootset AND {own})"
+            )
         return f"({' OR '.join(choices) or 0})"
 
     def _in_folders(self, folders: Sequence[int]) -> str:
@@ -251,7 +258,9 @@ class Search:
         return self._has_member(self._holds(expression, _Target.PRESENT)) if expression else "0"
 
     def _has_member(self, condition: str) -> str:
-        return f"c.number IN (SELECT conversation FROM members AS m WHERE m.view = :view AND {condition})"
+        return (
+            f"c.number IN (SELECT conversation FROM members AS m WHERE m.rootset = :rootset AND {condition})"
+        )
 
     def _holds(self, expression: str, target: _Target) -> str:
         name = self._bind(expression)

@@ -24,15 +24,15 @@ _TOGETHER_IN_PROSE, _TOGETHER_ELSEWHERE = 0.5, 0.25
 
 # Numbers come out of SQLite ten times as fast in one string as in rows.
 _MEMBERS = """SELECT group_concat(mail), group_concat(conversation), max(mail) FROM members
-    WHERE view = ? AND mail = shown"""
+    WHERE rootset = ? AND mail = shown"""
 _HOLDERS = "SELECT group_concat(rowid) FROM terms(?) WHERE rowid <= ?"
 
 
 def relevance(
-    connection: sqlite3.Connection, view: int, terms: Sequence[Term], expressions: Expressions
+    connection: sqlite3.Connection, rootset: int, terms: Sequence[Term], expressions: Expressions
 ) -> dict[int, float]:
     """By number, the score of each conversation that holds any of the words."""
-    mails, conversations, last = connection.execute(_MEMBERS, [view]).fetchone()
+    mails, conversations, last = connection.execute(_MEMBERS, [rootset]).fetchone()
     if not mails:
         return {}
     numbers, places, sizes = np.unique(_array(conversations), return_inverse=True, return_counts=True)
@@ -40,7 +40,7 @@ def relevance(
     place_of_mail[_array(mails)] = places
 
     def holders(term: Term, column: str = "") -> NDArray[np.intp]:
-        """The view's messages that have the term in this column, or in any."""
+        """The rootset's messages that have the term in this column, or in any."""
         (found,) = connection.execute(_HOLDERS, [expressions.term(term, column), last]).fetchone()
         held = _array(found)
         return held[place_of_mail[held] >= 0]

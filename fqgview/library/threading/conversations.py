@@ -12,23 +12,23 @@ from fqgview.library.threading.regrouping import families, named_mails, naming, 
 
 
 def write_conversations(
-    connection: sqlite3.Connection, view: int, touched: Collection[Member], around: Neighbourhood
+    connection: sqlite3.Connection, rootset: int, touched: Collection[Member], around: Neighbourhood
 ) -> None:
     """Replace the conversations that these members were in, or now link to."""
     present = [member for member in touched if member.mail not in around.gone]
     linked = (around.members[mail] for member in present for mail in (member.shown, *member.links))
     regroupings = stored_regroupings(connection)
-    named = named_mails(connection, view, naming(regroupings, present))
+    named = named_mails(connection, rootset, naming(regroupings, present))
     around.load(named)
     concerned = (*touched, *linked, *(around.members[mail] for mail in named))
-    outdated = _with_families(connection, view, {m.conversation for m in concerned if m.conversation})
+    outdated = _with_families(connection, rootset, {m.conversation for m in concerned if m.conversation})
     members = {*present, *around.conversations(outdated)}
     for member in members if around.gone else ():  # One that is stale may still link to them.
         member.links = [mail for mail in member.links if mail not in around.gone]
     for table, column, values in ("conversations", "number", outdated), ("members", "mail", around.gone):
         connection.execute(
-            f"DELETE FROM {table} WHERE view = ? AND {column} IN (SELECT value FROM json_each(?))",
-            [view, listed(values)],
+            f"DELETE FROM {table} WHERE rootset = ? AND {column} IN (SELECT value FROM json_each(?))",
+            [rootset, listed(values)],
         )
     member_rows, conversation_rows = [], []
     for family in families(members, regroupings):
@@ -39,19 +39,20 @@ def write_conversations(
                 flags[member.shown] |= member.flags
             messages = sorted((m for m in group if m.shown == m.mail), key=lambda member: member.place)
             number = messages[0].mail
-            conversation_rows.append((view, number, name, *_conversation(messages, flags)))
-            member_rows += [(view, *_member(member, number, flags[member.shown])) for member in group]
+            conversation_rows.append((rootset, number, name, *_conversation(messages, flags)))
+            member_rows += [(rootset, *_member(member, number, flags[member.shown])) for member in group]
     connection.executemany(f"INSERT OR REPLACE INTO members VALUES (?{', ?' * 11})", sorted(member_rows))
     connection.executemany(f"INSERT INTO conversations VALUES (?{', ?' * 9})", sorted(conversation_rows))
 
 
-def _with_families(connection: sqlite3.Connection, view: int, numbers: set[int]) -> set[int]:
+def _with_families(connection: sqlite3.Connection, rootset: int, numbers: set[int]) -> set[int]:
     """The conversations, and those that the user has split from them."""
     rows = connection.execute(
-        """SELECT number FROM conversations INDEXED BY conversations_by_family WHERE view = ?1 AND family IN (
-            SELECT family FROM json_each(?2) CROSS JOIN conversations ON view = ?1 AND number = value
+        """SELECT number FROM conversations INDEXED BY conversations_by_family
+        WHERE rootset = ?1 AND family IN (
+            SELECT family FROM json_each(?2) CROSS JOIN conversations ON rootset = ?1 AND number = value
         ) AND family IS NOT NULL""",
-        [view, listed(numbers)],
+        [rootset, listed(numbers)],
     )
     return numbers.union(number for (number,) in rows)
 

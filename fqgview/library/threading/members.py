@@ -1,4 +1,4 @@
-"""The part of a view that one change needs, loaded from the index as it is asked for."""
+"""The part of a rootset that one change needs, loaded from the index as it is asked for."""
 
 import json
 import sqlite3
@@ -15,7 +15,7 @@ READ, STARRED, KEPT = 1, 2, 4  # KEPT: a copy lies outside junk and trash.
 
 @dataclass(slots=True, eq=False)
 class Member:
-    """A mail in a view. Of the copies of one message the fullest is shown, and only that one has links."""
+    """A mail in a rootset. Of the copies of one message the fullest is shown, and only that one has links."""
 
     mail: int
     checksum: bytes
@@ -38,12 +38,16 @@ class Member:
 
 
 class Neighbourhood:
-    """A view as it will be once some mails have come, gone or changed their flags."""
+    """A rootset as it will be once some mails have come, gone or changed their flags."""
 
-    def __init__(self, connection: sqlite3.Connection, view: int, changes: Mapping[int, int | None]) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, rootset: int, changes: Mapping[int, int | None]
+    ) -> None:
         """`changes` holds the new flags of each mail, or None for one that has gone."""
-        self._connection, self._view = connection, view
-        self.was_empty = not connection.execute("SELECT 1 FROM members WHERE view = ?", [view]).fetchone()
+        self._connection, self._rootset = connection, rootset
+        self.was_empty = not connection.execute(
+            "SELECT 1 FROM members WHERE rootset = ?", [rootset]
+        ).fetchone()
         self.members: dict[int, Member] = {}
         self.gone = {mail for mail, flags in changes.items() if flags is None}
         self._stored: dict[int, list[int]] = {}
@@ -64,8 +68,8 @@ class Neighbourhood:
             for fingerprint, mail in self._connection.execute(
                 """SELECT fingerprint, fingerprints.mail
                 FROM json_each(?) CROSS JOIN fingerprints ON fingerprint = value
-                CROSS JOIN members ON view = ? AND members.mail = fingerprints.mail""",
-                [listed(wanted), self._view],
+                CROSS JOIN members ON rootset = ? AND members.mail = fingerprints.mail""",
+                [listed(wanted), self._rootset],
             ):
                 self._stored[fingerprint].append(mail)
 
@@ -102,8 +106,8 @@ class Neighbourhood:
     def conversations(self, numbers: Iterable[int]) -> list[Member]:
         """Those that are left of the stored members of these conversations."""
         rows = self._connection.execute(
-            "SELECT mail FROM json_each(?) CROSS JOIN members ON conversation = value AND view = ?",
-            [listed(numbers), self._view],
+            "SELECT mail FROM json_each(?) CROSS JOIN members ON conversation = value AND rootset = ?",
+            [listed(numbers), self._rootset],
         )
         mails = [mail for (mail,) in rows if mail not in self.gone]
         self.load(mails)
@@ -115,8 +119,8 @@ class Neighbourhood:
         for mail, mark, facts, crc, flags, shown, key, links, conversation in self._connection.execute(
             """SELECT mails.id, checksum, facts, facts_crc, flags, shown, members.key, links, conversation
             FROM json_each(?) CROSS JOIN mails ON mails.id = value
-            LEFT JOIN members ON view = ? AND mail = value""",
-            [json.dumps(wanted), self._view],
+            LEFT JOIN members ON rootset = ? AND mail = value""",
+            [json.dumps(wanted), self._rootset],
         ):
             member = self.members[mail] = Member(
                 mail, mark, load_facts(facts, crc), flags or 0, shown or mail

@@ -29,13 +29,13 @@ def stored_regroupings(connection: sqlite3.Connection) -> list[Regrouping]:
     ]
 
 
-def named_mails(connection: sqlite3.Connection, view: int, regroupings: Sequence[Regrouping]) -> list[int]:
+def named_mails(connection: sqlite3.Connection, rootset: int, regroupings: Sequence[Regrouping]) -> list[int]:
     if not regroupings:
         return []
     rows = connection.execute(
-        """SELECT mail FROM members WHERE view = ?
+        """SELECT mail FROM members WHERE rootset = ?
         AND substr(key, 1, instr(key || '-', '-') - 1) IN (SELECT value FROM json_each(?))""",
-        [view, listed(name for regrouping in regroupings for name in regrouping.messages)],
+        [rootset, listed(name for regrouping in regroupings for name in regrouping.messages)],
     )
     return [mail for (mail,) in rows]
 

@@ -1,4 +1,4 @@
-"""Threads what has changed in a view. The result is what threading all of it afresh would give."""
+"""Threads what has changed in a rootset. The result is what threading all of it afresh would give."""
 
 import json
 import sqlite3
@@ -7,9 +7,9 @@ from itertools import count
 
 from fqgview.library.index.pool import WorkerPool
 from fqgview.library.index.records import load_message
+from fqgview.library.index.rootsets import mark_changed
 from fqgview.library.index.storage import listed, set_state, state, transaction
 from fqgview.library.index.versions import link_versions
-from fqgview.library.index.views import mark_changed
 from fqgview.library.threading.conversations import write_conversations
 from fqgview.library.threading.copies import merge_copies
 from fqgview.library.threading.fingerprints import citing, copy_fingerprints, kinship_fingerprints
@@ -21,19 +21,19 @@ from fqgview.library.threading.regrouping import STATE_NAME, Regrouping, named_m
 MAILS_AT_ONCE = 20_000  # Bounds the memory, and how long others wait to write.
 
 
-def rethread(connection: sqlite3.Connection, view: int, workers: WorkerPool, removes: bool = True) -> bool:
-    """Work through the view's pending mails, and say whether there were any."""
+def rethread(connection: sqlite3.Connection, rootset: int, workers: WorkerPool, removes: bool = True) -> bool:
+    """Work through the rootset's pending mails, and say whether there were any."""
     with transaction(connection):
         _list_new_fingerprints(connection)
-    batches = _sweep(connection, view, workers, removes)
+    batches = _sweep(connection, rootset, workers, removes)
     if batches > 1:
-        _sweep(connection, view, workers, removes, may_defer=False)
-    link_versions(connection, view)
+        _sweep(connection, rootset, workers, removes, may_defer=False)
+    link_versions(connection, rootset)
     return batches > 0
 
 
 def _sweep(
-    connection: sqlite3.Connection, view: int, workers: WorkerPool, removes: bool, may_defer: bool = True
+    connection: sqlite3.Connection, rootset: int, workers: WorkerPool, removes: bool, may_defer: bool = True
 ) -> int:
     """Returns how many batches it took.
 
@@ -46,11 +46,11 @@ def _sweep(
                 f"""SELECT pending.mail, flags, (
                     SELECT max(read) * {READ} + max(starred) * {STARRED} + max(NOT discarded) * {KEPT}
                     FROM copies CROSS JOIN covered USING (file) CROSS JOIN folders ON folders.id = folder
-                    WHERE mail = pending.mail AND view = ?1
+                    WHERE mail = pending.mail AND rootset = ?1
                 ), facts_crc IS NOT NULL, is_stale
-                FROM pending LEFT JOIN members USING (view, mail) LEFT JOIN mails ON id = pending.mail
-                WHERE view = ?1 AND pending.mail > ?2 ORDER BY pending.mail LIMIT ?3""",
-                [view, last, MAILS_AT_ONCE + 1],
+                FROM pending LEFT JOIN members USING (rootset, mail) LEFT JOIN mails ON id = pending.mail
+                WHERE rootset = ?1 AND pending.mail > ?2 ORDER BY pending.mail LIMIT ?3""",
+                [rootset, last, MAILS_AT_ONCE + 1],
             ).fetchall()
             if not rows:
                 break
@@ -58,35 +58,37 @@ def _sweep(
             del rows[MAILS_AT_ONCE:]
             last, rows = rows[-1][0], [row for row in rows if removes or row[2] is not None]
             connection.execute(
-                "DELETE FROM pending WHERE view = ? AND mail IN (SELECT value FROM json_each(?))",
-                [view, listed(row[0] for row in rows)],
+                "DELETE FROM pending WHERE rootset = ? AND mail IN (SELECT value FROM json_each(?))",
+                [rootset, listed(row[0] for row in rows)],
             )
             changes = {mail: new for mail, old, new, is_readable, _ in rows if is_readable and new != old}
             stale = {mail for mail, _, new, _, is_stale in rows if is_stale and new is not None}
             if changes or stale:
-                _apply(connection, view, Neighbourhood(connection, view, changes), stale, defers, workers)
-            mark_changed(connection, view)
+                _apply(
+                    connection, rootset, Neighbourhood(connection, rootset, changes), stale, defers, workers
+                )
+            mark_changed(connection, rootset)
     return batches
 
 
 def regroup(connection: sqlite3.Connection, regroupings: Sequence[Regrouping]) -> bool:
-    """Make all views obey these joins and splits, oldest first, and say whether they are new to the index."""
+    """Make all rootsets obey these joins and splits, oldest first, and say whether they are new."""
     if stored_regroupings(connection) == list(regroupings):
         return False
     with transaction(connection):
         concerned = [*stored_regroupings(connection), *regroupings]
         set_state(connection, STATE_NAME, json.dumps(regroupings))
-        views = [view for (view,) in connection.execute("SELECT id FROM views")]
-        for view in views:
-            if mails := named_mails(connection, view, concerned):
-                around = Neighbourhood(connection, view, {})
+        rootsets = [rootset for (rootset,) in connection.execute("SELECT id FROM rootsets")]
+        for rootset in rootsets:
+            if mails := named_mails(connection, rootset, concerned):
+                around = Neighbourhood(connection, rootset, {})
                 around.load(mails)
                 named = [around.members[mail] for mail in mails]
                 around.load(mail for member in named for mail in (member.shown, *member.links))
-                write_conversations(connection, view, named, around)
-                mark_changed(connection, view)
-    for view in views:
-        link_versions(connection, view)
+                write_conversations(connection, rootset, named, around)
+                mark_changed(connection, rootset)
+    for rootset in rootsets:
+        link_versions(connection, rootset)
     return True
 
 
@@ -102,7 +104,7 @@ def _list_new_fingerprints(connection: sqlite3.Connection) -> None:
 
 def _apply(
     connection: sqlite3.Connection,
-    view: int,
+    rootset: int,
     around: Neighbourhood,
     stale: set[int],
     defers: bool,
@@ -117,8 +119,8 @@ def _apply(
     others = set() if around.was_empty else _affected(touched, around) - mails
     if defers:
         connection.executemany(
-            "INSERT INTO pending VALUES (?, ?, 1) ON CONFLICT (view, mail) DO UPDATE SET is_stale = 1",
-            ((view, mail) for mail in sorted(others)),
+            "INSERT INTO pending VALUES (?, ?, 1) ON CONFLICT (rootset, mail) DO UPDATE SET is_stale = 1",
+            ((rootset, mail) for mail in sorted(others)),
         )
     else:
         mails |= others
@@ -129,7 +131,7 @@ def _apply(
         if links != member.links:
             member.links = links
             touched.add(member)
-    write_conversations(connection, view, touched, around)
+    write_conversations(connection, rootset, touched, around)
 
 
 def _possible_copies(around: Neighbourhood) -> list[Member]:

@@ -4,7 +4,7 @@ import re
 
 from fqgview.present.formatted.blocks import CodeBlock
 from fqgview.present.formatted.text import FormattedText
-from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.inks import Ink, Inked
 
 _START = re.compile(r"^(?:diff -|Index: \S+$|@@ -\d|--- \S.*\n\+\+\+ \S)", re.MULTILINE)
 _LINE = re.compile(
@@ -23,5 +23,5 @@ def code_block(text: FormattedText) -> CodeBlock:
         lines = [] if _NOT_IN_A_HUNK.search(text.text) else list(_LINE.finditer(text.text))
         if len(lines) < 2 or not any(line["added"] for line in lines):
             return CodeBlock(text)
-    marks = (Mark(*line.span(), _INKS[line.lastgroup or ""]) for line in lines)
-    return CodeBlock(text._replace(marks=(*text.marks, *marks)), is_diff=True)
+    inks = (Inked(*line.span(), _INKS[line.lastgroup or ""]) for line in lines)
+    return CodeBlock(text._replace(inks=(*text.inks, *inks)), is_diff=True)

@@ -14,7 +14,7 @@ from fqgview.present.formatted.passages import Passages
 from fqgview.present.formatted.pictures import Anchor, Placement, place_pictures
 from fqgview.present.formatted.tables import BodyTable, table_around
 from fqgview.present.formatted.text import FormattedText
-from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.inks import Ink
 from fqgview.quoting.lines import Zone
 from fqgview.text.patterns import BULLET
 

@@ -7,7 +7,7 @@ from fqgview.mail.message import BodySpan, SpanKind
 from fqgview.mail.spans import Alignment
 from fqgview.present.formatted.text import FormattedText
 from fqgview.present.links import Link, disguised_site, find_links, safe_target
-from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.inks import Ink, Inked
 from fqgview.present.palette import has_hue
 
 _INKS = {
@@ -47,14 +47,14 @@ def spans_in_text(text: str, body: str, start: int, end: int, spans: Sequence[Bo
 
 def formatted(text: FormattedText, spans: Sequence[BodySpan], plain_colours: Container[str]) -> FormattedText:
     """The text under these spans of it. A link keeps its words, and loses the target spelled after them."""
-    marks = [Mark(span.start, span.end, _INKS[span.kind]) for span in spans if span.kind in _INKS]
-    marks += (
-        Mark(span.start, span.end, _COLOURED_INKS[span.kind], span.value)
+    inks = [Inked(span.start, span.end, _INKS[span.kind]) for span in spans if span.kind in _INKS]
+    inks += (
+        Inked(span.start, span.end, _COLOURED_INKS[span.kind], span.value)
         for span in spans
         if span.kind in _COLOURED_INKS and has_hue(span.value) and span.value not in plain_colours
     )
     links = (Link(s.start, s.end, safe_target(s.value)) for s in spans if s.kind is SpanKind.LINK)
-    text = FormattedText(text.text, (*text.marks, *marks), tuple(link for link in links if link.target))
+    text = FormattedText(text.text, (*text.inks, *inks), tuple(link for link in links if link.target))
     return _with_warnings(_without_targets(text, spans))
 
 

@@ -8,7 +8,7 @@ from fqgview.graph.model import Graph, Post
 from fqgview.mail.message import Invitation, InvitationKind
 from fqgview.present.formatted.blocks import Table, TableCell
 from fqgview.present.formatted.text import FormattedText
-from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.inks import Ink
 from fqgview.present.wording import local, short_line, some_names
 from fqgview.text.counts import counted
 

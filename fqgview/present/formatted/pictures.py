@@ -14,7 +14,7 @@ from fqgview.present.formatted.blocks import Paragraph, PlacedPicture, ShownBloc
 from fqgview.present.formatted.inline import linked
 from fqgview.present.formatted.text import FormattedText
 from fqgview.present.links import safe_target, site_of
-from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.inks import Ink, Inked
 from fqgview.quoting.lines import BOILERPLATE, Zone
 from fqgview.text.display import one_line
 
@@ -79,7 +79,7 @@ def _blocks(post: int, message: Message, picture: Picture, link: str) -> Iterato
 def _stand_in(description: str, reason: str, link: str) -> Paragraph:
     words = f"Picture: {description}" if description else "Picture"
     text = FormattedText.join(["[", linked(words, link) if link else words, f" ({reason})]"])
-    return Paragraph(text._replace(marks=(Mark(0, len(text.text), Ink.REMARK), *text.marks)))
+    return Paragraph(text._replace(inks=(Inked(0, len(text.text), Ink.REMARK), *text.inks)))
 
 
 def _size(message: Message, picture: Picture) -> tuple[int, int]:

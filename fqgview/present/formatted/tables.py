@@ -10,7 +10,7 @@ from fqgview.mail.message import BodySpan, SpanKind
 from fqgview.present.formatted.blocks import Paragraph, ShownBlock, Table, TableCell
 from fqgview.present.formatted.passages import Passages
 from fqgview.present.formatted.text import FormattedText, SentenceSpan
-from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.inks import Ink, Inked
 
 _TALLEST_CELL = 40  # In rows, which have to be laid out together.
 _LONGEST_CELL = 3_000  # More is a page that is laid out in columns.
@@ -96,7 +96,7 @@ class BodyTable:
     def _text(self, cell: BodyRange, holders: _Holders) -> FormattedText:
         text = self._passages.stretch(cell)
         if not holders:
-            return text._replace(marks=(*text.marks, Mark(0, len(text.text), Ink.REMARK)))
+            return text._replace(inks=(*text.inks, Inked(0, len(text.text), Ink.REMARK)))
         # Exact but for a cell with quote marks or links, where a highlight may end some letters off.
         scale = len(text.text) / (cell.end - cell.start)
         spans = (

@@ -1,4 +1,4 @@
-"""Text with its marks, links and sentences, and the operations that keep them in step."""
+"""Text with its inks, links and sentences, and the operations that keep them in step."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from fqgview.present.links import Link, all_links
-from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.inks import Ink, Inked
 
 
 class SentenceSpan(NamedTuple):
@@ -26,42 +26,42 @@ class FormattedRun(NamedTuple):
     sentence: int | None
 
 
-_Stretch = TypeVar("_Stretch", SentenceSpan, Mark, Link)
+_Stretch = TypeVar("_Stretch", SentenceSpan, Inked, Link)
 
 
 class FormattedText(NamedTuple):
     """Plain text, and ranges over it."""
 
     text: str = ""
-    marks: tuple[Mark, ...] = ()
+    inks: tuple[Inked, ...] = ()
     links: tuple[Link, ...] = ()  # Those whose words are not their target. `runs` finds the others too.
     spans: tuple[SentenceSpan, ...] = ()
 
     @classmethod
     def inked(cls, text: str, *inks: Ink) -> "FormattedText":
-        return cls(text, tuple(Mark(0, len(text), ink) for ink in inks))
+        return cls(text, tuple(Inked(0, len(text), ink) for ink in inks))
 
     @classmethod
     def join(cls, parts: Iterable["FormattedText | str"]) -> "FormattedText":
         texts, length = [], 0
-        marks: list[Mark] = []
+        inks: list[Inked] = []
         links: list[Link] = []
         spans: list[SentenceSpan] = []
         for part in parts:
             if not isinstance(part, str):
-                marks += _shifted(part.marks, length)
+                inks += _shifted(part.inks, length)
                 links += _shifted(part.links, length)
                 spans += _shifted(part.spans, length)
                 part = part.text
             texts.append(part)
             length += len(part)
-        return cls("".join(texts), tuple(marks), tuple(links), tuple(spans))
+        return cls("".join(texts), tuple(inks), tuple(links), tuple(spans))
 
     def cut(self, ranges: Iterable[tuple[int, int]]) -> list["FormattedText"]:
         """The text of each range. They must be in order, and not overlap."""
         ranges = list(ranges)
         parts = zip(
-            _share(self.marks, ranges), _share(self.links, ranges), _share(self.spans, ranges), strict=True
+            _share(self.inks, ranges), _share(self.links, ranges), _share(self.spans, ranges), strict=True
         )
         return [
             FormattedText(self.text[start:end], *part)
@@ -69,20 +69,20 @@ class FormattedText(NamedTuple):
         ]
 
     def runs(self) -> Iterator[FormattedRun]:
-        begin: dict[int, list[Mark | Link | SentenceSpan]] = defaultdict(list)
-        stretches: list[Mark | Link | SentenceSpan] = [
-            *self.marks,
+        begin: dict[int, list[Inked | Link | SentenceSpan]] = defaultdict(list)
+        stretches: list[Inked | Link | SentenceSpan] = [
+            *self.inks,
             *all_links(self.text, self.links),
             *self.spans,
         ]
         for stretch in stretches:
             begin[stretch.start].append(stretch)
-        current: list[Mark | Link | SentenceSpan] = []
+        current: list[Inked | Link | SentenceSpan] = []
         for start, end in pairwise(sorted({0, len(self.text), *begin, *(each.end for each in stretches)})):
             current = [each for each in (*current, *begin.get(start, ())) if each.end > start]
             yield FormattedRun(
                 self.text[start:end],
-                {each.ink: each.colour for each in current if isinstance(each, Mark)},
+                {each.ink: each.colour for each in current if isinstance(each, Inked)},
                 next((each.target for each in current if isinstance(each, Link)), ""),
                 next((each.sentence for each in current if isinstance(each, SentenceSpan)), None),
             )

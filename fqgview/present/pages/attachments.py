@@ -7,7 +7,7 @@ from fqgview.mail.message import Attachment, Message, Picture, SpanKind
 from fqgview.present.formatted.blocks import PlacedPicture
 from fqgview.present.formatted.text import FormattedText
 from fqgview.present.pages.block_rows import block_rows
-from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.inks import Ink
 from fqgview.present.pages.rows import Command, CommandKind, Hotspot, Row, Style, text_row
 from fqgview.present.wording import file_size, short_line
 

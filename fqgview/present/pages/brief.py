@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fqgview.graph.model import Graph
 from fqgview.present.brief import BriefOutline, Statement, shortened, with_gaps
-from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.inks import Ink, Inked
 from fqgview.present.pages.rows import Command, CommandKind, Hotspot, Row, Style, card
 from fqgview.present.patches import PatchLine, Redirect, patch_row
 from fqgview.present.wording import time_text
@@ -45,8 +45,8 @@ def placed_rows(
         rows: list[tuple[Row, int]] = []
         for part in parts:
             if topic := part.topic:
-                heading = (Mark(0, len(topic.label), Ink.NAME),)
-                rows.append((Row(Style.PROSE, topic.label, marks=heading, topic=topic.id), 0))
+                heading = (Inked(0, len(topic.label), Ink.NAME),)
+                rows.append((Row(Style.PROSE, topic.label, inks=heading, topic=topic.id), 0))
             rows += [(row, said.depth) for said in part.statements for row in statement_rows(said)]
             rows += [(line_row(line), 0) for line in part.patches]
         yield from (
@@ -61,7 +61,7 @@ def _statement_rows(graph: Graph, statement: Statement, redirect: Redirect) -> I
         row = Row(Style.CODE if is_code else Style.PROSE)
         if number == 0:
             named = Row(Style.PROSE) if is_code else row
-            named.text, named.marks = f"{name} ", (Mark(0, len(name), Ink.NAME),)
+            named.text, named.inks = f"{name} ", (Inked(0, len(name), Ink.NAME),)
             if is_code:
                 yield named
         for gap, sentence in with_gaps(paragraph):

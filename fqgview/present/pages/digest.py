@@ -11,7 +11,7 @@ from fqgview.library.model import RequestRow
 from fqgview.present.brief import outline
 from fqgview.present.focus import Focus
 from fqgview.present.pages.brief import brief_rows
-from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.inks import Ink, Inked
 from fqgview.present.pages.rows import Command, CommandKind, Destination, Row, Style, card, pieces
 from fqgview.present.summary import Summary, without_dropped
 from fqgview.present.wording import NO_SUBJECT, credit, dotted, overview, short_line
@@ -107,7 +107,7 @@ def _sentence_rows(
         Style.CODE if sentence.kind == "code" else Style.PROSE,
         name + ("\n" if sentence.kind == "code" else " ") + sentence.text,
         in_card=True,
-        marks=(Mark(0, len(name), Ink.NAME),),
+        inks=(Inked(0, len(name), Ink.NAME),),
         command=place,
     )
     rows = list(pieces(row))

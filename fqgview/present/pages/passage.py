@@ -71,7 +71,7 @@ def _rows_with(sentences: set[int], rows: Sequence[Row]) -> Iterator[Row]:
         if not isinstance(row.shape, TableLine) or row.shape.is_header:
             header = [row] if row.style is Style.TABLE and not own else []
         if own and row.style is Style.CODE:  # A block of code may hold several fragments.
-            text = FormattedText(row.text, row.marks, row.links, row.spans)
+            text = FormattedText(row.text, row.inks, row.links, row.spans)
             start, end = own[0].start, min(own[-1].end, own[0].start + _MOST_CODE)
             yield from pieces(
                 text_row(Style.CODE, text.cut([(start, end)])[0], row.shape, continues=row.continues)

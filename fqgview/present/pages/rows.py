@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fqgview.graph.model import Graph, Post
 from fqgview.present.formatted.text import FormattedText, SentenceSpan
 from fqgview.present.links import Link
-from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.inks import Ink, Inked
 from fqgview.present.pages.shapes import ListIndent, RowShape
 from fqgview.present.wording import author_name, new_subject, time_text
 
@@ -92,7 +92,7 @@ class Row:
     in_card: bool = False
     recovered: bool = False
     spans: tuple[SentenceSpan, ...] = ()
-    marks: tuple[Mark, ...] = ()
+    inks: tuple[Inked, ...] = ()
     hotspots: tuple[Hotspot, ...] = ()
     label: str | None = None  # In a brief's margin. A row with none, not even "", is not in a brief.
     depth: int = 0  # In a brief, how far it is indented under what it answers.
@@ -118,7 +118,7 @@ def text_row(
         style,
         text.text,
         spans=text.spans,
-        marks=text.marks,
+        inks=text.inks,
         links=text.links,
         shape=shape,
         continues=continues,
@@ -148,7 +148,7 @@ def subject_rows(graph: Graph, post: Post) -> list[Row]:
     """The post's subject, if it is not that of what the post replies to."""
     subject = new_subject(graph, post)
     return (
-        [Row(Style.PROSE, subject, marks=(Mark(0, len(subject), Ink.NAME),), continues=True)]
+        [Row(Style.PROSE, subject, inks=(Inked(0, len(subject), Ink.NAME),), continues=True)]
         if subject
         else []
     )
@@ -164,8 +164,8 @@ def pieces(row: Row) -> Iterator[Row]:
         end, following = _cut(row.text, start)
         ranges.append((start, end))
         start = following
-    for text in FormattedText(row.text, row.marks, row.links, row.spans).cut(ranges):
-        row = replace(row, text=text.text, marks=text.marks, links=text.links, spans=text.spans)
+    for text in FormattedText(row.text, row.inks, row.links, row.spans).cut(ranges):
+        row = replace(row, text=text.text, inks=text.inks, links=text.links, spans=text.spans)
         yield row
         shape = row.shape._replace(marker=0) if isinstance(row.shape, ListIndent) else row.shape
         row = replace(row, continues=True, shape=shape)

@@ -1,6 +1,6 @@
 """A row in the words that a screen reader speaks."""
 
-from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.inks import Ink
 from fqgview.present.pages.rows import Row, Style
 from fqgview.present.pages.shapes import TableLine
 from fqgview.present.wording import dotted
@@ -18,8 +18,8 @@ def spoken(row: Row) -> str:
 
 def _words(row: Row, start: int, end: int) -> str:
     parts = []
-    for mark in sorted(mark for mark in row.marks if mark.ink is Ink.STRUCK):
-        if start <= mark.start and mark.end <= end:
-            parts += [row.text[start : mark.start], f"(struck out: {row.text[mark.start : mark.end]})"]
-            start = mark.end
+    for inked in sorted(inked for inked in row.inks if inked.ink is Ink.STRUCK):
+        if start <= inked.start and inked.end <= end:
+            parts += [row.text[start : inked.start], f"(struck out: {row.text[inked.start : inked.end]})"]
+            start = inked.end
     return "".join(parts) + row.text[start:end]

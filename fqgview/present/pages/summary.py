@@ -11,7 +11,7 @@ from fqgview.present.formatted.formatter import Formatter
 from fqgview.present.formatted.text import FormattedText
 from fqgview.present.pages.block_rows import block_rows
 from fqgview.present.pages.brief import PlacedRow, placed_rows
-from fqgview.present.pages.marks import Ink
+from fqgview.present.pages.inks import Ink
 from fqgview.present.pages.rows import Command, CommandKind, Row, Style, card, text_row
 from fqgview.present.patches import PatchLine, patch_row
 from fqgview.present.summary import Summary, without_dropped
@@ -66,7 +66,7 @@ class SummaryPage:
             first, *rest = self._plain[sentence]
             parts: list[FormattedText | str] = [FormattedText.inked(f"{name}:", Ink.NAME)]
             if first.style is Style.PROSE and first.shape is None:
-                parts += [" ", FormattedText(first.text, first.marks, first.links, first.spans)]
+                parts += [" ", FormattedText(first.text, first.inks, first.links, first.spans)]
             else:
                 rest.insert(0, first)
             named = text_row(Style.PROSE, FormattedText.join(parts))

@@ -11,7 +11,7 @@ from fqgview.present.formatted.formatter import Formatter
 from fqgview.present.formatted.recipients import recipients_text
 from fqgview.present.pages.attachments import attachment_rows
 from fqgview.present.pages.block_rows import block_rows
-from fqgview.present.pages.marks import Ink, Mark
+from fqgview.present.pages.inks import Ink, Inked
 from fqgview.present.pages.message import header_text, quoted_header_text
 from fqgview.present.pages.quotes import quoted_end, quoted_start
 from fqgview.present.pages.rows import (
@@ -109,7 +109,7 @@ def _provenance(graph: Graph, post: Post) -> Iterator[Row]:
 
 
 def _caution(text: str) -> Row:
-    return Row(Style.NOTE, text, marks=(Mark(0, len(text), Ink.CAUTION),))
+    return Row(Style.NOTE, text, inks=(Inked(0, len(text), Ink.CAUTION),))
 
 
 def _enclosures(post: Post, message: Message) -> Iterator[Row]:
@@ -164,5 +164,5 @@ def _alteration_rows(alteration: Alteration) -> Iterator[Row]:
         ("Original: ", alteration.original or "(nothing like it)", removed, Ink.REMOVED),
         ("As quoted: ", alteration.quoted, added, Ink.ADDED),
     ):
-        changes = (Mark(len(label) + start, len(label) + end, ink) for start, end in stretches)
-        yield Row(Style.QUOTED, label + text, marks=(Mark(0, len(label), Ink.NAME), *changes))
+        changes = (Inked(len(label) + start, len(label) + end, ink) for start, end in stretches)
+        yield Row(Style.QUOTED, label + text, inks=(Inked(0, len(label), Ink.NAME), *changes))

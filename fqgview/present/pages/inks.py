@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Ink(Enum):
-    """How a marked stretch stands out."""
+    """How a stretch stands out."""
 
     CLUE = auto()
     REMOVED = auto()  # From a quote.
@@ -33,7 +33,7 @@ class Ink(Enum):
     DIFF_HEADING = auto()
 
 
-class Mark(NamedTuple):
+class Inked(NamedTuple):
     """A stretch of a row's text that stands out."""
 
     start: int
