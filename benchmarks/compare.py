@@ -25,6 +25,8 @@ PARTS = {
     "scale": scale.tenfold,
     "thread": threads.analysis,
     "search": searching.first_page,
+    "questions": searching.questions,
+    "attachments": searching.attachments,
 }
 
 

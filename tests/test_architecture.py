@@ -7,6 +7,8 @@ from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
+import networkx
+
 import fqgview
 
 ROWS = [
@@ -57,6 +59,18 @@ def test_packages_import_only_from_the_rows_above():
         and ROW_OF.get(package(name), -1) >= ROW_OF[package(module)]
     ]
     assert upstream == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Also inside functions, and for types."""
+    edges = [
+        (module, target)
+        for module in MODULES
+        for name in imports(module)
+        for target in {name, name.rpartition(".")[0]} & MODULES.keys()
+    ]
+    assert len(edges) > len(MODULES)
+    assert [c for c in networkx.strongly_connected_components(networkx.DiGraph(edges)) if len(c) > 1] == []
 
 
 def test_only_the_window_names_qt():

@@ -9,10 +9,10 @@ from itertools import chain
 from fqgview.analysis.model import Analysis
 from fqgview.analysis.request_wording import (
     expects_answer,
+    has_question_mark,
     is_called,
     is_circular,
     is_firm,
-    is_question,
     says,
 )
 from fqgview.graph.model import Aside, Graph, Post, Sentence
@@ -79,7 +79,12 @@ def _requests(analysis: Analysis, post: Post, message: Message) -> list[Sentence
 
     def worth(sentence: Sentence) -> tuple[bool, ...]:
         has_deadline = bool(_deadline(graph, sentence, message))
-        return has_deadline, not _is_vague(sentence), is_question(sentence.text), sentence.index in likely
+        return (
+            has_deadline,
+            not _is_vague(sentence),
+            has_question_mark(sentence.text),
+            sentence.index in likely,
+        )
 
     return nlargest(_MOST_REQUESTS, (s for place, s in enumerate(prose) if is_request(place, s)), key=worth)
 
@@ -172,7 +177,7 @@ def _is_vague(request: Sentence) -> bool:
 
 
 def _prose(graph: Graph, post: Post) -> list[Sentence]:
-    own = (graph.sentences[i] for fragment in post.fragments for i in graph.fragments[fragment].sentences)
+    own = (graph.sentences[index] for index in graph.sentences_of(post))
     return [sentence for sentence in own if sentence.kind == "prose"]
 
 

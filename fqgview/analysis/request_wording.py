@@ -42,11 +42,11 @@ def expects_answer(text: str, *, is_likely: bool, gives_orders: bool) -> bool:
         return False
     if says("plain_request", text) or says("implied_request", text):
         return True
-    asks = is_polite or is_question(text) or says("question_start", text)
+    asks = is_polite or has_question_mark(text) or says("question_start", text)
     return is_likely and (asks or (gives_orders and _is_order(text)))
 
 
-def is_question(text: str) -> bool:
+def has_question_mark(text: str) -> bool:
     return bool(_QUESTION_MARK.search(URL.sub("it", text)))
 
 
@@ -98,7 +98,7 @@ def _is_contingent(text: str) -> bool:
     """As in "Call me if there is a problem". "Could you check if there is one?" is a request."""
     condition = _wording("condition").search(text)
     has_contingency = bool(condition and says("contingency", text[condition.end() :]))
-    return has_contingency and not (is_question(text) or says("task", text))
+    return has_contingency and not (has_question_mark(text) or says("task", text))
 
 
 def _is_order(text: str) -> bool:

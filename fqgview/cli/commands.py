@@ -9,7 +9,7 @@ from collections.abc import Callable
 from fqgview.cli.inputs import indexed, mail_paths, piped_message_id
 from fqgview.cli.terminal import say
 from fqgview.errors import FqgviewError
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 
 
 def _window(options: Namespace) -> int:

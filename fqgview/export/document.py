@@ -10,8 +10,7 @@ from fqgview.graph.model import Post, Sentence
 from fqgview.present import wording
 from fqgview.present.brief import Statement, shortened
 from fqgview.present.selection import Selection
-from fqgview.text.counts import counted
-from fqgview.text.display import one_line
+from fqgview.text.display import counted, one_line
 
 WHOLE_THREAD = "The whole thread"
 

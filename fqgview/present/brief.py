@@ -11,8 +11,7 @@ from fqgview.present.focus import Focus
 from fqgview.present.links import with_short_links
 from fqgview.present.patches import PatchLine, patch_lines
 from fqgview.present.wording import credit, dotted, short_line
-from fqgview.text.counts import counted
-from fqgview.text.display import printable
+from fqgview.text.display import counted, printable
 
 _LONGEST_SENTENCE = 500  # Characters.
 _CODE_LINES = 1  # Or two, if that is all.

@@ -12,7 +12,7 @@ from fqgview.present.citation import Citation, cite
 from fqgview.present.clocks import Doubt, Moment, post_moments
 from fqgview.present.selection import GAP, Selection
 from fqgview.present.wording import date_text, dotted
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 from fqgview.text.words import words
 from fqgview.userdata.anchors import post_anchors
 

@@ -10,8 +10,7 @@ from fqgview.analysis.patches.model import Comment, History, Remark, Series, Ver
 from fqgview.present.pages.inks import Ink, Inked
 from fqgview.present.pages.rows import Command, CommandKind, Destination, Hotspot, Row, Style
 from fqgview.present.wording import day_text, dotted, short_line
-from fqgview.text.counts import counted
-from fqgview.text.display import printable
+from fqgview.text.display import counted, printable
 
 Redirect = Callable[[Command], Command | Destination]
 

@@ -8,7 +8,7 @@ from sys import maxsize
 from fqgview.analysis.length import MOST_WORDS, Length, LengthUnit, usual_words
 from fqgview.analysis.model import Analysis
 from fqgview.present.wording import dotted, reading_time
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 from fqgview.userdata.annotations import UNMARKED, Annotations
 
 # The slider's positions.

@@ -6,8 +6,7 @@ from datetime import datetime, time
 from fqgview.analysis.length import WORDS_A_MINUTE
 from fqgview.graph.model import Graph, Post
 from fqgview.mail.subjects import subject_key, title
-from fqgview.text.counts import counted
-from fqgview.text.display import one_line
+from fqgview.text.display import counted, one_line
 
 NO_SUBJECT = "(no subject)"
 

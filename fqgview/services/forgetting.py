@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fqgview.paths import log_folder, overlap
 from fqgview.services.serving import Paths, open_library
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 from fqgview.userdata import store
 from fqgview.userdata.model import WORDLESS_KINDS, MarkKind, UserMark
 

@@ -14,7 +14,7 @@ from fqgview.library.search.query import TagName
 from fqgview.services.overlays import marked_rows
 from fqgview.services.serving import Paths, open_library
 from fqgview.services.synchronising import follow_client, note_kin, regroup
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 from fqgview.userdata import backup, store
 from fqgview.userdata.anchors import lasting_name
 from fqgview.userdata.annotations import SENTENCE_KINDS, Annotations

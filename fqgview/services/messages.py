@@ -23,7 +23,7 @@ from fqgview.services.cache import CachedConversation
 from fqgview.services.exporting import Surroundings
 from fqgview.services.people import my_addresses
 from fqgview.services.serving import Paths, open_library
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 from fqgview.userdata.annotations import Annotations
 from fqgview.userdata.withholding import holding_withheld
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fqgview.services.marking import Done, perform
 from fqgview.services.overlays import requests_for
 from fqgview.services.serving import Paths, open_library
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 from fqgview.userdata import store
 from fqgview.userdata.model import Change, MarkKind, UserMark
 

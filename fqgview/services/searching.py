@@ -13,7 +13,7 @@ from fqgview.services.findings import find_out
 from fqgview.services.overlays import overlay_for
 from fqgview.services.serving import Paths, open_library
 from fqgview.services.synchronising import synchronise
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 
 if TYPE_CHECKING:
     from fqgview.library.library import Library

@@ -1,4 +1,4 @@
-"""Keeps mail text from steering a terminal, or any other viewer."""
+"""Text to show: mail that cannot steer a terminal or any other viewer, and numbers with their nouns."""
 
 import re
 
@@ -21,3 +21,7 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """Printable, and unable to start a line of its own."""
     return " ".join(printable(text).split())
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

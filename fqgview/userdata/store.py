@@ -89,11 +89,6 @@ def annotations_in(graph: Graph) -> Annotations:
     return Annotations.locate(graph, marks_on(message_keys(graph), *SENTENCE_KINDS))
 
 
-def withheld_sentences(graph: Graph) -> frozenset[int]:
-    """Those that must not be handed over. Raises FqgviewError if the marks cannot be read."""
-    return annotations_in(graph).withheld
-
-
 def kin_of(names: Iterable[str]) -> dict[str, list[int]]:
     """For those of the messages that have been noted, the hashes that they share with their thread."""
     query, listed = f"SELECT message, hashes FROM kin WHERE message IN {_LISTED}", json.dumps(list(names))

@@ -53,6 +53,7 @@ def test_a_reply_to_a_patch_applies_that_patch(text):
         "I applied this to linux-next. It works for me.",
         f"I applied it.\n\nTested-by: {BEN}",
         "Applied on top of the last release, it breaks the build.",
+        "I have added it to the list of patches to get accepted for the pump branch.",
         "I applied it but the build fails.",
         "I applied the following change to make it build.",
         "With this patch applied, the pump is silent.",

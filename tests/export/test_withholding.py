@@ -133,7 +133,7 @@ def test_json_lines_hold_it_and_say_so_and_releasing_brings_it_back(tmp_path, ex
     mark(write(tmp_path, {"1.eml": ADVICE}), SECRET, "withhold")
     (line,), (graph,) = export(tmp_path), graphs(tmp_path)
     assert [each["text"] for each in line["sentences"] if each["withheld"]] == [SECRET]
-    assert store.withheld_sentences(graph) == {1}
+    assert store.annotations_in(graph).withheld == {1}
     mark(tmp_path, SECRET, "withhold")
     assert SECRET in run("text")
 

@@ -9,7 +9,7 @@ from fqgview.analysis.patches.applied import announcements
 from fqgview.analysis.patches.mails import SentPatch, has_patch_tag, own_text, read_patch
 from fqgview.analysis.patches.model import Patch, Remark, Series, Trailer, Version
 from fqgview.analysis.patches.versions import Sending, find_versions
-from fqgview.graph.model import Graph, Post, Sentence
+from fqgview.graph.model import Graph, Post
 from fqgview.mail.people import parse_person, same_person
 from fqgview.mail.subjects import subject_key
 
@@ -63,12 +63,6 @@ def replies_under(graph: Graph, posts: Iterable[int]) -> dict[int, list[Post]]:
     return replies
 
 
-def _sentences_of(graph: Graph, post: Post) -> list[Sentence]:
-    return [
-        graph.sentences[index] for number in post.fragments for index in graph.fragments[number].sentences
-    ]
-
-
 def _version(graph: Graph, sending: Sending, replies: dict[int, list[Post]]) -> Version:
     """What answers the cover letter holds for every patch."""
     author, applied = graph.posts[sending.first].author, _applied(graph, sending, replies)
@@ -112,7 +106,7 @@ def _applied(graph: Graph, sending: Sending, replies: dict[int, list[Post]]) -> 
         before = dict(applied)
         for sentence, applies, numbers in announcements(
             reply.message,
-            _sentences_of(graph, reply),
+            [graph.sentences[index] for index in graph.sentences_of(reply)],
             patches,
             sending.mails[post],
             by_author=reply.author == graph.posts[post].author,

@@ -14,7 +14,7 @@ from fqgview.gui.conversation.state import Reading
 from fqgview.gui.shell.dialogs import ask_date
 from fqgview.present.focus import Branch, FocusChoice, Unread
 from fqgview.present.wording import local, short_line
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 
 _MOST_PEOPLE = 30
 

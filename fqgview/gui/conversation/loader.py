@@ -15,7 +15,7 @@ from fqgview.plugins import Kind, installed
 from fqgview.present.thread import PreparedThread
 from fqgview.services import analysing, listing, marking
 from fqgview.services.serving import Paths
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 from fqgview.userdata.topic_edits import TopicEdits
 
 

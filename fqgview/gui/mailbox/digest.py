@@ -19,7 +19,7 @@ from fqgview.present.wording import dotted
 from fqgview.services import analysing, listing
 from fqgview.services.exporting import ExportedDigest
 from fqgview.services.serving import Paths
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 
 _BATCH = 8
 _SCREENS_AHEAD = 6

@@ -12,7 +12,7 @@ from fqgview.gui.mailbox.watching import FolderWatcher
 from fqgview.library.model import Progress
 from fqgview.services import listing
 from fqgview.services.serving import Paths
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 
 POLL_MS = 2_000  # Only where the system does not report changes.
 # Polling takes at most this share of the time, however large the folder.

@@ -9,7 +9,7 @@ from fqgview.analysis.model import Status
 from fqgview.gui.common.widgets import tooltip
 from fqgview.library.model import ConversationRow
 from fqgview.present.wording import NO_SUBJECT, day_text, dotted, short_line, some_names
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

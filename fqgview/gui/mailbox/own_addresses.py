@@ -9,7 +9,7 @@ from fqgview.gui.common.widgets import Label, Panel, across, button, down
 from fqgview.present.wording import short_line
 from fqgview.services import people
 from fqgview.services.serving import Paths
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 from fqgview.userdata.people import Directory, Identity
 
 

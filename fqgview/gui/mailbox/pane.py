@@ -21,7 +21,7 @@ from fqgview.library.search.query import ABOUT_ME, parse
 from fqgview.present.list_views import VIEW_LABELS, ListView
 from fqgview.present.wording import dotted
 from fqgview.services.listing import Contents, Filter
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 
 _TYPING_MS = 120
 _ROWS_AHEAD = 10

@@ -15,7 +15,7 @@ from fqgview.gui.shell.notice import StatusLine
 from fqgview.services import close_reading
 from fqgview.services.close_reading import ReadingStep
 from fqgview.services.serving import Paths
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 
 _ABOUT = (
     "A language model that runs on this machine, in Ollama, llama.cpp or LM Studio, can pick the sentences "

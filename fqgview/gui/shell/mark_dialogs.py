@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 from fqgview.gui.common.widgets import Label, across, down
 from fqgview.gui.shell.dialogs import DayField, Dialog
 from fqgview.present.wording import short_line
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 
 _WIDTH = 440
 

@@ -21,8 +21,7 @@ from fqgview.present.pages.rows import Row
 from fqgview.services import attachments, messages
 from fqgview.services.messages import ChosenMail
 from fqgview.services.serving import Paths
-from fqgview.text.counts import counted
-from fqgview.text.display import one_line
+from fqgview.text.display import counted, one_line
 
 if TYPE_CHECKING:
     from fqgview.export.archive_links import ArchiveLink

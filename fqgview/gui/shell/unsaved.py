@@ -11,7 +11,7 @@ from fqgview.present.wording import short_line
 from fqgview.services import marking
 from fqgview.services.marking import Done
 from fqgview.services.serving import Paths
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 from fqgview.userdata.model import Change, MarkKind, UserMark
 
 RETRY_MS = 3_000

@@ -10,7 +10,7 @@ from fqgview.present.formatted.blocks import Table, TableCell
 from fqgview.present.formatted.text import FormattedText
 from fqgview.present.pages.inks import Ink
 from fqgview.present.wording import local, short_line, some_names
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 
 _TITLES = {
     InvitationKind.PUBLISH: "Event",

@@ -38,7 +38,7 @@ class GraphLook:
             return [None] * len(graph.posts)
         found: list[int | None] = []
         for post in graph.posts:
-            own = Counter(analysis.topic_of[s] for f in post.fragments for s in graph.fragments[f].sentences)
+            own = Counter(analysis.topic_of[sentence] for sentence in graph.sentences_of(post))
             inherited = None if post.parent is None else found[post.parent]
             found.append(next((topic for topic, _ in own.most_common() if topic is not None), inherited))
         return found

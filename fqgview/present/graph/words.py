@@ -12,7 +12,7 @@ from fqgview.present.brief import ask_and_ending
 from fqgview.present.graph.tree import Port, answering_posts
 from fqgview.present.links import with_short_links
 from fqgview.present.wording import author_name, credit, day_text, dotted, new_subject, short_line, time_text
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 from fqgview.text.words import WORD
 
 _AFFILIATION = re.compile(r" [(\[].*")

@@ -7,7 +7,7 @@ from fqgview.present.formatted.blocks import CodeBlock, Paragraph, PlacedPicture
 from fqgview.present.formatted.text import FormattedText
 from fqgview.present.pages.rows import Command, CommandKind, Row, Style, pieces, text_row
 from fqgview.present.pages.shapes import CellPlace, CodeWidth, ColumnText, HeadingLevel, ListIndent, TableLine
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 
 # A block of more lines than the first number shows as many as the second. A diff is there to be read.
 _CODE_LINES, _DIFF_LINES = (30, 12), (150, 60)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from fqgview.graph.model import Graph
 from fqgview.present.pages.rows import Command, CommandKind, Row, Style
 from fqgview.present.wording import author_name, some_names
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 
 _DEEPEST_LEVEL = 7
 

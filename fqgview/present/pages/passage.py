@@ -10,7 +10,7 @@ from fqgview.present.formatted.text import FormattedText
 from fqgview.present.graph.tree import answering_posts
 from fqgview.present.pages.rows import Command, CommandKind, Row, Style, author_row, card, pieces, text_row
 from fqgview.present.pages.shapes import TableLine
-from fqgview.text.counts import counted
+from fqgview.text.display import counted
 
 _MOST_ROWS = 200  # Of one fragment.
 _MOST_CODE = 8_000  # Characters.
