@@ -1,14 +1,23 @@
-"""One fqgview plugin of each kind."""
+"""A thread reader, a summarizer, a segmenter and a mail source for fqgview."""
 
 import json
 from collections.abc import Iterator
 from email.message import EmailMessage
 from pathlib import Path
 
+from fqgview.analysis.model import Understanding
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.protocols import Scores
 from fqgview.errors import Problem
 from fqgview.mail.source import RawMail
+
+
+class Openers:
+    """Puts the first sentence of each message first."""
+
+    def read(self, prose: Prose) -> Understanding:
+        first = {prose.graph.post_of(each).index: each.index for each in reversed(prose.sentences)}
+        return Understanding(read_by="openers", key_sentences=tuple(sorted(first.values())))
 
 
 class Questions:

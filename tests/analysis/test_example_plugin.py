@@ -36,6 +36,8 @@ def test_the_example_plugins_install_and_run(tmp_path):
     assert found == [("The hall is booked.", 2, "t0"), ("Who has the key?", 1, "t0")]
     assert "line 2: not a note" in done.stderr
     assert "stands in" not in done.stderr
+    read = json.loads(fqgview("export", tmp_path / "club.notes", "--reader", "openers").stdout)
+    assert (read["read_by"], [sentence["rank"] for sentence in read["sentences"]]) == ("openers", [1, 2])
     outline = fqgview("export", tmp_path / "club.notes", "--format", "outline", *methods).stdout
     assert outline.startswith("Hall\n  - Who has the key? [1]\n  [1] From: ann@example.org")
 
