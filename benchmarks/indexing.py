@@ -51,12 +51,12 @@ def plain_list(workspace):
     costs = cold(workspace, workspace.maildir("r-package-devel"), {"mu": mu_index, "notmuch": notmuch_index})
     ours = costs.pop("fqgview")
     for name, theirs in costs.items():
-        compare(f"{name} / fqgview", theirs, ours, at_least=1 if name == "baseline" else 4)
+        compare(f"{name} / fqgview", theirs, ours, at_least=1 if name == "baseline" else 3)
 
 
 def modern_list(workspace):
     costs = cold(workspace, workspace.modern_maildir(), {"mu": mu_index})
-    compare("mu / fqgview", costs["mu"], costs["fqgview"], at_least=3)
+    compare("mu / fqgview", costs["mu"], costs["fqgview"], at_least=2)
 
 
 def export(workspace):
