@@ -6,7 +6,8 @@ import shutil
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -126,6 +127,25 @@ def transaction(connection: sqlite3.Connection, writes: bool = True) -> Iterator
     connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
     with connection:
         yield
+
+
+@contextmanager
+def checkpointing(connection: sqlite3.Connection) -> Iterator[None]:
+    """Have a thread copy what is committed from the log to the file, while the block goes on working."""
+
+    def checkpoint(address: str) -> None:
+        # A later checkpoint does what this one could not.
+        with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as own:
+            own.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(checkpoint, f"{file_of(connection).as_uri()}?mode=rw")
+        yield
+
+
+def file_of(connection: sqlite3.Connection) -> Path:
+    (name,) = connection.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()
+    return Path(os.fsdecode(name))
 
 
 def is_full(error: BaseException) -> bool:

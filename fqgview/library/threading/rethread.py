@@ -8,7 +8,7 @@ from itertools import count
 from fqgview.library.index.pool import WorkerPool
 from fqgview.library.index.records import load_message
 from fqgview.library.index.rootsets import mark_changed
-from fqgview.library.index.storage import listed, set_state, state, transaction
+from fqgview.library.index.storage import checkpointing, listed, set_state, state, transaction
 from fqgview.library.index.versions import link_versions
 from fqgview.library.threading.conversations import write_conversations
 from fqgview.library.threading.copies import merge_copies
@@ -25,7 +25,8 @@ def rethread(connection: sqlite3.Connection, rootset: int, workers: WorkerPool, 
     """Work through the rootset's pending mails, and say whether there were any."""
     with transaction(connection):
         _list_new_fingerprints(connection)
-    batches = _sweep(connection, rootset, workers, removes)
+    with checkpointing(connection):
+        batches = _sweep(connection, rootset, workers, removes)
     if batches > 1:
         _sweep(connection, rootset, workers, removes, may_defer=False)
     link_versions(connection, rootset)
