@@ -112,3 +112,15 @@ def test_a_paragraph_that_siblings_share_is_quoted_from_the_parent():
     )
     assert graph.posts[2].parent == 0
     assert {graph.fragments[edge.target].post for edge in graph.edges if edge.basis != "header"} == {0}
+
+
+def test_a_paragraph_stays_with_its_neighbours_though_the_parent_repeats_its_words():
+    older = "The key is kept in the box that is marked\n\nspare hall keys\n\nand it opens the side door too."
+    reply = "I looked for the spare hall keys on Monday and on Tuesday, but the whole shelf there was bare."
+    flattened = "".join(f"> {line}\n" for line in f"{reply} {POINT}\n\n{older}".split("\n"))
+    graph = graph_of(
+        mail(older, id="1@x", date=8, sender=ADA),
+        mail(f"{reply} {POINT}", id="2@x", parent="1@x", date=9, sender=BO),
+        mail(f"{ANSWER}\n\n{flattened}", parent="2@x", date=10),
+    )
+    assert [len(post.fragments) for post in graph.posts] == [1, 1, 1]

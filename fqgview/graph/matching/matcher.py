@@ -44,12 +44,16 @@ class Matcher:
                     self.in_long_runs.update(range(place, place + len(stream)))
 
     def prefer(self, runs: Sequence[Run], draft: Draft) -> None:
-        """Trace to this present message each paragraph that it has whole, though a sibling has it too."""
+        """Trace to this present message each paragraph that it has whole, though a sibling has it too.
+
+        One that carries on from the paragraph before it belongs with that.
+        """
         own = list(draft.units())
         first, end = (own[0].start, own[-1].start + own[-1].size) if own else (0, 0)
         text = f" {' '.join(self.index.words[first:end])} "
-        for paragraph in chain.from_iterable(map(paragraphs, runs)):
-            if any(unit.draft is not draft for unit in self.units(paragraph)):
+        for before, paragraph in pairwise(chain([[]], *map(paragraphs, runs))):
+            is_foreign = any(unit.draft is not draft for unit in self.units(paragraph))
+            if is_foreign and not _carries_on(before, paragraph):
                 stream = [word for line in paragraph for word in line.words]
                 if (found := text.find(f" {' '.join(stream)} ")) >= 0:
                     place = first + text.count(" ", 0, found)
@@ -99,3 +103,8 @@ class Matcher:
             ):
                 return False
         return True
+
+
+def _carries_on(before: Sequence[TracedLine], paragraph: Sequence[TracedLine]) -> bool:
+    earlier, own = ([place for line in lines for place in line.places] for lines in (before, paragraph))
+    return bool(earlier and own and own[0] and earlier[-1] == own[0] - 1)
