@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fqgview.errors import FqgviewError
 from fqgview.library.index import damage
-from fqgview.library.index.erasing import erase_orphans
+from fqgview.library.index.erasing import erase_orphans, has_room_to_vacuum
 from fqgview.library.index.opened import earlier_names, remove_places
 from fqgview.library.index.pool import WorkerPool
 from fqgview.library.index.scanning import holds
@@ -41,4 +41,7 @@ def _erase(connection: sqlite3.Connection, places: list[Path]) -> bool:
     with transaction(connection):
         remove_places(connection, places)
     erase_orphans(connection, WorkerPool(0))
-    return not connection.execute("SELECT 1 FROM files").fetchone()
+    is_empty = not connection.execute("SELECT 1 FROM files").fetchone()
+    if not (is_empty or has_room_to_vacuum(connection)):
+        raise FqgviewError("traces of the mail may remain on this full disk: make room, and forget it again")
+    return is_empty

@@ -79,3 +79,11 @@ def test_a_disk_with_no_room_for_a_copy_puts_off_only_the_rewriting(folder, expo
     size = file.stat().st_size
     export(folder)
     assert file.stat().st_size < size and not holds_secret(home)
+
+
+def test_forgetting_says_when_it_has_no_room_to_finish(folder, export, home, monkeypatch, capfd):
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+        assert main(["forget", str(folder / "secret")]) == 1
+    assert "traces of the mail may remain" in capfd.readouterr().err
+    assert main(["forget", str(folder / "secret")]) == 0 and not holds_secret(home)

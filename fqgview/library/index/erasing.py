@@ -1,14 +1,12 @@
 """Removes every word of mail that is deleted or forgotten from the index file."""
 
-import os
 import shutil
 import sqlite3
-from pathlib import Path
 
 from fqgview.library.index import findings, fulltext
 from fqgview.library.index.attached import indexed_terms
 from fqgview.library.index.pool import WorkerPool
-from fqgview.library.index.storage import set_state, state, transaction
+from fqgview.library.index.storage import file_of, set_state, state, transaction
 from fqgview.library.threading.rethread import rethread
 
 _ORPHANS = "SELECT mail FROM orphans"
@@ -53,15 +51,14 @@ def _delete(connection: sqlite3.Connection) -> None:
 
 def _rewrite_file(connection: sqlite3.Connection) -> None:
     """SQLite overwrites a deleted row, but not the copies that it left in moving the row between pages."""
-    is_rewritten = _has_room_to_vacuum(connection)
+    is_rewritten = has_room_to_vacuum(connection)
     if is_rewritten:
         connection.executescript("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")
     is_busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     set_state(connection, "log holds erased", bool(is_busy) or not is_rewritten)
 
 
-def _has_room_to_vacuum(connection: sqlite3.Connection) -> bool:
+def has_room_to_vacuum(connection: sqlite3.Connection) -> bool:
     """It writes a copy of the file, and as much again to the log."""
-    (name,) = connection.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()
-    file = Path(os.fsdecode(name))
+    file = file_of(connection)
     return shutil.disk_usage(file.parent).free > 2 * file.stat().st_size
