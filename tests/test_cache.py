@@ -98,7 +98,7 @@ def test_results_go_stale_when_the_weights_change(library, tmp_path_factory, wor
 
 def test_results_are_erased_with_their_mail(library, tmp_path, home):
     every_match(library, "is:settled")
-    row = library.rows(library.search("subject:butts"))[0]
+    row = library.rows(library.search("subject:fair"))[0]
     kept = library.analyses(row.revision).values()
     for message in library.conversation(row.id).messages:
         (tmp_path / message.sources[0]).unlink()

@@ -49,7 +49,8 @@ def test_replies_that_arrive_are_marked_and_summarised_with_their_context(fair):
     fair.lengthen_fully()
     assert fair.summary() == NEWS
     fair.press("S")
-    assert f"Cleo Marsh: {QUESTION}\n{NEWS[0]}" in fair.words(fair.pane.text.summary)
+    shown = "\n".join(row.text for row in fair.pane.text.summary.rows)
+    assert f"Cleo Marsh: {QUESTION}\nBen Okafor: {NEWS[0]}" in shown
     fair.until(lambda: unread(fair)[0] == 0)
 
 
