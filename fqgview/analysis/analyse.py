@@ -12,6 +12,7 @@ from fqgview.analysis.discourse.context import needed_context
 from fqgview.analysis.labels import label_topics
 from fqgview.analysis.linear import linear_models
 from fqgview.analysis.model import Analysis, FoundTopic, Options, Topic, Understanding
+from fqgview.analysis.patches.series import TRAILER
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.running import run_reader, run_segmenter, run_summarizer
 from fqgview.graph.model import Graph
@@ -77,6 +78,7 @@ def _with_topics(analysis: Analysis, prose: Prose, options: Options) -> Analysis
         labels = [own or other for own, other in zip(given, label_topics(prose, topics), strict=True)]
         problems: list[str] = []
     else:
+        prose = _without_bare_acks(prose)
         topics, problems = run_segmenter(prose, options)
         labels = label_topics(prose, topics)
     return replace(
@@ -85,6 +87,14 @@ def _with_topics(analysis: Analysis, prose: Prose, options: Options) -> Analysis
         topic_of=_filled_in(prose.graph, _for_every_sentence(prose, topics, None)),
         problems=(*analysis.problems, *problems),
     )
+
+
+def _without_bare_acks(prose: Prose) -> Prose:
+    """Replies that only say "Reviewed-by" are all alike, and would make a topic of their own."""
+    posts = prose.post.tolist()
+    saying = {post for post, text in zip(posts, prose.texts, strict=True) if not TRAILER.match(text)}
+    acks = set(posts) - saying
+    return Prose(prose.graph, without_posts=acks) if acks and saying else prose
 
 
 def _spread(prose: Prose, found: Sequence[FoundTopic]) -> tuple[list[int], list[str]]:
@@ -97,9 +107,9 @@ def _spread(prose: Prose, found: Sequence[FoundTopic]) -> tuple[list[int], list[
     return list(map(order.index, topics)), [found[topic].label for topic in order]
 
 
-def _for_every_sentence(prose: Prose, values: Sequence[T], for_code: T) -> tuple[T, ...]:
-    remaining = iter(values)
-    return tuple(next(remaining) if s.kind == "prose" else for_code for s in prose.graph.sentences)
+def _for_every_sentence(prose: Prose, values: Sequence[T], for_others: T) -> tuple[T, ...]:
+    known = dict(zip((sentence.index for sentence in prose.sentences), values, strict=True))
+    return tuple(known.get(sentence.index, for_others) for sentence in prose.graph.sentences)
 
 
 def _filled_in(graph: Graph, topic_of: Sequence[int | None]) -> tuple[int | None, ...]:

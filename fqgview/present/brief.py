@@ -6,7 +6,7 @@ from itertools import groupby
 
 from fqgview.analysis.brief import Excerpt, headline, make_brief, needs_brief, with_context
 from fqgview.analysis.model import BUILT_IN, Analysis, Topic
-from fqgview.graph.model import Graph, Sentence
+from fqgview.graph.model import Post, Sentence
 from fqgview.present.focus import Focus
 from fqgview.present.links import with_short_links
 from fqgview.present.patches import PatchLine, patch_lines
@@ -67,7 +67,7 @@ def outline(
     topics: dict[int | None, Topic] = {topic.id: topic for topic in analysis.topics}
     parts = [BriefPart("Patches", patches=patches)] if patches else []
     for (part, topic), run in groupby(excerpts, lambda excerpt: (excerpt.part, excerpt.topic)):
-        statements = tuple(_statement(analysis.graph, excerpt) for excerpt in run)
+        statements = tuple(_statement(analysis, excerpt) for excerpt in run)
         parts.append(BriefPart(part.title(), statements, topic=topics.get(topic)))
     title = ("In brief" if lit is None else "Summary") + (f": {focus.label}" if focus else "")
     reader = analysis.understanding.read_by
@@ -116,7 +116,26 @@ def joined(sentences: Sequence[Sentence]) -> str:
     return "".join(gap + shortened(sentence) for gap, sentence in with_gaps(sentences))
 
 
-def _statement(graph: Graph, excerpt: Excerpt) -> Statement:
+def _statement(analysis: Analysis, excerpt: Excerpt) -> Statement:
+    graph = analysis.graph
     sentences = [graph.sentences[index] for index in excerpt.sentences]
     runs = groupby(sentences, lambda sentence: sentence.index if sentence.kind == "code" else None)
-    return Statement(credit(graph.post_of(sentences[0])), tuple(tuple(run) for _, run in runs), excerpt.depth)
+    post = graph.post_of(sentences[0])
+    name = credit(post) + _on_patch(analysis, post)
+    return Statement(name, tuple(tuple(run) for _, run in runs), excerpt.depth)
+
+
+def _on_patch(analysis: Analysis, post: Post) -> str:
+    """In a series, a remark means little without the patch that it is about."""
+    if not analysis.series or analysis.series.is_stray:
+        return ""
+    versions = analysis.series.versions
+    names = {version.post: "" for version in versions} | {
+        patch.post: f", on {f'v{version.number} ' * (len(versions) > 1)}patch {patch.number}"
+        for version in versions
+        for patch in version.patches
+        if version.total > 1
+    }
+    while post.index not in names and post.parent is not None:
+        post = analysis.graph.posts[post.parent]
+    return names.get(post.index, "")

@@ -47,3 +47,12 @@ def test_another_spelling_is_no_change(before, now):
 )
 def test_another_person_is(before, now, expected):
     assert changes(before, now) == expected
+
+
+def test_nobody_is_dropped_from_a_group_that_the_replier_was_reached_through():
+    to_the_choir = {"headers": {"To": "choir@example.org"}}
+    graph = graph_of(
+        mail("Shall we meet on Friday?", id="1@x", date=8, **to_the_choir),
+        mail("Yes.", sender="Cy Moss <cy@example.org>", parent="1@x", date=9, **to_the_choir),
+    )
+    assert recipients_text(graph, graph.posts[1]).text == "To choir@example.org"

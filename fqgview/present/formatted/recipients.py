@@ -47,7 +47,8 @@ def _changes(graph: Graph, post: Post) -> tuple[list[Person], list[Person]]:
         # All who wrote to the list get its mail, whether or not they are named.
         writers = [other.author for other in graph.posts[: post.index] if other.author]
         return _without(added, writers) if added else [], []
-    return added, dropped
+    # A writer who was not named got the mail through a group's address, and so may the others.
+    return added, [] if post.author and _without([post.author], before) else dropped
 
 
 def _recipients(post: Post) -> tuple[Person, ...]:
