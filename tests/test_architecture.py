@@ -1,9 +1,11 @@
 """Data flows one way: a package imports only from the rows above its own, and only gui/ imports Qt."""
 
 import ast
+import re
 import subprocess
 import sys
 from collections import Counter
+from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -82,6 +84,23 @@ def test_nothing_else_loads_qt_indirectly():
     names = [m.removesuffix(".__init__") for m in MODULES if package(m) not in ("gui", "__main__")]
     program = f"import sys, {', '.join(names)}; sys.exit('PySide6' in sys.modules)"
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def possessive_bodies(node):
+    if isinstance(node, tuple) and node and node[0] is re._constants.POSSESSIVE_REPEAT:
+        yield [str(code) for code, _ in node[1][2]]
+    if isinstance(node, tuple | list | re._parser.SubPattern):
+        for child in node:
+            yield from possessive_bodies(child)
+
+
+def test_a_group_that_repeats_possessively_is_atomic():
+    """Before Python 3.11.5, as on Debian 12, `(?:ab+c)*+` keeps what a failed round has matched."""
+    modules = (import_module(name) for name in MODULES if package(name) not in ("gui", "__main__"))
+    patterns = {value for module in modules for value in vars(module).values() if type(value) is re.Pattern}
+    safe = ["ATOMIC_GROUP"], ["ANY"], ["IN"], ["LITERAL"], ["NOT_LITERAL"]
+    bodies = [(p, body) for p in patterns for body in possessive_bodies(re._parser.parse(p.pattern, p.flags))]
+    assert bodies and [pattern for pattern, body in bodies if body not in safe] == []
 
 
 def classes():

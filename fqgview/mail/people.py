@@ -49,7 +49,9 @@ def standard_people(text: str) -> list[tuple[str, str]] | None:
     except RecursionError:  # Brackets nested by the hundred.
         return []
     is_standard = all(is_address(address) and address in text for _, address in pairs)
-    return pairs if is_standard and (pairs or ":" in text) else None  # A group may be empty.
+    # Newer Pythons give no pairs for a malformed list either.
+    is_empty_group = "@" not in text and text.rstrip().endswith((":", ";"))
+    return pairs if is_standard and (pairs or is_empty_group) else None
 
 
 @lru_cache(maxsize=4096)

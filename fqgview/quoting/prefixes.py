@@ -11,8 +11,8 @@ from fqgview.text.archive_quirks import LOST_BLANK_LINE, LOST_SPACE
 
 _INITIALS = r"[A-ZÀ-ÞА-Я][A-Za-zÀ-ÿА-я]{1,14}(?=>+(?:\s|$))"
 _INDENT = rf"(?:[ \t]|{LOST_SPACE}){{0,12}}"
-_PREFIX = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>)++ ?")
-_PREFIX_OR_BARS = re.compile(rf"(?:{_INDENT}(?:{_INITIALS})?>| ?\|(?=[ |>]|$))++ ?")
+_PREFIX = re.compile(rf"(?>{_INDENT}(?:{_INITIALS})?>)++ ?")
+_PREFIX_OR_BARS = re.compile(rf"(?>{_INDENT}(?:{_INITIALS})?>| ?\|(?=[ |>]|$))++ ?")
 _BAR_QUOTE = re.compile(r"(?:wrote|writes|\d|>):[ \t]*\n(?:[> |]{0,40}\n){0,2}[> |]{0,40}\| [^|\n]{0,200}\n")
 _FIRST_INITIALS = re.compile(r"[^\W\d_]+")
 _RARE_PREFIX = re.compile(

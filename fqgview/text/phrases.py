@@ -19,7 +19,7 @@ SERIOUS_DOUBT = 0.16
 GRAVE_DOUBT = 0.05
 
 _NO_PART = (WordClass.VAGUE, WordClass.PREPOSITION, WordClass.DETERMINER)
-_LETTERS = rf"[^\W{CJK}]++(?:[{MARKS}]++[^\W{CJK}]*+)*+"
+_LETTERS = rf"[^\W{CJK}]++(?>[{MARKS}]++[^\W{CJK}]*+)*+"
 # Compounds such as read.csv, e-mail and C++ stay whole. Any other mark ends a phrase.
 _TOKEN = re.compile(rf"[{CJK}]+|{_LETTERS}(?:[-.&/]{_LETTERS})*(?:\+\+)?|\S")
 _ASCII_TOKEN = re.compile(r"\w+(?:[-.&/]\w+)*(?:\+\+)?|\S", re.ASCII)  # The same, and faster.

@@ -8,7 +8,7 @@ CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f"
 MARKS = (
     "".join(c for c in map(chr, range(0x300, 0x1B00)) if unicodedata.category(c)[0] == "M") + "\u200c\u200d"
 )
-SPACED_WORD = rf"[^\W_{CJK}]++(?:[{MARKS}]++[^\W_{CJK}]*+)*+"  # A word of a script that has spaces.
+SPACED_WORD = rf"[^\W_{CJK}]++(?>[{MARKS}]++[^\W_{CJK}]*+)*+"  # A word of a script that has spaces.
 WORD = re.compile(rf"[{CJK}]|{SPACED_WORD}")
 ASCII_SEPARATORS = bytes(code if chr(code).isalnum() and code < 128 else 32 for code in range(256))
 

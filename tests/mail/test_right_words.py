@@ -234,3 +234,9 @@ def test_each_spelling_of_a_zone(written):
 def test_a_list_that_its_writers_address_is_no_newsletter(to, is_bulk):
     headers = {"List-Id": "<roof.lists.example.org>", "Precedence": "bulk", "To": to}
     assert decode(mail("Larch or oak?", headers=headers)).bulk == is_bulk
+
+
+@pytest.mark.parametrize(("field", "people"), [("undisclosed-recipients:;", 0), ("Ada [mailto:a@x.org]", 1)])
+def test_a_list_that_a_strict_parser_refuses_is_no_empty_group(field, people, monkeypatch):
+    monkeypatch.setattr("fqgview.mail.people.getaddresses", lambda _: [("", "")])
+    assert len(decode(f"From: bo@example.org\nTo: {field}\n\nHello.".encode()).to) == people

@@ -15,7 +15,7 @@ from fqgview.text.language import other_language
 _END_OF_OWN_TEXT = re.compile(
     r"\n(?:-- ?\n|\*?(?:From|Von|De|Da|Van|Från|Fra|Od|От) ?:\*? |-----Original|_{20})"
 )
-_QUOTED_LINES = re.compile(r"(\n>.*+(?:\n>.*+)*+)")
+_QUOTED_LINES = re.compile(r"(\n>.*+(?>\n>.*+)*+)")
 _IN_PROSE = (ascii_letters + " \n.,'?!").encode() + bytes(range(128, 256))
 _MOST_SYMBOLS_IN_PROSE = 0.15
 _SHORTEST_LOG = 80

@@ -13,7 +13,7 @@ from fqgview.mail.decode.transfer import from_base64
 
 _WORD = r"=\?([^?\s*]{1,40})(?:\*[^?\s]{0,20})?\?([BbQq])\?([^?]*+)\?="
 _ENCODED_WORD = re.compile(_WORD)
-_ENCODED_RUN = re.compile(rf"{_WORD}(?:\s*+{_WORD})*+")
+_ENCODED_RUN = re.compile(rf"{_WORD}(?>\s*+{_WORD})*+")
 _BRACKETED_ID = re.compile(r"<([^<>]{1,500}+)>")
 _BARE_ID = re.compile(r"[^@()]++@[^@()]++")
 _MAIN_VALUE = re.compile(r"""[\s"']*([^\s;,"'(]*)["']?""")

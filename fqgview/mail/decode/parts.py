@@ -12,8 +12,8 @@ from fqgview.mail.decode.headers import decode_words, split_parameters
 from fqgview.mail.decode.transfer import undo_transfer_encoding
 from fqgview.mail.oversize import find_cut_mark
 
-_FIELD = re.compile(r"\n([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)")
-_FIELDS = re.compile(rb"(?:>?From .*+\n)*+(?:[!-9;-~]++[ \t]*+:.*+(?:\n[ \t].*+)*+(?:\n|\Z))*+")
+_FIELD = re.compile(r"\n([!-9;-~]++)[ \t]*+:(.*+(?>\n[ \t].*+)*+)")
+_FIELDS = re.compile(rb"(?>>?From .*+\n)*+(?>[!-9;-~]++[ \t]*+:.*+(?>\n[ \t].*+)*+(?:\n|\Z))*+")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _ESSENTIAL_FIELD = re.compile(
     rb"\n(from|subject|date|message-id|content-type|content-transfer-encoding):", re.I

@@ -11,7 +11,7 @@ _PADDED_BREAK = re.compile(rb"=[ \t]++\r?\n")
 _NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/=]+")
 # Lines of one word, which may be damaged; and across blank or foreign lines, more that are plainly base64.
 _BASE64_LINES = re.compile(
-    rb"\s*+(?:(?:\s*+(?:.*+\n)??[ \t]*+[A-Za-z0-9+/]{40}.*+"
+    rb"\s*+(?>(?:\s*+(?:.*+\n)??[ \t]*+[A-Za-z0-9+/]{40}.*+"
     rb"|[ \t]*+[A-Za-z0-9+/=][^\s:@]*+[ \t\r]*+)(?:\n|\Z))*+"
 )
 _SIGNED_DATA = bytes.fromhex("06092a864886f70d010702")  # The object identifier, as DER writes it.

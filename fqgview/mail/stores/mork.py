@@ -8,19 +8,19 @@ Row = dict[str, str]
 CUT = "cut"  # A column that marks the rows that a change took out of their table.
 
 _Id = tuple[str, str]  # A scope and a number.
-_CELL_TEXT = r"\((?:[^)\\]++|\\.)*+\)"
+_CELL_TEXT = r"\((?>[^)\\]++|\\.)*+\)"
 _ID = r"\s*+(-?)\s*+([0-9A-Fa-f]++)(?::(\^?[\w:]++))?"  # Whether it starts afresh, its number and its scope.
 _ITEM = re.compile(
     rf"//[^\n]*+|@\$\$[^@]*+@"
-    rf"|(?P<dictionary><(?P<columns>\s*+<[^>]*+>)?(?:[^(>/]++|{_CELL_TEXT}|//[^\n]*+)*+>)"
-    rf"|(?P<table>\{{{_ID}\s*+(?P<kind>\{{(?:[^(}}]++|{_CELL_TEXT})*+\}})?)"
+    rf"|(?P<dictionary><(?P<columns>\s*+<[^>]*+>)?(?>[^(>/]++|{_CELL_TEXT}|//[^\n]*+)*+>)"
+    rf"|(?P<table>\{{{_ID}\s*+(?P<kind>\{{(?>[^(}}]++|{_CELL_TEXT})*+\}})?)"
     rf"|(?P<end>\}})"
-    rf"|(?P<row>(?P<cut>-\s*+)?\[{_ID}(?P<cells>(?:[^(\]\[]++|{_CELL_TEXT}|\[[^\]]*+\])*+)\])"
+    rf"|(?P<row>(?P<cut>-\s*+)?\[{_ID}(?P<cells>(?>[^(\]\[]++|{_CELL_TEXT}|\[[^\]]*+\])*+)\])"
     rf"|(?P<mention>{_ID}(?:\s*+!\s*+\w++)?)",
     re.DOTALL,
 )
-_ALIAS = re.compile(r"\(\s*+([0-9A-Fa-f]++)\s*+=((?:[^)\\]++|\\.)*+)\)", re.DOTALL)
-_CELL = re.compile(r"\(\s*+(\^?[^=^\s]++)\s*+(?:\^(\w++)[^)]*+|=((?:[^)\\]++|\\.)*+))\)", re.DOTALL)
+_ALIAS = re.compile(r"\(\s*+([0-9A-Fa-f]++)\s*+=((?>[^)\\]++|\\.)*+)\)", re.DOTALL)
+_CELL = re.compile(r"\(\s*+(\^?[^=^\s]++)\s*+(?:\^(\w++)[^)]*+|=((?>[^)\\]++|\\.)*+))\)", re.DOTALL)
 _ESCAPE = re.compile(r"\\\r?\n|\\(.)|\$([0-9A-Fa-f]{2})", re.DOTALL)
 _GROUP_START, _GROUP_END = "@$${", re.compile(r"@\$\$\}\w++\}@")
 

@@ -20,13 +20,13 @@ Declaration = tuple[str, str, bool]  # Property, value, and whether it is !impor
 _Rule = tuple[str, tuple[Declaration, ...]]  # A selector and what it declares.
 
 # A comment, string, escape or simple bracket, inside which ";" and "}" end nothing.
-_CLOSED = r"""/\*.*?\*/|/(?!\*)|"(?:[^"\\\n\r\f]|\\.)*+"|'(?:[^'\\\n\r\f]|\\.)*+'|\\.|\([\w\s,.%#-]*+\)"""
-_RUN = rf"""(?:[^{{}}()\[\]"'\\/;]++|{_CLOSED})*+"""
-_RULE = re.compile(rf"{_RUN}\{{(?:{_RUN};)*+{_RUN}\}}", re.DOTALL)
+_CLOSED = r"""/\*.*?\*/|/(?!\*)|"(?>[^"\\\n\r\f]|\\.)*+"|'(?>[^'\\\n\r\f]|\\.)*+'|\\.|\([\w\s,.%#-]*+\)"""
+_RUN = rf"""(?>[^{{}}()\[\]"'\\/;]++|{_CLOSED})*+"""
+_RULE = re.compile(rf"{_RUN}\{{(?>{_RUN};)*+{_RUN}\}}", re.DOTALL)
 _DECLARATION = re.compile(rf"{_RUN};", re.DOTALL)
 _IDLE_RULE = re.compile(r"\s*@(?:list|font-face|page)\s", re.IGNORECASE)
 _PLAIN_DECLARATION = re.compile(
-    r"""\s*([\w-]+)\s*:((?:[\w\s,.%#+-]|"[\w -]*"|'[\w -]*'|\([\w\s,.%-]*\))*+);"""
+    r"""\s*([\w-]+)\s*:((?>[\w\s,.%#+-]|"[\w -]*"|'[\w -]*'|\([\w\s,.%-]*\))*+);"""
 )
 _PLAIN_RULE = re.compile(r"([\w\s,.#:>-]++)\{([^{}]*+)\}")
 _PROPERTIES = re.compile(

@@ -21,7 +21,7 @@ _OFF_SCREEN_PIXELS = 500
 _LEAST_COLOUR_DISTANCE = 0.1
 _USUAL_FONT_PIXELS = 16
 _INHERITED = ("", "inherit", "unset")
-_NO_BACKGROUND = re.compile(r"(?:\s|none|inherit|initial|unset|repeat|no-repeat|scroll|left|top|[\d%]|px)*+")
+_NO_BACKGROUND = re.compile(r"(?>\s|none|inherit|initial|unset|repeat|no-repeat|scroll|left|top|[\d%]|px)*+")
 _SIZE_IN_FONT = re.compile(r"(?:^|\s)((?:[\d.]+[a-z%]+|0)(?=[\s/]))")  # "bold 12px/2 serif"
 _BOLD = re.compile(r"\b(bold|bolder|[6-9]00)\b")
 _MONOSPACE = re.compile(r"mono(?!type)|courier|consolas|menlo|monaco|lucida console")
