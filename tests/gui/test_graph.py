@@ -114,6 +114,7 @@ def test_a_very_long_thread_is_drawn_anew_when_the_wheel_rests(user):
     mails = (mail(f"Point {n} is mine.", id=f"m{n}", parent=f"m{n // 3}" if n else None) for n in range(210))
     graph = user.read(*mails).pane.graph
     user.until(lambda: len(user.reading.graph.posts) == 210)
+    user.until(lambda: has_colour(graph, graph.rect(), appearance().colours.shared.topic(0)))
     assert is_whole(graph)
     before = graph.row_area(100)
     turn_wheel(graph, before.center().toPointF(), 3)

@@ -21,6 +21,7 @@ _KEPT_IN_VIEW = 80  # Pixels of the picture that no drag can push out of the pan
 _AROUND_REVEALED = 50
 _MANY_POSTS = 200
 _REST_MS = 90
+_PAUSE_MS = 10
 
 
 class GraphCanvas(QWidget):
@@ -50,6 +51,9 @@ class GraphCanvas(QWidget):
         self._stretch, self._zoomed_at = 1.0, QPointF()
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self._finish_zoom)
+        # A large graph's text, layout and picture each get a turn of the event loop: together they stall it.
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._lay_out)
         self._ground = Layer(self, lambda area: self.drawing.ground(area))
         self._lights = Layer(self, lambda area: self.drawing.lights(area, self._lit))
         reading.opened.connect(self._open)
@@ -145,7 +149,9 @@ class GraphCanvas(QWidget):
         colours = appearance().colours
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.shared.surface))
-            if self.is_ready:
+            if self.is_ready and not self._zoom and len(self._reading.graph.posts) >= _MANY_POSTS:
+                self._pause.start()
+            elif self.is_ready:
                 signs = list(self._signs(self.drawing))
                 painter.translate(self._zoomed_at * (1 - self._stretch))
                 painter.scale(self._stretch, self._stretch)
@@ -162,6 +168,10 @@ class GraphCanvas(QWidget):
             self._show_selection()
         else:
             self.fit()
+
+    def _lay_out(self) -> None:
+        if self.is_ready and self.drawing:
+            QTimer.singleShot(_PAUSE_MS, self, self.update)
 
     def _at_step(self) -> GraphDrawing:
         assert self._zoom and self._fitted
