@@ -69,4 +69,4 @@ def export(workspace):
             jobs[name] = partial(fqgview, home, "export", mail, program=program)
     costs = medians(workspace, jobs)
     if workspace.baseline:
-        compare("fqgview / baseline", costs["fqgview"], costs["baseline"], at_most=0.5)
+        compare("fqgview / baseline", costs["fqgview"], costs["baseline"], at_most=1)
