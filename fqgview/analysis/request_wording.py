@@ -20,6 +20,8 @@ _LONGEST_LETTER = 3_000  # Characters. Few people open a conversation with more.
 _MANY_LINKS = 4
 _FIELD = re.compile(r"(?:when|where|what|who|why|subject):", re.IGNORECASE)
 _QUOTATION = re.compile(r'"[^"]{0,500}"|“[^”]{0,500}”')
+# An offer that is tacked on does not undo a request: "Please sign it, and call me with any questions".
+_OFFER = re.compile(r" and (?:please )?(?:let (?:me|us) know|call|contact|feel free)\b", re.IGNORECASE)
 _QUESTION_MARK = re.compile(r"[^\W_][ )'.!]{0,2}[?？](?![\w.])")
 _VOCATIVE_OR_NUMBER = re.compile(r"^(?:[\W\d]+|\w+ ?[,:–—-] )")
 
@@ -32,6 +34,10 @@ def says(kind: str, text: str) -> bool:
 def expects_answer(text: str, *, is_likely: bool, gives_orders: bool) -> bool:
     """`is_likely` is the thread reader's opinion. Without `gives_orders`, a bare imperative is advice."""
     text = _QUOTATION.sub("it", text)
+    return any(_asks(part, is_likely, gives_orders) for part in {text, _OFFER.split(text)[0]})
+
+
+def _asks(text: str, is_likely: bool, gives_orders: bool) -> bool:
     if _FIELD.match(text) or says("small_talk", text):
         return False
     is_polite = says("please", text) or says("asking", text)
@@ -98,7 +104,7 @@ def _is_contingent(text: str) -> bool:
     """As in "Call me if there is a problem". "Could you check if there is one?" is a request."""
     condition = _wording("condition").search(text)
     has_contingency = bool(condition and says("contingency", text[condition.end() :]))
-    return has_contingency and not (has_question_mark(text) or says("task", text))
+    return has_contingency and not (has_question_mark(text) or says("task", text) or says("whether", text))
 
 
 def _is_order(text: str) -> bool:

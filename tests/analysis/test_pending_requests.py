@@ -111,6 +111,12 @@ def test_an_answer_from_another_address_of_the_one_who_was_asked_answers():
     assert pending(first(To="c.marsh@example.org"), answer)[0] == {"c.marsh"}
 
 
+def test_a_question_deep_in_a_long_text_asks_only_if_it_turns_to_the_reader():
+    story = "The clay was dug in spring. " * 10
+    assert pending(first(f"{story}How can we afford more clay? {story}"))[0] == set()
+    assert pending(first(f"{story}Can you afford more clay? {story}"))[0] == {"ben"}
+
+
 def test_a_nickname_at_the_start_of_a_message_says_who_is_meant():
     both = f"{BEN}, Robert Hale <hale@example.org>"
     assert pending(first(f"Bob - the kiln is cold now. {ASK}", To=both))[0] == {"hale"}
@@ -161,6 +167,16 @@ def test_a_person_who_writes_from_a_shops_mailbox_asks():
         ("Give me a call if the kiln gives you trouble.", False, False),
         ("Please check the log and tell me if there is a problem.", True, True),
         ("Let me know if you are coming.", True, True),
+        ("Please sign the log, and call me with any questions.", True, True),
+        ("If you have any questions, stop by and let me know.", False, False),
+        ("Let me know if this meets your needs.", True, True),
+        ("Let me know if this doesn't suit you.", False, False),
+        ("I need you to fire it again if the glaze is still dull.", True, True),
+        ("I was hoping you could lend me a shelf.", True, True),
+        ("I wanted to follow up on the status of the order.", True, True),
+        ("Thank you for your RSVP.", False, False),
+        ("I would like to warmly thank you all.", False, False),
+        ("In my absence, please write to the office.", False, False),
         ("If you wish to join, please contact the office.", False, False),
     ],
 )
