@@ -17,7 +17,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
-from time import thread_time
+from time import sleep, thread_time
 
 from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen
@@ -84,6 +84,15 @@ def cost(action: Callable[[], object]) -> float:
     return 1000 * (thread_time() - began)
 
 
+def turns_until_drawn(view: GraphView) -> list[float]:
+    """The cost of each turn of the event loop. The last is counted together with the painting."""
+    costs = []
+    while view.is_busy:
+        sleep(0.002)
+        costs.append(cost(lambda: None))
+    return [*costs[:-1], sum(costs[-1:]) + cost(lambda: None)]
+
+
 def measure(window: MainWindow, file: Path) -> None:
     before = window.mail_view
     window.open_mail([file])
@@ -109,15 +118,20 @@ def measure(window: MainWindow, file: Path) -> None:
     )
     slider.setValue(start)
 
-    zooms, rests, pans = [], [], []
+    zooms, pans, rests = [], [], []
     while view.step == len(zooms):
         pans += [cost(lambda way=way: view.pan(QPoint(6, 9) * way)) for way in [1] * 5 + [-1] * 5]
         zooms.append(cost(lambda: view.zoom(1)))
-        rests.append(cost(lambda: QTest.qWait(150)))
+        rests.append(turns_until_drawn(view))
+    closest = view.drawing
+    while view.step:
+        zooms.append(cost(lambda: view.zoom(-1)))
+        rests.append(turns_until_drawn(view))
     report("Panning", pans)
     report("Zoom step", zooms)
-    report("Drawing anew when the wheel rests", rests)
-    measure_graphics_view(view.drawing)
+    stall, total = max(map(max, rests)), max(map(sum, rests))
+    print(f"  Drawing anew when the wheel rests: longest stall {stall:.0f} ms, and {total:.0f} ms in all")
+    measure_graphics_view(closest)
 
 
 def measure_layout(file: Path, view: GraphView) -> None:

@@ -2,7 +2,15 @@
 
 from mailbuilder import mail
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QAccessible, QColor, QImage, QNativeGestureEvent, QPointingDevice, QWheelEvent
+from PySide6.QtGui import (
+    QAccessible,
+    QColor,
+    QImage,
+    QNativeGestureEvent,
+    QPainter,
+    QPointingDevice,
+    QWheelEvent,
+)
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from springfair import QUESTION, VENUE
@@ -121,6 +129,15 @@ def test_a_very_long_thread_is_drawn_anew_when_the_wheel_rests(user):
     user.until(lambda: graph.row_area(100).height() > before.height())
     assert graph.port_at(before.center().toPointF()).fragment == 100
 
+    # A change of style while the wheel turns loses no step.
+    closer = graph.row_area(100)
+    turn_wheel(graph, closer.center().toPointF(), 20)
+    user.reading.set_unread(frozenset({5}))
+    user.until(lambda: says(graph) is Says.SENTENCES)
+    assert graph.drawing.look.unread == {5}
+    turn_wheel(graph, closer.center().toPointF(), -30)
+    user.until(lambda: says(graph) is Says.INITIALS and is_whole(graph))
+
 
 def test_a_pinch_zooms_and_two_fingers_pan(demo):
     graph = demo.pane.graph
@@ -158,7 +175,11 @@ def test_dragging_pans_chooses_nothing_and_paints_as_a_fresh_picture_would(demo)
     panned = graph.grab().toImage()
     demo.reading.restyled.emit()
     fresh = graph.grab().toImage()
-    assert sum(abs(a - b) > 80 for a, b in zip(panned.constBits(), fresh.constBits(), strict=True)) < 500
+    for image in panned, fresh:  # Qt begins a line's dashes anew where it enters the picture.
+        with QPainter(image) as painter:
+            for post in (post for post in demo.reading.graph.posts if post.recovered):
+                painter.fillRect(graph.rect_of(Port(post.index)), Qt.GlobalColor.white)
+    assert sum(abs(a - b) > 80 for a, b in zip(panned.constBits(), fresh.constBits(), strict=True)) < 100
     drag(graph, QPoint(5, 5), QPoint(9000, 9000))
     assert graph.rect().intersects(graph.picture_rect())
 

@@ -2,18 +2,19 @@
 
 from collections.abc import Collection, Iterator
 
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from fqgview.gui.common.appearance import appearance
+from fqgview.gui.common.turns import Turns
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.graph.painter import Layer, paint, typeface
 from fqgview.present.graph.drawing import GraphDrawing
 from fqgview.present.graph.geometry import Geometry
 from fqgview.present.graph.look import GraphLook
 from fqgview.present.graph.shapes import Shape
-from fqgview.present.graph.tree import Port, fragments_of
+from fqgview.present.graph.tree import Port, PostTree, fragments_of
 from fqgview.present.graph.words import GraphWords
 from fqgview.present.graph.zoom import STEP, Zoom
 
@@ -21,7 +22,7 @@ _KEPT_IN_VIEW = 80  # Pixels of the picture that no drag can push out of the pan
 _AROUND_REVEALED = 50
 _MANY_POSTS = 200
 _REST_MS = 90
-_PAUSE_MS = 10
+_PAUSE_MS = 10  # After the text is painted, which is a long turn too.
 
 
 class GraphCanvas(QWidget):
@@ -47,13 +48,9 @@ class GraphCanvas(QWidget):
         self._origin = QPoint()
         self._on_page: Collection[int] = ()  # The posts whose text is in view.
         self._lit: frozenset[int] = frozenset()  # Fragments.
-        # A large graph's picture is only stretched while the wheel turns, and drawn anew when it rests.
+        # A large graph is laid out in turns. While the wheel turns, and until then, its picture is stretched.
+        self._turns = Turns(self)
         self._stretch, self._zoomed_at = 1.0, QPointF()
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
-        self._rest.timeout.connect(self._finish_zoom)
-        # A large graph's text, layout and picture each get a turn of the event loop: together they stall it.
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._lay_out)
         self._ground = Layer(self, lambda area: self.drawing.ground(area))
         self._lights = Layer(self, lambda area: self.drawing.lights(area, self._lit))
         reading.opened.connect(self._open)
@@ -68,16 +65,23 @@ class GraphCanvas(QWidget):
         return self._look is not None and self._look.words.graph is self._reading.graph
 
     @property
+    def is_busy(self) -> bool:
+        """A new drawing is on its way."""
+        return self._turns.isActive()
+
+    @property
     def look(self) -> GraphLook:
         assert self._look
         return self._look
 
     @property
+    def tree(self) -> PostTree:
+        return self._reading.prepared.tree
+
+    @property
     def drawing(self) -> GraphDrawing:
         if self._drawing is None:
-            self._zoom = self._zoom or Zoom(
-                self._reading.prepared.tree, self.look.words, typeface(), appearance().text_scale
-            )
+            self._zoom = self._zoom or Zoom(self.tree, self.look.words, typeface(), appearance().text_scale)
             self._fitted = self._zoom.fitted((self.width(), self.height()))
             self._origin = self._origin if self.step else QPoint()
             self._drawing = self._at_step()
@@ -92,7 +96,7 @@ class GraphCanvas(QWidget):
 
     def port_at(self, point: QPointF) -> Port | None:
         at = point - self._origin.toPointF()
-        is_settled = self.is_ready and not self._rest.isActive()
+        is_settled = self.is_ready and not self.is_busy
         return self.drawing.geometry.port_at((at.x(), at.y())) if is_settled else None
 
     def point_at(self, port: Port | None) -> None:
@@ -109,17 +113,12 @@ class GraphCanvas(QWidget):
         """What is at a point stays there: by default the selected cell, or else the middle."""
         if not self.is_ready or not self._reading.graph.posts:
             return
-        geometry = self.drawing.geometry
-        assert self._zoom and self._fitted
+        assert self.drawing and self._zoom and self._fitted
         step = max(0, min(self.step + steps, len(self._zoom.steps(self._fitted)) - 1))
         if step != self.step:
             self._stretch *= STEP ** (step - self.step)
             self.step, self._zoomed_at = step, at or self._zoom_centre()
-            if len(geometry.areas) < _MANY_POSTS:
-                self._finish_zoom()
-            else:
-                self._rest.start()
-                self.update()
+            self._begin_zoom()
         elif not step:
             self.fit()
 
@@ -139,7 +138,7 @@ class GraphCanvas(QWidget):
         """Keep up with the text, in which these are in view."""
         if posts != self._on_page:
             self._on_page = posts
-            if posts and self.is_ready and self.isVisible():
+            if posts and self.is_ready and self.isVisible() and (self._drawing or self.step):
                 places = (self.rect_of(Port(post)) for post in posts)
                 if not any(map(self.rect().intersects, places)):
                     self.reveal(Port(min(posts)))
@@ -150,7 +149,7 @@ class GraphCanvas(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.shared.surface))
             if self.is_ready and not self._zoom and len(self._reading.graph.posts) >= _MANY_POSTS:
-                self._pause.start()
+                self._turns.run(self._lay_out(), _PAUSE_MS)
             elif self.is_ready:
                 signs = list(self._signs(self.drawing))
                 painter.translate(self._zoomed_at * (1 - self._stretch))
@@ -169,9 +168,10 @@ class GraphCanvas(QWidget):
         else:
             self.fit()
 
-    def _lay_out(self) -> None:
-        if self.is_ready and self.drawing:
-            QTimer.singleShot(_PAUSE_MS, self, self.update)
+    def _lay_out(self) -> Iterator[object]:
+        yield self.drawing
+        yield self.drawing.regions.placed_labels
+        self.update()
 
     def _at_step(self) -> GraphDrawing:
         assert self._zoom and self._fitted
@@ -180,14 +180,26 @@ class GraphCanvas(QWidget):
         geometry = self._zoom.closer(self._fitted, *steps[self.step]) if self.step else self._fitted
         return GraphDrawing(geometry, self.look)
 
-    def _finish_zoom(self) -> None:
-        if not self.step:
-            self.fit()
-            return
+    def _begin_zoom(self) -> None:
+        if len(self._reading.graph.posts) < _MANY_POSTS:
+            for _ in self._draw_zoomed():
+                pass
+        else:
+            self._turns.run(self._draw_zoomed(), _REST_MS)
+            self.update()
+
+    def _draw_zoomed(self) -> Iterator[object]:
+        assert self._zoom and self._fitted
+        if self.step:
+            yield from self._zoom.measuring(self._zoom.steps(self._fitted)[self.step][0])
+        else:  # The pane may have another size by now.
+            self._fitted = self._zoom.fitted((self.width(), self.height()))
+        yield (drawing := self._at_step())
+        yield drawing.regions.placed_labels
         before, point = self.drawing.geometry, self._zoomed_at - self._origin.toPointF()
-        self._show(self._at_step())
-        place = QPointF(*self.drawing.geometry.counterpart((point.x(), point.y()), before))
-        self._move_to((self._zoomed_at - place).toPoint())
+        place = QPointF(*drawing.geometry.counterpart((point.x(), point.y()), before))
+        self._show(drawing)
+        self._move_to((self._zoomed_at - place).toPoint() if self.step else QPoint())
 
     def _signs(self, drawing: GraphDrawing) -> Iterator[Shape]:
         """What changes with every move of the pointer and every scroll of the text."""
@@ -216,7 +228,10 @@ class GraphCanvas(QWidget):
             fragments_of(graph, focus.sentences) if focus else None,
             fragments_of(graph, reading.prepared.hits.sentences),
         )
-        self._show(self._drawing and GraphDrawing(self._drawing.geometry, self._look))
+        if self._drawing and self._stretch != 1:
+            self._begin_zoom()
+        else:
+            self._show(self._drawing and GraphDrawing(self._drawing.geometry, self._look))
 
     def _follow_appearance(self) -> None:
         if self._look:
@@ -231,7 +246,7 @@ class GraphCanvas(QWidget):
 
     def _show(self, drawing: GraphDrawing | None) -> None:
         self._drawing, self._stretch = drawing, 1
-        self._rest.stop()
+        self._turns.stop()
         self._ground.discard()
         self._lights.discard()
         self.changed.emit()

@@ -38,9 +38,7 @@ class Caption(Panel):
         if view.pointed:
             yield from self._description(view.pointed, (self.width() / scale - 2 * _MARGIN) / _SIZE)
         else:
-            yield from key_shapes(
-                view.look, view.drawing.geometry.tree, self.zoom_out.x() / scale - 2 * _MARGIN
-            )
+            yield from key_shapes(view.look, view.tree, self.zoom_out.x() / scale - 2 * _MARGIN)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._view.is_ready:

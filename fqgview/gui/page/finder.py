@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from time import perf_counter
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
+from fqgview.gui.common.turns import Turns
 from fqgview.gui.common.widgets import Label, Panel, across, button
 from fqgview.gui.page.scroller import contents
 from fqgview.gui.page.view import PageView
@@ -16,7 +16,6 @@ from fqgview.present.matches import find_pattern
 from fqgview.present.pages.rows import FOLDS, Row, Style
 
 _MOST_MATCHES = 5_000
-_SLICE_SECONDS = 0.01
 
 
 class Match(NamedTuple):
@@ -51,9 +50,7 @@ class Finder(Panel):
         self._current = -1
         self._moves_view = True
         self._unfolded: Row | None = None  # Opened only to show a match.
-        self._scan: Iterator[None] = iter(())
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self._scan_a_while)
+        self._turns = Turns(self)
         self.field.textChanged.connect(lambda: self.search(moves_view=True))
 
     def begin(self) -> None:
@@ -77,16 +74,12 @@ class Finder(Panel):
             self._view.selection.clear()
         self._view.viewport().update()
         self._matches, self._current, self._moves_view = [], -1, moves_view
-        self._timer.stop()
+        self._turns.stop()
         self.status.clear()
         if pattern:
-            self._scan = self._collect(pattern)
-            self._timer.start()
-            self._scan_a_while()
+            self._turns.run(self._scan(pattern))
 
     def step(self, direction: int) -> None:
-        if self.isHidden():
-            self.begin()
         if self._matches:
             self._go_to(self._current + direction if self._current >= 0 else self._first_from_view())
 
@@ -111,11 +104,8 @@ class Finder(Panel):
                 yield
             yield
 
-    def _scan_a_while(self) -> None:
-        deadline = perf_counter() + _SLICE_SECONDS
-        if any(perf_counter() > deadline for _ in self._scan):
-            return
-        self._timer.stop()
+    def _scan(self, pattern: re.Pattern[str]) -> Iterator[None]:
+        yield from self._collect(pattern)
         self.status.setText(f"{self._total()} found" if self._matches else "Not found")
         if self._matches and self._moves_view:
             self._go_to(self._first_from_view())

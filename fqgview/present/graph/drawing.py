@@ -38,7 +38,7 @@ class GraphDrawing:
         self._palette, self._words = look.palette, look.words
         self._radius = self._scale * (5 if self._says < Says.NAMES else 7)
         self._badge_size = round(max(11, min(16, 13 * self._scale + self._says)))
-        self._regions = Regions(geometry, look)
+        self.regions = Regions(geometry, look)
         self._is_tiny = self._scale < _TINY
         self._has_text = TAG_SIZE * self._scale >= _SMALLEST_TEXT
 
@@ -59,8 +59,8 @@ class GraphDrawing:
         geometry = self.geometry
         pairs = list(geometry.pairs_in(area.grown(_REGION_REACH * self._scale, 0)))
         if not self._is_tiny:
-            yield from self._regions.patches(self._posts_near(area), pairs)
-        yield from self._regions.labels()
+            yield from self.regions.patches(self._posts_near(area), pairs)
+        yield from self.regions.labels()
         for above, below in (pair for duel in geometry.tree.duels for pair in pairwise(duel)):
             hue = self._palette.topic(self.look.post_topics[below])
             yield duel_link(geometry.reply_course(below, above), self._scale, hue, self._palette)

@@ -1,6 +1,7 @@
 """Chooses the fullest drawing that fits a room, and the steps that lead from there to boxes of text."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
@@ -25,7 +26,7 @@ class Zoom:
 
     def __init__(self, tree: PostTree, words: GraphWords, face: Typeface, text_scale: float = 1) -> None:
         self._tree, self._words, self._face, self._unit = tree, words, face, text_scale
-        self._capsules = cache(self._measured)
+        self._capsules: dict[Detail, list[Capsule]] = defaultdict(list)
         self._arranged = cache(self._arrange)
 
     def fitted(self, room: XY) -> Geometry:
@@ -60,11 +61,17 @@ class Zoom:
         arrangement = self._arranged(detail, fitted.arrangement.layout.wrapping)
         return Geometry(arrangement, scale, (fitted.width, fitted.height), is_tight=False)
 
-    def _measured(self, detail: Detail) -> list[Capsule]:
-        return [measure(post, self._words, detail, self._face) for post in self._words.graph.posts]
+    def measuring(self, detail: Detail) -> Iterator[None]:
+        """Measures the capsules, one at each step. That is the slowest part of a new detail."""
+        posts, capsules = self._words.graph.posts, self._capsules[detail]
+        while len(capsules) < len(posts):
+            capsules.append(measure(posts[len(capsules)], self._words, detail, self._face))
+            yield
 
     def _arrange(self, detail: Detail, wrapping: Wrapping, *limits: float) -> Arrangement:
-        capsules = self._capsules(detail)
+        for _ in self.measuring(detail):
+            pass
+        capsules = self._capsules[detail]
         layout = TidyLayout(self._tree, [each.width for each in capsules], detail.gap, wrapping, *limits)
         return Arrangement(self._words.graph, self._tree, detail, capsules, layout)
 
