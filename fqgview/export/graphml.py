@@ -23,6 +23,7 @@ _KEYS = {
         "selected": "boolean",
         "to": "string",
         "cc": "string",
+        "bcc": "string",
         "message_id": "string",
         "quoted_in": "string",
         "source": "string",

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import networkx
 import pytest
+from mailbuilder import graph_of, mail
 from selectionbuilder import conversation
 
 from fqgview import plugins
+from fqgview.analysis.analyse import analyse
 from fqgview.analysis.length import Length
 from fqgview.export.formats import describe, render
 from fqgview.export.html.printable import printable
@@ -98,6 +100,15 @@ def test_html_can_hold_the_whole_thread_and_its_graph():
 @pytest.mark.parametrize("format", ["markdown", "html", "graphml", "dot", "svg"])
 def test_recovered_text_is_marked(format):
     assert "from a quote" in exported(format, conversation())
+
+
+def test_a_private_graph_declares_its_bcc():
+    source = mail("We sing on Friday.", headers={"Bcc": "eve@example.org"})
+    selection = replace(Selection.of(analyse(graph_of(source)), Length(100)), private=True)
+    assert (
+        networkx.read_graphml(io.StringIO(exported("graphml", selection))).nodes["c0f0"]["bcc"]
+        == "eve@example.org"
+    )
 
 
 def test_a_digest_is_one_graph_with_distinct_nodes():

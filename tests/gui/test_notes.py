@@ -59,6 +59,19 @@ def test_a_note_that_finds_no_room_is_said_to_be_unsaved_and_is_stored_when_ther
     assert stored() == ["Ask about heating"]
 
 
+def test_an_unsaved_note_outlasts_closing_the_folder_while_it_is_being_tried_again(fair):
+    with no_room():
+        write_note(fair, "Ask about heating")
+        assert "not saved yet" in fair.notice()
+        with closing(sqlite3.connect(store_path(), isolation_level=None)) as other_window:
+            other_window.execute("BEGIN IMMEDIATE")
+            fair.until(lambda: not fair.workers.database.idle)
+            fair.window.close_mail()
+        fair.settle()
+    fair.until(lambda: "saved now" in fair.notice())
+    assert stored() == ["Ask about heating"]
+
+
 def test_a_pin_that_finds_no_room_is_not_drawn_as_saved(fair):
     with no_room():
         fair.click(fair.pane.text.full, VENUE)

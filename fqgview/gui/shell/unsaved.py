@@ -26,7 +26,8 @@ class UnsavedNotes(QObject):
         super().__init__(window)
         self._window, self._database = window, database
         self._changes: list[tuple[Paths, Change]] = []
-        self._retry = QTimer(self, singleShot=True, interval=RETRY_MS)
+        # It repeats, since the outcome of a try is never heard if the folder is closed meanwhile.
+        self._retry = QTimer(self, interval=RETRY_MS)
         self._retry.timeout.connect(self._try)
         window.installEventFilter(self)
 
@@ -40,8 +41,7 @@ class UnsavedNotes(QObject):
 
     def keep(self, paths: Paths, change: Change) -> None:
         self._changes.append((paths, change))
-        if len(self._changes) == 1:
-            self._retry.start()
+        self._retry.start()
 
     def laid_over(self, marks: list[UserMark]) -> list[UserMark]:
         """The marks as they will be once all is stored."""
@@ -68,10 +68,12 @@ class UnsavedNotes(QObject):
         QTimer.singleShot(0, self._window, self._window.close)
 
     def _try(self) -> None:
-        if self._changes:
+        if not self._changes:
+            self._retry.stop()
+        elif self._database.idle:
             paths, change = self._changes[0]
             job = partial(marking.perform, paths, "Saved the note", change)
-            self._database.submit(job, self._succeed, failed=lambda _: self._retry.start())
+            self._database.submit(job, self._succeed, failed=lambda _: None)
 
     def _succeed(self, done: Done) -> None:
         del self._changes[:1]
