@@ -2,13 +2,11 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Sequence
-from datetime import datetime
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from fqgview.errors import FqgviewError, Problem
-from fqgview.library import flags, reading
+from fqgview.errors import FqgviewError
 from fqgview.library.connection import NO_ROOTSET, repairing
 from fqgview.library.findings import FindingsStore
 from fqgview.library.index.folders import folder_labels
@@ -16,26 +14,23 @@ from fqgview.library.index.scanning import holds
 from fqgview.library.index.storage import unless_full
 from fqgview.library.marked import MarkedMail
 from fqgview.library.model import (
-    Conversation,
-    ConversationRow,
     Correspondent,
-    Flag,
     Progress,
     Sort,
 )
 from fqgview.library.piped import is_piped
+from fqgview.library.reading import StoredMail
 from fqgview.library.search.correspondents import correspondents, own_addresses
 from fqgview.library.search.execute import Search
 from fqgview.library.search.overlay import NO_MARKS, Overlay
 from fqgview.library.search.query import AllOf, AnyOf, Query, Term, parse
-from fqgview.mail.message import Message
 from fqgview.text.words import words
 
 if TYPE_CHECKING:
     from fqgview.analysis.patches.model import VersionPlace
 
 
-class Library(FindingsStore, MarkedMail):
+class Library(StoredMail, FindingsStore, MarkedMail):
     """A rootset of the index. Use an instance from one thread; any number may have the same paths open."""
 
     @repairing
@@ -83,25 +78,6 @@ class Library(FindingsStore, MarkedMail):
         return row[0] if row else 0
 
     @repairing
-    def problems(self) -> list[Problem]:
-        """Everything that could not be read."""
-        return reading.problems(*self._rootset())
-
-    @repairing
-    def folders(self) -> list[str]:
-        return sorted(set(folder_labels(*self._rootset()).values()))
-
-    @repairing
-    def counts(self) -> tuple[int, int]:
-        """How many messages and conversations there are."""
-        connection, rootset = self._rootset()
-        row = connection.execute(
-            "SELECT total(size), count(*) FROM conversations WHERE rootset = ?", [rootset]
-        )
-        messages, conversations = row.fetchone()
-        return int(messages), conversations
-
-    @repairing
     def search(
         self,
         query: str | Query = "",
@@ -146,24 +122,10 @@ class Library(FindingsStore, MarkedMail):
         )
 
     @repairing
-    def flags_in(self, flag: Flag, ids: Sequence[str], before: datetime | None = None) -> dict[str, bool]:
-        return flags.flags_in(*self._rootset(), flag, ids, before)
-
-    @repairing
     def versions_of(self, id: str, key: str) -> list["VersionPlace"]:
         from fqgview.library.index.versions import versions_of  # Slow to import, and seldom needed.
 
         return versions_of(*self._rootset(), id, key)
-
-    @repairing
-    def folder_names(self) -> list[str]:
-        """With their whole paths."""
-        return list(reading.folder_names(*self._rootset()).values())
-
-    @repairing
-    def unread_files(self) -> tuple[int, int]:
-        """How many attachments are still to be read for search, and how many could not be read whole."""
-        return reading.unread_files(*self._rootset())
 
     @repairing
     def read_files(self, seconds: float) -> bool:
@@ -176,26 +138,3 @@ class Library(FindingsStore, MarkedMail):
         with unless_full():
             return any(monotonic() > deadline for _ in read_files(*self._rootset()))
         return False
-
-    @repairing
-    def rows(self, ids: Sequence[str]) -> list[ConversationRow]:
-        return reading.rows(*self._rootset(), ids)
-
-    @repairing
-    def conversation(self, id: str) -> Conversation:
-        return reading.conversation(*self._rootset(), id)
-
-    @repairing
-    def find_message(self, message_id: str) -> str | None:
-        """The id of the conversation that holds the message."""
-        return reading.find_message(*self._rootset(), message_id)
-
-    @repairing
-    def find_keys(self, keys: Iterable[str]) -> str | None:
-        """The id of the newest conversation that holds any of these messages."""
-        return reading.find_keys(*self._rootset(), keys)
-
-    @repairing
-    def raw(self, message: Message) -> bytes:
-        """The message's bytes, from its file."""
-        return reading.raw(*self._rootset(), message)

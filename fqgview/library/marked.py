@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,11 +11,11 @@ from fqgview.library.connection import IndexConnection, repairing
 from fqgview.library.index.opened import earlier_names
 from fqgview.library.index.records import Facts, load_facts, load_json
 from fqgview.library.index.scanning import holds
+from fqgview.library.index.schema import LASTING_NAME
 from fqgview.library.index.storage import listed
 from fqgview.library.model import Flag
 
-_NAME = "substr(members.key, 1, instr(members.key || '-', '-') - 1)"
-_IS_NAMED = f"{_NAME} IN (SELECT value FROM json_each(?2))"
+_IS_NAMED = f"{LASTING_NAME} IN (SELECT value FROM json_each(?2))"
 _MOST_SHARERS = 50  # A fingerprint that more mails have says little of any.
 
 
@@ -56,13 +57,27 @@ class MarkedMail(IndexConnection):
         )
 
     @repairing
+    def flags_in(self, flag: Flag, ids: Iterable[str], before: datetime | None = None) -> dict[str, bool]:
+        """By key, the client's flag on each message of these conversations, or on each that is so old."""
+        connection, rootset = self._rootset()
+        rows = connection.execute(
+            f"""SELECT members.key, {flag} FROM json_each(?1)
+            CROSS JOIN conversations AS c INDEXED BY conversations_by_id ON c.id = value AND c.rootset = ?2
+            CROSS JOIN members INDEXED BY members_by_conversation
+            ON conversation = number AND members.rootset = ?2
+            WHERE ?3 IS NULL OR members.date < ?3""",
+            [listed(ids), rootset, before and before.timestamp()],
+        )
+        return {key: bool(is_set) for key, is_set in rows}
+
+    @repairing
     def client_flags(self, flag: Flag, names: Iterable[str]) -> dict[str, ClientFlag]:
         """Variants of one message share a name, and then the flag is set only if it is on all of them."""
         connection, rootset = self._rootset()
         merged: dict[str, bool] = {}
         folders: dict[str, dict[str, bool]] = defaultdict(dict)
         for name, is_set, path, in_copy in connection.execute(
-            f"""SELECT {_NAME}, members.{flag}, path, copies.{flag}
+            f"""SELECT {LASTING_NAME}, members.{flag}, path, copies.{flag}
             FROM members CROSS JOIN copies USING (mail) CROSS JOIN covered USING (file, rootset)
             WHERE members.rootset = ?1 AND {_IS_NAMED}""",
             [rootset, listed(names)],
@@ -77,7 +92,7 @@ class MarkedMail(IndexConnection):
         """By the name of each of their messages, the conversations that hold any of these."""
         connection, rootset = self._rootset()
         rows = connection.execute(
-            f"""SELECT c.id, revision, mail, {_NAME}, links FROM conversations AS c
+            f"""SELECT c.id, revision, mail, {LASTING_NAME}, links FROM conversations AS c
             CROSS JOIN members INDEXED BY members_by_conversation
             ON conversation = number AND members.rootset = ?1 WHERE c.rootset = ?1
             AND number IN (SELECT conversation FROM members WHERE rootset = ?1 AND {_IS_NAMED})""",
@@ -98,7 +113,7 @@ class MarkedMail(IndexConnection):
         """The hashes by which threading finds each message's kin: of its id, ancestors and subject."""
         connection, rootset = self._rootset()
         rows = connection.execute(
-            f"""SELECT {_NAME}, fingerprints FROM members CROSS JOIN mails ON id = mail
+            f"""SELECT {LASTING_NAME}, fingerprints FROM members CROSS JOIN mails ON id = mail
             WHERE rootset = ?1 AND mail = shown AND {_IS_NAMED}""",
             [rootset, listed(names)],
         )
@@ -110,7 +125,8 @@ class MarkedMail(IndexConnection):
         connection, rootset = self._rootset()
         found = defaultdict(set)
         for fingerprint, name in connection.execute(
-            f"""SELECT fingerprint, {_NAME} FROM json_each(?2) CROSS JOIN fingerprints ON fingerprint = value
+            f"""SELECT fingerprint, {LASTING_NAME} FROM json_each(?2)
+            CROSS JOIN fingerprints ON fingerprint = value
             CROSS JOIN members ON rootset = ?1 AND members.mail = fingerprints.mail""",
             [rootset, listed(set(fingerprints))],
         ):
@@ -123,8 +139,8 @@ class MarkedMail(IndexConnection):
         """For each name, the indexed files that hold the message, whichever paths are open."""
         files: dict[str, set[Path]] = defaultdict(set)
         for name, path in self._db.execute(
-            f"""SELECT {_NAME}, path FROM members CROSS JOIN copies USING (mail) CROSS JOIN files ON id = file
-            WHERE {_IS_NAMED}""",
+            f"""SELECT {LASTING_NAME}, path FROM members CROSS JOIN copies USING (mail)
+            CROSS JOIN files ON id = file WHERE {_IS_NAMED}""",
             [None, listed(names)],
         ):
             files[name].add(Path(os.fsdecode(path)))

@@ -8,6 +8,17 @@ from fqgview.library.index.rootsets import roots_of_rootsets
 from fqgview.mail.stores.folders import folder_name
 
 
+def folder_names(connection: sqlite3.Connection, rootset: int) -> dict[int, str]:
+    """By id, the whole path of each folder that holds any of the rootset's mail."""
+    rows = connection.execute(
+        """SELECT id, name FROM folders WHERE EXISTS (
+            SELECT 1 FROM copies CROSS JOIN covered USING (file) WHERE folder = folders.id AND rootset = ?
+        )""",
+        [rootset],
+    )
+    return dict(rows)
+
+
 def folder_labels(connection: sqlite3.Connection, rootset: int) -> dict[int, str]:
     """By id, each folder that holds any of the rootset's mail: "Mail/Club" for a root "/home/ada/Mail"."""
     labels = {}

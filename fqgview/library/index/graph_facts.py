@@ -20,14 +20,6 @@ def add(connection: sqlite3.Connection, graph: Graph, revision: str) -> None:
             _add_recovered(connection, graph, revision, post)
 
 
-def drop(connection: sqlite3.Connection, condition: str) -> None:
-    """The condition is SQL about `revision`."""
-    unwanted = f"SELECT id FROM recovered WHERE {condition}"
-    connection.execute(f"DELETE FROM {fulltext.RECOVERED} WHERE rowid IN ({unwanted})")
-    for table in "recovered", "inclusive":
-        connection.execute(f"DELETE FROM {table} WHERE {condition}")
-
-
 def _add_recovered(connection: sqlite3.Connection, graph: Graph, revision: str, post: Post) -> None:
     # A quote's date with no time zone is taken as local time, which `timestamp` cannot do before 1970.
     date = post.date.timestamp() if post.date and post.date.year > 1970 else None

@@ -108,6 +108,9 @@ CREATE TRIGGER rootset_removed AFTER DELETE ON rootsets BEGIN
 END;
 """
 
+# The part of a member's key under which the user's marks are stored.
+LASTING_NAME = "substr(members.key, 1, instr(members.key || '-', '-') - 1)"
+
 # Messages are stored as pickles, so a change of these classes' places or fields is a new version too.
 STORED_CLASSES = Message, Person, Attachment, BodySpan
 VERSION = crc32(repr([_REVISION, SCHEMA, [(kind, kind.__slots__) for kind in STORED_CLASSES]]).encode()) >> 1

@@ -7,11 +7,11 @@ from functools import cache
 from heapq import nlargest
 
 from fqgview.analysis.model import Status
-from fqgview.library.flags import LASTING_NAME
 from fqgview.library.index import findings, fulltext
+from fqgview.library.index.folders import folder_names
+from fqgview.library.index.schema import LASTING_NAME
 from fqgview.library.index.storage import listed
 from fqgview.library.model import Flag, Sort
-from fqgview.library.reading import folder_names
 from fqgview.library.search.expressions import Expressions
 from fqgview.library.search.overlay import Overlay
 from fqgview.library.search.query import (

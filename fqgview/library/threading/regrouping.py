@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from fqgview.library.index.records import load_json
+from fqgview.library.index.schema import LASTING_NAME
 from fqgview.library.index.storage import listed, state
 from fqgview.library.threading.members import Member
 
@@ -33,8 +34,7 @@ def named_mails(connection: sqlite3.Connection, rootset: int, regroupings: Seque
     if not regroupings:
         return []
     rows = connection.execute(
-        """SELECT mail FROM members WHERE rootset = ?
-        AND substr(key, 1, instr(key || '-', '-') - 1) IN (SELECT value FROM json_each(?))""",
+        f"SELECT mail FROM members WHERE rootset = ? AND {LASTING_NAME} IN (SELECT value FROM json_each(?))",
         [rootset, listed(name for regrouping in regroupings for name in regrouping.messages)],
     )
     return [mail for (mail,) in rows]
