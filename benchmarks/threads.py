@@ -18,7 +18,7 @@ from fqgview.analysis.analyse import analyse
 from fqgview.graph.build import build_graph
 from fqgview.mail.decode.mime import decode
 from fqgview.mail.stores.mbox import MboxSource
-from fqgview.text.sentences import split_sentences
+from fqgview.text.sentences import sentence_ranges
 from fqgview.text.words import words
 
 SUBJECT = "New pipe operator"
@@ -67,7 +67,8 @@ def against_baseline(workspace, archive):
 def unquoted_sentences(messages):
     """Of the lines with no ">": what can be had without a graph."""
     texts = (re.sub(r"(?m)^\s*>.*", "", message.body) for message in messages)
-    return [s for text in texts for part in re.split(r"\n\s*\n", text) for s in split_sentences(part, "en")]
+    parts = (" ".join(part.split()) for text in texts for part in re.split(r"\n\s*\n", text))
+    return [part[start:end] for part in parts for start, end in sentence_ranges(part, "en")]
 
 
 def variant(message, copy, root):

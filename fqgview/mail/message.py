@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum, auto
 
+ATTACHED_TITLE = "---------- Forwarded message ----------"  # In a body, it heads each attached message.
+
 
 @dataclass(frozen=True, slots=True)
 class Person:

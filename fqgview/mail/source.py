@@ -1,5 +1,6 @@
 """What a mail source plugin provides."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Protocol
 from fqgview.errors import Problem
 
 HEAD_BYTES = 4096
+BLANK_LINE = re.compile(rb"\n\r?\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,3 +32,9 @@ class MailSource(Protocol):
 
     def read(self, path: Path) -> Iterator[RawMail | Problem]:
         """Yield each message, or why it was left out. Raise UnreadableError to give up on the file."""
+
+
+def header_of(data: bytes) -> bytes:
+    """The header of a message, with a line end before each field, the first too."""
+    end = BLANK_LINE.search(data)
+    return b"\n" + data[: end.start() if end else None]

@@ -35,11 +35,6 @@ _NO_END_BEFORE_LOWER_CASE = re.compile(
 )
 
 
-def split_sentences(text: str, language: str) -> list[str]:
-    """The sentences, which together hold every word of the text. Line breaks mean nothing here."""
-    return [" ".join(text[start:end].split()) for start, end in sentence_ranges(text, language)]
-
-
 def sentence_ranges(text: str, language: str) -> list[tuple[int, int]]:
     """Where each sentence starts and ends, without the spaces around it."""
     found: list[str] = []

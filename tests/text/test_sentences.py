@@ -1,6 +1,10 @@
 import pytest
 
-from fqgview.text.sentences import split_sentences
+from fqgview.text.sentences import sentence_ranges
+
+
+def split_sentences(text, language):
+    return [" ".join(text[start:end].split()) for start, end in sentence_ranges(text, language)]
 
 
 @pytest.mark.parametrize(

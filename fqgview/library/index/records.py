@@ -16,8 +16,8 @@ from fqgview.errors import Problem
 from fqgview.library.index.schema import STORED_CLASSES
 from fqgview.library.index.storage import DamagedIndexError
 from fqgview.mail.message import Message
+from fqgview.mail.source import header_of
 
-_HEADER_END = re.compile(rb"\n\r?\n")
 # What clients write into a message as it is read, starred or filed.
 _STATE_HEADER = re.compile(rb"\n(?:Status|X-(?:Status|Mozilla-(?:Status2?|Keys)|Keywords|Gmail-Labels)):.*")
 
@@ -55,9 +55,9 @@ class Facts(NamedTuple):
 
 def checksum(data: bytes) -> bytes:
     """Tells a mail by its bytes. Its flags are left out, so that changing one does not make it new mail."""
-    end = match.start() if (match := _HEADER_END.search(data)) else len(data)
-    hashed = hashlib.sha1(_STATE_HEADER.sub(b"", b"\n" + data[:end]), usedforsecurity=False)
-    hashed.update(memoryview(data)[end:])
+    header = header_of(data)
+    hashed = hashlib.sha1(_STATE_HEADER.sub(b"", header), usedforsecurity=False)
+    hashed.update(memoryview(data)[len(header) - 1 :])
     return hashed.digest()[:16]
 
 

@@ -38,7 +38,7 @@ class Scan:
     problems: list[Problem] = field(default_factory=list)
 
 
-def scan(connection: sqlite3.Connection, roots: Sequence[Path], places: Iterable[Path] | None = None) -> Scan:
+def scan(connection: sqlite3.Connection, roots: Sequence[Path], places: Iterable[Path] | None) -> Scan:
     """Look at the roots, or only at some files and folders inside them."""
     found, readers, own = Scan(), _readers(), own_prefixes()
     for place in roots if places is None else outermost(p for p in places if _is_walked(p, roots)):

@@ -45,7 +45,7 @@ class Expressions:
                 return f"({operator.join(inner)})" if all(inner) else ""
         return ""
 
-    def term(self, term: Term, columns: str = "") -> str:
+    def term(self, term: Term, columns: str) -> str:
         """In these columns, or in any."""
         within, star = f"{columns} : " * bool(columns), "*" * ends_open(term)
         typed = f'"{as_indexed(" ".join(term.words))}"{star}'

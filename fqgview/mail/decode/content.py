@@ -13,7 +13,7 @@ from fqgview.mail.decode.parts import Part
 from fqgview.mail.decode.pictures import Pictures, is_inline_picture
 from fqgview.mail.decode.texts import read_plain, read_text, require_shallow
 from fqgview.mail.decode.transfer import is_signed_data, signed_content
-from fqgview.mail.message import Invitation, SpanKind
+from fqgview.mail.message import ATTACHED_TITLE, Invitation, SpanKind
 from fqgview.mail.outlook import tnef
 from fqgview.mail.outlook.compose import UNREAD_RTF_TYPE, compose_content
 
@@ -184,7 +184,7 @@ class MessageContent:
         self._note_reported(root)
         fields = {"from": sender_of(root) or "", **{name: root.header(name) for name in _FORWARDED_FIELDS}}
         lines = [f"{name.title()}: {value}" for name, value in fields.items() if value]
-        header = RichText(normalise("\n".join(["---------- Forwarded message ----------", *lines])))
+        header = RichText(normalise("\n".join([ATTACHED_TITLE, *lines])))
         was_encrypted = self.encrypted
         texts = self._read_message(root, depth + 1)
         self.encrypted = was_encrypted

@@ -11,10 +11,10 @@ from fqgview.mail.decode.charsets import to_text
 from fqgview.mail.decode.headers import decode_words, split_parameters
 from fqgview.mail.decode.transfer import undo_transfer_encoding
 from fqgview.mail.oversize import find_cut_mark
+from fqgview.mail.source import BLANK_LINE
 
 _FIELD = re.compile(r"\n([!-9;-~]++)[ \t]*+:(.*+(?>\n[ \t].*+)*+)")
 _FIELDS = re.compile(rb"(?>>?From .*+\n)*+(?>[!-9;-~]++[ \t]*+:.*+(?>\n[ \t].*+)*+(?:\n|\Z))*+")
-_BLANK_LINE = re.compile(rb"\n\r?\n")
 _ESSENTIAL_FIELD = re.compile(
     rb"\n(from|subject|date|message-id|content-type|content-transfer-encoding):", re.I
 )
@@ -154,7 +154,7 @@ def _find_body(data: bytes, start: int, end: int) -> tuple[int, int]:
     if data.startswith((b"\n", b"\r\n"), at, end):
         return at, data.index(b"\n", at) + 1
     # Either the blank line is missing, or a field was folded without an indent and the header goes on.
-    blank = _BLANK_LINE.search(data, at, end) if at > start else None
+    blank = BLANK_LINE.search(data, at, end) if at > start else None
     if blank:
         above = {name.lower() for name in _ESSENTIAL_FIELD.findall(b"\n" + data[start:at])}
         if {name.lower() for name in _ESSENTIAL_FIELD.findall(data, at, blank.start())} - above:

@@ -7,13 +7,12 @@ from dataclasses import replace
 from fqgview.mail.decode.charsets import to_text
 from fqgview.mail.decode.headers import decode_words
 from fqgview.mail.phrases import mail_words
-from fqgview.mail.source import RawMail
+from fqgview.mail.source import RawMail, header_of
 from fqgview.mail.stores.names import FolderRole, folder_role, is_discarded
 
 MOZILLA_READ, MOZILLA_STARRED = 0x1, 0x4
 MOZILLA_DELETED = 0x8 | 0x200000  # Expunged here, or marked as deleted on the server.
 
-_HEADER_END = re.compile(rb"\n\r?\n")
 _STATE = re.compile(
     rb"\n(status|x-(?:mozilla-status2?|status|evolution|gmail-labels|unsent|mozilla-draft-info)):"
     rb"[ \t]*(.*(?:\n[ \t].*)*)",
@@ -24,12 +23,6 @@ _MAILDIR_FLAGS = re.compile(r"[:;!\uf022]2,([A-Za-z]*)(?:\.eml|\.gz)?$")  # Wind
 _REPLY = re.compile(rb"\n(?:in-reply-to:|references:|subject: ?\w{2,3}:)", re.IGNORECASE)
 _DELETED_IN_MH = re.compile(r"[,#]\d+")
 _DELIVERED = re.compile(rb"\n(?:received:\s++from\b|delivered-to:)", re.IGNORECASE)
-
-
-def header_of(data: bytes) -> bytes:
-    """With a line end before each field, the first too."""
-    end = _HEADER_END.search(data)
-    return b"\n" + data[: end.start() if end else None]
 
 
 def with_header_flags(data: bytes, start: int | None = None) -> Iterator[RawMail]:

@@ -10,13 +10,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
-from fqgview.mail.source import RawMail
+from fqgview.mail.source import RawMail, header_of
 from fqgview.mail.stores import mork
 from fqgview.mail.stores.flags import (
     MOZILLA_DELETED,
     MOZILLA_READ,
     MOZILLA_STARRED,
-    header_of,
     hexadecimal,
     under_labels,
 )

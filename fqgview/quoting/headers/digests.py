@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from fqgview.mail.message import ATTACHED_TITLE
 from fqgview.mail.phrases import any_pattern
-from fqgview.quoting.headers.fields import field, origin_of, read_fields
+from fqgview.quoting.headers.fields import field, field_kind, origin_of, read_fields
 from fqgview.quoting.lines import Introduction, Line, Relation, Zone, label, paragraphs
 from fqgview.quoting.zones.shapes import FIRST_PERSON
 
-ATTACHED_TITLE = "---------- Forwarded message ----------"  # As the decoder heads an attached message.
 _STANDARD_RULES = ("-" * 70, "-" * 30)
 _RULE = re.compile("-{20,80}")
 _NUMBER = re.compile(r"[^\W\d]{2,20} ?: \d{1,3}")  # "Message: 2", in any language.
@@ -58,9 +58,7 @@ def _post(lines: list[Line], rule: int, follows_post: bool) -> Introduction | No
         return None
     fields, _ = read_fields(lines, first)
     # Outlook's quotes can follow such a rule too, but they begin with the sender.
-    is_usual = lines[rule].text in _STANDARD_RULES and (
-        follows_post or (field(header[0].text) or "_")[0] == "date"
-    )
+    is_usual = lines[rule].text in _STANDARD_RULES and (follows_post or field_kind(header[0].text) == "date")
     is_set_out = is_numbered or is_counted or is_usual
     if not (is_set_out and {"from", "date"} <= fields.keys()):
         return None
@@ -84,6 +82,6 @@ def _label_trailer(lines: list[Line], start: int) -> None:
     rest = lines[start : start + _LONGEST_TRAILER]
     end = next((i for i, line in enumerate(rest) if line.text.startswith("*" * 10)), None)
     if end and not any(
-        FIRST_PERSON.search(line.text) or (field(line.text) or "_")[0] == "from" for line in rest[:end]
+        FIRST_PERSON.search(line.text) or field_kind(line.text) == "from" for line in rest[:end]
     ):
         label(rest[: end + 1], Zone.FOOTER)

@@ -40,11 +40,15 @@ def field(text: str) -> tuple[str, str] | None:
     return (kind, text[match.end() :].strip(" \t*")) if kind else None
 
 
+def field_kind(text: str) -> str | None:
+    return found[0] if (found := field(text)) else None
+
+
 def origin_of(fields: dict[str, str]) -> Origin:
     """What the fields, by kind, say about the quoted message."""
     sender = fields.get("from", "")
     if "date" not in fields and TIME.search(sender):  # Notes: "From: Ada Renner on 03/03/2025 09:00".
-        return addressed(read_origin(sender[:400]), fields)
+        return addressed(read_origin(sender), fields)
     return addressed(Origin(parse_person(sender), tuple(written_dates(fields.get("date", "")))), fields)
 
 
@@ -75,7 +79,7 @@ def read_fields(lines: list[Line], start: int) -> tuple[dict[str, str], int]:
     while found := field(lines[number].text):
         kind, value = found
         following = _next_field(lines, number + 1, kind, is_closed=kind == "subject" or "subject" in fields)
-        next_kind = following and (field(lines[following].text) or ("", ""))[0]
+        next_kind = following and field_kind(lines[following].text)
         if following is None or (next_kind in ("from", "subject") and next_kind in (kind, *fields)):
             following, end = None, number + 1 + _last_value_lines(lines, number, kind)
         else:
@@ -147,8 +151,8 @@ def label_memo_header(lines: list[Line], is_quoted: bool) -> None:
 def _kind(line: Line) -> str | None:
     if len(line.text) > _LONGEST_FIELD:
         return None
-    if found := field(line.text):
-        return found[0]
+    if kind := field_kind(line.text):
+        return kind
     return "subject" if _REGARDING.match(line.text) and not line.text.endswith((".", "?")) else None
 
 

@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import takewhile
 
 from fqgview.mail.dates import TIME, written_dates
+from fqgview.mail.message import ATTACHED_TITLE
 from fqgview.mail.people import parse_people, parse_person
 from fqgview.mail.phrases import phrases
 from fqgview.quoting.headers import notes_blocks
-from fqgview.quoting.headers.digests import ATTACHED_TITLE
 from fqgview.quoting.headers.fields import OTHER, addressed, field, origin_of, read_fields, run_on_fields
 from fqgview.quoting.headers.origins import read_origin
 from fqgview.quoting.lines import Introduction, Line, Origin, Relation, Zone
@@ -52,14 +52,13 @@ def find_header_blocks(lines: list[Line]) -> Iterator[Introduction]:
             block = _wrapped_run_on(lines, number) or _titled(lines, number)
             if block.end < len(lines) and lines[block.end].text == text:  # Zoho repeats the title below.
                 block = replace(block, end=block.end + 1)
-            is_forward = text.lstrip("-_=* \t").lower().startswith(_FORWARD_TITLES)
-            block = replace(block, origin=replace(block.origin, is_forward=is_forward))
+            block = replace(block, origin=replace(block.origin, is_forward=_says_forward(text)))
             if text == ATTACHED_TITLE and line.level > (lines[number - 1].level if number else 0):
                 block = replace(block, relation=Relation.ENCLOSED)
         elif "To" in text and (block := notes_blocks.two_columns(lines, number, floor)):
             pass
         elif text[-3:] == ">>>" and TIME.search(text):  # GroupWise.
-            block = Introduction(number, number + 1, read_origin(text[:-3][:400]))
+            block = Introduction(number, number + 1, read_origin(text[:-3]))
         elif ":" not in text and "：" not in text:
             continue
         elif field(text):
@@ -89,6 +88,10 @@ def _is_title(text: str) -> bool:
     return len(text) < _LONGEST_BARE_TITLE and text.rstrip(" :：").lower() in _BARE_TITLES
 
 
+def _says_forward(title: str) -> bool:
+    return title.lstrip("-_=* \t").lower().startswith(_FORWARD_TITLES)
+
+
 def _on_one_line(text: str) -> Origin | None:
     """Yahoo's plain text runs the fields together, and so does Notes by way of HTML."""
     if not TIME.search(text):
@@ -97,8 +100,7 @@ def _on_one_line(text: str) -> Origin | None:
     if len(fields.get("subject", "")) > _LONGEST_RUN_ON_SUBJECT or "subject" not in fields:
         return None
     if {"from", "date"} <= fields.keys() and (field(text) or _is_title(text)):
-        is_forward = text.lstrip("-_=* \t").lower().startswith(_FORWARD_TITLES)
-        return replace(origin_of(fields), is_forward=is_forward)
+        return replace(origin_of(fields), is_forward=_says_forward(text))
     return addressed(read_origin(head[1]), fields) if (head := _NOTES_HEAD.match(text)) else None
 
 

@@ -14,7 +14,6 @@ _RIGHT_COLUMN = re.compile(r"(?:\S\s{2,60}|\s{30}|\|\s{1,20})(To|To:)(?=\s|$)")
 _RIGHT_FIELD = re.compile(r"(?:^|\s\s)(?:To|cc|bcc|Subject|Fax to):?(?:\s|$)")
 _RIGHT_SUBJECT = re.compile(r"\s\sSubject:?(?:\s|$)")
 _LONGEST_COLUMNS = 40  # Lines.
-_LONGEST_ORIGIN = 400
 
 
 def head_start(lines: list[Line], fields_start: int, floor: int) -> int | None:
@@ -41,7 +40,7 @@ def head_origin(head: list[Line]) -> Origin:
     """The sender and the date in the unlabelled lines above "To:"."""
     texts = [line.text.strip() for line in head if line.text and not _EXTRA.match(line.text)]
     dated = next((place for place, text in enumerate(texts) if TIME.search(text)), len(texts))
-    return read_origin(" ".join(texts[: dated + 1])[:_LONGEST_ORIGIN])
+    return read_origin(" ".join(texts[: dated + 1]))
 
 
 def starts_right_column(text: str) -> bool:
@@ -77,7 +76,7 @@ def two_columns(lines: list[Line], start: int, floor: int) -> Introduction | Non
     sender = "".join(
         cell if re.search(r"[@<]\S*$", cell) else f"{cell} " for cell in cells[: min(dated, extra)]
     )
-    origin = read_origin(f"{sender} {' '.join(cells[dated : dated + 2])}"[:_LONGEST_ORIGIN])
+    origin = read_origin(f"{sender} {' '.join(cells[dated : dated + 2])}")
     right_column = " ".join(line.text[column:].strip(" |") for line in lines[start:end])
     return Introduction(first, end, addressed(origin, run_on_fields(right_column)))
 

@@ -28,11 +28,12 @@ _VERBS_OF_YOU = phrases("verbs_of_you")
 _FORWARD_PREFIXES = frozenset(phrases("forward_prefixes")) - frozenset(phrases("reply_prefixes"))
 _FIRST_PREFIX = re.compile(r"(?:\s*\[[^\[\]]{1,40}\])*\s*\[?([^:：\[]{1,20}?)\s?[:：]")
 _MOST_WORDS_BETWEEN_NUMBERS = 4
+_LONGEST_ORIGIN = 400
 
 
 def read_origin(text: str) -> Origin:
     """What is left beside the date, the verb and the opening word is the author."""
-    text = _SUPERCITE_LABEL.sub("", _MESSAGE_ID.sub("", text))
+    text = _SUPERCITE_LABEL.sub("", _MESSAGE_ID.sub("", text[:_LONGEST_ORIGIN]))
     if opener := OPENER.match(text):
         text = text[opener.end() :]
     authors: list[Person] = []

@@ -69,7 +69,7 @@ def begins_with_greeting(text: str) -> bool:
     return bool(_GREETING.match(text))
 
 
-def is_greeting(text: str, is_followed_by_gap: bool = True) -> bool:
+def is_greeting(text: str, is_followed_by_gap: bool) -> bool:
     """Whether the line is only a greeting: "Dear all," or "Bo,", but not "Hello, is it open?"."""
     if len(text) > _LONGEST:
         return False

@@ -101,7 +101,7 @@ class BodyWriter:
         if count > 1 and not self._after_blank_line and not self.bullet:
             self.new_line()
 
-    def next_cell(self, tabs: int = 0) -> None:
+    def next_cell(self, tabs: int) -> None:
         """Part two cells of a row: by so many tabs, or else by one if there are words on both sides."""
         if tabs or self._line_has_words:
             self._gap = "\t" * (self._gap.count("\t") + tabs if tabs else 1)
