@@ -80,6 +80,17 @@ def test_apple_mail_keeps_an_attachment_under_its_section_number(apple):
     assert read() == b"the map"
 
 
+def test_a_file_that_the_system_keeps_private_is_refused_with_the_reason(apple, monkeypatch):
+    def deny(path):
+        raise PermissionError(13, "Permission denied")
+
+    folder, read = apple
+    (folder / "Karte.png").write_bytes(b"the map")
+    monkeypatch.setattr(type(folder), "read_bytes", deny)
+    with pytest.raises(UnreadableError, match="Permission denied"):
+        read()
+
+
 def test_a_link_in_its_place_is_not_followed(apple, tmp_path):
     folder, read = apple
     (tmp_path / "secret").write_bytes(b"private")

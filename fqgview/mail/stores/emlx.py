@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from fqgview import limits
-from fqgview.errors import Problem
+from fqgview.errors import Problem, UnreadableError
 from fqgview.mail.source import RawMail
+from fqgview.mail.stores.folders import explain_os_error
 from fqgview.mail.stores.streams import (
     file_chunks,
     regular_chunks,
@@ -47,7 +48,14 @@ def separate_attachment(emlx: Path, section: str) -> bytes | None:
     The name that the mail gives is not used, and links are not followed.
     """
     folder = emlx.resolve().parent.parent / "Attachments" / emlx.name.partition(".")[0] / section
-    if not (emlx.name.endswith(".emlx") and folder.is_dir() and folder.resolve() == folder):
+    try:
+        return _only_file(folder) if emlx.name.endswith(".emlx") else None
+    except OSError as error:
+        raise UnreadableError(explain_os_error(error, folder)) from error
+
+
+def _only_file(folder: Path) -> bytes | None:
+    if not (folder.is_dir() and folder.resolve() == folder):
         return None
     files = [f for f in folder.iterdir() if f.is_file() and not f.is_symlink() and f.name != ".DS_Store"]
     if len(files) != 1:
