@@ -74,6 +74,7 @@ def test_what_when_where_and_who(in_tokyo):
         "ORGANIZER;CN=Ada Renner:MAILTO:ada@example.org",
         'ATTENDEE;CN="Ek, Bo";PARTSTAT=declined:mailto:bo@example.org',
         "ATTENDEE:mailto:cy@example.org",
+        "ATTENDEE;PARTSTAT=ACCEPTED;CN='Dee Ash':mailto:dee@example.org",
     ]
     assert shown(invitation(*lines).replace(b"\n", b"\r\n")) == {
         "": "Invitation: Choir practice",
@@ -81,6 +82,7 @@ def test_what_when_where_and_who(in_tokyo):
         "Repeats": "every 2 weeks on Friday, 4 times",
         "Where": "The hall, upstairs",
         "Organiser": "Ada Renner",
+        "Accepted": "Dee Ash",
         "Declined": "Ek, Bo",
         "Invited": "cy@example.org",
     }

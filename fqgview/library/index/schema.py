@@ -5,7 +5,7 @@ from zlib import crc32
 from fqgview.mail.message import Attachment, BodySpan, Message, Person
 
 # Raise it when the decoding, the threading or the analysis change: the index is then rebuilt.
-_REVISION = 12
+_REVISION = 13
 
 # Vowel signs are inside words, as in "किताब". Accents have been taken off before.
 _TOKENIZER = "unicode61 remove_diacritics 0 categories 'L* N* Co Mn Mc' separators '\ufe0e\ufe0f'"

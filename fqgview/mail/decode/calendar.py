@@ -14,6 +14,7 @@ from fqgview.mail.dates import whole_day
 from fqgview.mail.decode.charsets import to_text
 from fqgview.mail.decode.time_zones import find_zone
 from fqgview.mail.message import Guest, Invitation, InvitationKind, Person
+from fqgview.mail.people import named
 
 _EVENTS = ("VEVENT", "VTODO")
 _ANSWERS = (InvitationKind.REPLY, InvitationKind.COUNTER)
@@ -152,9 +153,7 @@ def _after(start: datetime | None, duration: str) -> datetime | None:
 
 def _person(line: _Property) -> Person:
     scheme, _, address = line.value.strip().partition(":")
-    address = address if scheme.lower() == "mailto" else ""
-    name = str(line.parameters.get("CN", ""))
-    return Person("" if name.lower() == address.lower() else name, address)
+    return named(str(line.parameters.get("CN", "")), address if scheme.lower() == "mailto" else "")
 
 
 def _with_line_ends(value: str) -> str:
