@@ -16,7 +16,7 @@ _ACCENTED = range(0xC0, 0x250), range(0x386, 0x3CF), range(0x1E00, 0x1FFD)  # La
 _TYPESET = range(0xFB00, 0xFB50), range(0xFE80, 0xFEFD), range(0xFF10, 0xFF5B)
 # Unicode does not take these apart, but people type them so.
 _USUAL_STAND_INS = "łl Łl øo Øo đd Đd ħh Ħh ıi ßss ẞss æae Æae œoe Œoe ёе Ёе أا إا آا"
-_HALF_WIDTH_KANA = re.compile("[\uff66-\uff9f]+")
+_HALF_WIDTH_KANA = re.compile("[\uff66-\uff9f][\uff66-\uff9f]*")  # Searched for faster than with "+".
 
 # A pattern that begins with a fixed character is searched for ten times as fast as one for all signs.
 _SIGN_AND_WORD = {

@@ -64,7 +64,7 @@ def whole_message(chunks: Iterable[bytes]) -> bytes:
 def starts_with_headers(head: bytes) -> bool:
     """Whether the bytes begin with the header of a message, and not just with "Note: ..." lines."""
     technical, usual, has_fields = 0, set(), False
-    for line in head.lstrip(b"\r\n").splitlines():
+    for line in io.BytesIO(head.lstrip(b"\r\n")):
         if field := _FIELD.match(line):
             name, has_fields = field[1].lower(), True
             if name in _USUAL_IN_MAIL:
