@@ -6,6 +6,7 @@ Needs Linux, mu and notmuch on PATH, and `pip install sumy`.
 """
 
 import argparse
+import compileall
 import os
 import tempfile
 from pathlib import Path
@@ -16,6 +17,8 @@ import scale
 import searching
 import threads
 from workspace import Workspace
+
+import fqgview
 
 PARTS = {
     "index": indexing.plain_list,
@@ -45,6 +48,7 @@ def main():
     args = parser.parse_args()
     workspace = Workspace(args.data.resolve(), args.work.resolve(), args.rounds, args.baseline)
     os.environ["FQGVIEW_HOME"] = str(workspace.empty("home"))
+    compileall.compile_dir(Path(fqgview.__file__).parent, quiet=1)  # As installing does.
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}, median of {args.rounds}")
     for part in args.part or PARTS:
         PARTS[part](workspace)
