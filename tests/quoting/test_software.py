@@ -30,6 +30,10 @@ def words_said(text):
         "Guests\nBo Ek - organizer\n\nYes No Maybe\n\nInvitation from Google Calendar",
         "You can view, comment on, or merge this pull request online at:\n\n  https://example.com/pull/3\n\n"
         "-- Commit Summary --\n\n  * I forgot the piano\n\n-- Patch Links --\n\nhttps://example.com/3.diff",
+        "- Seating plan for May.html << File: Seating plan for\nMay.html >>",
+        "Note: forwarded message attached.",
+        "[auto build test ERROR on hall/main]\n\nurl:    https://example.com/a\ncompiler: gcc-14\n\n"
+        "If you fix the issue, kindly add following tags\n| Closes: https://example.com/b",
         "Branches: seats to main\nAuthor: Ada Renner\nAssignees: Bo Ek",
         "This email was sent to hall@alias.example from bo@example.org\nClick here to deactivate this alias",
     ],
@@ -101,3 +105,19 @@ def test_the_writer_may_go_on_below_a_pasted_invitation():
 
 def test_a_spam_report_that_somebody_shows_is_said():
     assert {"filter", "SPF_FAIL"} <= set(words_said(f"My spam filter says:\n\n{SPAM_TABLE}"))
+
+
+def test_the_form_of_a_git_pull_request_is_code_and_its_description_is_prose():
+    form = (
+        "The following changes since commit 0a1b2c3d4e5f:\n\n  Release 2.0 (2025-03-01 10:00:00 +0100)\n\n"
+        "are available in the Git repository at:\n\n  https://example.com/hall.git tags/seats\n\n"
+        "for you to fetch changes up to 5f4e3d2c1b0a:\n\n  Add the seats (2025-03-02 10:00:00 +0100)"
+    )
+    graph = graph_of(mail(f"Please pull these.\n\n{form}\n\n{'-' * 64}\n{POINT}"))
+    assert [s.text for s in graph.sentences if s.kind == "prose"] == ["Please pull these.", POINT]
+
+
+def test_patchworks_praise_is_folded_and_a_persons_is_not():
+    praise = "You are awesome, thank you!"
+    assert "awesome," not in words_said(f"{POINT}\n  https://example.com/c/1\n\n{praise}")
+    assert "awesome," in words_said(f"{POINT}\n\n{praise}")
