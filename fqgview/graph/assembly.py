@@ -239,12 +239,16 @@ def _parent_fragments(posts: Sequence[Post], post: Post) -> range:
 
 
 def _reduced(found: list[dict[int, Edge]]) -> Iterator[Edge]:
-    """The transitive reduction, by bit sets of ancestors: networkx's takes the square of a long thread."""
+    """The transitive reduction, by bit sets of ancestors: networkx's takes the square of a long thread.
+
+    A weak edge gives way where it would take the place of a strong one.
+    """
     ancestors: list[int] = []
     for edges in found:
         reached, kept = 0, []
+        strong = sum(1 << target for target, edge in edges.items() if not edge.weak)
         for target in sorted(edges, reverse=True):
-            if not reached >> target & 1:
+            if not (reached >> target & 1 or (edges[target].weak and ancestors[target] & strong & ~reached)):
                 kept.append(edges[target])
                 reached |= ancestors[target] | 1 << target
         ancestors.append(reached if kept else 0)

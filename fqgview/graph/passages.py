@@ -101,15 +101,15 @@ def _links(passages: list[Passage]) -> Iterator[DraftEdge]:
         if passage.depth and (passage.speaker is None or passage.speaker.is_present):
             continue
         sources = [unit for unit in passage.units if unit.draft is passage.speaker]
-        above = _neighbours(passage, passages[max(0, number - _FARTHEST_NEIGHBOUR) : number][::-1])
-        below = _neighbours(passage, passages[number + 1 : number + 1 + _FARTHEST_NEIGHBOUR])
+        above = _neighbours(passage, passages[max(0, number - _FARTHEST_NEIGHBOUR) : number][::-1], True)
+        below = _neighbours(passage, passages[number + 1 : number + 1 + _FARTHEST_NEIGHBOUR], False)
         if above:
             yield DraftEdge(sources, above, "above", weak=False)
         if below:
             yield DraftEdge(sources, below, "below", weak=bool(above))
 
 
-def _neighbours(passage: Passage, outward: list[Passage]) -> list[Unit]:
+def _neighbours(passage: Passage, outward: list[Passage], is_above: bool) -> list[Unit]:
     """What the quote next to a passage holds. Its deeper levels are reached through the shallowest."""
     block = []
     for other in outward:
@@ -117,7 +117,16 @@ def _neighbours(passage: Passage, outward: list[Passage]) -> list[Unit]:
             break
         block.append(other)
     top = min((other.depth for other in block), default=0)
+    if is_above and block and block[0].depth > top and _is_cut_short(block[0], block[1:]):
+        return block[0].units
     return [unit for other in block if other.depth == top or other is block[0] for unit in other.units]
+
+
+def _is_cut_short(inner: Passage, outer: list[Passage]) -> bool:
+    """Whether a quote inside a quote stops where the outer message went on quoting."""
+    quoter = next(other.speaker for other in outer if other.depth < inner.depth)
+    quotes = (item for item in quoter.items if isinstance(item, QuoteDraft)) if quoter else ()
+    return any(inner.units[-1] in passage.units[:-1] for quote in quotes for passage in quote.passages)
 
 
 def set_cuts(drafts: Sequence[Draft]) -> None:

@@ -21,6 +21,11 @@ def edges(graph):
     return [(edge.source, edge.target, edge.basis, edge.weak) for edge in graph.edges]
 
 
+def answered(graph):
+    """What the last fragment has edges to."""
+    return [graph.text_of(graph.fragments[number]) for number in graph.parents[-1]]
+
+
 def alterations(graph):
     return [a for post in graph.posts for b in post.blocks if isinstance(b, Quote) for a in b.alterations]
 
@@ -158,3 +163,48 @@ def test_a_recovered_sentence_grows_when_a_later_reply_quotes_more_of_it(part):
         reply(f"{BY_ADA}\n> {HALL}\n\nThat is dear.", sender=CY, date=11),
     )
     assert said(graph, hidden=True) == [HALL]
+
+
+def test_an_answer_inside_a_forwarding_note_goes_to_the_passage_above_it():
+    note = reply(f"Adding Cy.\n\n{BY_ADA}\n> {HALL} {PIANO}", id="2@x")
+    inside = reply(f"> Adding Cy.\n>\n> > {HALL}\n\nThat is too dear.", CY, "2@x", 11)
+    below = reply(f"> Adding Cy.\n>\n> > {HALL} {PIANO}\n\nThank you for adding me.", CY, "2@x", 11)
+    assert answered(graph_of(FIRST, note, inside)) == [HALL]
+    assert answered(graph_of(FIRST, note, below)) == ["Adding Cy."]
+
+
+def test_the_quote_below_does_not_take_the_place_of_the_one_above():
+    answer = reply(f"> {HALL}\n\nThat is fair enough for me.", id="2@x")
+    between = reply(f"> > {HALL}\n\nIt was eighty last year.\n\n> That is fair enough for me.", CY, "2@x", 11)
+    assert answered(graph_of(FIRST, answer, between)) == [HALL]
+
+
+def test_two_absent_messages_of_one_minute_stay_apart_where_the_headers_tell_them_apart():
+    ending = "Signed-off-by: Ada Renner <ada@example.org>"
+    graph = graph_of(
+        reply(f"{BY_ADA}\n> {HALL}\n>\n> {ending}\n\nThat is fair.", parent="a@x"),
+        reply(f"{BY_ADA}\n> {PIANO}\n>\n> {ending}\n\nI know one.", parent="b@x", date=11),
+    )
+    texts = [[graph.sentences[i].text for i in graph.sentences_of(p)] for p in graph.posts if p.recovered]
+    assert texts == [[HALL, ending], [PIANO, ending]]
+
+
+def test_an_order_that_reuses_last_months_words_is_recovered_with_its_own_figures():
+    order = "As we agreed on the phone, please send {} bags of the white clay to the studio door."
+    earlier = BLOCK.replace("3 March", "3 February")
+    graph = graph_of(reply(f"Neither came.\n\n{BLOCK}\n{order.format(12)}\n\n{earlier}\n{order.format(15)}"))
+    assert said(graph, hidden=True) == [order.format(15), order.format(12)]
+
+
+def test_code_that_an_absent_message_repeats_is_recovered_each_time():
+    code = "    kiln = open_kiln(name, heat, hours, shelves, cones, owner);\n    fire(kiln);"
+    absent = f"The program did this before:\n\n{code}\n\nAnd it does just the same today:\n\n{code}"
+    graph = graph_of(reply(f"{BY_ADA}\n{quoted(absent)}\n\nThen nothing has changed."))
+    assert [s.kind for s in graph.sentences] == ["prose", "code", "prose", "code", "prose"]
+
+
+def test_a_line_that_a_log_marks_with_two_angles_is_the_writers_own():
+    error = ">> kiln/fire.c:12:3: error: unknown type name 'cone'"
+    listing = "    11\tint heat;\n  > 12\tcone limit;\n    13\tint hours;"
+    graph = graph_of(FIRST, reply(f"The build fails:\n\n{error}\n\nvim +12 kiln/fire.c\n\n{listing}"))
+    assert "unknown type name" in " ".join(said(graph))

@@ -19,12 +19,14 @@ from fqgview.graph.matching.classify_quotes import QuoteClassifier
 from fqgview.graph.matching.inline_answers import find_answers
 from fqgview.graph.matching.matcher import LONG_RUN_WORDS, Matcher
 from fqgview.graph.matching.speakers import Speakers, fits, identify, undisguise
-from fqgview.graph.matching.traced import Run, TracedBody
+from fqgview.graph.matching.traced import Run, TracedBody, assign_places
 from fqgview.graph.matching.voice_runs import VoiceRuns
 from fqgview.graph.matching.word_index import WordIndex
 from fqgview.graph.model import Alteration
+from fqgview.graph.ordering import cited_ids
 from fqgview.graph.recovery import new_stretches, recover
 from fqgview.graph.zone_corrections import correct_zones
+from fqgview.mail.people import same_person
 from fqgview.quoting.lines import BOILERPLATE, OWN, SAID, Origin, Zone, label
 from fqgview.quoting.zones.zoning import label_zones
 
@@ -95,6 +97,7 @@ class Tracer:
         # Most voices are all one message's words, and then nobody need be looked up by name.
         is_plain = is_verbatim and len(votes) == 1 and fits(next(iter(votes)), stated)
         named = [] if is_plain else self._named_by(stated)
+        named = [draft for draft in named if not self._is_other_absent(draft, voice)]
         origin = identify(stated, self._eligible(votes, voice, lines), size, expected, named)
         if not is_verbatim:
             near = [d for d in (origin, *named[:3], *self._nearby(stated)) if d and fits(d, stated)]
@@ -103,6 +106,8 @@ class Tracer:
             votes = matcher.votes(lines)
             origin = origin or identify(stated, self._eligible(votes, voice, lines), size, expected, named)
             is_verbatim = matcher.is_verbatim(lines)
+        if votes and not (origin or is_verbatim) and self._only_resembles(voice, votes.most_common(1)[0][0]):
+            assign_places(lines, [None] * sum(len(line.words) for line in lines))
         if origin and origin.is_present and len(votes) > 1:
             matcher.prefer(runs, origin)
         origin = origin and self._speakers.recovered_for_stub.get(origin, origin)
@@ -133,6 +138,20 @@ class Tracer:
             draft for origin, draft in origins if origin and origin.dates and origin.dates != claim.dates
         }
         return [draft for draft in self._speakers.named_by(claim) if not (claim.dates and draft in others)]
+
+    def _is_other_absent(self, draft: Draft, voice: int) -> bool:
+        """Whether the reply headers rule out a recovered message, as for two patches sent in one minute."""
+        if voice != self._direct or not self._missing_parent:
+            return False
+        ids = {id for id, known in self._speakers.by_missing_id.items() if known is draft}
+        return bool(ids) and ids.isdisjoint(cited_ids(self._message))
+
+    def _only_resembles(self, voice: int, draft: Draft) -> bool:
+        """Whether the voice is another message that reuses the draft's words, as a monthly order does."""
+        stated = self._body.voices[voice].origin
+        if not (stated and stated.author and draft.author and same_person(draft.author, stated.author)):
+            return False
+        return self._is_other_absent(draft, voice) or bool(stated.subject and not fits(draft, stated))
 
     def _keep_hop(self, voice: int) -> None:
         """Somebody who passed a message on without a word still had a part in the conversation."""
@@ -174,12 +193,15 @@ class Tracer:
                 self.matcher.match(run)
 
     def _eligible(self, votes: Counter[Draft], voice: int, lines: Run) -> Counter[Draft]:
-        """The votes, less those for a message that this voice quotes in turn and only echoes."""
+        """The votes, less those for a message that this voice only echoes."""
         votes = votes.copy()
         size = sum(len(line.words) for line in lines)
         for deeper, speaker in self.speaker_of.items():
             if deeper != OWN and self._body.voices[deeper].above == voice and votes[speaker] < 0.8 * size:
                 del votes[speaker]
+        for draft, count in votes.most_common(3):
+            if 2 * count < size and self._is_other_absent(draft, voice):
+                del votes[draft]
         return votes
 
     def _most_quoted(self, lines: Run) -> Draft | None:
@@ -234,7 +256,8 @@ class Tracer:
         """Give the quoter the prefixed lines that quote no message."""
         voices = self._body.voices
         above = voices[voice].above
-        while above != OWN and not (self._runs[above] or voices[above].origin):  # As under ">> Heading".
+        # A level is skipped in ">> Heading", or where a log marks a line with ">>".
+        while above != OWN and not (voices[above].origin or self._runs.borders(voice, above)):
             above = voices[above].above
         replies = is_reply(self._body, above, self._message)
         quotes_elsewhere = any(other.above == above and other.origin for other in voices[1:])

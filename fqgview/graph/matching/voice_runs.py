@@ -94,6 +94,10 @@ class VoiceRuns:
             below if below and below.voice == voice else None,
         )
 
+    def borders(self, voice: int, other: int) -> bool:
+        """Whether some run of the voice stands next to a line of the other."""
+        return any(any(self.neighbours(run, other)) for run in self[voice])
+
     def substitute(self, voice: int, runs: list[Run]) -> None:
         """Put new records in the place of the voice's runs."""
         lines, start = self._body.lines, 0
