@@ -147,7 +147,7 @@ def exports(watch, view, chronology, file):
     for format in *installed_formats()[0], *printing.PAINTED:
         job = partial(printing.write, format, shown.get(format.content, digest), file)
         watch.time(
-            f"export: {format.content} as {format.name}", partial(view.jobs.run, "", job, lambda _: None)
+            f"export: {format.content} as {format.name}", partial(view.status.run, "", job, lambda _: None)
         )
 
 

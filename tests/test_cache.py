@@ -17,7 +17,7 @@ from fqgview.present import timeline
 from fqgview.present.chronology import in_date_order
 from fqgview.services import analysing
 from fqgview.services.cache import CachedConversation
-from fqgview.services.exporting import ExportedChronology, chronology_entries
+from fqgview.services.exporting import ExportedChronology
 from fqgview.services.searching import every_match
 from fqgview.services.timeline import packed_entries, stamps
 
@@ -46,6 +46,11 @@ def work(monkeypatch):
 
 def chronology(library):
     return ExportedChronology(tuple(library.roots), library.search(), Options(), "after:1990")
+
+
+def chronology_entries(exported):
+    packed, problems = packed_entries(exported, exported.ids)
+    return [entry.unpacked() for entry in packed], problems
 
 
 def test_the_views_the_list_the_digest_and_the_chronology_share_one_analysis(library, work):

@@ -1,4 +1,4 @@
-"""The commands. Each returns its exit status."""
+"""The commands. One that fails raises FqgviewError."""
 
 import os
 import signal
@@ -12,12 +12,12 @@ from fqgview.errors import FqgviewError
 from fqgview.text.display import counted
 
 
-def _window(options: Namespace) -> int:
+def _window(options: Namespace) -> None:
     if options.version:
         from importlib.metadata import version
 
         print(f"fqgview {version('fqgview')}")
-        return 0
+        return
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for the next event.
     with mail_paths(options) as paths:
         # Qt would abort the process.
@@ -27,26 +27,25 @@ def _window(options: Namespace) -> int:
             raise FqgviewError("there is no display to open a window on; `fqgview export` needs none")
         from fqgview.gui.app import run
 
-        return run(paths, options.message_id or piped_message_id(paths))
+        run(paths, options.message_id or piped_message_id(paths))
 
 
-def _index(options: Namespace) -> int:
+def _index(options: Namespace) -> None:
     from fqgview.services.synchronising import synchronise
 
     with indexed(options) as library:
         synchronise(library)
         messages, conversations = library.counts()
     print(f"{counted(messages, 'message')} in {counted(conversations, 'conversation')}")
-    return 0
 
 
-def _export(options: Namespace) -> int:
+def _export(options: Namespace) -> None:
     from fqgview.cli.exporting import export
 
-    return export(options)
+    export(options)
 
 
-def _forget(options: Namespace) -> int:
+def _forget(options: Namespace) -> None:
     from fqgview.gui.common.settings import settings
     from fqgview.services.forgetting import forget, losses, marks_at
 
@@ -60,10 +59,9 @@ def _forget(options: Namespace) -> int:
         if not forget((path,), marks):
             say(f"{path} has no index")
     settings().drop_recent(options.paths)
-    return 0
 
 
-def _plugins(_: Namespace) -> int:
+def _plugins(_: Namespace) -> None:
     from fqgview import plugins
     from fqgview.text.display import one_line
 
@@ -75,18 +73,16 @@ def _plugins(_: Namespace) -> int:
             except plugins.PluginError as error:
                 about = f"BROKEN: {error}"
             print(f"  {name:11} {one_line(about)}".rstrip())
-    return 0
 
 
-def _train(options: Namespace) -> int:
+def _train(options: Namespace) -> None:
     from fqgview.evaluate.train import train
 
     print(*train(options.corpus, options.output), sep="\n")
-    return 0
 
 
-def _evaluate(options: Namespace) -> int:
-    from fqgview.cli.close_reading import language_model
+def _evaluate(options: Namespace) -> None:
+    from fqgview.cli.exporting import language_model
     from fqgview.evaluate.measure_model import report_model
     from fqgview.evaluate.report import evaluate
 
@@ -95,17 +91,15 @@ def _evaluate(options: Namespace) -> int:
     else:
         report = evaluate(options.corpus, options.plot)
     sys.stdout.buffer.write(report.encode())
-    return 0
 
 
-def _desktop_entry(_: Namespace) -> int:
+def _desktop_entry(_: Namespace) -> None:
     from fqgview.gui.desktop import install_desktop_entry
 
     print(install_desktop_entry())
-    return 0
 
 
-COMMANDS: dict[str, Callable[[Namespace], int]] = {
+COMMANDS: dict[str, Callable[[Namespace], None]] = {
     "window": _window,
     "index": _index,
     "export": _export,

@@ -1,4 +1,4 @@
-"""The export command."""
+"""The export command, with the options --llm and --llm-model that `evaluate` has too."""
 
 import sys
 from argparse import Namespace
@@ -11,9 +11,9 @@ from typing import Any
 from fqgview import plugins
 from fqgview.analysis.length import Length
 from fqgview.analysis.model import Options
-from fqgview.cli.close_reading import language_model, read_closely_if_asked
 from fqgview.cli.inputs import indexed
 from fqgview.cli.terminal import say, status_line
+from fqgview.closereading.address import LanguageModel
 from fqgview.errors import FqgviewError
 from fqgview.export.formats import COMPLETE_FORMAT, ExportFormat, describe, render
 from fqgview.export.protocol import Content
@@ -21,12 +21,13 @@ from fqgview.library.library import Library
 from fqgview.library.model import Conversation
 from fqgview.library.search.query import Property, parse
 from fqgview.mail.stores.reader import refuse_to_overwrite_mail
-from fqgview.present.chronology_choice import chronicle
+from fqgview.present.chronology import chronicle
 from fqgview.present.selection import Selection
 from fqgview.processes import cores
 from fqgview.services.analysing import with_marks
 from fqgview.services.batch import for_each
 from fqgview.services.cache import CachedConversation
+from fqgview.services.close_reading import ReadingStep, read_closely
 from fqgview.services.exporting import Surroundings, as_chosen, problems_of
 from fqgview.services.notes import notes_without_mail
 from fqgview.services.searching import every_match, unread_notes
@@ -73,7 +74,7 @@ class _ExportRequest:
         return result, problems_of(selection)
 
 
-def export(arguments: Namespace) -> int:
+def export(arguments: Namespace) -> None:
     length, options, format = Length.parse(arguments.length), _options(arguments), describe(arguments.format)
     output: Path | None = arguments.output
     language_model(arguments)  # It refuses a bad address before any work is done.
@@ -94,7 +95,25 @@ def export(arguments: Namespace) -> int:
             file.writelines(map(str.encode, pieces))
     for note in damage_notes():
         say(note)
-    return 0
+
+
+def language_model(arguments: Namespace) -> LanguageModel | None:
+    if arguments.llm is None and arguments.llm_model:
+        raise FqgviewError("--llm-model needs --llm, with the address of the model's server")
+    return None if arguments.llm is None else LanguageModel(arguments.llm, arguments.llm_model)
+
+
+def read_closely_if_asked(arguments: Namespace, library: Library, ids: Sequence[str]) -> None:
+    if ids and (model := language_model(arguments)):
+        with status_line() as show:
+
+            def report(step: ReadingStep) -> None:
+                if step.status:
+                    show(step.status)
+                if step.problem:
+                    say(step.problem)
+
+            read_closely(library, ids, model, report)
 
 
 def _options(arguments: Namespace) -> Options:

@@ -40,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     sys.unraisablehook = _pass_on_interrupt
     try:
         options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
-        status = COMMANDS[options.command](options)
+        COMMANDS[options.command](options)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -51,4 +51,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (FqgviewError, OSError) as error:
         say(str(error))
         return 1
-    return status
+    return 0

@@ -80,7 +80,7 @@ def outline_sections(selection: Selection) -> Iterator[Section]:
     """The summary: as the brief's story or, in a short conversation, message by message."""
     if not (story := selection.story):
         gaps = selection.after_gaps(selection.selected)
-        passages = (Quotation(post, own, gaps) for post, own in selection.summary())
+        passages = (Quotation(post, own, gaps) for post, own in selection.by_post(selection.selected))
         yield Section("Summary" * selection.whole_thread, passages=tuple(passages))
         return
     yield Section(one_line(story.title))

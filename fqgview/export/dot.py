@@ -45,7 +45,7 @@ def _statements(selection: Selection, prefix: str) -> Iterator[str]:
 
 
 def _node(selection: Selection, fragment: Fragment) -> str:
-    post, topic = selection.graph.posts[fragment.post], selection.topic_of(fragment)
+    post, topic = selection.graph.posts[fragment.post], selection.analysis.fragment_topic(fragment)
     text = wording.short_line(selection.shown_text(fragment), 90)
     lines = [wording.clipped(wording.author_name(post), 32), *textwrap.wrap(text, 32)]
     if fragment.hidden:

@@ -54,7 +54,7 @@ def _elements(selection: Selection, prefix: str) -> Iterator[str]:
     graph = selection.graph
     subject = wording.clipped(wording.subject_of(graph), 200)
     for fragment in graph.fragments:
-        post, topic = graph.posts[fragment.post], selection.topic_of(fragment)
+        post, topic = graph.posts[fragment.post], selection.analysis.fragment_topic(fragment)
         text = selection.shown_text(fragment)
         data = _data(
             conversation=graph.id,

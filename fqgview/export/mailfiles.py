@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -34,17 +34,15 @@ class PatchMail(NamedTuple):
     missing: list[int]
 
 
-def mbox(messages: Iterable[tuple[Message, bytes]], *, for_git: bool = False) -> bytes:
-    """In the mboxrd variant, from each message and its source."""
-    escaped, parts = _STAMPED_FROM_LINE if for_git else _FROM_LINE, []
-    for message, source in messages:
-        if source.partition(b"\n")[0].endswith(b"\r"):
-            source = source.replace(b"\r\n", b"\n")
-        address = message.sender.address if message.sender else ""
-        sender = address if address.isascii() and is_address(address) else "MAILER-DAEMON"
-        stamp = time.asctime(message.date.utctimetuple() if message.date else time.gmtime(0))
-        parts += [f"From {sender} {stamp}\n".encode(), escaped.sub(b">", source).removesuffix(b"\n"), b"\n\n"]
-    return b"".join(parts)
+def mbox_entry(message: Message, source: bytes, *, for_git: bool) -> bytes:
+    """In the mboxrd variant."""
+    if source.partition(b"\n")[0].endswith(b"\r"):
+        source = source.replace(b"\r\n", b"\n")
+    address = message.sender.address if message.sender else ""
+    sender = address if address.isascii() and is_address(address) else "MAILER-DAEMON"
+    stamp = time.asctime(message.date.utctimetuple() if message.date else time.gmtime(0))
+    escaped = (_STAMPED_FROM_LINE if for_git else _FROM_LINE).sub(b">", source)
+    return f"From {sender} {stamp}\n".encode() + escaped.removesuffix(b"\n") + b"\n\n"
 
 
 def latest_series(analysis: Analysis) -> PatchMail:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 from fqgview.export.document import Quotation, in_sequence, overview, sections
 from fqgview.export.protocol import Content
-from fqgview.graph.model import Sentence
 from fqgview.present import wording
 from fqgview.present.selection import GAP, Selection
 from fqgview.text.display import one_line, printable
@@ -41,17 +40,15 @@ def _blocks(selection: Selection) -> Iterator[str]:
         for passage in section.passages:
             circumstances = _text(wording.circumstances(graph, passage.post))
             name = "↳ " * passage.depth + f"**{_text(wording.author_name(passage.post))}**"
-            yield wording.dotted(name, circumstances) + _references(selection, passage.sentences)
+            yield (
+                wording.dotted(name, circumstances) + rf" \[{selection.source_numbers[passage.post.index]}\]"
+            )
             yield from _noted(selection, passage)
         if section.patches:
             yield "\n".join(f"- **{_text(heading)}:** {_text(text)}" for heading, text in section.patches)
     if sources := selection.sources():
         yield "## Sources"
         yield "\n".join(f"{number}. {_text(citation.line())}" for number, citation in sources)
-
-
-def _references(selection: Selection, sentences: Iterable[Sentence]) -> str:
-    return "".join(rf" \[{number}\]" for number in selection.references(sentences))
 
 
 def _noted(selection: Selection, passage: Quotation) -> Iterator[str]:

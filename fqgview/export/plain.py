@@ -30,8 +30,8 @@ def summary_text(selection: Selection, *, cited: bool = False) -> str:
     for section in sections(selection):
         lines += ["", section.heading] if section.heading else []
         for post, sentences, after_gaps, depth in section.passages:
-            references = "".join(f" [{number}]" for number in selection.references(sentences))
-            lines += ["", "↳ " * depth + wording.byline(graph, post) + references * cited]
+            byline = wording.dotted(wording.author_name(post), wording.circumstances(graph, post))
+            lines += ["", "↳ " * depth + byline + f" [{selection.source_numbers[post.index]}]" * cited]
             for sentence in sentences:
                 own = _sentence_lines(sentence, sentence.index in after_gaps, notes.get(sentence.index, ""))
                 lines += (textwrap.indent(line, "  " * depth) for line in own)

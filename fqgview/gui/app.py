@@ -14,14 +14,14 @@ from fqgview.gui.shell.window import MainWindow
 from fqgview.paths import resource
 
 
-def run(paths: Sequence[Path], message_id: str | None = None) -> int:
+def run(paths: Sequence[Path], message_id: str | None = None) -> None:
     application = QApplication(["fqgview"])
     prepare(application)
     window = MainWindow()
     sys.excepthook = window.report_exception
     window.start(paths, message_id)
     try:
-        return application.exec()
+        application.exec()
     finally:
         window.stop_work()
 

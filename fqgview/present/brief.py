@@ -75,11 +75,6 @@ def outline(
     return BriefOutline(title, tuple(parts), excerpts) if parts else None
 
 
-def ask_and_ending(analysis: Analysis) -> tuple[int | None, int | None]:
-    """The sentence that says what the thread is about, and the one that settles it, if any does."""
-    return next(iter(analysis.understanding.asks), None), analysis.understanding.ending
-
-
 def preview(analysis: Analysis) -> str:
     """What the list shows of a conversation: the sentence that ends it, its last word, or else its ask."""
     graph = analysis.graph
@@ -87,9 +82,8 @@ def preview(analysis: Analysis) -> str:
         return ""
     post = graph.post_of(graph.sentences[number])
     following = (graph.sentences[other] for other in sorted(with_context(analysis, number)) if other > number)
-    text = joined(
-        [graph.sentences[number], *(sentence for sentence in following if sentence.kind == "prose")]
-    )
+    said = [graph.sentences[number], *(sentence for sentence in following if sentence.kind == "prose")]
+    text = "".join(gap + shortened(sentence) for gap, sentence in with_gaps(said))
     return short_line(f"{credit(post)}: {text}" if post.recovered or len(graph.posts) > 1 else text, 400)
 
 
@@ -110,10 +104,6 @@ def with_gaps(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Sentence]]:
     for number, sentence in enumerate(sentences):
         follows = sentence.index == sentences[number - 1].index + 1
         yield "" if number == 0 else " " if follows else " […] ", sentence
-
-
-def joined(sentences: Sequence[Sentence]) -> str:
-    return "".join(gap + shortened(sentence) for gap, sentence in with_gaps(sentences))
 
 
 def _statement(analysis: Analysis, excerpt: Excerpt) -> Statement:

@@ -1,12 +1,13 @@
 """The messages that match a search, across conversations and in the order in which they were written."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from fqgview.graph.model import Post, Sentence
-from fqgview.library.search.query import parse
+from fqgview.library.search.hits import Circumstances, PostMatcher, locate
+from fqgview.library.search.query import Property, Query, parse
 from fqgview.present import matches, wording
 from fqgview.present.citation import Citation, cite
 from fqgview.present.clocks import Doubt, Moment, post_moments
@@ -58,6 +59,56 @@ class ChronologyEntry:
         return f"{utc:%Y-%m-%d %H:%M} UTC", doubt
 
 
+def chronicle(summary: Selection, query: Query, known: Circumstances) -> Selection:
+    """Selects the pinned and noted sentences, and for each matching message those with a word of the query.
+
+    A message that has neither, because it matches by its header, shows its part of the summary, or else its
+    best sentence. A dropped sentence is left out, and with it a message that matched by nothing else.
+    """
+    graph = summary.graph
+    marked = summary.annotations.adjust(summary.annotations.notes)
+    if Property.WITHHELD in query.leaves():
+        marked |= summary.annotations.withheld
+    hits = frozenset(locate(query, graph) if query.terms("") else ())
+    matcher = post_matcher(summary, known)
+    matching = matcher.posts(query)
+    if words := query.telling_terms(graph.language):
+        # The index also finds words in quotes, which belong to the row of the message that is quoted.
+        own = [
+            p
+            for p in matching
+            if hits.intersection(graph.sentences_of(p)) or matcher.holds_outside_body(words, p)
+        ]
+        matching = own or matching
+    rank = {sentence: place for place, sentence in enumerate(summary.analysis.ranking)}
+    selected, wordless = set(marked), set()
+    asks_for_marks = not {Property.PIN, Property.NOTE, Property.WITHHELD}.isdisjoint(query.leaves())
+    for post in matching:
+        sentences = frozenset(graph.sentences_of(post))
+        kept = sentences - summary.annotations.dropped
+        if asks_for_marks and sentences & marked:
+            continue
+        if sentences & (hits | marked):
+            selected |= kept & hits
+        elif sentences:
+            selected.update(kept & summary.selected or sorted(kept, key=rank.__getitem__)[:1])
+        else:
+            wordless.add(post.index)
+    return replace(summary, selected=frozenset(selected), wordless=frozenset(wordless), with_brief=False)
+
+
+def post_matcher(selection: Selection, known: Circumstances) -> PostMatcher:
+    """It also knows the user's marks on the sentences, and when each post was written."""
+    annotations, graph = selection.annotations, selection.graph
+    marked = {
+        Property.NOTE: annotations.notes,
+        Property.PIN: annotations.pinned,
+        Property.WITHHELD: annotations.withheld,
+    }
+    moments = [moment.seconds for moment in post_moments(graph, selection.clocks)]
+    return PostMatcher(graph, replace(known, marked=marked, moments=moments))
+
+
 def entries(selection: Selection) -> list[ChronologyEntry]:
     """An entry for each message with a selected sentence, or for every message of a whole thread."""
     graph = selection.graph
@@ -107,13 +158,7 @@ def in_date_order(unordered: Iterable[ChronologyEntry]) -> list[ChronologyEntry]
     return sorted(_without_copies(unordered), key=lambda e: (e.moment.seconds, e.conversation, e.post))
 
 
-def overview(listed: Sequence[ChronologyEntry]) -> str:
-    recovered = sum(entry.citation.recovered for entry in listed)
-    pinned = sum(line.pinned for entry in listed for line in entry.lines)
-    return overview_of(len(listed), recovered, len({entry.conversation for entry in listed}), pinned)
-
-
-def overview_of(messages: int, recovered: int, conversations: int, pinned: int) -> str:
+def overview(messages: int, recovered: int, conversations: int, pinned: int) -> str:
     listed = counted(messages, "message") + (f", {recovered:,} of them recovered" if recovered else "")
     return dotted(listed, counted(conversations, "conversation"), f"{pinned:,} pinned" if pinned else "")
 

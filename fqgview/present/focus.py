@@ -34,7 +34,6 @@ class Focus:
     sentences: frozenset[int]
     posts: frozenset[int]
     context: frozenset[int] = frozenset()  # Fragments outside the focus that it answers.
-    is_branch: bool = False
 
 
 def resolve(
@@ -92,7 +91,6 @@ def _branch(graph: Graph, fragment: int) -> Focus:
         f"Branch through {author_name(graph.posts[graph.fragments[fragment].post])}",
         _sentences_of(graph, fragments),
         frozenset(graph.fragments[member].post for member in fragments),
-        is_branch=True,
     )
 
 

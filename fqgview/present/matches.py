@@ -1,4 +1,4 @@
-"""What a search matched inside one conversation. The list, the highlights and Find all match through here."""
+"""What a search matched inside one conversation. The list and the highlights both match through here."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,7 +8,7 @@ from itertools import islice
 from fqgview.graph.model import Graph, Post, Sentence
 from fqgview.library.model import Extras
 from fqgview.library.search.hits import admitted_posts, locate, names_posts
-from fqgview.library.search.patterns import literal_pattern, terms_pattern
+from fqgview.library.search.patterns import terms_pattern
 from fqgview.library.search.query import Query
 from fqgview.present.wording import credit, short_line
 
@@ -82,11 +82,6 @@ def pattern(query: Query, language: str = "en") -> re.Pattern[str] | None:
     """Matches the words that were searched for, in all the forms that the search finds."""
     words = query.telling_terms(language)
     return terms_pattern(words, language) if words else None
-
-
-def find_pattern(text: str) -> re.Pattern[str] | None:
-    """Matches what was typed into Find, whatever its case and accents."""
-    return literal_pattern(text)
 
 
 def _landing(query: Query, graph: Graph, found: Sequence[int]) -> int | None:

@@ -1,18 +1,16 @@
 """The row of the brief that gives the state of a patch series, and leads to its other versions."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
 from fqgview.analysis.patches.model import Comment, History, Remark, Series, Version, VersionPlace
-from fqgview.present.pages.inks import Ink, Inked
+from fqgview.present.formatted.text import Ink, Inked
 from fqgview.present.pages.rows import Command, CommandKind, Destination, Hotspot, Row, Style
 from fqgview.present.wording import day_text, dotted, short_line
 from fqgview.text.display import counted, printable
-
-Redirect = Callable[[Command], Command | Destination]
 
 _OF_QUOTED_LINES = {True: "quoted lines changed", False: "quoted lines unchanged"}
 
@@ -176,36 +174,31 @@ def _way_to_comment(place: VersionPlace, comment: Comment) -> Command | Destinat
     return Command(CommandKind.GO_TO_SENTENCE, comment.remark.sentence)
 
 
-def patch_row(line: PatchLine, redirect: Redirect) -> Row:
+def patch_row(line: PatchLine) -> Row:
     if not line.note:
-        return _row(line.heading, line.entries, line.separator, redirect)
+        return _row(line.heading, line.entries, line.separator)
     folded = [Row(Style.QUOTED, printable(line.changelog))] if line.changelog else []
-    folded += (_comment_row(comment, command, redirect) for comment, command in line.comments)
+    folded += (_comment_row(comment, command) for comment, command in line.comments)
     for row in folded:
         row.label, row.in_card = "", True
     return Row(Style.FOLD, line.heading, note=line.note, folded=tuple(folded))
 
 
-def _comment_row(comment: Comment, command: Command | Destination, redirect: Redirect) -> Row:
+def _comment_row(comment: Comment, command: Command | Destination) -> Row:
     quoted = "\n".join(f"> {short_line(line)}" for line in comment.quoted)
     entries = [Entry(short_line(comment.remark.text), command, quoted)]
     if comment.has_changed is not None:
-        entries.append(
-            Entry(
-                f"[{_OF_QUOTED_LINES[comment.has_changed]}]".replace(" ", "\xa0"), command, quoted, Ink.REMARK
-            )
-        )
-    return _row(short_line(comment.remark.writer, 60), entries, " ", redirect)
+        verdict = f"[{_OF_QUOTED_LINES[comment.has_changed]}]".replace(" ", "\xa0")
+        entries.append(Entry(verdict, command, quoted, Ink.REMARK))
+    return _row(short_line(comment.remark.writer, 60), entries, " ")
 
 
-def _row(heading: str, entries: Iterable[Entry], separator: str, redirect: Redirect) -> Row:
+def _row(heading: str, entries: Iterable[Entry], separator: str) -> Row:
     row = Row(Style.PROSE, f"{heading}: ", inks=(Inked(0, len(heading) + 1, Ink.NAME),))
     for text, command, tip, ink in entries:
         row.text += separator if row.hotspots else ""
         start, end = len(row.text), len(row.text) + len(text)
-        row.hotspots += (
-            Hotspot(start, end, redirect(command) if isinstance(command, Command) else command, tip),
-        )
+        row.hotspots += (Hotspot(start, end, command, tip),)
         row.inks += (Inked(start, end, ink),) if ink else ()
         row.text += text
     return row

@@ -19,8 +19,6 @@ from fqgview.userdata.annotations import UNMARKED, Annotations
 
 GAP = "[…]"  # Stands for sentences that are left out.
 
-Passages = list[tuple[Post, list[Sentence]]]
-
 
 @dataclass(frozen=True)
 class Selection:
@@ -86,10 +84,7 @@ class Selection:
         """The numbers of the sources that these sentences come from."""
         return sorted({self.source_numbers[self.graph.post_of(sentence).index] for sentence in sentences})
 
-    def summary(self) -> Passages:
-        return self.by_post(self.selected)
-
-    def by_post(self, sentences: Iterable[int]) -> Passages:
+    def by_post(self, sentences: Iterable[int]) -> list[tuple[Post, list[Sentence]]]:
         """The sentences in reading order, under the post that each comes from."""
         by_post: dict[int, list[Sentence]] = {}
         for index in sorted(sentences):
@@ -114,6 +109,3 @@ class Selection:
 
     def in_summary(self, fragment: Fragment) -> bool:
         return not self.selected.isdisjoint(fragment.sentences)
-
-    def topic_of(self, fragment: Fragment) -> int | None:
-        return self.analysis.fragment_topic(fragment)

@@ -1,71 +1,40 @@
 """A conversation with all that the window needs to show it, prepared in a worker."""
 
-from dataclasses import dataclass
-
 from fqgview.analysis.length import word_counts
 from fqgview.analysis.model import Analysis
-from fqgview.graph.model import Graph
 from fqgview.present.graph.tree import PostTree
 from fqgview.present.matches import Hits
 from fqgview.present.pages.branches import Branches
-from fqgview.present.pages.rows import Row
 from fqgview.present.pages.summary import SummaryPage
 from fqgview.present.pages.thread import thread_cards
-from fqgview.userdata.annotations import UNMARKED, Annotations, message_keys
+from fqgview.userdata.anchors import sentence_anchors
+from fqgview.userdata.annotations import Annotations, message_keys
 from fqgview.userdata.positions import ScrollPosition
-from fqgview.userdata.topic_edits import TopicEdits, sentence_anchors
+from fqgview.userdata.topic_edits import TopicEdits
 
 
-@dataclass(frozen=True)
 class PreparedThread:
     """An analysis with its pages and the user's data about it."""
 
-    analysis: Analysis  # Before the user's edits.
-    revision: str
-    edits: TopicEdits
-    unread: frozenset[str]  # Message keys.
-    hits: Hits
-    tree: PostTree
-    cards: list[list[Row]]  # By post.
-    branches: Branches
-    summary_page: SummaryPage
-    anchors: tuple[str, ...]
-    words: tuple[int, ...]
-    left_at: ScrollPosition | None
-    annotations: Annotations
-
-    @classmethod
-    def prepare(
-        cls,
+    def __init__(
+        self,
         analysis: Analysis,
         revision: str,
         edits: TopicEdits,
         unread: frozenset[str],
         hits: Hits,
-        left_at: ScrollPosition | None = None,
-        annotations: Annotations = UNMARKED,
-    ) -> "PreparedThread":
-        graph = analysis.graph
-        return cls(
-            analysis,
-            revision,
-            edits,
-            unread,
-            hits,
-            PostTree.of(graph),
-            thread_cards(graph),
-            Branches(graph),
-            SummaryPage(graph),
-            sentence_anchors(graph),
-            word_counts(graph),
-            left_at,
-            annotations,
-        )
-
-    @property
-    def graph(self) -> Graph:
-        return self.analysis.graph
-
-    @property
-    def keys(self) -> list[str]:
-        return message_keys(self.graph)
+        left_at: ScrollPosition | None,
+        annotations: Annotations,
+    ) -> None:
+        self.analysis = analysis  # Before the user's edits.
+        self.graph = graph = analysis.graph
+        self.revision, self.hits = revision, hits
+        self.edits, self.annotations, self.left_at = edits, annotations, left_at
+        self.keys = message_keys(graph)
+        self.unread = unread  # Some of those keys.
+        self.tree = PostTree.of(graph)
+        self.cards = thread_cards(graph)  # By post.
+        self.branches = Branches(graph)
+        self.summary_page = SummaryPage(graph)
+        self.anchors = sentence_anchors(graph)
+        self.words = word_counts(graph)

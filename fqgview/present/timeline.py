@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 from zlib import crc32
 
-from fqgview.present.chronology import ChronologyEntry, in_date_order, overview_of
+from fqgview.present.chronology import ChronologyEntry, in_date_order, overview
 from fqgview.present.wording import day_text
 
 PAGE = 400  # Messages.
@@ -65,7 +65,7 @@ class Timeline:
     def overview(self) -> str:
         listed = self.listed
         recovered, pinned = (sum(map(attrgetter(count), listed)) for count in ("is_recovered", "pinned"))
-        return overview_of(len(listed), recovered, len(set(map(attrgetter("conversation"), listed))), pinned)
+        return overview(len(listed), recovered, len(set(map(attrgetter("conversation"), listed))), pinned)
 
     def page(self, number: int) -> list[PackedEntry]:
         return self.listed[number * PAGE : (number + 1) * PAGE]

@@ -15,6 +15,10 @@ def dotted(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def clipped(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
@@ -74,9 +78,8 @@ def provenance(graph: Graph, post: Post) -> str:
 
 def recovery_note(graph: Graph, post: Post) -> str:
     """The provenance, with the hour that `time_text` leaves out."""
-    note = provenance(graph, post)
     has_loose_hour = post.date and not post.date.tzinfo and post.date.time() != time()
-    return dotted(note[:1].upper() + note[1:], f"dated {post.date:%H:%M}" if has_loose_hour else "")
+    return dotted(capitalised(provenance(graph, post)), f"dated {post.date:%H:%M}" if has_loose_hour else "")
 
 
 def caution(graph: Graph, post: Post) -> str:
@@ -85,20 +88,9 @@ def caution(graph: Graph, post: Post) -> str:
     return f"may include answers by {others}" if others else ""
 
 
-def inline_answers_note(graph: Graph, post: Post) -> str:
-    """The caution in full."""
-    who = authors(graph, post.may_hold_answers_of)
-    warning = "announced answers inside this text, which cannot be told apart. Some of it may be theirs."
-    return f"{who} {warning}" if who else ""
-
-
 def circumstances(graph: Graph, post: Post) -> str:
     """When a post was written and, if it is recovered, on whose quote it rests."""
     return dotted(date_text(post.date) if post.date else "", provenance(graph, post), caution(graph, post))
-
-
-def byline(graph: Graph, post: Post) -> str:
-    return dotted(author_name(post), circumstances(graph, post))
 
 
 def date_text(date: datetime | None) -> str:

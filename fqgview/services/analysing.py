@@ -20,10 +20,11 @@ from fqgview.services.overlays import requests_for
 from fqgview.services.serving import Paths, open_library
 from fqgview.services.versions import with_history
 from fqgview.userdata import store
+from fqgview.userdata.anchors import sentence_anchors
 from fqgview.userdata.annotations import SENTENCE_KINDS, Annotations
 from fqgview.userdata.flags import FlagMarks
 from fqgview.userdata.positions import saved_position
-from fqgview.userdata.topic_edits import TopicEdits, apply_edits, carry_names, sentence_anchors
+from fqgview.userdata.topic_edits import TopicEdits, apply_edits, carry_names
 
 
 def preload_engine() -> None:
@@ -64,7 +65,7 @@ def open_thread(
         hits = replace(
             hits, landing=request.sentence if request else _first_marked(parse(query), annotations)
         )
-    return PreparedThread.prepare(
+    return PreparedThread(
         analysis, conversation.revision, edits, unread_keys(conversation), hits, left_at, annotations
     )
 

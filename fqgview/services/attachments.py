@@ -3,13 +3,25 @@
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from fqgview import limits
+from fqgview.mail import attachments
+from fqgview.mail.decode.charsets import to_text
+from fqgview.mail.file_types import file_name, require_openable
 from fqgview.mail.message import Attachment, Message
-from fqgview.present.pages.rows import Row, Style, pieces
+from fqgview.present.formatted.blocks import code_block
+from fqgview.present.formatted.text import FormattedText
+from fqgview.present.pages.rows import Row, Style, pieces, text_row
 from fqgview.services.serving import Paths, open_library
+from fqgview.text.display import printable
+
+
+def without_text(message: Message) -> Message:
+    """Enough to find it and its attachments by, and quick to send to a worker."""
+    return replace(message, body="", spans=(), unseen="")
 
 
 def attachment_bytes(paths: Paths, message: Message, number: int) -> bytes:
@@ -21,21 +33,13 @@ def attachment_bytes(paths: Paths, message: Message, number: int) -> bytes:
 
 def text_preview(paths: Paths, message: Message, number: int) -> list[Row]:
     """The beginning of the file as plain text, whatever markup it holds."""
-    from fqgview.mail.decode.charsets import to_text
-    from fqgview.present.formatted.code import code_block
-    from fqgview.present.formatted.text import FormattedText
-    from fqgview.present.pages.rows import text_row
-    from fqgview.text.display import printable
-
     content = attachment_bytes(paths, message, number)
-    kept = (
-        content
-        if len(content) <= limits.PREVIEW_BYTES
-        else content[: limits.PREVIEW_BYTES].rpartition(b"\n")[0]
-    )
-    text = printable(to_text(kept or content[: limits.PREVIEW_BYTES], "")).rstrip()
+    start, is_cut = content[: limits.PREVIEW_BYTES], len(content) > limits.PREVIEW_BYTES
+    if is_cut:
+        start = start.rpartition(b"\n")[0] or start
+    text = printable(to_text(start, "")).rstrip()
     rows = list(pieces(text_row(Style.CODE, code_block(FormattedText(text)).text)))
-    if len(content) > limits.PREVIEW_BYTES:
+    if is_cut:
         rows.append(Row(Style.NOTE, "This is only the beginning. Save the file to read the rest."))
     return rows
 
@@ -46,8 +50,6 @@ def save_attachment(paths: Paths, message: Message, number: int, folder: Path) -
 
 def copy_to_open(paths: Paths, message: Message, number: int, folder: Path) -> Path:
     """Write a copy that only the user can read, and that cannot be run. What could run is refused."""
-    from fqgview.mail.file_types import require_openable
-
     attachment, content = message.attachments[number], attachment_bytes(paths, message, number)
     require_openable(attachment, content)
     file = _write(attachment, content, folder)
@@ -56,8 +58,6 @@ def copy_to_open(paths: Paths, message: Message, number: int, folder: Path) -> P
 
 
 def _write(attachment: Attachment, content: bytes, folder: Path) -> Path:
-    from fqgview.mail import attachments
-    from fqgview.mail.file_types import file_name
 
     file = attachments.save_attachment(folder, file_name(attachment), content)
     _label_as_foreign(file, sys.platform)

@@ -9,12 +9,13 @@ from fqgview.analysis.model import Analysis, Options
 from fqgview.errors import FqgviewError
 from fqgview.export.formats import ExportFormat, describe, render
 from fqgview.export.handing_over import handed_over
+from fqgview.export.plain import chronology_text, summary_text
 from fqgview.export.protocol import Content
 from fqgview.library.model import RequestRow
+from fqgview.library.search.hits import Circumstances
 from fqgview.library.search.query import ABOUT_ME, parse
 from fqgview.plugins import Kind, PluginError, installed
-from fqgview.present.chronology import ChronologyEntry, entries, in_date_order
-from fqgview.present.chronology_choice import UserFacts, chronicle
+from fqgview.present.chronology import chronicle, entries, in_date_order
 from fqgview.present.clocks import NO_CLOCKS, ClockReading, Clocks, clock_readings
 from fqgview.present.matches import matching
 from fqgview.present.pages.digest import digest_summary, request_passage
@@ -87,9 +88,7 @@ class Surroundings:
     own_addresses: Sequence[str]
     clocks: Clocks
     has_marks: bool  # On any sentence.
-    requests: Mapping[str, RequestRow] = field(
-        default_factory=dict
-    )  # By revision, those that the query asks for.
+    requests: Mapping[str, RequestRow] = field(default_factory=dict)  # By revision, those asked for.
 
     @classmethod
     def of(cls, library: "Library", query: str, content: Content) -> "Surroundings":
@@ -107,8 +106,8 @@ class Surroundings:
         annotations = annotations_of(analysis.graph) if self.has_marks else UNMARKED
         return Selection(analysis, frozenset(), query=query, annotations=annotations, clocks=self.clocks)
 
-    def facts(self, conversation: CachedConversation) -> UserFacts:
-        return UserFacts(self.own_addresses, unread_keys(conversation), conversation.extras)
+    def facts(self, conversation: CachedConversation) -> Circumstances:
+        return Circumstances(self.own_addresses, unread_keys(conversation), conversation.extras)
 
 
 @dataclass(frozen=True)
@@ -188,17 +187,6 @@ class ExportedChronology(_ExportedList):
         return chronicle(marked, parse(self.query), around.facts(conversation))
 
 
-def chronology_entries(chronology: ExportedChronology) -> tuple[list[ChronologyEntry], list[str]]:
-    """For the window, and so with all the text. In no order, with what went wrong."""
-    found = []
-    for selection in chronology.selected(processes=0):
-        found += entries(selection)
-        chronology.problems.extend(
-            filter(None, (*selection.analysis.problems, selection.annotations.problem))
-        )
-    return found, chronology.problems
-
-
 def as_chosen(selection: Selection, paths: Paths, *, whole_thread: bool, private: bool) -> Selection:
     """With the user's choices for the whole export."""
     roots = tuple(sorted(path.expanduser().resolve() for path in paths))  # An outer folder comes first.
@@ -228,11 +216,9 @@ def _clock_readings(conversation: CachedConversation) -> list[ClockReading]:
     if others:
         return list(clock_readings(conversation.graph))
     # A lone message quotes none that is present, so its graph is not needed.
-    return (
-        [ClockReading(first.sender, first.date, None)]
-        if first.sender and first.date and first.date.tzinfo
-        else []
-    )
+    if first.sender and first.date and first.date.tzinfo:
+        return [ClockReading(first.sender, first.date, None)]
+    return []
 
 
 def installed_formats() -> tuple[list[ExportFormat], list[str]]:
@@ -248,8 +234,6 @@ def installed_formats() -> tuple[list[ExportFormat], list[str]]:
 
 def as_text(exported: Exported) -> tuple[str, list[str]]:
     """For the clipboard, and so without the list of sources."""
-    from fqgview.export.plain import chronology_text, summary_text
-
     selections = map(handed_over, exported)
     if exported.content is Content.CHRONOLOGY:
         listed = in_date_order(entry for selection in selections for entry in entries(selection))

@@ -8,6 +8,7 @@ from pathlib import Path
 from fqgview.errors import FqgviewError, Problem
 from fqgview.library.model import ConversationRow, Progress, Sort
 from fqgview.library.search.query import with_defaults
+from fqgview.mail.stores.installed import find_stores
 from fqgview.present.list_views import ListView
 from fqgview.processes import cores
 from fqgview.services.marking import all_tags
@@ -120,6 +121,4 @@ def follow(paths: Paths, id: str, keys: Sequence[str]) -> ConversationRow | None
 
 
 def installed_stores() -> list[tuple[str, Path]]:
-    from fqgview.mail.stores.installed import find_stores
-
     return [(found.label, found.path) for found in find_stores()]

@@ -11,7 +11,7 @@ from fqgview.errors import FqgviewError
 from fqgview.graph.model import Graph
 from fqgview.library.model import ConversationRow, Flag
 from fqgview.library.search.query import TagName
-from fqgview.services.overlays import marked_rows
+from fqgview.services.overlays import marked_rows, requests_for
 from fqgview.services.serving import Paths, open_library
 from fqgview.services.synchronising import follow_client, note_kin, regroup
 from fqgview.text.display import counted
@@ -24,6 +24,8 @@ from fqgview.userdata.topic_edits import TopicEdits
 
 if TYPE_CHECKING:
     from fqgview.library.library import Library
+
+_ANY_REQUEST = "is:asked OR is:waiting"
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +108,20 @@ def toggle_mute(paths: Paths, ids: Sequence[str]) -> Done:
     return perform(paths, f"Unmuted {_these(rows)}", change)
 
 
+def mark_done(paths: Paths, ids: Sequence[str], query: str) -> Done:
+    """The one that the list shows for each conversation. Where none is pending, reopens those done."""
+    with open_library(paths) as library:
+        rows = library.rows(ids)
+        revisions = [row.revision for row in rows]
+        pending = requests_for(library, revisions, _ANY_REQUEST) | requests_for(library, revisions, query)
+    if pending:
+        marks = tuple(UserMark.new(MarkKind.DONE, [request.message], paths) for request in pending.values())
+        return perform(paths, f"Marked {counted(len(marks), 'request')} as done", Change(marks))
+    if done := store.marks_on(_keys(rows), MarkKind.DONE):
+        return perform(paths, f"Reopened {counted(len(done), 'request')}", Change(removed=tuple(done)))
+    return Done("No request of yours or to you is pending here", Change())
+
+
 def common_tags(paths: Paths, ids: Sequence[str]) -> tuple[list[str], list[str]]:
     """The tags that all of these conversations have, and all tags."""
     with open_library(paths) as library:
@@ -154,13 +170,6 @@ def split(paths: Paths, keys: Sequence[str]) -> Done:
 def load(paths: Paths, file: Path) -> Done:
     undo = backup.load_marks(file)
     return _obeyed(paths, Done(f"Loaded {counted(len(undo.removed) + len(undo.flags), 'new mark')}", undo))
-
-
-def save(file: Path) -> None:
-    from fqgview.mail.stores.reader import refuse_to_overwrite_mail
-
-    refuse_to_overwrite_mail(file)
-    backup.save_marks(file)
 
 
 def _obeyed(paths: Paths, done: Done) -> Done:

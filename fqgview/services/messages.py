@@ -1,23 +1,23 @@
 """What is done with single messages: showing the source, saving, replying, finding the archive."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from fqgview.analysis.model import Analysis
-from fqgview.export.mailfiles import MailFile, incomplete, mbox
+from fqgview.export.mailfiles import MailFile, incomplete, mbox_entry
 from fqgview.export.protocol import Content
 from fqgview.graph.model import Graph, Post
 from fqgview.library.search.query import parse
 from fqgview.mail.message import Message
-from fqgview.present.chronology_choice import matching_posts
+from fqgview.present.chronology import post_matcher
 from fqgview.present.citation import quoting_message
 from fqgview.present.pages.message import sent_page, source_page
 from fqgview.present.pages.rows import Row
 from fqgview.processes import cores
+from fqgview.services.attachments import without_text
 from fqgview.services.batch import for_each
 from fqgview.services.cache import CachedConversation
 from fqgview.services.exporting import Surroundings
@@ -25,6 +25,7 @@ from fqgview.services.people import my_addresses
 from fqgview.services.serving import Paths, open_library
 from fqgview.text.display import counted
 from fqgview.userdata.annotations import Annotations
+from fqgview.userdata.backup import replacing
 from fqgview.userdata.withholding import holding_withheld
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def choose(
 ) -> ChosenMail:
     annotations.require_readable()
     secret = holding_withheld(graph, annotations)
-    bare = [replace(message, body="", unseen="", spans=()) for message in messages]
+    bare = list(map(without_text, messages))
     return ChosenMail(bare, sum(message.key in secret for message in messages), problems)
 
 
@@ -82,31 +83,22 @@ def choose_matching(paths: Paths, ids: Sequence[str], query: str) -> ChosenMail:
 def _matching(query: str, around: Surroundings, conversation: CachedConversation) -> ChosenMail:
     graph = conversation.graph
     selection = around.marked(Analysis(graph, (), (), (), (), ()), query)
-    posts = matching_posts(selection, parse(query), around.facts(conversation))
+    posts = post_matcher(selection, around.facts(conversation)).posts(parse(query))
     found = filter(None, (post.message or quoting_message(graph, post) for post in posts))
     return choose(graph, selection.annotations, list({each.key: each for each in found}.values()), [])
 
 
 def save_mail(paths: Paths, messages: Sequence[Message], file: Path, kind: MailFile) -> list[str]:
-    """Returns what the file lacks. It gets its name only once it is whole."""
-    from fqgview.mail.stores.reader import refuse_to_overwrite_mail
-
-    refuse_to_overwrite_mail(file)
-    unfinished = file.with_name(f"{file.name}.part")
-    try:
-        with open_library(paths) as library, unfinished.open("wb") as output:
-            for message in messages:
-                source, for_git = library.raw(message), kind is MailFile.PATCHES
-                output.write(
-                    source if kind is MailFile.MESSAGE else mbox([(message, source)], for_git=for_git)
-                )
-        unfinished.replace(file)
-    finally:
-        unfinished.unlink(missing_ok=True)
-    lacking = len(incomplete(messages))
-    return (
-        [f"the saved copy of {counted(lacking, 'message')} lacks an attachment's content"] if lacking else []
-    )
+    """Returns what the file lacks."""
+    with replacing(file) as unfinished, open_library(paths) as library, unfinished.open("wb") as output:
+        for message in messages:
+            source = library.raw(message)
+            if kind is not MailFile.MESSAGE:
+                source = mbox_entry(message, source, for_git=kind is MailFile.PATCHES)
+            output.write(source)
+    if lacking := len(incomplete(messages)):
+        return [f"the saved copy of {counted(lacking, 'message')} lacks an attachment's content"]
+    return []
 
 
 def message_pages(paths: Paths, message: Message) -> tuple[list[Row], list[Row]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fqgview.errors import FqgviewError
+from fqgview.processes import exit_with_parent
 
 if TYPE_CHECKING:
     from fqgview.library.library import Library
@@ -30,8 +31,6 @@ class Failure:
 
 
 def serve(connection: Connection) -> None:
-    from fqgview.processes import exit_with_parent
-
     exit_with_parent()
     while True:
         try:

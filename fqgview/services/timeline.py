@@ -6,8 +6,9 @@ from dataclasses import replace
 from zlib import crc32
 
 from fqgview.errors import FqgviewError
+from fqgview.present.chronology import entries
 from fqgview.present.timeline import PackedEntry
-from fqgview.services.exporting import ExportedChronology, chronology_entries
+from fqgview.services.exporting import ExportedChronology
 from fqgview.services.overlays import marked_rows
 from fqgview.services.serving import Paths, open_library
 from fqgview.userdata import store
@@ -28,6 +29,11 @@ def stamps(paths: Paths, ids: Sequence[str]) -> dict[str, int]:
 
 
 def packed_entries(chronology: ExportedChronology, ids: Sequence[str]) -> tuple[list[PackedEntry], list[str]]:
-    """Those of these conversations, with what went wrong."""
-    entries, problems = chronology_entries(replace(chronology, ids=ids))
-    return list(map(PackedEntry.of, entries)), problems
+    """Those of these conversations, with all their text and in no order; and what went wrong."""
+    chronology, found = replace(chronology, ids=ids), list[PackedEntry]()
+    for selection in chronology.selected(processes=0):
+        found += map(PackedEntry.of, entries(selection))
+        chronology.problems.extend(
+            filter(None, (*selection.analysis.problems, selection.annotations.problem))
+        )
+    return found, chronology.problems

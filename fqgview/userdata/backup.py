@@ -1,6 +1,8 @@
 """Saves all the user's marks to a JSON file, and loads them from one."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -15,22 +17,32 @@ from fqgview.userdata.tables import VERSION
 _FORMAT = "fqgview marks"
 
 
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """A path to write to, which takes the file's place only once it is whole. Mail is never replaced."""
+    from fqgview.mail.stores.reader import refuse_to_overwrite_mail
+
+    refuse_to_overwrite_mail(file)
+    unfinished = file.with_name(f"{file.name}.part")
+    try:
+        yield unfinished
+        unfinished.replace(file)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
 def save_marks(file: Path) -> None:
-    """An earlier file of that name is replaced only once the new one is whole."""
+
     content = {
         "format": _FORMAT,
         "version": VERSION,
         "marks": list(map(asdict, store.marks_of(*MarkKind))),
         "flags": {flag: {name: m.is_set for name, m in store.flag_marks(flag).items()} for flag in Flag},
     }
-    unfinished = private_file(file.with_name(f"{file.name}.part"))
-    try:
+    text = json.dumps(content, indent=1, ensure_ascii=False)
+    with replacing(file) as unfinished:
         # The escapes that this gives a file name which is not UTF-8 are JSON's own.
-        text = json.dumps(content, indent=1, ensure_ascii=False)
-        unfinished.write_bytes(text.encode(errors="backslashreplace"))
-        unfinished.replace(file)
-    finally:
-        unfinished.unlink(missing_ok=True)
+        private_file(unfinished).write_bytes(text.encode(errors="backslashreplace"))
 
 
 def load_marks(file: Path) -> Change:
@@ -47,10 +59,8 @@ def load_marks(file: Path) -> Change:
         raise FqgviewError(f"{file} is not a file of fqgview's marks, or is damaged") from error
     stored = store.marks_of(*MarkKind)
     # A mark has another id once new mail holds it too.
-    known, noted = (
-        {mark.id for mark in stored},
-        {(m.value, m.made) for m in stored if m.kind is MarkKind.NOTE},
-    )
+    known = {mark.id for mark in stored}
+    noted = {(mark.value, mark.made) for mark in stored if mark.kind is MarkKind.NOTE}
     flagged = {(flag, name) for flag in Flag for name in store.flag_marks(flag)}
     return store.apply(
         Change(

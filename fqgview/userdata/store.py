@@ -78,7 +78,7 @@ def marks_in(graph: Graph, *kinds: MarkKind) -> list[UserMark]:
     """As `marks_on` its messages, once the migration has matched what waited for this conversation."""
 
     def read(database: sqlite3.Connection) -> tuple[Change, list[UserMark]]:
-        migrated = format_1.reanchored_topics(database, graph) if MarkKind.TOPIC_NAME in kinds else Change()
+        migrated = format_1.reanchored_topics(database, graph)
         return migrated, _marks_on(database, message_keys(graph), kinds)
 
     migrated, marks = transact(read)

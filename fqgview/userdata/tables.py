@@ -63,19 +63,10 @@ def write(database: sqlite3.Connection, change: Change) -> Change:
     database.executemany("DELETE FROM user_marks WHERE id = ?", ([mark.id] for mark in removed))
     database.executemany("DELETE FROM holders WHERE message = ? AND mark = ?", _holders(removed))
     added = {mark.id: mark for mark in change.added}
-    database.executemany(
-        "INSERT INTO user_marks VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (
-            (
-                id,
-                mark.kind,
-                mark.value,
-                *map(json.dumps, (mark.messages, mark.anchors, mark.folders)),
-                mark.made,
-            )
-            for id, mark in added.items()
-        ),
-    )
+    for id, mark in added.items():
+        lists = map(json.dumps, (mark.messages, mark.anchors, mark.folders))
+        row = id, mark.kind, mark.value, *lists, mark.made
+        database.execute("INSERT INTO user_marks VALUES (?, ?, ?, ?, ?, ?, ?)", row)
     database.executemany("INSERT OR IGNORE INTO holders VALUES (?, ?)", _holders(added.values()))
     before: dict[tuple[Flag, str], FlagMark | None] = {}
     for key, new in change.flags.items():

@@ -10,9 +10,7 @@ from functools import partial
 
 from fqgview.analysis.model import Analysis, Topic
 from fqgview.text.words import words
-from fqgview.userdata.anchors import find_anchors, sentence_anchors
-
-__all__ = ["NamedTopic", "TopicEdits", "apply_edits", "carry_names", "name_topics", "sentence_anchors"]
+from fqgview.userdata.anchors import find_anchors
 
 
 @dataclass(frozen=True, slots=True)

@@ -189,15 +189,14 @@ class _Redaction:
         is_whole, body = post in self._posts, self._bodies[post]
         files = (_WITHHELD_FILE if (f.size, f.checksum) in self._files else f for f in message.attachments)
         message = replace(message, attachments=tuple(files))
+        is_event_secret = is_whole or self._secrets.are_in(repr(message.invitation))
         return replace(
             message,
             subject=self._secrets.unless_secret(message.subject),
             body=body.text,
             spans=body.spans(span for span in message.spans if not _shows_withheld_file(message, span)),
             unseen="",
-            invitation=None
-            if is_whole or self._secrets.are_in(repr(message.invitation))
-            else message.invitation,
+            invitation=None if is_event_secret else message.invitation,
             flaws=() if is_whole else message.flaws,  # They may name a file.
         )
 

@@ -7,7 +7,7 @@ import pytest
 from mailbuilder import graph_of, mail
 
 from fqgview.analysis.analyse import analyse
-from fqgview.export.mailfiles import latest_series, mbox
+from fqgview.export.mailfiles import latest_series, mbox_entry
 from fqgview.mail.decode.mime import decode
 
 REMARK = "From 10:30 on the pump is oiled."
@@ -63,20 +63,22 @@ def test_git_applies_the_series(tmp_path, line_end):
     git("commit", "-qm", "Begin")
     sources = {decode(data).subject: data.replace(b"\n", line_end) for data in (FIRST, SECOND)}
     messages = latest_series(analyse(graph_of(COVER, SECOND, FIRST, REVIEW))).messages
-    git("am", input=mbox([(message, sources[message.subject]) for message in messages], for_git=True))
+    git("am", input=b"".join(mbox_entry(each, sources[each.subject], for_git=True) for each in messages))
     assert (tmp_path / "pump").read_text() == "sealed\n"
     assert git("log", "-1", "--format=%an: %s: %b").strip() == f"Ada Renner: seal the pump: {REMARK}"
 
 
 def test_only_a_line_that_git_would_take_for_a_separator_is_escaped_for_it():
     data = mail("From 10:30 on it runs.\nFrom 10:30:15 on: it hums.\nFrom ada Mon Mar  3 09:00:00 2025")
-    lines = mbox([(decode(data), data)], for_git=True).split(b"\n")
+    lines = mbox_entry(decode(data), data, for_git=True).split(b"\n")
     assert [line for line in lines if line.startswith(b">")] == [b">From ada Mon Mar  3 09:00:00 2025"]
 
 
 def test_another_program_reads_the_mbox(tmp_path):
     odd = mail("From here on.\n>From there.", sender="Zoë", id="odd@x").rstrip()
-    (tmp_path / "saved").write_bytes(mbox([(decode(data), data) for data in (odd, COVER)]))
+    (tmp_path / "saved").write_bytes(
+        b"".join(mbox_entry(decode(data), data, for_git=False) for data in (odd, COVER))
+    )
     first, second = mailbox.mbox(tmp_path / "saved")
     assert (first.get_payload(), second["Message-ID"]) == (">From here on.\n>>From there.\n", "<0@x>")
     assert second.get_from() == "ada@example.org Mon Mar  3 01:00:00 2025"

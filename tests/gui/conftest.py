@@ -16,6 +16,7 @@ from fqgview.gui.background.workers import Workers
 from fqgview.gui.conversation import marks
 from fqgview.gui.mailbox import indexing
 from fqgview.gui.shell.window import MainWindow
+from fqgview.present.graph.tree import Port
 
 PATIENCE_MS = 15_000
 
@@ -138,7 +139,7 @@ class Driver:
     def click_node(self, text):
         """The graph's cell of the fragment with these words."""
         graph = self.pane.graph
-        graph.reveal(graph.drawing.geometry.port_of(self.node(text)))
+        graph.reveal(Port.of(self.reading.graph, self.node(text)))
         QTest.mouseClick(graph, Qt.MouseButton.LeftButton, pos=graph.row_area(self.node(text)).center())
         self.settle()
 

@@ -52,7 +52,7 @@ def test_the_first_reading_asks_for_the_model_and_the_window_then_follows_it(use
     assert [question.body["model"] for question in server.questions] == ["wren"]
 
     user.start(user.folder).choose("read-listed-closely")
-    user.until(lambda: user.close_reading.status.label.text() == "Read 2 conversations closely")
+    user.until(lambda: user.close_reading.label.text() == "Read 2 conversations closely")
     assert (read_by(user), len(server.questions)) == ("wren", 2)
 
     user.choose("language-model")
@@ -74,7 +74,7 @@ def test_the_built_in_reading_shows_meanwhile_and_stays_after_cancel(user, serve
     list_models(user, server.address)
     user.dismiss()
     user.until(lambda: server.questions)
-    status = user.close_reading.status
+    status = user.close_reading
     user.until(lambda: status.label.text() == "owl is reading 1 of 1…")
     push(user, status, "Cancel")
     assert (status.label.text(), user.workers.reader.pid, read_by(user)) == ("Cancelled", None, "built-in")

@@ -17,10 +17,10 @@ from springfair import QUESTION, VENUE
 
 from fqgview.gui.common.appearance import appearance
 from fqgview.gui.graph.pane import Caption
+from fqgview.present.formatted.text import Ink
 from fqgview.present.graph.shapes import TextShape
 from fqgview.present.graph.sizes import Says
 from fqgview.present.graph.tree import Port
-from fqgview.present.pages.inks import Ink
 from fqgview.present.palette import FOUND
 
 ANSWER = "The village hall is free"

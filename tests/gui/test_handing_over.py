@@ -99,7 +99,7 @@ def test_from_the_chronology_the_next_conversation_is_the_first_listed(user):
     user.search("lease")
     user.list.view.setFocus()
     user.press("J")
-    assert user.list.selected_ids() == user.list.model.ids[:1]
+    assert user.list.view.selected_ids() == user.list.model.ids[:1]
 
 
 def test_asking_for_pins_leaves_out_the_other_matches_of_their_message(user):

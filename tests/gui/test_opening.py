@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 from springfair import FAIR, OTHERS
 
 from fqgview.gui.common.settings import settings
-from fqgview.gui.common.splitter import RememberedSplitter
+from fqgview.gui.common.widgets import RememberedSplitter
 
 
 def welcome_button(user, text):

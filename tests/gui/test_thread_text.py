@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 from springfair import FAIR, HIDDEN, VENUE
 
-from fqgview.present.pages.inks import Ink
+from fqgview.present.formatted.text import Ink
 from fqgview.present.pages.rows import Style
 from fqgview.text.words import words
 from fqgview.userdata.annotations import Annotations

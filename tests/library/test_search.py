@@ -10,8 +10,9 @@ from fqgview.graph.build import build_graph
 from fqgview.library.library import Library
 from fqgview.library.model import Sort
 from fqgview.library.search.hits import locate
+from fqgview.library.search.patterns import literal_pattern
 from fqgview.library.search.query import parse
-from fqgview.present.matches import find_pattern, pattern
+from fqgview.present.matches import pattern
 from fqgview.services.findings import find_out
 from fqgview.services.marking import set_read
 
@@ -257,4 +258,4 @@ def test_highlights_mark_what_the_search_finds(query, marked):
 
 
 def test_find_ignores_accents_too():
-    assert find_pattern("cafe men").findall("CAFÉ\n> menu") == ["CAFÉ\n> men"]
+    assert literal_pattern("cafe men").findall("CAFÉ\n> menu") == ["CAFÉ\n> men"]

@@ -8,7 +8,7 @@ from selectionbuilder import conversation
 
 from fqgview.graph.model import Aside, StruckText
 from fqgview.present import wording
-from fqgview.present.pages.inks import Ink
+from fqgview.present.formatted.text import Ink
 from fqgview.present.pages.thread import thread_cards
 from fqgview.quoting.lines import Zone
 
@@ -42,14 +42,14 @@ def test_a_forward_names_who_passed_it_on_with_its_subject_and_recipients():
     _, forwarded, forwarding = map(shown, thread_cards(graph))
     assert "Keys\nKnown only as forwarded by Cy Friday · dated 10:00\nTo Ada Friday" in forwarded
     assert "forwarding Bo Friday" in forwarding and "replying" not in forwarding
-    assert "forwarded by Cy Friday" in wording.byline(graph, graph.posts[1])
+    assert "forwarded by Cy Friday" in wording.circumstances(graph, graph.posts[1])
 
 
 def test_answers_that_cannot_be_told_apart_are_warned_of_on_the_card_and_in_exports():
     graph = with_post(1, may_hold_answers_of=(2,))
     (warning,) = marked(thread_cards(graph)[1], Ink.CAUTION)
     assert warning.startswith("Cy Friday announced answers inside this text")
-    assert "may include answers by Cy Friday" in wording.byline(graph, graph.posts[1])
+    assert "may include answers by Cy Friday" in wording.circumstances(graph, graph.posts[1])
 
 
 def test_a_part_that_could_not_be_read_is_named():

@@ -14,8 +14,8 @@ from fqgview.present.formatted.blocks import (
 )
 from fqgview.present.formatted.formatter import Formatter
 from fqgview.present.formatted.recipients import recipients_text
+from fqgview.present.formatted.text import Ink
 from fqgview.present.links import disguised_site
-from fqgview.present.pages.inks import Ink
 from fqgview.present.pages.rows import Style
 from fqgview.present.pages.thread import thread_cards
 

@@ -127,7 +127,7 @@ def test_keys_follow_edges_and_reach_every_cell(seed):
 @every_thread
 def test_every_cell_can_be_pointed_at(analysis):
     geometry = zoom(analysis).fitted(SIDE_PANE)
-    for port in map(geometry.port_of, range(len(analysis.graph.fragments))):
+    for port in (Port.of(analysis.graph, each.index) for each in analysis.graph.fragments):
         assert geometry.port_at(geometry.area_of(port).centre) == port
 
 

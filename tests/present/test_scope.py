@@ -6,7 +6,8 @@ from springfair import BEN, FAIR
 
 from fqgview.analysis.model import Analysis, Topic
 from fqgview.present.focus import new_posts, resolve
-from fqgview.userdata.topic_edits import TopicEdits, apply_edits, carry_names, name_topics, sentence_anchors
+from fqgview.userdata.anchors import sentence_anchors
+from fqgview.userdata.topic_edits import TopicEdits, apply_edits, carry_names, name_topics
 
 
 def with_topics(topic_of, graph=None):

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fqgview.present.difference import changed_stretches
 from fqgview.present.formatted.text import SentenceSpan
 from fqgview.present.links import find_links
+from fqgview.present.pages.quotes import changed_stretches
 from fqgview.present.pages.rows import ROW_CHARACTERS, Row, Style, pieces
 
 

@@ -18,7 +18,7 @@ from fqgview.present.summary import LONGEST, Summary, without_dropped
 from fqgview.services import analysing, forgetting, listing, marking
 from fqgview.services.cache import CachedConversation
 from fqgview.services.notes import listed_marks
-from fqgview.userdata import store
+from fqgview.userdata import backup, store
 from fqgview.userdata.annotations import UNMARKED, Annotations
 from fqgview.userdata.database import store_path
 from fqgview.userdata.model import MarkKind
@@ -124,7 +124,7 @@ def test_a_star_is_undone_though_a_reply_came_meanwhile(paths):
 def test_a_saved_search_is_in_the_saved_file_and_is_asked_about_before_it_is_forgotten(paths, tmp_path):
     conversations(paths)
     done = marking.toggle_saved_search(paths, "hall OR rent")
-    marking.save(tmp_path / "marks.json")
+    backup.save_marks(tmp_path / "marks.json")
     store.apply(done.undo)
     assert listing.contents(paths).saved_searches == []
     marking.load(paths, tmp_path / "marks.json")

@@ -25,11 +25,13 @@ def chronology_html(selections: Iterable[Selection], *, on_paper: bool) -> Itera
         for entry in entries(selection):
             lines[entry] = "".join(_line(line, formatter, blocks) for line in entry.lines)
     listed = in_date_order(lines)
-    has_pins = any(line.pinned for entry in listed for line in entry.lines)
-    legend = ' <span class="marked">(highlighted)</span>' * has_pins
+    recovered = sum(entry.citation.recovered for entry in listed)
+    pinned = sum(line.pinned for entry in listed for line in entry.lines)
+    counts = overview(len(listed), recovered, len({entry.conversation for entry in listed}), pinned)
+    legend = ' <span class="marked">(highlighted)</span>' * bool(pinned)
     headings = "".join(f'<th align="left" width="{share}%">{text}</th>' for text, share in _HEADINGS.items())
     yield (
-        f'<h1>Chronology</h1>\n<p class="note">{overview(listed)}{legend} · Times are in UTC</p>\n'
+        f'<h1>Chronology</h1>\n<p class="note">{counts}{legend} · Times are in UTC</p>\n'
         f"{_TABLE}\n<thead><tr>{headings}</tr></thead>\n{'</table>' * on_paper}"
     )
     for number, entry in enumerate(listed, 1):

@@ -148,13 +148,11 @@ class ConversationHtml:
 
     def _byline(self, post: Post) -> str:
         circumstances = escape(wording.circumstances(self._graph, post))
-        reference = self._references([self._selection.source_numbers[post.index]])
+        number = self._selection.source_numbers[post.index]
+        reference = f'<a href="#{self._prefix}s{number}">[{number}]</a>' if self._prefix else f"[{number}]"
         author = escape(wording.author_name(post))
-        return f'<h2>{author} <span class="note">&nbsp;{circumstances}</span>{reference}</h2>'
-
-    def _references(self, numbers: Iterable[int]) -> str:
-        marks = (f'<a href="#{self._prefix}s{n}">[{n}]</a>' if self._prefix else f"[{n}]" for n in numbers)
-        return f'<span class="note">&nbsp;{"".join(marks)}</span>'
+        notes = "".join(f'<span class="note">&nbsp;{note}</span>' for note in (circumstances, reference))
+        return f"<h2>{author} {notes}</h2>"
 
     def _note(self, sentence: Sentence) -> str:
         return note_html(self._selection.annotations.notes.get(sentence.index, ""))

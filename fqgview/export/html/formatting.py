@@ -3,14 +3,13 @@
 import base64
 from collections.abc import Callable, Container, Iterator
 from html import escape
-from itertools import groupby
+from itertools import groupby, product
 
 from fqgview.errors import FqgviewError
 from fqgview.export.html.stylesheets import DEEPEST_LIST, colour_class
 from fqgview.mail.images import require_drawable
 from fqgview.present.formatted.blocks import CodeBlock, Paragraph, PlacedPicture, ShownBlock, Table
-from fqgview.present.formatted.text import FormattedRun, FormattedText
-from fqgview.present.pages.inks import Ink
+from fqgview.present.formatted.text import FormattedRun, FormattedText, Ink
 from fqgview.present.selection import Selection
 from fqgview.text.display import one_line, printable
 
@@ -99,14 +98,9 @@ class BlockHtml:
             yield "<tr>"
             for column in range(table.columns):
                 if cell := cells.get((row, column)):
-                    covered.update(
-                        (row + down, column + across)
-                        for down in range(cell.rows)
-                        for across in range(cell.columns)
-                    )
-                    extent = f' rowspan="{cell.rows}"' * (cell.rows > 1) + f' colspan="{cell.columns}"' * (
-                        cell.columns > 1
-                    )
+                    covered.update(product(range(row, row + cell.rows), range(column, column + cell.columns)))
+                    extent = f' rowspan="{cell.rows}"' * (cell.rows > 1)
+                    extent += f' colspan="{cell.columns}"' * (cell.columns > 1)
                     classes = f"cell {colour_class('fill', cell.fill)}".strip()
                     text = self.text(cell.text).replace("\n", "<br>")
                     yield f'<{tag} class="{classes}" align="left" valign="top"{extent}>{text}</{tag}>'

@@ -4,13 +4,13 @@ from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from fqgview.gui.attachments.decoding import Pixels, read_picture
 from fqgview.gui.attachments.picture_view import PictureView
-from fqgview.gui.attachments.pictures import PictureStore, without_text
+from fqgview.gui.attachments.pictures import PictureStore
 from fqgview.gui.background.workers import Worker
 from fqgview.gui.common.widgets import button
 from fqgview.gui.conversation.pane import ConversationPane
@@ -23,12 +23,11 @@ from fqgview.services import attachments
 from fqgview.services.serving import Paths
 
 _LARGEST_PREVIEW = 3000, 3000
+_ACTION = QDialogButtonBox.ButtonRole.ActionRole
 
 
 class Attachments(QObject):
     """Gives a conversation's pages their pictures, and previews and opens its attachments."""
-
-    told = Signal(str)
 
     def __init__(self, owner: QWidget, paths: Paths, worker: Worker, pane: ConversationPane) -> None:
         super().__init__(owner)
@@ -39,16 +38,14 @@ class Attachments(QObject):
         """A command to preview or to open."""
         message, number = self._pane.reading.graph.posts[command.target].message, command.attachment
         assert message
-        message = without_text(message)
-        show = partial(self._show, message, number)
+        message = attachments.without_text(message)
         if command.kind is CommandKind.OPEN_ATTACHMENT:
             self._open(message, number)
-        elif file_type(message.attachments[number]).preview is Preview.PICTURE:
-            picture = partial(read_picture, self._paths, message, number, _LARGEST_PREVIEW)
-            self._worker.submit(picture, show, slot="preview", failed=self.told.emit)
-        else:
-            text = partial(attachments.text_preview, self._paths, message, number)
-            self._worker.submit(text, show, slot="preview", failed=self.told.emit)
+            return
+        is_picture = file_type(message.attachments[number]).preview is Preview.PICTURE
+        read = partial(read_picture, box=_LARGEST_PREVIEW) if is_picture else attachments.text_preview
+        job = partial(read, self._paths, message, number)
+        self._worker.submit(job, partial(self._show, message, number), slot="preview")
 
     @cached_property
     def _copies(self) -> TemporaryDirectory[str]:
@@ -59,11 +56,11 @@ class Attachments(QObject):
 
     def _open(self, message: Message, number: int) -> None:
         job = partial(attachments.copy_to_open, self._paths, message, number, Path(self._copies.name))
-        self._worker.submit(job, self._hand_over, failed=self.told.emit)
+        self._worker.submit(job, self._hand_over)
 
     def _hand_over(self, file: Path) -> None:
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(file)):
-            self.told.emit(f"No program is set up to open {file.name}")
+            self._worker.failed.emit(f"No program is set up to open {file.name}")
 
     def _show(self, message: Message, number: int, content: Pixels | list[Row]) -> None:
         attachment = message.attachments[number]
@@ -74,13 +71,10 @@ class Attachments(QObject):
             dialog = Dialog(self._owner, name, view := PageView(name))
             view.show_page(content)
             dialog.resize(820, 620)
-        buttons = dialog.findChild(QDialogButtonBox)
-        assert buttons
+
         actions = {"Open": self._open} if file_type(attachment).opens else {}
         for label, act in {**actions, "Save": self._save}.items():
-            buttons.addButton(
-                button(label, partial(act, message, number)), QDialogButtonBox.ButtonRole.ActionRole
-            )
+            dialog.buttons.addButton(button(label, partial(act, message, number)), _ACTION)
         dialog.open()
 
     def _save(self, message: Message, number: int) -> None:

@@ -1,6 +1,6 @@
 """Fetches the open conversation's pictures from a worker as they come into view, and keeps the latest."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -12,6 +12,7 @@ from fqgview.gui.conversation.state import Reading
 from fqgview.gui.page.metrics import WIDEST_CARD
 from fqgview.mail.message import Message
 from fqgview.present.formatted.blocks import PlacedPicture
+from fqgview.services.attachments import without_text
 from fqgview.services.serving import Paths
 
 _MOST_KEPT = 60
@@ -82,8 +83,3 @@ class PictureStore(QObject):
             pixmap.setDevicePixelRatio(density)
         self.arrived.emit(wanted.picture)
         self._fetch()
-
-
-def without_text(message: Message) -> Message:
-    """Enough to find its attachments by, and quick to send to a worker."""
-    return replace(message, body="", spans=(), unseen="")

@@ -13,10 +13,7 @@ from shiboken6 import isValid
 class RowHolder:
     """Mixed into a widget that paints rows, which screen readers cannot find by themselves."""
 
-    accessible_role = QAccessible.Role.List
-
-    def row_role(self, row: int) -> QAccessible.Role:
-        return QAccessible.Role.ListItem
+    accessible_role: QAccessible.Role
 
     def row_is_open(self, row: int) -> bool | None:
         """None for a row that does not fold."""
@@ -32,6 +29,9 @@ class RowHolder:
 
     @abstractmethod
     def row_count(self) -> int: ...
+
+    @abstractmethod
+    def row_role(self, row: int) -> QAccessible.Role: ...
 
     @abstractmethod
     def row_name(self, row: int) -> str: ...

@@ -1,4 +1,4 @@
-"""Widgets that show any text literally.
+"""The window's common widgets, which show any text literally.
 
 Qt guesses whether a label or tooltip is HTML, and reads "&" in buttons and menus as a mnemonic. All text that
 may come from mail or from a file name passes through here.
@@ -8,8 +8,18 @@ import html
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QAction,
+    QColor,
+    QFontMetrics,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -18,14 +28,18 @@ from PySide6.QtWidgets import (
     QMenu,
     QMessageBox,
     QPushButton,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
+
+from fqgview.gui.common.settings import settings
 
 Margins = tuple[int, int, int, int]
 Item = QWidget | QLayout | None  # None is stretchable space.
 
 _SHORT_TIP = 60
+_LONGEST_NOTICE = 600
 
 
 def tooltip(text: str) -> str:
@@ -36,6 +50,13 @@ def tooltip(text: str) -> str:
 def caption(text: str) -> str:
     """For a button, tab or menu item."""
     return " ".join(text.split()).replace("&", "&&")
+
+
+def announce(view: QWidget, text: str) -> None:
+    """Speaks to screen readers for a view that paints its own content."""
+    view.setAccessibleDescription(text)
+    if QAccessible.isActive():
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(view, text))
 
 
 def wrapped(text: str, metrics: QFontMetrics, width: int, most_lines: int) -> list[str]:
@@ -51,6 +72,21 @@ def wrapped(text: str, metrics: QFontMetrics, width: int, most_lines: int) -> li
         lines.append(line)
         text = text[len(line) :].lstrip()
     return lines
+
+
+def draw_paperclip(painter: QPainter, centre: QPointF, colour: QColor) -> None:
+    """The sign for an attachment, about 12 pixels square. It is drawn, so that it depends on no font."""
+    wire = QPainterPath(QPointF(2.8, -3))
+    wire.arcTo(QRectF(-2.8, 0.7, 5.6, 5.6), 0, -180)
+    wire.arcTo(QRectF(-2.8, -6.3, 3.8, 3.8), 180, -180)
+    wire.arcTo(QRectF(-0.9, 1.9, 1.9, 1.9), 0, -180)
+    wire.lineTo(-0.9, -3)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.translate(centre)
+    painter.rotate(35)
+    painter.strokePath(wire, QPen(colour, 1, c=Qt.PenCapStyle.RoundCap))
+    painter.restore()
 
 
 class Label(QLabel):
@@ -99,6 +135,13 @@ def menu_button(text: str, content: QMenu | Sequence[QAction]) -> QPushButton:
     return result
 
 
+def context_menu(owner: QWidget) -> QMenu:
+    """An empty one, which is deleted when it closes."""
+    menu = QMenu(owner)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
 def across(*items: Item, margins: Margins = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
     return _fill(QHBoxLayout(), items, margins, spacing)
 
@@ -131,6 +174,24 @@ class Panel(QWidget):
             self.setLayout(layout)
 
 
+class Notice(Panel):
+    """A warning across the top of the window, which stays until it is dismissed."""
+
+    def __init__(self) -> None:
+        super().__init__(role="notice")
+        self.label = Label(wrap=True)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        layout = across(self.label, button("Dismiss", self.hide, "quiet"), margins=(14, 4, 6, 4))
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def tell(self, message: str) -> None:
+        self.label.setText(message[:1].upper() + message[1:_LONGEST_NOTICE])
+        self.show()
+        announce(self, self.label.text())
+
+
 class Switch(Panel):
     """Joined buttons, of which one is down. A click only asks: `set` answers."""
 
@@ -158,6 +219,27 @@ class Switch(Panel):
         for number, each in enumerate(self.buttons):
             each.setCheckable(True)
             each.setChecked(number == chosen)
+
+
+class RememberedSplitter(QSplitter):
+    """A splitter whose position is kept in the settings once the user has moved it."""
+
+    def __init__(self, name: str, orientation: Qt.Orientation, panes: dict[QWidget, int]) -> None:
+        """The panes come with their usual sizes."""
+        super().__init__(orientation)
+        self._key = f"panes/{name}"
+        for pane in panes:
+            self.addWidget(pane)
+        self.setHandleWidth(1)
+        self.setChildrenCollapsible(False)
+        self.setSizes(list(panes.values()))
+        self.restoreState(settings().state(self._key))
+        self._moved = False
+        self.splitterMoved.connect(lambda: setattr(self, "_moved", True))
+
+    def remember(self) -> None:
+        if self._moved:
+            settings().setValue(self._key, self.saveState())
 
 
 def confirm(parent: QWidget, question: str, detail: str, verb: str, confirmed: Callable[[], object]) -> None:

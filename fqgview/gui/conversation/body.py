@@ -5,8 +5,7 @@ from enum import IntEnum
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from fqgview.gui.common.splitter import RememberedSplitter
-from fqgview.gui.common.widgets import Panel, down
+from fqgview.gui.common.widgets import Panel, RememberedSplitter, down
 from fqgview.gui.conversation.passage import PassagePane
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.conversation.text import ThreadText

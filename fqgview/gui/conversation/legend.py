@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from fqgview.analysis.model import Topic
 from fqgview.gui.common.appearance import appearance
-from fqgview.gui.common.widgets import Label, Panel, across, button, caption, tooltip
+from fqgview.gui.common.widgets import Label, Panel, across, button, caption, context_menu, tooltip
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.shell.dialogs import ask_choice, ask_name
 from fqgview.present.wording import short_line
@@ -45,13 +45,16 @@ class Legend(QWidget):
         own = None if reading.sentence is None else reading.analysis.topic_of[reading.sentence]
         return self._topics[own or 0] if self._topics else None
 
-    def rename_current(self) -> None:
-        if topic := self.current_topic():
-            self._rename(topic)
+    def rename(self, topic: Topic | None = None) -> None:
+        """By default the current one."""
+        if topic := topic or self.current_topic():
+            ask_name(self, topic.label, partial(self._name, [topic]))
 
-    def merge_current(self) -> None:
-        if topic := self.current_topic():
-            self._merge(topic)
+    def merge(self, topic: Topic | None = None) -> None:
+        topic = topic or self.current_topic()
+        if topic and (others := [other for other in self._topics if other != topic]):
+            question, names = f"Merge “{topic.label}” into", [other.label for other in others]
+            ask_choice(self, question, names, lambda at: self._name([topic, others[at]], others[at].label))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
@@ -114,19 +117,10 @@ class Legend(QWidget):
         self._reading.set_focus(None if self._reading.focus_choice == topic else topic)
 
     def _show_menu(self, topic: Topic, at: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Rename…", partial(self._rename, topic))
-        menu.addAction("Merge into…", partial(self._merge, topic)).setEnabled(len(self._topics) > 1)
+        menu = context_menu(self)
+        menu.addAction("Rename…", partial(self.rename, topic))
+        menu.addAction("Merge into…", partial(self.merge, topic)).setEnabled(len(self._topics) > 1)
         menu.popup(self.chips[topic.id].mapToGlobal(at))
-
-    def _rename(self, topic: Topic) -> None:
-        ask_name(self, topic.label, partial(self._name, [topic]))
-
-    def _merge(self, topic: Topic) -> None:
-        if others := [other for other in self._topics if other != topic]:
-            question, names = f"Merge “{topic.label}” into", [other.label for other in others]
-            ask_choice(self, question, names, lambda at: self._name([topic, others[at]], others[at].label))
 
     def _name(self, topics: list[Topic], label: str) -> None:
         if all(topic in self._topics for topic in topics):  # New mail may have changed them meanwhile.

@@ -9,13 +9,12 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from fqgview.gui.common.widgets import down
+from fqgview.gui.conversation.bars import FocusBar, StrayNotes
 from fqgview.gui.conversation.body import ConversationBody, ViewMode
-from fqgview.gui.conversation.focus_bar import FocusBar
 from fqgview.gui.conversation.header import Header
 from fqgview.gui.conversation.legend import Legend
 from fqgview.gui.conversation.passage import PassagePane
 from fqgview.gui.conversation.state import Reading
-from fqgview.gui.conversation.stray_notes import StrayNotes
 from fqgview.gui.conversation.text import ThreadText
 from fqgview.gui.graph.view import GraphView
 from fqgview.gui.page.finder import Finder
@@ -70,7 +69,7 @@ class ConversationPane(QWidget):
         for moved in self.text.scrolled, self.body.mode_changed:
             moved.connect(lambda: self.graph.follow(self.text.posts_in_view()))
         for view in (self.text.full, self.text.summary):
-            view.target_menu_opening.connect(self._extend_text_menu)
+            view.menu_opening.connect(self._extend_text_menu)
         self.text.full.sentence_chosen.connect(self._sentence_chosen)
         self.graph.chosen.connect(self._cell_chosen)
         self.graph.post_chosen.connect(self._capsule_chosen)
@@ -229,8 +228,7 @@ class ConversationPane(QWidget):
 
     def _show_post(self, post: int) -> None:
         graph = self.reading.graph
-        fragments = graph.posts[post].fragments
-        self.reading.select(graph.fragments[fragments[0]].sentences[0] if fragments else None)
+        self.reading.select(next(iter(graph.sentences_of(graph.posts[post])), None))
         self.text.scroll_to_post(post)
         self._post = post
         self.used.emit()
@@ -255,13 +253,13 @@ class ConversationPane(QWidget):
     def _capsule_chosen(self, post: int) -> None:
         """Where the text is not on show, the passage pane must do."""
         self.jumping.emit()
-        self._show_post(post)
         if self.body.graph_only:
+            self._show_post(post)
             self.passage.set_open(True)
         else:
             self.go_to_post(post)
 
-    def _begin(self, same: bool) -> None:
+    def _begin(self) -> None:
         self._post, self._focus_choice = None, self.reading.focus_choice
 
     def _find_again(self) -> None:

@@ -10,8 +10,8 @@ from fqgview.gui.conversation.state import Reading
 from fqgview.gui.page.view import PageView, Target
 from fqgview.present.brief import BriefOutline
 from fqgview.present.pages.brief import brief_card
-from fqgview.present.pages.notes import NoteRows
 from fqgview.present.pages.rows import Row, Style
+from fqgview.present.pages.thread import NoteRows
 from fqgview.userdata.positions import ScrollPosition
 
 

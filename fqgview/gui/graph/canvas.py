@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from fqgview.gui.common.appearance import appearance
-from fqgview.gui.common.turns import Turns
+from fqgview.gui.common.stepper import Stepper
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.graph.painter import Layer, paint, typeface
 from fqgview.present.graph.drawing import GraphDrawing
@@ -49,7 +49,7 @@ class GraphCanvas(QWidget):
         self._on_page: Collection[int] = ()  # The posts whose text is in view.
         self._lit: frozenset[int] = frozenset()  # Fragments.
         # A large graph is laid out in turns. While the wheel turns, and until then, its picture is stretched.
-        self._turns = Turns(self)
+        self._stepper = Stepper(self)
         self._stretch, self._zoomed_at = 1.0, QPointF()
         self._ground = Layer(self, lambda area: self.drawing.ground(area))
         self._lights = Layer(self, lambda area: self.drawing.lights(area, self._lit))
@@ -67,7 +67,7 @@ class GraphCanvas(QWidget):
     @property
     def is_busy(self) -> bool:
         """A new drawing is on its way."""
-        return self._turns.isActive()
+        return self._stepper.isActive()
 
     @property
     def look(self) -> GraphLook:
@@ -149,7 +149,7 @@ class GraphCanvas(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.shared.surface))
             if self.is_ready and not self._zoom and len(self._reading.graph.posts) >= _MANY_POSTS:
-                self._turns.run(self._lay_out(), _PAUSE_MS)
+                self._stepper.run(self._lay_out(), _PAUSE_MS)
             elif self.is_ready:
                 signs = list(self._signs(self.drawing))
                 painter.translate(self._zoomed_at * (1 - self._stretch))
@@ -185,7 +185,7 @@ class GraphCanvas(QWidget):
             for _ in self._draw_zoomed():
                 pass
         else:
-            self._turns.run(self._draw_zoomed(), _REST_MS)
+            self._stepper.run(self._draw_zoomed(), _REST_MS)
             self.update()
 
     def _draw_zoomed(self) -> Iterator[object]:
@@ -246,7 +246,7 @@ class GraphCanvas(QWidget):
 
     def _show(self, drawing: GraphDrawing | None) -> None:
         self._drawing, self._stretch = drawing, 1
-        self._turns.stop()
+        self._stepper.stop()
         self._ground.discard()
         self._lights.discard()
         self.changed.emit()
@@ -254,13 +254,13 @@ class GraphCanvas(QWidget):
 
     def _show_selection(self) -> None:
         if self.is_ready and (fragment := self._reading.fragment) is not None:
-            self.reveal(Port(self._reading.graph.fragments[fragment].post, fragment))
+            self.reveal(Port.of(self._reading.graph, fragment))
         self.changed.emit()
         self.update()
 
     def _zoom_centre(self) -> QPointF:
         if (fragment := self._reading.fragment) is not None:
-            centre = self.rect_of(self.drawing.geometry.port_of(fragment)).center()
+            centre = self.rect_of(Port.of(self._reading.graph, fragment)).center()
             if self.rect().contains(centre):
                 return centre.toPointF()
         return self.rect().center().toPointF()

@@ -13,8 +13,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMenu
 
-from fqgview.gui.common.access import announce
 from fqgview.gui.common.row_access import RowHolder
+from fqgview.gui.common.widgets import announce, context_menu
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.graph.canvas import GraphCanvas
 from fqgview.present.graph.tree import Port
@@ -67,7 +67,7 @@ class GraphView(RowHolder, GraphCanvas):
         return self._walker.outline.get(row, ()) if self.is_ready else ()
 
     def row_name(self, row: int) -> str:
-        look, port = self.look, self._port(row)
+        look, port = self.look, Port.of(self._reading.graph, row)
         facts, sentence = look.words.describe(port)
         topic = self._reading.analysis.fragment_topic(self._reading.graph.fragments[row])
         return dotted(
@@ -79,7 +79,7 @@ class GraphView(RowHolder, GraphCanvas):
         )
 
     def row_area(self, row: int) -> QRect:
-        return self.rect_of(self._port(row))
+        return self.rect_of(Port.of(self._reading.graph, row))
 
     def current_row(self) -> int | None:
         return self._reading.fragment
@@ -141,12 +141,11 @@ class GraphView(RowHolder, GraphCanvas):
         fragment, place = self._reading.fragment, event.globalPos()
         if event.reason() == QContextMenuEvent.Reason.Mouse:
             port = self.port_at(QPointF(event.pos()))
-        elif port := None if fragment is None else self._port(fragment):
+        elif port := None if fragment is None else Port.of(self._reading.graph, fragment):
             place = self.mapToGlobal(self.rect_of(port).bottomLeft())
         if port:
             self._choose(port)
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu = context_menu(self)
             self.menu_opening.emit(menu)
             menu.popup(place)
 
@@ -179,11 +178,8 @@ class GraphView(RowHolder, GraphCanvas):
             onward = self._walker.along(fragment, way.x(), self.drawing.geometry)
         if onward is not None:
             self.point_at(None)
-            self._choose(self._port(onward))
+            self._choose(Port.of(self._reading.graph, onward))
             announce(self, self.row_name(onward))
-
-    def _port(self, fragment: int) -> Port:
-        return Port(self._reading.graph.fragments[fragment].post, fragment)
 
     def _choose(self, port: Port) -> None:
         own = self._reading.graph.posts[port.post].fragments

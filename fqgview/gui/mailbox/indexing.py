@@ -62,10 +62,8 @@ class Indexing(Panel):
             return
         self._poll.stop()
         self.watcher.start()
-        places, is_everywhere = (
-            self.watcher.take(),
-            self._must_look_everywhere or not self.watcher.is_complete,
-        )
+        places = self.watcher.take()
+        is_everywhere = self._must_look_everywhere or not self.watcher.is_complete
         if places == [] and not is_everywhere:
             return
         self._must_look_everywhere = self._has_looked = False

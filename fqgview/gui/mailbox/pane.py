@@ -10,12 +10,11 @@ from PySide6.QtWidgets import QComboBox
 from fqgview.gui.common.appearance import appearance
 from fqgview.gui.common.widgets import ElidedLabel, Label, Panel, across, button, down
 from fqgview.gui.mailbox.catalogue import Catalogue
-from fqgview.gui.mailbox.delegate import row_height
 from fqgview.gui.mailbox.folder_chooser import FolderChooser
 from fqgview.gui.mailbox.indexing import Indexing
 from fqgview.gui.mailbox.people import PeoplePane
 from fqgview.gui.mailbox.search_field import SearchField
-from fqgview.gui.mailbox.table import ConversationTable
+from fqgview.gui.mailbox.table import ConversationTable, row_height
 from fqgview.gui.shell.context_menus import FOR_CONVERSATION, extend_menu
 from fqgview.library.search.query import ABOUT_ME, parse
 from fqgview.present.list_views import VIEW_LABELS, ListView
@@ -109,9 +108,6 @@ class ListPane(Panel):
         field.setFocus()
         field.selectAll()
 
-    def selected_ids(self) -> list[str]:
-        return self.view.selected_ids()
-
     def reload(self, *, moves_on: bool) -> None:
         """With `moves_on`, the next conversation opens if the open one leaves the list."""
         self._moves_on = moves_on
@@ -200,7 +196,7 @@ class ListPane(Panel):
         bar, height, old = self.view.verticalScrollBar(), row_height(), self.model.ids
         top, into = divmod(bar.value(), height)
         top_id = old[top] if bar.value() and not refiltered else None
-        selected = [] if refiltered else self.selected_ids()
+        selected = [] if refiltered else self.view.selected_ids()
         place = self.model.number_of(self._shown)
         self._gap = (
             0 if refiltered else len(set(old[: self._gap if place is None else place]).intersection(ids))
@@ -237,7 +233,7 @@ class ListPane(Panel):
         self.count.setToolTip(f"Still to be looked into: {counted(left, 'conversation')}" * bool(left))
 
     def _pick(self) -> None:
-        if not self._steering and len(selected := self.selected_ids()) == 1:
+        if not self._steering and len(selected := self.view.selected_ids()) == 1:
             self._shown = selected[0]
             self.picked.emit(self._shown)
 

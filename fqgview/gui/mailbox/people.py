@@ -1,4 +1,4 @@
-"""The People view: everybody who writes or gets the open mail."""
+"""The People view, and the question whether an address is the user's."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -8,17 +8,62 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
 
 from fqgview.gui.background.workers import Worker
-from fqgview.gui.common.widgets import Panel, across, button, down, tooltip
-from fqgview.gui.mailbox.own_addresses import AddressOffer
+from fqgview.gui.common.widgets import Label, Panel, across, button, down, tooltip
 from fqgview.gui.shell.context_menus import FOR_PERSON
-from fqgview.present.matches import find_pattern
+from fqgview.library.search.patterns import literal_pattern
 from fqgview.present.wording import short_line
 from fqgview.services import people
 from fqgview.services.serving import Paths
+from fqgview.text.display import counted
 from fqgview.userdata.people import Directory, Identity
 
 _MOST_SHOWN = 500
 _PLACE = Qt.ItemDataRole.UserRole  # The person's number among those shown.
+
+
+class AddressOffer(Panel):
+    """Offers the likeliest address that the user has said nothing about, and then the next."""
+
+    answered = Signal(str, object)  # A description, and the `Change` to store.
+
+    def __init__(self, paths: Paths, worker: Worker) -> None:
+        super().__init__(role="news")
+        self._paths, self._worker = paths, worker
+        self._directory = Directory((), ())
+        self._offered: list[Identity] = []
+        self._is_wanted = False
+        self.question = Label(wrap=True)
+        self.question.setMinimumWidth(1)  # Or a long address would widen the list.
+        self.yes = button("This is me", partial(self._answer, True))
+        self.no = button("Not me", partial(self._answer, False))
+        self.setLayout(
+            down(self.question, across(self.yes, self.no, None), margins=(12, 6, 10, 8), spacing=6)
+        )
+        self.hide()
+
+    def set_wanted(self, is_wanted: bool) -> None:
+        if is_wanted != self._is_wanted:
+            self._is_wanted = is_wanted
+            self.hide()
+            self.reload()
+
+    def reload(self) -> None:
+        self._worker.cancel("addresses")
+        if self._is_wanted:
+            job = partial(people.likely_own, self._paths)
+            # The list's own search reports what is wrong with the index or the marks.
+            self._worker.submit(job, self._offer, slot="addresses", failed=lambda _: self.hide())
+
+    def _offer(self, found: tuple[Directory, list[Identity]]) -> None:
+        self._directory, self._offered = found[0], found[1][:1]
+        for person in self._offered:
+            got = counted(person.received, "message")
+            self.question.setText(f"Is {short_line(person.addresses[0], 80)} yours? It got {got}.")
+        self.setVisible(bool(self._offered))
+
+    def _answer(self, is_me: bool) -> None:
+        self.hide()
+        self.answered.emit(*people.claim(self._directory, self._offered, is_me, self._paths))
 
 
 class PeoplePane(Panel):
@@ -89,7 +134,7 @@ class PeoplePane(Panel):
 
     def _fill(self) -> None:
         kept = {address for person in self._chosen() for address in person.addresses}
-        sought = list(filter(None, map(find_pattern, self.field.text().split(","))))
+        sought = list(filter(None, map(literal_pattern, self.field.text().split(","))))
         self.shown = [
             person
             for person in self._everybody

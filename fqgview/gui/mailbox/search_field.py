@@ -84,7 +84,7 @@ class SearchField(QLineEdit):
         _add_switch(menu, "Hide bulk and automatic mail", self.toggle_bulk, self.hides_bulk)
         menu.addSeparator()
         for search in saved:
-            menu.addAction(short_line(search, 60).replace("&", "&&"), partial(self.setText, search))
+            menu.addAction(caption(short_line(search, 60)), partial(self.setText, search))
         text = "Remove this saved search" if query in saved else "Save this search"
         menu.addAction(text, lambda: self.saving_toggled.emit(query)).setEnabled(bool(query))
         menu.addSeparator()

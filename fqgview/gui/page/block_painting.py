@@ -4,10 +4,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from fqgview.gui.common.appearance import appearance
-from fqgview.gui.common.paperclip import draw_paperclip
+from fqgview.gui.common.widgets import draw_paperclip
 from fqgview.gui.page.row_layout import RowLayout
 from fqgview.gui.page.table_layout import PADDING, TableLayout
-from fqgview.present.pages.inks import Ink
+from fqgview.present.formatted.text import Ink
 from fqgview.present.pages.rows import Style
 from fqgview.present.palette import ADDED, REMOVED
 

@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
-from fqgview.gui.common.turns import Turns
+from fqgview.gui.common.stepper import Stepper
 from fqgview.gui.common.widgets import Label, Panel, across, button
 from fqgview.gui.page.scroller import contents
 from fqgview.gui.page.view import PageView
-from fqgview.present.matches import find_pattern
+from fqgview.library.search.patterns import literal_pattern
 from fqgview.present.pages.rows import FOLDS, Row, Style
 
 _MOST_MATCHES = 5_000
@@ -50,7 +50,7 @@ class Finder(Panel):
         self._current = -1
         self._moves_view = True
         self._unfolded: Row | None = None  # Opened only to show a match.
-        self._turns = Turns(self)
+        self._stepper = Stepper(self)
         self.field.textChanged.connect(lambda: self.search(moves_view=True))
 
     def begin(self) -> None:
@@ -67,17 +67,17 @@ class Finder(Panel):
         self.search(moves_view=False)
 
     def search(self, moves_view: bool) -> None:
-        pattern = None if self.isHidden() else find_pattern(self.field.text())
+        pattern = None if self.isHidden() else literal_pattern(self.field.text())
         self._view.emphasis.sought = pattern
         if moves_view:
             self._refold()
             self._view.selection.clear()
         self._view.viewport().update()
         self._matches, self._current, self._moves_view = [], -1, moves_view
-        self._turns.stop()
+        self._stepper.stop()
         self.status.clear()
         if pattern:
-            self._turns.run(self._scan(pattern))
+            self._stepper.run(self._scan(pattern))
 
     def step(self, direction: int) -> None:
         if self._matches:

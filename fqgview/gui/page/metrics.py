@@ -6,8 +6,7 @@ from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF
 
 from fqgview.gui.common.appearance import appearance
 from fqgview.present.formatted.blocks import PlacedPicture
-from fqgview.present.pages.rows import Row, Style
-from fqgview.present.pages.shapes import CodeWidth, HeadingLevel
+from fqgview.present.pages.rows import CodeWidth, HeadingLevel, Row, Style
 
 CARD_GAP = 10
 CARD_PADDING = 26

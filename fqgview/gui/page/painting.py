@@ -13,9 +13,8 @@ from fqgview.gui.page.block_painting import BlockPainter
 from fqgview.gui.page.metrics import CARD_GAP, CARD_PADDING, LEVEL_INDENT
 from fqgview.gui.page.row_layout import RowLayout
 from fqgview.gui.page.scroller import RowScroller
-from fqgview.present.formatted.text import SentenceSpan
+from fqgview.present.formatted.text import Ink, SentenceSpan
 from fqgview.present.graph.words import initials
-from fqgview.present.pages.inks import Ink
 from fqgview.present.pages.rows import FOLDS, OPENINGS, Command, CommandKind, Style
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -153,7 +152,7 @@ class PagePainter:
 
     def _outline_signs(self, laid: RowLayout) -> None:
         """In a brief, the bar before a topic's heading, and the hook before the name that opens an answer."""
-        row, shared, area = laid.row, self._colours.shared, text_area(laid)
+        row, shared, area = laid.row, self._colours.shared, laid.text_area
         if row.topic is not None:
             self._fill([QRectF(area.x() - 9, area.y() + 1, 2, area.height() - 2)], shared.topic(row.topic))
         if row.depth and row.inks and row.inks[0].ink is Ink.NAME:
@@ -164,7 +163,7 @@ class PagePainter:
 
     def _backdrop(self, laid: RowLayout, hovered: bool) -> None:
         row, colours = laid.row, self._colours
-        area = text_area(laid)
+        area = laid.text_area
         if hovered or (row.style is Style.CODE and row.in_card):
             self._painter.fillRect(area.adjusted(-5, 0, 5, 0), QColor(colours.inset))
         chosen = [span for span in row.spans if span.sentence in self._emphasis.fragment]
@@ -216,7 +215,7 @@ class PagePainter:
         for span in laid.row.spans:
             if span.sentence in self._emphasis.pinned and (lines := laid.rectangles(span.start, span.end)):
                 self._fill((QRectF(line.x(), line.bottom() - 2, line.width(), 2) for line in lines), accent)
-                head = QPointF(text_area(laid).right() + 7, lines[0].center().y() - 3)
+                head = QPointF(laid.text_area.right() + 7, lines[0].center().y() - 3)
                 self._painter.setPen(QPen(QColor(accent), 1.2))
                 self._painter.setBrush(QColor(accent))
                 self._painter.drawEllipse(head, 3, 3)
@@ -248,7 +247,7 @@ class PagePainter:
         row, colours, painter = laid.row, self._colours, self._painter
         if row.style not in (Style.AUTHOR, *FOLDS, Style.BRANCH):
             return
-        area = text_area(laid)
+        area = laid.text_area
         area.setHeight(self._metrics.styles[row.style].line)
         painter.setFont(self._metrics.small)
         right = area.right() + 7
@@ -289,7 +288,3 @@ class PagePainter:
         paint = QColor(colour)
         for rectangle in rectangles:
             self._painter.fillRect(rectangle.adjusted(-1, 0, 1, 0).toRect(), paint)
-
-
-def text_area(laid: RowLayout) -> QRectF:
-    return QRectF(laid.origin.x(), laid.origin.y(), laid.width, laid.text_height)

@@ -1,16 +1,13 @@
 """Gives a screen reader a page as a document, with a child for each row."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import QRect
-from PySide6.QtGui import QAccessible, QAccessibleEvent
+from PySide6.QtGui import QAccessible
 
 from fqgview.gui.common.row_access import RowHolder
-from fqgview.gui.page.painting import text_area
 from fqgview.gui.page.scroller import RowScroller
-from fqgview.present.pages.rows import FOLDS, OPENINGS, Row, Style
-from fqgview.present.pages.shapes import HeadingLevel, ListIndent
-from fqgview.present.pages.speech import spoken
+from fqgview.present.formatted.text import Ink
+from fqgview.present.pages.rows import FOLDS, OPENINGS, HeadingLevel, ListIndent, Row, Style, TableLine
+from fqgview.present.wording import dotted
 
 _ROLE = QAccessible.Role
 _ROLES = {
@@ -43,22 +40,25 @@ class ReadablePage(RowHolder, RowScroller):
 
     def row_area(self, row: int) -> QRect:
         areas = (
-            text_area(laid).translated(0, y).toRect() for number, y, laid in self.in_view if number == row
+            laid.text_area.translated(0, y).toRect() for number, y, laid in self.in_view if number == row
         )
         return next(areas, QRect())
 
-    def show_page(self, page: Sequence[Row]) -> None:
-        super().show_page(page)
-        self._rows_changed()
 
-    def revise_page(self, page: Sequence[Row]) -> None:
-        super().revise_page(page)
-        self._rows_changed()
+def spoken(row: Row) -> str:
+    """What a sighted reader takes from the look is said: a cell's heading, and that words are struck out."""
+    if isinstance(line := row.shape, TableLine):
+        headings = ["" if line.is_header else column.heading for column in line.columns]
+        cells = ((headings[cell.column], _words(row, cell.start, cell.end)) for cell in line.cells)
+        return "; ".join(f"{heading}: {words}" if heading else words for heading, words in cells)
+    text = f"Picture: {row.text}" if row.style is Style.PICTURE else _words(row, 0, len(row.text))
+    return dotted(row.label or "", text, row.note, row.date, row.warning)
 
-    def set_open(self, row: Row, wanted: bool) -> None:
-        super().set_open(row, wanted)
-        self._rows_changed()
 
-    def _rows_changed(self) -> None:
-        if QAccessible.isActive():
-            QAccessible.updateAccessibility(QAccessibleEvent(self, QAccessible.Event.DocumentContentChanged))
+def _words(row: Row, start: int, end: int) -> str:
+    parts = []
+    for inked in sorted(inked for inked in row.inks if inked.ink is Ink.STRUCK):
+        if start <= inked.start and inked.end <= end:
+            parts += [row.text[start : inked.start], f"(struck out: {row.text[inked.start : inked.end]})"]
+            start = inked.end
+    return "".join(parts) + row.text[start:end]

@@ -7,14 +7,12 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPixmap, QTextCharFormat, QTextLayout, QTextOption
 
 from fqgview.gui.common.appearance import appearance
-from fqgview.gui.page.inks import lettering
 from fqgview.gui.page.metrics import LEVEL_INDENT, PageMetrics, line_height, picture_size
 from fqgview.gui.page.table_layout import TableLayout
 from fqgview.present.formatted.blocks import PlacedPicture
+from fqgview.present.formatted.text import Ink, Inked
 from fqgview.present.links import all_links
-from fqgview.present.pages.inks import Ink, Inked
-from fqgview.present.pages.rows import Row, Style
-from fqgview.present.pages.shapes import ListIndent, TableLine
+from fqgview.present.pages.rows import ListIndent, Row, Style, TableLine
 from fqgview.text.words import WORD
 
 _ONE_LINE = {Style.AUTHOR, Style.FOLD, Style.BUTTON, Style.BRIEF, Style.BRANCH}
@@ -30,7 +28,7 @@ class RowLayout:
     """
 
     def __init__(
-        self, row: Row, page: PageMetrics, badge: str, level: int, picture: QPixmap | str | None = None
+        self, row: Row, page: PageMetrics, badge: str, level: int, picture: QPixmap | str | None
     ) -> None:
         """`picture` is a picture row's pixels, or why there are none, or None while they are on their way."""
         self.row, self.badge, self.level = row, badge, level
@@ -63,6 +61,10 @@ class RowLayout:
         if isinstance(row.shape, PlacedPicture) and not isinstance(picture, str):
             self._fit_picture(row.shape, picture)
         self.height = self.origin.y() + self.text_height + page.styles[row.style].below
+
+    @property
+    def text_area(self) -> QRectF:
+        return QRectF(self.origin, QSizeF(self.width, self.text_height))
 
     def rectangles(self, start: int, end: int) -> list[QRectF]:
         """Around a stretch of the text, one for each line."""
@@ -104,13 +106,13 @@ class RowLayout:
         return metrics.elidedText(text, Qt.TextElideMode.ElideRight, max(room, 40))
 
     def _formats(self) -> list[QTextLayout.FormatRange]:
-        row, link = self.row, lettering(Ink.UNDERLINE)
+        row, link = self.row, _lettering(Ink.UNDERLINE)
         link.setForeground(QColor(appearance().colours.accent))
-        stretches = [(inked.start, inked.end, lettering(inked.ink, inked.colour)) for inked in self.inks]
+        stretches = [(inked.start, inked.end, _lettering(inked.ink, inked.colour)) for inked in self.inks]
         stretches += [(found.start, found.end, link) for found in self.links]
         if row.style in (*_ONE_LINE, Style.QUOTE):
             end = min(len(row.text), len(self._text))
-            stretches += [(0, end, lettering(Ink.NAME)), (end, len(self._text), lettering(Ink.REMARK))]
+            stretches += [(0, end, _lettering(Ink.NAME)), (end, len(self._text), _lettering(Ink.REMARK))]
         return [self.ranged(*stretch) for stretch in stretches]
 
     def _break_lines(self, font: QFont) -> float:
@@ -163,6 +165,37 @@ class RowLayout:
 
     def _to_qt(self, offset: int) -> int:
         return offset + bisect_left(self._wide, offset)
+
+
+def _lettering(ink: Ink, colour: str = "") -> QTextCharFormat:
+    """Empty for an ink that is only a background."""
+    result = QTextCharFormat()
+    match ink:
+        case Ink.BOLD:
+            result.setFontWeight(QFont.Weight.Bold)  # Qt thickens a font with one weight only for this.
+        case Ink.NAME | Ink.ADDED:
+            result.setFontWeight(QFont.Weight.DemiBold)
+        case Ink.REMOVED | Ink.STRUCK:
+            result.setFontStrikeOut(True)
+        case Ink.ACTION:
+            result.setForeground(QColor(appearance().colours.accent))
+        case Ink.CHANGE:
+            result.setForeground(QColor(appearance().colours.shared.text))
+        case Ink.REMARK | Ink.DIFF_HEADING:
+            result.setForeground(QColor(appearance().colours.shared.muted))
+        case Ink.ITALIC:
+            result.setFontItalic(True)
+        case Ink.UNDERLINE:
+            result.setFontUnderline(True)
+        case Ink.MONOSPACE:
+            result.setFontFamilies([appearance().font(fixed=True).family()])
+        case Ink.SUPERSCRIPT:
+            result.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignSuperScript)
+        case Ink.SUBSCRIPT:
+            result.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignSubScript)
+        case Ink.COLOURED:
+            result.setForeground(QColor(appearance().colours.shared.readable(colour)))
+    return result
 
 
 def _clue_inks(row: Row) -> list[Inked]:

@@ -36,6 +36,7 @@ class RowScroller(QAbstractScrollArea):
     """Holds a page's rows and the scroll position, and knows which rows are in view."""
 
     scrolled = Signal()
+    rows_changed = Signal()  # Their numbers mean something else now.
 
     def __init__(self, text_scale: float) -> None:
         super().__init__()
@@ -63,6 +64,7 @@ class RowScroller(QAbstractScrollArea):
     def show_page(self, page: Sequence[Row]) -> None:
         self.page, self.rows, self.opened = page, list(page), {}
         self._top, self._into = 0, 0.0
+        self.rows_changed.emit()
         self._remeasure()
 
     def revise_page(self, page: Sequence[Row]) -> None:
@@ -77,6 +79,7 @@ class RowScroller(QAbstractScrollArea):
             self._top, self._into = next(kept, None) or next(earlier, (0, 0.0))
         self.page, self.rows = page, rows
         self.opened = {row: inner for row, inner in self.opened.items() if row in numbers}
+        self.rows_changed.emit()
         self._tops.clear()
         self._settle()
 
@@ -103,6 +106,7 @@ class RowScroller(QAbstractScrollArea):
             del self.rows[after : after - change]
         if self._top >= after:
             self._top = max(after - 1, self._top + change)
+        self.rows_changed.emit()
         self._tops.clear()
         self._settle()
 

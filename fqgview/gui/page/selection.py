@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fqgview.present.pages.inks import Ink
-from fqgview.present.pages.rows import FOLDS, Row, Style
-from fqgview.present.pages.shapes import TableLine
+from fqgview.present.formatted.text import Ink
+from fqgview.present.pages.rows import FOLDS, Row, Style, TableLine
 from fqgview.present.wording import dotted
 
 _NOT_TEXT = {*FOLDS, Style.BUTTON, Style.BRANCH, Style.END, Style.RECIPIENTS}

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout
 
 from fqgview.gui.page.metrics import line_height, scaled
-from fqgview.present.pages.shapes import CellPlace, ColumnText, TableLine
+from fqgview.present.pages.rows import CellPlace, ColumnText, TableLine
 
 PADDING = QPointF(7, 3)
 _SIZES = (1, 0.92, 0.85)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleEvent,
     QContextMenuEvent,
     QGuiApplication,
     QKeyEvent,
@@ -15,15 +17,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
-from fqgview.gui.common.access import announce
-from fqgview.gui.common.widgets import tooltip
+from fqgview.gui.common.widgets import announce, context_menu, tooltip
 from fqgview.gui.page.linking import open_link, shown_target
-from fqgview.gui.page.painting import Emphasis, PagePainter, text_area
-from fqgview.gui.page.readable import ReadablePage
+from fqgview.gui.page.painting import Emphasis, PagePainter
+from fqgview.gui.page.readable import ReadablePage, spoken
 from fqgview.gui.page.row_layout import RowLayout
 from fqgview.gui.page.selection import Point, TextSelection
 from fqgview.present.pages.rows import Hotspot, Row, Style
-from fqgview.present.pages.speech import spoken
 from fqgview.present.wording import dotted
 from fqgview.text.words import WORD
 
@@ -48,8 +48,7 @@ class PageView(ReadablePage):
 
     commanded = Signal(object)
     sentence_chosen = Signal(int)
-    menu_opening = Signal(QMenu, object)  # With the row that it is for.
-    target_menu_opening = Signal(QMenu, object)  # With the `Target` under the pointer or keyboard cursor.
+    menu_opening = Signal(QMenu, object)  # With the `Target` under the pointer or keyboard cursor.
 
     def __init__(self, name: str, text_scale: float = 1) -> None:
         super().__init__(text_scale)
@@ -61,19 +60,11 @@ class PageView(ReadablePage):
         self._by_keyboard = False
         self._hovered: Target | None = None
         self._pressed_at: QPointF | None = None
+        self.rows_changed.connect(self._follow_rows)
 
     def show_page(self, page: Sequence[Row]) -> None:
         self._target = self._hovered = None
-        self.selection.clear()
         super().show_page(page)
-
-    def revise_page(self, page: Sequence[Row]) -> None:
-        self.selection.clear()
-        super().revise_page(page)
-
-    def set_open(self, row: Row, wanted: bool) -> None:
-        self.selection.clear()
-        super().set_open(row, wanted)
 
     def select_text(self, row: Row, start: int, end: int) -> None:
         number = self.rows.index(row)
@@ -103,7 +94,7 @@ class PageView(ReadablePage):
         """Empty when it is out of view."""
         for _, y, laid in self.in_view:
             if laid.row is target.row:
-                areas = laid.rectangles(target.start, target.end) if target.end else [text_area(laid)]
+                areas = laid.rectangles(target.start, target.end) if target.end else [laid.text_area]
                 return [area.translated(0, y) for area in areas]
         return []
 
@@ -193,8 +184,7 @@ class PageView(ReadablePage):
         target = self._target_at(QPointF(event.pos())) if pointed else self._target
         if pointed and not target and self.in_view:  # In the margin of a card.
             target = Target(self._row_at(QPointF(event.pos()))[2].row)
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = context_menu(self)
         menu.addAction("Copy", self.copy).setEnabled(bool(self.selection))
         if target and target.link:
             menu.addAction(
@@ -203,9 +193,13 @@ class PageView(ReadablePage):
         if target:
             if target.sentence is not None:
                 self.sentence_chosen.emit(target.sentence)
-            self.menu_opening.emit(menu, target.row)
-            self.target_menu_opening.emit(menu, target)
+            self.menu_opening.emit(menu, target)
         menu.popup(event.globalPos())
+
+    def _follow_rows(self) -> None:
+        self.selection.clear()
+        if QAccessible.isActive():
+            QAccessible.updateAccessibility(QAccessibleEvent(self, QAccessible.Event.DocumentContentChanged))
 
     def _activate(self, target: Target) -> None:
         if target.link:
@@ -275,7 +269,7 @@ class PageView(ReadablePage):
         if not self.in_view or ((sticky := self.sticky_author()) and at.y() < sticky[1]):
             return None
         _, inside, laid = self._row_at(at)
-        if laid.row.style is Style.END or not text_area(laid).adjusted(-30, -4, 8, 4).contains(inside):
+        if laid.row.style is Style.END or not laid.text_area.adjusted(-30, -4, 8, 4).contains(inside):
             return None
         offset = laid.offset_at(inside)
         for target in reversed(self.targets(laid.row)):

@@ -25,10 +25,8 @@ class Window(Protocol):
     def ask_to_forget(self) -> None: ...
     def close(self) -> bool: ...
     def escape(self) -> None: ...
-    def show_manual(self, page: str) -> None: ...
-    def show_shortcuts(self) -> None: ...
+    def show_help(self, topic: str) -> None: ...
     def show_notes(self) -> None: ...
-    def show_about(self) -> None: ...
 
 
 class Needs(Enum):
@@ -51,7 +49,7 @@ class Action(NamedTuple):
     needs: Needs
 
 
-def _on_window(
+def _always(
     id: str, label: str, run: Callable[[Window], object], keys: str = "", needs: Needs = Needs.NOTHING
 ) -> Action:
     return Action(id, label, run, tuple(keys.split()), needs)
@@ -60,17 +58,16 @@ def _on_window(
 def _on_view(
     needs: Needs, id: str, label: str, run: Callable[["MailView"], object], keys: str = ""
 ) -> Action:
-    return _on_window(id, label, lambda window: window.mail_view and run(window.mail_view), keys, needs)
+    return _always(id, label, lambda window: window.mail_view and run(window.mail_view), keys, needs)
 
 
-_always = _on_window
-_window = partial(_on_window, needs=Needs.MAILBOX)
+_window = partial(_always, needs=Needs.MAILBOX)
 _mailbox = partial(_on_view, Needs.MAILBOX)
 _text = partial(_on_view, Needs.TEXT)
 _summary = partial(_on_view, Needs.SUMMARY)
 _thread = partial(_on_view, Needs.THREAD)
 
-RECENT = "recent"
+RECENT = "recent"  # The submenu of the folders that were open last.
 
 
 def _list_view(number: int, label: str) -> Action:
@@ -147,8 +144,15 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         ),
         _mailbox("tag", "Tags…", lambda view: view.marking.tag(), keys="#"),
         None,
-        _thread("pin", "Pin the sentence, or unpin it", lambda view: view.marking.pin(), keys="+"),
-        _thread("drop", "Drop the sentence, or restore it", lambda view: view.marking.drop(), keys="-"),
+        _thread(
+            "pin", "Pin the sentence, or unpin it", lambda view: view.marking.place(is_pin=True), keys="+"
+        ),
+        _thread(
+            "drop",
+            "Drop the sentence, or restore it",
+            lambda view: view.marking.place(is_pin=False),
+            keys="-",
+        ),
         _thread("note", "Write a note…", lambda view: view.marking.write_note(), keys="W"),
         _thread(
             "withhold",
@@ -253,12 +257,8 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         None,
         _thread("fewer-topics", "Fewer topics", lambda view: view.loader.recut(-1), keys="<"),
         _thread("more-topics", "More topics", lambda view: view.loader.recut(1), keys=">"),
-        _thread(
-            "rename-topic", "Rename the topic…", lambda view: view.pane.legend.rename_current(), keys="F2"
-        ),
-        _thread(
-            "merge-topic", "Merge the topic…", lambda view: view.pane.legend.merge_current(), keys="Shift+F2"
-        ),
+        _thread("rename-topic", "Rename the topic…", lambda view: view.pane.legend.rename(), keys="F2"),
+        _thread("merge-topic", "Merge the topic…", lambda view: view.pane.legend.merge(), keys="Shift+F2"),
         _thread("reset-topics", "Undo all topic edits", lambda view: view.loader.reset_topics()),
         None,
         _mailbox(
@@ -293,10 +293,10 @@ MENUS: dict[str, tuple[Action | str | None, ...]] = {
         _always("escape", "Leave the search, find or focus", lambda window: window.escape(), keys="Esc"),
     ),
     "&Help": (
-        _always("guide", "User guide", lambda window: window.show_manual("guide.md")),
-        _always("getting-mail", "Getting mail in", lambda window: window.show_manual("getting-mail.md")),
-        _always("shortcuts", "Keyboard shortcuts", lambda window: window.show_shortcuts(), keys="? F1"),
-        _always("about", "About fqgview", lambda window: window.show_about()),
+        _always("guide", "User guide", lambda window: window.show_help("guide.md")),
+        _always("getting-mail", "Getting mail in", lambda window: window.show_help("getting-mail.md")),
+        _always("shortcuts", "Keyboard shortcuts", lambda window: window.show_help("shortcuts"), keys="? F1"),
+        _always("about", "About fqgview", lambda window: window.show_help("about")),
     ),
 }
 

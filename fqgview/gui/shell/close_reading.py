@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from fqgview.closereading.address import EXAMPLE_ADDRESS, LanguageModel, ModelError
 from fqgview.gui.background.workers import Workers
 from fqgview.gui.common.settings import settings
 from fqgview.gui.common.widgets import Label, across, button, down
 from fqgview.gui.shell.dialogs import Dialog
-from fqgview.gui.shell.notice import StatusLine
+from fqgview.gui.shell.jobs import StatusLine
+from fqgview.present.wording import capitalised
 from fqgview.services import close_reading
 from fqgview.services.close_reading import ReadingStep
 from fqgview.services.serving import Paths
@@ -23,65 +24,54 @@ _ABOUT = (
 )
 
 
-class CloseReading(QObject):
-    """Has conversations read in the background, with a status line of its own since that takes minutes."""
+class CloseReading(StatusLine):
+    """Has conversations read in the background. That takes minutes, so it has a status line of its own."""
 
-    told = Signal(str)
     read = Signal(str)  # The id of a conversation whose reading has changed, or "" for all.
 
-    def __init__(self, parent: QWidget, paths: Paths, workers: Workers) -> None:
-        super().__init__(parent)
-        self._parent, self._paths, self._workers = parent, paths, workers
-        self.status = StatusLine(self.cancel)
-        self._steps: list[ReadingStep] = []
+    def __init__(self, paths: Paths, workers: Workers) -> None:
+        # Cancel stops the worker. That closes the connection, which stops the server's work too.
+        super().__init__(workers.reader)
+        self._paths, self._workers = paths, workers
 
     def start(self, ids: Sequence[str]) -> None:
         """Asks for the model first, if none has been chosen."""
+        steps: list[ReadingStep] = []
+
+        def advance(step: ReadingStep) -> None:
+            steps.append(step)
+            if step.status:
+                self.say(step.status)
+            if step.read:
+                self.read.emit(step.read)
+            if step.problem:
+                self.told.emit(step.problem)
+
+        def finish(_: None) -> None:
+            read, failed = sum(bool(step.read) for step in steps), sum(bool(step.problem) for step in steps)
+            text = f"Read {counted(read, 'conversation')} closely" + f", and {failed:,} failed" * bool(failed)
+            self.finish(text if read else "")
+
         try:
             model = LanguageModel(settings().text("llm", ""), settings().text("llm-model", ""))
         except ModelError:
             self.choose_model(partial(self.start, ids))
-            return
-        self.status.tell("Starting the close reading…", over=False)
-        job = partial(close_reading.read_listed, self._paths, list(ids), model)
-        self._workers.reader.submit(job, self._finish, failed=self._fail, progress=self._advance)
-
-    def cancel(self) -> None:
-        self._workers.reader.stop()  # That closes the connection, which stops the server's work too.
-        self._steps.clear()
-        self.status.tell("Cancelled", over=True)
+        else:
+            job = partial(close_reading.read_listed, self._paths, list(ids), model)
+            self.run("Starting the close reading…", job, finish, advance)
 
     def choose_model(self, then: Callable[[], object] = lambda: None) -> None:
-        dialog = ModelDialog(self._parent, self._workers, self._turn_off)
+        dialog = ModelDialog(self, self._workers, self._turn_off)
         dialog.accepted.connect(lambda: then())
         dialog.open()
 
     def _turn_off(self) -> None:
         self.cancel()
-        self.status.tell("Close reading is off", over=True)
+        self.finish("Close reading is off")
         for key in "llm", "llm-model":
             settings().remove(key)
         job = partial(close_reading.drop_readings, self._paths)
         self._workers.database.submit(job, lambda _: self.read.emit(""))
-
-    def _advance(self, step: ReadingStep) -> None:
-        self._steps.append(step)
-        if step.status:
-            self.status.tell(step.status, over=False)
-        if step.read:
-            self.read.emit(step.read)
-        if step.problem:
-            self.told.emit(step.problem)
-
-    def _fail(self, reason: str) -> None:
-        self._advance(ReadingStep(problem=reason))
-        self._finish(None)
-
-    def _finish(self, _: None) -> None:
-        read, failed = sum(bool(s.read) for s in self._steps), sum(bool(s.problem) for s in self._steps)
-        self._steps.clear()
-        text = f"Read {counted(read, 'conversation')} closely" + f", and {failed:,} failed" * bool(failed)
-        self.status.tell(text if read else "", over=True)
 
 
 class ModelDialog(Dialog):
@@ -103,7 +93,7 @@ class ModelDialog(Dialog):
         super().__init__(
             parent, "Language model", down(Label(_ABOUT, wrap=True), form, self.fault, spacing=12), self._save
         )
-        (buttons,) = self.findChildren(QDialogButtonBox)
+        buttons = self.buttons
         if saved.contains("llm"):
             off = buttons.addButton("Turn off, and drop its readings", buttons.ButtonRole.DestructiveRole)
             off.clicked.connect(lambda: turn_off())
@@ -130,7 +120,7 @@ class ModelDialog(Dialog):
         self.models.clear()
         self.models.addItems(names)
         self.ok.setEnabled(bool(names))
-        self.fault.setText(note[:1].upper() + note[1:])
+        self.fault.setText(capitalised(note))
 
     def _save(self) -> None:
         saved = settings()

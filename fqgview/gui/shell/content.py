@@ -7,6 +7,7 @@ from fqgview.gui.common.widgets import Label
 from fqgview.gui.conversation.pane import ConversationPane
 from fqgview.gui.mailbox.chronology import ChronologyPane
 from fqgview.gui.mailbox.digest import DigestPane
+from fqgview.present.wording import capitalised
 
 ListPage = DigestPane | ChronologyPane  # They show all the listed conversations at once.
 
@@ -44,7 +45,7 @@ class ContentStack(QStackedWidget):
             self._wait.start()
 
     def say(self, text: str) -> None:
-        self.placeholder.setText(text[:1].upper() + text[1:])
+        self.placeholder.setText(capitalised(text))
         self.present(self.placeholder)
 
     def keyboard_home(self) -> QWidget:

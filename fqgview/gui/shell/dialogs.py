@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from importlib.metadata import version
+from typing import cast
 
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import (
@@ -36,7 +36,7 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel if accepted else _BUTTON.Close)
+        self.buttons = buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel if accepted else _BUTTON.Close)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         if accepted:
@@ -57,18 +57,6 @@ class PagesDialog(Dialog):
             view.show_page(pages[name])
         next(iter(self.views.values())).setFocus()
         self.resize(820, 620)
-
-
-class About(Dialog):
-    """Gives the program's name and version."""
-
-    def __init__(self, parent: QWidget) -> None:
-        text = Label(
-            "A reader for long mail threads. It never changes mail, and no mail leaves this machine."
-        )
-        super().__init__(
-            parent, "About", down(Label(f"fqgview {version('fqgview')}", "title"), text, spacing=8)
-        )
 
 
 class MethodsDialog(Dialog):
@@ -112,7 +100,7 @@ class DayField(QDateEdit):
 
     @property
     def day(self) -> date:
-        return date(self.date().year(), self.date().month(), self.date().day())
+        return cast(date, self.date().toPython())
 
 
 def ask_date(parent: QWidget, suggested: date, chosen: Callable[[date], object]) -> None:

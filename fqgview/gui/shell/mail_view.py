@@ -11,12 +11,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from fqgview.analysis.model import Options
 from fqgview.gui.attachments.opening import Attachments
-from fqgview.gui.background.jobs import AnnouncedJobs
 from fqgview.gui.background.workers import Workers
 from fqgview.gui.common.settings import settings
 from fqgview.gui.common.slider import SummaryLength
-from fqgview.gui.common.splitter import RememberedSplitter
-from fqgview.gui.common.widgets import Panel, down
+from fqgview.gui.common.widgets import Panel, RememberedSplitter, down
 from fqgview.gui.conversation.loader import Loader
 from fqgview.gui.conversation.marks import ReadMarks
 from fqgview.gui.conversation.pane import ConversationPane
@@ -30,10 +28,10 @@ from fqgview.gui.mailbox.people import PeoplePane
 from fqgview.gui.shell.close_reading import CloseReading
 from fqgview.gui.shell.content import ContentStack
 from fqgview.gui.shell.dialogs import MethodsDialog, PagesDialog
+from fqgview.gui.shell.jobs import StatusLine
 from fqgview.gui.shell.marking import Marking
 from fqgview.gui.shell.message_actions import MessageActions
 from fqgview.gui.shell.navigator import Navigator
-from fqgview.gui.shell.notice import StatusLine
 from fqgview.gui.shell.sharing import Sharing
 from fqgview.gui.shell.welcome import name_of
 from fqgview.library.piped import is_piped
@@ -84,12 +82,12 @@ class MailView(QWidget):
         self.marks = ReadMarks(paths, workers.database, self.pane)
         self.marking = Marking(paths, workers.database, self.list, self.pane, self.loader, self.marks)
         self.navigator = Navigator(paths, workers.database, self.list, self.content, self.loader, self.marks)
-        self.jobs = AnnouncedJobs(self, workers.exporter)
-        self.sharing = Sharing(self, self.jobs, self._exported)
-        self.message = MessageActions(paths, self.pane, self.jobs)
-        self.status = StatusLine(self.jobs.cancel)
-        self.close_reading = CloseReading(self, paths, workers)
-        right = Panel(down(self.content, self.status, self.close_reading.status))
+        self.status = StatusLine(workers.exporter)
+        self.sharing = Sharing(self, self.status, self._exported)
+        self.message = MessageActions(paths, self.pane, self.status)
+
+        self.close_reading = CloseReading(paths, workers)
+        right = Panel(down(self.content, self.status, self.close_reading))
         panes: dict[QWidget, int] = {self.list: 260, right: 900}
         splitter = RememberedSplitter("window", Qt.Orientation.Horizontal, panes)
         splitter.setStretchFactor(1, 1)
@@ -172,18 +170,17 @@ class MailView(QWidget):
         self.indexing.failed.connect(self._indexing_failed)
         self.marks.written.connect(self.catalogue.refetch)
         self.content.currentChanged.connect(self.changed)
-        self.jobs.status.connect(self.status.tell)
+
         for remarked in (self.navigator.remarked, self.marking.history.remarked):
-            remarked.connect(lambda remark: self.status.tell(remark, over=True))
+            remarked.connect(self.status.finish)
         self.marking.changed.connect(self._list_contents)
         self.marking.changed.connect(self.digest.expire)
         for source in (
             self.loader,
             self.digest,
             self.chronology,
-            self.jobs,
+            self.status,
             self.navigator,
-            self.attachments,
             self.close_reading,
         ):
             source.told.connect(self.told)

@@ -57,14 +57,6 @@ def ask_to_mark_read(
     Dialog(parent, "Mark as read", down(question, across(box, field), detail, spacing=10), accept).open()
 
 
-def ask_what_to_hand_over(parent: QWidget, title: str, chosen: Callable[[bool, bool], object]) -> None:
-    """`chosen` is told whether to add all the text, and what is private. Both start unticked each time."""
-    whole = QCheckBox("&All the text, and not only what is on show")
-    private = QCheckBox("&Private: my notes, Bcc and full file paths")
-    content = down(whole, private, Label("What you have withheld is never added.", "muted"), spacing=10)
-    Dialog(parent, title, content, lambda: chosen(whole.isChecked(), private.isChecked())).open()
-
-
 def ask_tags(
     parent: QWidget, current: Sequence[str], known: Sequence[str], chosen: Callable[[list[str]], object]
 ) -> None:

@@ -23,10 +23,10 @@ from fqgview.library.search.query import DateBound, parse
 from fqgview.present.wording import author_name, local
 from fqgview.services import marking
 from fqgview.services.marking import Done, ThreadMarks
-from fqgview.services.requests import mark_done
 from fqgview.services.serving import Paths
 from fqgview.userdata.anchors import lasting_name
 from fqgview.userdata.annotations import Annotations, message_keys
+from fqgview.userdata.backup import save_marks
 from fqgview.userdata.model import WITHHELD_KINDS, Change, MarkKind, UserMark
 
 _MONTH = timedelta(30)
@@ -93,7 +93,7 @@ class Marking(QObject):
         self._on_conversations(marking.toggle_mute)
 
     def finish_request(self) -> None:
-        self._on_conversations(partial(mark_done, query=self._list.catalogue.filter.full_query))
+        self._on_conversations(partial(marking.mark_done, query=self._list.catalogue.filter.full_query))
 
     def tag(self) -> None:
         def ask(tags: tuple[list[str], list[str]]) -> None:
@@ -106,7 +106,7 @@ class Marking(QObject):
     def join(self) -> None:
         if self._list.people.isVisible():
             self._list.people.merge()
-        elif len(self._list.selected_ids()) > 1:
+        elif len(self._list.view.selected_ids()) > 1:
             self._on_conversations(marking.join)
         else:
             self._remark("To join conversations, select them in the list with Ctrl or Shift.")
@@ -122,17 +122,11 @@ class Marking(QObject):
             else:
                 self._remark("Go to the reply with which the other conversation begins.")
 
-    def pin(self) -> None:
-        self._place(MarkKind.PIN)
-
-    def drop(self) -> None:
-        self._place(MarkKind.DROP)
-
-    def _place(self, kind: MarkKind) -> None:
+    def place(self, *, is_pin: bool) -> None:
         """Pin or drop the selected sentence, or take that back."""
         if (sentence := self._sentence()) is None:
             return
-        marks, is_pin = self._reading.annotations, kind is MarkKind.PIN
+        marks, kind = self._reading.annotations, MarkKind.PIN if is_pin else MarkKind.DROP
         change = partial(marks.placing, self._reading.graph, self._paths, sentence)
         if sentence not in (marks.pinned if is_pin else marks.dropped):
             self._annotate("Pinned the sentence" if is_pin else "Dropped the sentence", change(kind))
@@ -179,7 +173,7 @@ class Marking(QObject):
     def save_to_file(self) -> None:
         if name := QFileDialog.getSaveFileName(self._list, "Save your marks", "marks.json", _FILES)[0]:
             self._database.submit(
-                partial(marking.save, Path(name)), lambda _: self._remark("Saved your marks.")
+                partial(save_marks, Path(name)), lambda _: self._remark("Saved your marks.")
             )
 
     def load_from_file(self) -> None:
@@ -194,7 +188,7 @@ class Marking(QObject):
     def _conversations(self) -> list[str]:
         """Those selected in the list, or else the open one, which may have left it."""
         wanted = self._loader.wanted
-        if not (ids := self._list.selected_ids() or ([wanted] if wanted else [])):
+        if not (ids := self._list.view.selected_ids() or ([wanted] if wanted else [])):
             self._remark("Select a conversation first.")
         return ids
 

@@ -29,8 +29,7 @@ class Menus:
                 elif isinstance(item, Action):
                     menu.addAction(self._make(item))
                 else:
-                    self.recent = menu.addMenu("Open recent")
-                    menu.aboutToShow.connect(partial(self._list_recent, self.recent))
+                    menu.aboutToShow.connect(partial(self._list_recent, menu.addMenu("Open recent")))
         themes = QActionGroup(bar)
         for theme in THEMES:
             action = themes.addAction(self.actions[f"theme-{theme}"])

@@ -10,10 +10,10 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 
 from fqgview.export.mailfiles import MailFile, latest_series
 from fqgview.graph.model import Post
-from fqgview.gui.background.jobs import AnnouncedJobs
 from fqgview.gui.common.widgets import confirm
 from fqgview.gui.conversation.pane import ConversationPane
 from fqgview.gui.shell.dialogs import PagesDialog
+from fqgview.gui.shell.jobs import StatusLine
 from fqgview.gui.shell.saving import SaveOption, ask_file, ask_folder
 from fqgview.mail.message import Message
 from fqgview.present.citation import quoting_message
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 class MessageActions:
     """Acts on the message that the reader is at. A recovered one is on file in one that quotes it."""
 
-    def __init__(self, paths: Paths, pane: ConversationPane, jobs: AnnouncedJobs) -> None:
+    def __init__(self, paths: Paths, pane: ConversationPane, jobs: StatusLine) -> None:
         self._paths, self._pane, self._jobs = paths, pane, jobs
 
     def reply(self, *, to_all: bool) -> None:
@@ -64,15 +64,11 @@ class MessageActions:
         everything = [post.message for post in analysis.graph.posts if post.message]
         series = latest_series(analysis)
         patches = f"{counted(len(series.messages), 'patch', 'patches')} for git am"
+        message = f"This message{self._stand_in(', as a quote in another')}"
         offers = (
             (patches, "mbox", MailFile.PATCHES, series.messages),
             ("The whole conversation", "mbox", MailFile.MAILBOX, everything),
-            (
-                f"This message{self._stand_in(', as a quote in another')}",
-                "eml",
-                MailFile.MESSAGE,
-                [own] if own else [],
-            ),
+            (message, "eml", MailFile.MESSAGE, [own] if own else []),
         )
         types = [SaveOption(label, suffix, (kind, held)) for label, suffix, kind, held in offers if held]
 

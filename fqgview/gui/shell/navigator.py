@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 
 from fqgview.gui.background.workers import Worker
 from fqgview.gui.conversation.loader import Loader
-from fqgview.gui.conversation.marks import ReadMarks
+from fqgview.gui.conversation.marks import PositionKeeper, ReadMarks
 from fqgview.gui.conversation.pane import Bookmark
-from fqgview.gui.conversation.positions import PositionKeeper
 from fqgview.gui.mailbox.pane import ListPane
 from fqgview.gui.shell.content import ContentStack, ListPage
 from fqgview.present.focus import Unread
@@ -67,10 +66,10 @@ class Navigator(QObject):
 
     def jump(self, command: Command) -> None:
         self._add_to_history()
-        go = (
-            self._pane.go_to_sentence if command.kind is CommandKind.GO_TO_SENTENCE else self._pane.go_to_post
-        )
-        go(command.target)
+        if command.kind is CommandKind.GO_TO_SENTENCE:
+            self._pane.go_to_sentence(command.target)
+        else:
+            self._pane.go_to_post(command.target)
 
     def go_to_destination(self, place: Destination) -> None:
         self._add_to_history()

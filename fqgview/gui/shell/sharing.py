@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 from PySide6.QtGui import QGuiApplication, QPageLayout
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from fqgview.errors import FqgviewError
 from fqgview.export.formats import ExportFormat
 from fqgview.export.protocol import Content
 from fqgview.gui.background import printing
-from fqgview.gui.background.jobs import AnnouncedJobs
-from fqgview.gui.shell.mark_dialogs import ask_what_to_hand_over
+from fqgview.gui.common.widgets import Label, down
+from fqgview.gui.shell.dialogs import Dialog
+from fqgview.gui.shell.jobs import StatusLine
 from fqgview.gui.shell.saving import SaveOption, ask_file
 from fqgview.services import exporting
 from fqgview.services.exporting import Exported
@@ -34,7 +35,7 @@ class Sharing(QObject):
 
     _printed = Signal(str, list)
 
-    def __init__(self, owner: QWidget, jobs: AnnouncedJobs, shown: Callable[[], Exported]) -> None:
+    def __init__(self, owner: QWidget, jobs: StatusLine, shown: Callable[[], Exported]) -> None:
         super().__init__(owner)
         self._owner, self._jobs, self._shown = owner, jobs, shown
         self._printed.connect(jobs.finish, Qt.ConnectionType.QueuedConnection)
@@ -53,12 +54,16 @@ class Sharing(QObject):
         self._ask_what("Print", self._ask_printer)
 
     def _ask_what(self, title: str, chosen: Callable[[Exported], None]) -> None:
+        """Both boxes start unticked each time."""
         shown = self._shown()
-        ask_what_to_hand_over(
-            self._owner,
-            title,
-            lambda whole, private: chosen(replace(shown, whole_thread=whole, private=private)),
-        )
+        whole = QCheckBox("&All the text, and not only what is on show")
+        private = QCheckBox("&Private: my notes, Bcc and full file paths")
+
+        def accept() -> None:
+            chosen(replace(shown, whole_thread=whole.isChecked(), private=private.isChecked()))
+
+        content = down(whole, private, Label("What you have withheld is never added.", "muted"), spacing=10)
+        Dialog(self._owner, title, content, accept).open()
 
     def _ask_printer(self, exported: Exported) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter

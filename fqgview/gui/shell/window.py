@@ -13,10 +13,9 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 from fqgview.gui.background.faults import log
 from fqgview.gui.common.appearance import Appearance, appearance
 from fqgview.gui.common.settings import settings
-from fqgview.gui.common.widgets import Panel, confirm, down
+from fqgview.gui.common.widgets import Notice, Panel, confirm, down
 from fqgview.gui.shell.actions import Needs
 from fqgview.gui.shell.menus import Menus
-from fqgview.gui.shell.notice import Notice
 from fqgview.gui.shell.welcome import Welcome, name_of
 from fqgview.paths import resource
 
@@ -123,15 +122,12 @@ class MainWindow(QMainWindow):
         elif self.mail_view:
             self.mail_view.escape()
 
-    def show_shortcuts(self) -> None:
-        from fqgview.gui.shell.shortcuts import ShortcutsDialog
+    def show_help(self, topic: str) -> None:
+        """The "shortcuts", "about", or a page of the manual."""
+        from fqgview.gui.shell.help import About, ManualDialog, ShortcutsDialog
 
-        ShortcutsDialog(self).show()
-
-    def show_manual(self, page: str) -> None:
-        from fqgview.gui.shell.manual import ManualDialog
-
-        ManualDialog(self, page).show()
+        dialog = {"shortcuts": ShortcutsDialog, "about": About}.get(topic)
+        (dialog(self) if dialog else ManualDialog(self, topic)).show()
 
     def show_notes(self) -> None:
         from fqgview.gui.shell.notes_dialog import show_notes
@@ -140,11 +136,6 @@ class MainWindow(QMainWindow):
             show_notes(self, self.workers.database, view.paths, view.navigator.go_to_destination)
         else:
             show_notes(self, self.workers.database)
-
-    def show_about(self) -> None:
-        from fqgview.gui.shell.dialogs import About
-
-        About(self).show()
 
     def report_exception(self, kind: type, error: BaseException, trace: TracebackType | None) -> None:
         from traceback import format_exception

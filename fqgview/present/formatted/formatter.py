@@ -7,14 +7,19 @@ from itertools import groupby
 
 from fqgview.graph.model import Aside, BodyRange, Graph, Post, Quote, Said, Sentence
 from fqgview.mail.message import BodySpan, SpanKind
-from fqgview.present.formatted.blocks import CardBlock, FoldedAside, FoldedQuote, Paragraph, ShownBlock
-from fqgview.present.formatted.code import code_block
+from fqgview.present.formatted.blocks import (
+    CardBlock,
+    FoldedAside,
+    FoldedQuote,
+    Paragraph,
+    ShownBlock,
+    code_block,
+)
 from fqgview.present.formatted.invitations import invitation_table
 from fqgview.present.formatted.passages import Passages
 from fqgview.present.formatted.pictures import Anchor, Placement, place_pictures
 from fqgview.present.formatted.tables import BodyTable, table_around
-from fqgview.present.formatted.text import FormattedText
-from fqgview.present.pages.inks import Ink
+from fqgview.present.formatted.text import FormattedText, Ink
 from fqgview.quoting.lines import Zone
 from fqgview.text.patterns import BULLET
 

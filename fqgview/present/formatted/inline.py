@@ -5,9 +5,8 @@ from collections.abc import Container, Sequence
 from fqgview.graph.model import Sentence
 from fqgview.mail.message import BodySpan, SpanKind
 from fqgview.mail.spans import Alignment
-from fqgview.present.formatted.text import FormattedText
+from fqgview.present.formatted.text import FormattedText, Ink, Inked
 from fqgview.present.links import Link, disguised_site, find_links, safe_target
-from fqgview.present.pages.inks import Ink, Inked
 from fqgview.present.palette import has_hue
 
 _INKS = {
@@ -75,15 +74,11 @@ def _with_warnings(text: FormattedText) -> FormattedText:
         if links and links[-1].target == link.target and link.start <= links[-1].end:
             link = link._replace(start=links.pop().start)
         links.append(link)
-    edits = [
-        (
-            link.end,
-            link.end,
-            FormattedText.join([" ", FormattedText.inked(f"[leads to {site}]", Ink.CAUTION)]),
-        )
-        for link in links
-        if (site := disguised_site(text.text[link.start : link.end], link.target))
-    ]
+    edits = []
+    for link in links:
+        if site := disguised_site(text.text[link.start : link.end], link.target):
+            warning = FormattedText.inked(f"[leads to {site}]", Ink.CAUTION)
+            edits.append((link.end, link.end, FormattedText.join([" ", warning])))
     return _edited(text._replace(links=tuple(links)), edits)
 
 
@@ -101,16 +96,9 @@ def with_short_urls(text: FormattedText) -> FormattedText:
             link.start < url.end and url.start < link.end for link in text.links
         ):
             start = url.target[: max(_SHORT_URL, url.target.find("/", len("https://")) + 1)]
-            if (
-                len(start) < _LONGEST_URL and "/" in start[len("https://") :]
-            ):  # Its host is always shown whole.
-                edits.append(
-                    (
-                        url.start,
-                        url.end,
-                        FormattedText(start + "…", links=(Link(0, len(start) + 1, url.target),)),
-                    )
-                )
+            if len(start) < _LONGEST_URL and "/" in start[len("https://") :]:  # The host is shown whole.
+                short = FormattedText(start + "…", links=(Link(0, len(start) + 1, url.target),))
+                edits.append((url.start, url.end, short))
     return _edited(text, edits)
 
 

@@ -7,8 +7,7 @@ from datetime import datetime, timedelta
 from fqgview.graph.model import Graph, Post
 from fqgview.mail.message import Invitation, InvitationKind
 from fqgview.present.formatted.blocks import Table, TableCell
-from fqgview.present.formatted.text import FormattedText
-from fqgview.present.pages.inks import Ink
+from fqgview.present.formatted.text import FormattedText, Ink
 from fqgview.present.wording import local, short_line, some_names
 from fqgview.text.display import counted
 
@@ -97,9 +96,8 @@ def _when(event: Invitation) -> str:
         return ""
     start, end = local(event.start), local(event.end or event.start)
     if event.all_day:
-        last = (
-            end - timedelta(days=1) if end - start > timedelta(days=1) else start
-        )  # The end is the day after.
+        # The end is the day after.
+        last = end - timedelta(days=1) if end - start > timedelta(days=1) else start
         return f"{_day(start)}, all day" if last == start else f"{_day(start)} – {_day(last)}"
     text = f"{_day(start)}, {start:%H:%M}"
     if end > start:

@@ -12,9 +12,8 @@ from fqgview.mail.images import LOGO_PIXELS, shown_size
 from fqgview.mail.message import Message, Picture, SpanKind
 from fqgview.present.formatted.blocks import Paragraph, PlacedPicture, ShownBlock
 from fqgview.present.formatted.inline import linked
-from fqgview.present.formatted.text import FormattedText
+from fqgview.present.formatted.text import FormattedText, Ink, Inked
 from fqgview.present.links import safe_target, site_of
-from fqgview.present.pages.inks import Ink, Inked
 from fqgview.quoting.lines import BOILERPLATE, Zone
 from fqgview.text.display import one_line
 

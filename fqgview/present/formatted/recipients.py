@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from fqgview.graph.model import Graph, Post
 from fqgview.mail.message import Person
 from fqgview.mail.people import may_be_same_person, name_words, same_person
-from fqgview.present.formatted.text import FormattedText
-from fqgview.present.pages.inks import Ink
+from fqgview.present.formatted.text import FormattedText, Ink
 from fqgview.present.wording import short_line, some_names
 
 _MOST_COMPARED = 20

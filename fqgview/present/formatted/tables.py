@@ -9,8 +9,7 @@ from fqgview.graph.model import Aside, BodyRange, Sentence
 from fqgview.mail.message import BodySpan, SpanKind
 from fqgview.present.formatted.blocks import Paragraph, ShownBlock, Table, TableCell
 from fqgview.present.formatted.passages import Passages
-from fqgview.present.formatted.text import FormattedText, SentenceSpan
-from fqgview.present.pages.inks import Ink, Inked
+from fqgview.present.formatted.text import FormattedText, Ink, Inked, SentenceSpan
 
 _TALLEST_CELL = 40  # In rows, which have to be laid out together.
 _LONGEST_CELL = 3_000  # More is a page that is laid out in columns.

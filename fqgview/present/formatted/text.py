@@ -2,11 +2,49 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from fqgview.present.links import Link, all_links
-from fqgview.present.pages.inks import Ink, Inked
+
+
+class Ink(Enum):
+    """How a stretch stands out."""
+
+    CLUE = auto()
+    REMOVED = auto()  # From a quote.
+    ADDED = auto()
+    NAME = auto()
+    REMARK = auto()  # The program's words among those of the mail.
+    CAUTION = auto()
+    ACTION = auto()  # Words to click on.
+    CHANGE = auto()  # Of who gets the mail.
+
+    # The writer's own formatting.
+    BOLD = auto()
+    ITALIC = auto()
+    UNDERLINE = auto()
+    STRUCK = auto()
+    MONOSPACE = auto()
+    SUPERSCRIPT = auto()
+    SUBSCRIPT = auto()
+    COLOURED = auto()
+    MARKER_PEN = auto()  # A colour behind the words.
+
+    # Whole lines of a diff.
+    DIFF_ADDED = auto()
+    DIFF_REMOVED = auto()
+    DIFF_HEADING = auto()
+
+
+class Inked(NamedTuple):
+    """A stretch of a row's text that stands out."""
+
+    start: int
+    end: int
+    ink: Ink
+    colour: str = ""  # For COLOURED and MARKER_PEN, as "#rrggbb".
 
 
 class SentenceSpan(NamedTuple):

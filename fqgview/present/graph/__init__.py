@@ -1,1 +1,1 @@
-"""Decides which nodes of a graph are drawn, and where."""
+"""Lays a graph out, and turns it into shapes that the window and the exports draw."""

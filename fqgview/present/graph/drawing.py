@@ -143,12 +143,12 @@ class GraphDrawing:
     def exchange(self, fragment: int) -> Iterator[Shape]:
         """Lights a fragment, what it answers, what answers it, and the lines between them."""
         geometry, accent, graph = self.geometry, self.look.accent, self._graph
-        port = geometry.port_of(fragment)
+        port = Port.of(graph, fragment)
         for line in geometry.lines_of[port.post]:
             if line.kind is not LineKind.REPLY and {port, Port(port.post)} & {line.answer, line.answered}:
                 yield CurveShape(geometry.course(line), accent, 2)
         for other in (*graph.parents[fragment], *graph.children[fragment]):
-            yield self._ring(geometry.port_of(other), accent, 1.5)
+            yield self._ring(Port.of(graph, other), accent, 1.5)
         yield self._ring(port, self._palette.surface, 4.5)
         yield self._ring(port, accent, 3)
         yield from self._badges(port.post)

@@ -100,9 +100,6 @@ class Geometry:
                 cells.append(Area(left + x, top + above, max(1, width), max(1, height - above - below)))
         return self._cells[post]
 
-    def port_of(self, fragment: int) -> Port:
-        return Port(self.graph.fragments[fragment].post, fragment)
-
     def area_of(self, port: Port) -> Area:
         if port.fragment is None:
             return self.areas[port.post]

@@ -5,6 +5,7 @@ The window paints the shapes, and the SVG export writes them. An empty colour dr
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -98,23 +99,14 @@ def rounded(corners: Sequence[XY], radius: float) -> tuple[XY, ...]:
     return (*points, corners[-1], corners[-1], corners[-1])
 
 
-class _Widths(dict[str, float]):
-    def __init__(self, measure: Callable[[str, bool], float], bold: bool) -> None:
-        self._measure, self._bold = measure, bold
-
-    def __missing__(self, character: str) -> float:
-        self[character] = width = self._measure(character, self._bold)
-        return width
-
-
 class Typeface:
     """Measures text in ems. `measure` gives the width of one character, bold or not."""
 
     def __init__(self, measure: Callable[[str, bool], float]) -> None:
-        self._widths = _Widths(measure, False), _Widths(measure, True)
+        self._widths = cache(lambda each: measure(each, False)), cache(lambda each: measure(each, True))
 
     def width(self, text: str, *, bold: bool = False) -> float:
-        return sum(map(self._widths[bold].__getitem__, text))
+        return sum(map(self._widths[bold], text))
 
     def elided(self, text: str, room: float, *, bold: bool = False) -> str:
         """The text, or as much of it as fits before an ellipsis."""
@@ -122,13 +114,13 @@ class Typeface:
 
     def wrapped(self, text: str, room: float, most_lines: int, *, bold: bool = False) -> list[str]:
         """Lines that break at spaces where there are any. The last is elided if need be."""
-        widths = self._widths[bold]
-        starts = list(accumulate(map(widths.__getitem__, text), initial=0.0))  # Of each character.
+        width_of = self._widths[bold]
+        starts = list(accumulate(map(width_of, text), initial=0.0))  # Of each character.
         lines: list[str] = []
         start = 0
         while starts[-1] - starts[start] > room + 1e-6:
             if len(lines) == most_lines - 1:
-                end = bisect_right(starts, starts[start] + room - widths["…"]) - 1
+                end = bisect_right(starts, starts[start] + room - width_of("…")) - 1
                 return [*lines, text[start : max(start, end)].rstrip() + "…"]
             end = max(start + 1, bisect_right(starts, starts[start] + room) - 1)
             space = text.rfind(" ", start + 1, end + 1)

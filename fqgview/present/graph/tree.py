@@ -19,6 +19,10 @@ class Port(NamedTuple):
     post: int
     fragment: int | None = None
 
+    @classmethod
+    def of(cls, graph: Graph, fragment: int) -> "Port":
+        return cls(graph.fragments[fragment].post, fragment)
+
 
 class LineKind(Enum):
     """What a line stands for."""
@@ -50,9 +54,7 @@ class PostTree:
     parents: Sequence[int | None]  # What each post stands under.
     children: Sequence[Sequence[int]]
     order: Sequence[int]  # Each post before all that stand under it.
-    lines: Mapping[
-        tuple[int, int], Sequence[GraphLine]
-    ]  # By the posts that they join, the answering one first.
+    lines: Mapping[tuple[int, int], Sequence[GraphLine]]  # By the answering post and the answered one.
     knots: dict[int, Knot]  # By post, for those with many answers.
     duels: Sequence[Sequence[int]]  # The longest runs of replies in which two people take turns, if long.
 
@@ -94,13 +96,8 @@ def _duels(graph: Graph) -> list[list[int]]:
     for reply in graph.posts:
         post = None if reply.parent is None else graph.posts[reply.parent]
         answered = None if post is None or post.parent is None else graph.posts[post.parent]
-        if (
-            post
-            and answered
-            and post.author
-            and reply.author
-            and answered.author == reply.author != post.author
-        ):
+        is_signed = bool(post and post.author and reply.author)
+        if post and answered and is_signed and answered.author == reply.author != post.author:
             returns.append((post.index, reply.index))
             opened_by[post.index] = answered.index
     if len(returns) + 2 < _LONG_DUEL:

@@ -8,7 +8,6 @@ from functools import cached_property
 from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Post
 from fqgview.mail.message import Person
-from fqgview.present.brief import ask_and_ending
 from fqgview.present.graph.tree import Port, answering_posts
 from fqgview.present.links import with_short_links
 from fqgview.present.wording import author_name, credit, day_text, dotted, new_subject, short_line, time_text
@@ -37,9 +36,8 @@ class GraphWords:
         sentences = self.graph.sentences
         ranking = [s for s in analysis.ranking if shown is None or s in shown]
         self.best = {sentences[s].fragment: s for s in reversed(ranking)}  # By fragment.
-        self.ask, self.ending = (
-            None if s is None else sentences[s].fragment for s in ask_and_ending(analysis)
-        )
+        ask, ending = next(iter(analysis.understanding.asks), None), analysis.understanding.ending
+        self.ask, self.ending = (None if s is None else sentences[s].fragment for s in (ask, ending))
         versions = analysis.series.versions if analysis.series else ()
         self.patches = {patch.post: patch for version in versions for patch in version.patches}
         self._patch_numbers = {
@@ -51,12 +49,12 @@ class GraphWords:
 
     def tag(self, post: Post) -> str:
         """The least that a capsule says: a patch's number, or else initials."""
-        return self._patch_number(post) or (self._initials[post.author] if post.author else "?")
+        return self._patch_numbers.get(post.index) or (self._initials[post.author] if post.author else "?")
 
     def given_name(self, post: Post) -> str:
         """Or the tag, where that tells more."""
         name = self._given_names.get(post.author)
-        return name if name and not self._patch_number(post) else self.tag(post)
+        return name if name and post.index not in self._patch_numbers else self.tag(post)
 
     def cast(self) -> list[str]:
         """Whom each pair of initials stands for."""
@@ -67,8 +65,8 @@ class GraphWords:
 
     def note(self, post: Post) -> str:
         """What goes with the name: a patch's number and title, or else the day."""
-        patch = self.patches.get(post.index)
-        return short_line(f"{self._patch_number(post)} {patch.title}") if patch else day_text(post.date)
+        patch, number = self.patches.get(post.index), self._patch_numbers.get(post.index, "")
+        return short_line(f"{number} {patch.title}") if patch else day_text(post.date)
 
     def is_applied(self, post: int) -> bool:
         return post in self.patches and self.patches[post].applied is not None
@@ -98,9 +96,6 @@ class GraphWords:
         answers = len(answering_posts(graph, fragment))
         role = "the ending" if fragment == self.ending else "the ask" if fragment == self.ask else ""
         return dotted(who, role, counted(answers, "answer") if answers else ""), self.sentence(fragment)
-
-    def _patch_number(self, post: Post) -> str:
-        return self._patch_numbers.get(post.index, "")
 
     @cached_property
     def _given_names(self) -> dict[Person | None, str]:

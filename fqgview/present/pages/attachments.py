@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from fqgview.mail.file_types import Preview, file_name, file_type, why_not_drawn
 from fqgview.mail.message import Attachment, Message, Picture, SpanKind
 from fqgview.present.formatted.blocks import PlacedPicture
-from fqgview.present.formatted.text import FormattedText
+from fqgview.present.formatted.text import FormattedText, Ink
 from fqgview.present.pages.block_rows import block_rows
-from fqgview.present.pages.inks import Ink
 from fqgview.present.pages.rows import Command, CommandKind, Hotspot, Row, Style, text_row
 from fqgview.present.wording import file_size, short_line
 
@@ -25,24 +24,19 @@ def attachment_rows(post: int, message: Message) -> Iterator[Row]:
         if (is_drawn and number in placed) or is_second_invitation:
             continue
         listed.add(content)
-        yield _file_row(post, number, attachment)
+        yield _file_row(post, number, attachment, is_drawn)
         if is_drawn:
             yield from block_rows([_thumbnail(post, number, attachment)])
 
 
-def _file_row(post: int, number: int, attachment: Attachment) -> Row:
+def _file_row(post: int, number: int, attachment: Attachment, is_drawn: bool) -> Row:
     kind, name = file_type(attachment), short_line(file_name(attachment))
-    has_preview = kind.preview is Preview.TEXT or (
-        kind.preview is Preview.PICTURE and not why_not_drawn(attachment)
-    )
+    has_preview = is_drawn or kind.preview is Preview.TEXT
+    never_opened = " (this type is never opened)" * (not kind.opens)
     actions = [
         *[("Preview", CommandKind.PREVIEW_ATTACHMENT, "Show it here")] * has_preview,
         *[("Open", CommandKind.OPEN_ATTACHMENT, "Open a copy with the system's program")] * kind.opens,
-        (
-            "Save",
-            CommandKind.SAVE_ATTACHMENT,
-            "Save it in a folder" + " (this type is never opened)" * (not kind.opens),
-        ),
+        ("Save", CommandKind.SAVE_ATTACHMENT, f"Save it in a folder{never_opened}"),
     ]
     text = FormattedText.join(
         [name, "  ", FormattedText.inked(f"{kind.name}, {file_size(attachment.size)}", Ink.REMARK)]

@@ -5,8 +5,20 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from fqgview.present.formatted.blocks import CodeBlock, Paragraph, PlacedPicture, ShownBlock, Table, TableCell
 from fqgview.present.formatted.text import FormattedText
-from fqgview.present.pages.rows import Command, CommandKind, Row, Style, pieces, text_row
-from fqgview.present.pages.shapes import CellPlace, CodeWidth, ColumnText, HeadingLevel, ListIndent, TableLine
+from fqgview.present.pages.rows import (
+    CellPlace,
+    CodeWidth,
+    ColumnText,
+    Command,
+    CommandKind,
+    HeadingLevel,
+    ListIndent,
+    Row,
+    Style,
+    TableLine,
+    pieces,
+    text_row,
+)
 from fqgview.text.display import counted
 
 # A block of more lines than the first number shows as many as the second. A diff is there to be read.

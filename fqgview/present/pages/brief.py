@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from fqgview.graph.model import Graph
 from fqgview.present.brief import BriefOutline, Statement, shortened, with_gaps
-from fqgview.present.pages.inks import Ink, Inked
+from fqgview.present.formatted.text import Ink, Inked
 from fqgview.present.pages.rows import Command, CommandKind, Hotspot, Row, Style, card
-from fqgview.present.patches import PatchLine, Redirect, patch_row
+from fqgview.present.patches import PatchLine, patch_row
 from fqgview.present.wording import time_text
 
 
@@ -26,13 +26,10 @@ class PlacedRow(NamedTuple):
 
 
 def brief_card(graph: Graph, brief: BriefOutline | None) -> list[Row]:
-    return card(Row(Style.BRIEF, brief.title), brief_rows(graph, brief, lambda same: same)) if brief else []
-
-
-def brief_rows(graph: Graph, brief: BriefOutline, redirect: Redirect) -> Iterator[Row]:
-    statement_rows = partial(_statement_rows, graph, redirect=redirect)
-    placed = placed_rows(brief, statement_rows, lambda line: patch_row(line, redirect))
-    return (each.finished() for each in placed)
+    if not brief:
+        return []
+    placed = placed_rows(brief, partial(_statement_rows, graph), patch_row)
+    return card(Row(Style.BRIEF, brief.title), (each.finished() for each in placed))
 
 
 def placed_rows(
@@ -54,7 +51,7 @@ def placed_rows(
         )
 
 
-def _statement_rows(graph: Graph, statement: Statement, redirect: Redirect) -> Iterator[Row]:
+def _statement_rows(graph: Graph, statement: Statement) -> Iterator[Row]:
     name = f"{statement.name}:"
     for number, paragraph in enumerate(statement.paragraphs):
         is_code = paragraph[0].kind == "code"
@@ -68,6 +65,6 @@ def _statement_rows(graph: Graph, statement: Statement, redirect: Redirect) -> I
             start = len(row.text) + len(gap) if gap else 0
             row.text += gap + shortened(sentence)
             post = graph.post_of(sentence)
-            command = redirect(Command(CommandKind.GO_TO_SENTENCE, sentence.index))
+            command = Command(CommandKind.GO_TO_SENTENCE, sentence.index)
             row.hotspots += (Hotspot(start, len(row.text), command, time_text(post.date)),)
         yield row

@@ -10,9 +10,9 @@ from fqgview.graph.model import Graph, Sentence
 from fqgview.library.model import RequestRow
 from fqgview.present.brief import outline
 from fqgview.present.focus import Focus
-from fqgview.present.pages.brief import brief_rows
-from fqgview.present.pages.inks import Ink, Inked
-from fqgview.present.pages.rows import Command, CommandKind, Destination, Row, Style, card, pieces
+from fqgview.present.formatted.text import Ink, Inked
+from fqgview.present.pages.brief import brief_card
+from fqgview.present.pages.rows import Command, CommandKind, Destination, Hotspot, Row, Style, card, pieces
 from fqgview.present.summary import Summary, without_dropped
 from fqgview.present.wording import NO_SUBJECT, credit, dotted, overview, short_line
 from fqgview.userdata.anchors import sentence_anchors
@@ -36,13 +36,13 @@ class DigestEntry:
         self.summary = digest_summary(analysis, annotations, news)
         self.of_matches = digest_summary(analysis, annotations, news, matching)
 
-        def destination(command: Command) -> Destination:
-            if command.kind is CommandKind.GO_TO_SENTENCE:
-                return Destination(graph.id, anchors[command.target])
-            own = [
-                graph.fragments[fragment].sentences[0] for fragment in graph.posts[command.target].fragments
-            ]
-            return Destination(graph.id, anchors[own[0]] if own else "")
+        def leading_out(hotspot: Hotspot) -> Hotspot:
+            """The digest is no conversation, so a click must name the one to open."""
+            if not isinstance(command := hotspot.command, Command):
+                return hotspot
+            is_to_post = command.kind is CommandKind.GO_TO_POST
+            sentences = graph.sentences_of(graph.posts[command.target]) if is_to_post else [command.target]
+            return hotspot._replace(command=Destination(graph.id, anchors[sentences[0]] if sentences else ""))
 
         title = Row(Style.TITLE, short_line(graph.subject) or NO_SUBJECT, command=Destination(graph.id))
         about = dotted(overview(graph), f"{len(news.posts):,} new" if news else "")
@@ -55,7 +55,9 @@ class DigestEntry:
             rows, _ = _sentence_rows(graph, said, Destination(graph.id, anchors[first.index]), UNMARKED)
             self._request = [replace(row, label="" if n else "Request") for n, row in enumerate(rows)]
         brief = outline(without_dropped(analysis, annotations), news)
-        self._brief = card(title, brief_rows(graph, brief, destination))[1:-1] if brief else []
+        self._brief = brief_card(graph, brief)[1:-1]
+        for row in (row for outer in self._brief for row in (outer, *outer.folded)):
+            row.hotspots = tuple(map(leading_out, row.hotspots))
         self._in_brief = brief.sentences if brief else frozenset()
         self._more = Row(Style.HEADING, "More from the summary", in_card=True)
         self._sentences = [

@@ -4,38 +4,20 @@ from collections.abc import Sequence
 from email.utils import format_datetime
 
 from fqgview.errors import Problem
-from fqgview.graph.model import Post
 from fqgview.mail.message import Message
 from fqgview.present.pages.rows import Row, Style, pieces
 
 
 def header_text(message: Message) -> str:
-    return _header_lines(
-        {
-            "From": str(message.sender or ""),
-            "To": ", ".join(map(str, message.to)),
-            "Cc": ", ".join(map(str, message.cc)),
-            "Bcc": ", ".join(map(str, message.bcc)),
-            "Date": format_datetime(message.date) if message.date else "",
-            "Subject": message.subject,
-            "Stored in": ", ".join(message.sources),
-        }
-    )
-
-
-def quoted_header_text(post: Post) -> str:
-    """A recovered message's header, as far as the quote gives it."""
-    return _header_lines(
-        {
-            "From": str(post.author or ""),
-            "To": ", ".join(map(str, post.to)),
-            "Cc": ", ".join(map(str, post.cc)),
-            "Subject": post.subject,
-        }
-    )
-
-
-def _header_lines(fields: dict[str, str]) -> str:
+    fields = {
+        "From": str(message.sender or ""),
+        "To": ", ".join(map(str, message.to)),
+        "Cc": ", ".join(map(str, message.cc)),
+        "Bcc": ", ".join(map(str, message.bcc)),
+        "Date": format_datetime(message.date) if message.date else "",
+        "Subject": message.subject,
+        "Stored in": ", ".join(message.sources),
+    }
     return "\n".join(f"{name}: {value}" for name, value in fields.items() if value)
 
 

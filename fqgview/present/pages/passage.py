@@ -6,10 +6,18 @@ from itertools import groupby, islice
 
 from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Fragment, Graph
-from fqgview.present.formatted.text import FormattedText
 from fqgview.present.graph.tree import answering_posts
-from fqgview.present.pages.rows import Command, CommandKind, Row, Style, author_row, card, pieces, text_row
-from fqgview.present.pages.shapes import TableLine
+from fqgview.present.pages.rows import (
+    Command,
+    CommandKind,
+    Row,
+    Style,
+    TableLine,
+    author_row,
+    card,
+    pieces,
+    text_row,
+)
 from fqgview.text.display import counted
 
 _MOST_ROWS = 200  # Of one fragment.
@@ -71,11 +79,9 @@ def _rows_with(sentences: set[int], rows: Sequence[Row]) -> Iterator[Row]:
         if not isinstance(row.shape, TableLine) or row.shape.is_header:
             header = [row] if row.style is Style.TABLE and not own else []
         if own and row.style is Style.CODE:  # A block of code may hold several fragments.
-            text = FormattedText(row.text, row.inks, row.links, row.spans)
             start, end = own[0].start, min(own[-1].end, own[0].start + _MOST_CODE)
-            yield from pieces(
-                text_row(Style.CODE, text.cut([(start, end)])[0], row.shape, continues=row.continues)
-            )
+            (text,) = row.formatted.cut([(start, end)])
+            yield from pieces(text_row(Style.CODE, text, row.shape, continues=row.continues))
             yield from [Row(Style.NOTE, "…")] if end < own[-1].end else []
         elif own:
             yield from (*header, row)

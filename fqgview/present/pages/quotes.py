@@ -1,7 +1,9 @@
-"""What a folded quote shows of itself: words that were really quoted, and those that the reply answers."""
+"""What a folded quote shows: the words that the reply answers, and how it differs from its original."""
 
 import re
+from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import takewhile
 
 from fqgview.graph.model import Graph, Quote
 from fqgview.present.wording import short_line
@@ -13,6 +15,10 @@ _ENOUGH_CHARACTERS = 60  # A shorter last sentence, such as "Any ideas?", needs 
 _CODE_LINES = 3
 _SEARCHED_LINES = 400
 _SENTENCE_START = re.compile(r"(?<=[.?!:]) (?=\S)")
+Stretch = tuple[int, int]
+
+# Matching takes quadratic time. Past this many words, all between the common ends counts as changed.
+_MOST_WORDS = 300
 
 
 def quoted_end(graph: Graph, quote: Quote) -> str:
@@ -74,3 +80,25 @@ def _ending(text: str) -> str:
         return "…" + (tail.partition(" ")[2] or tail)
     start = next((s for s in reversed(fitting) if len(text) - s >= _ENOUGH_CHARACTERS), fitting[0])
     return "… " * bool(start) + text[start:]
+
+
+def changed_stretches(original: str, quoted: str) -> tuple[list[Stretch], list[Stretch]]:
+    """The characters that only the original has, and those that only the quote has."""
+    before, after = list(WORD.finditer(original)), list(WORD.finditer(quoted))
+    for _ in range(2):
+        same = len(list(takewhile(lambda pair: pair[0][0] == pair[1][0], zip(before, after, strict=False))))
+        before, after = before[same:][::-1], after[same:][::-1]
+    if max(len(before), len(after)) > _MOST_WORDS:
+        return _cover(before), _cover(after)
+    removed: list[Stretch] = []
+    added: list[Stretch] = []
+    matcher = SequenceMatcher(None, [word[0] for word in before], [word[0] for word in after], autojunk=False)
+    for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if change != "equal":
+            removed += _cover(before[old_start:old_end])
+            added += _cover(after[new_start:new_end])
+    return removed, added
+
+
+def _cover(words: list[re.Match[str]]) -> list[Stretch]:
+    return [(words[0].start(), words[-1].end())] if words else []

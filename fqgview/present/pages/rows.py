@@ -1,16 +1,15 @@
-"""The rows that pages are made of."""
+"""The rows that pages are made of, and the shapes of those that are more than a paragraph."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
-from fqgview.graph.model import Graph, Post
-from fqgview.present.formatted.text import FormattedText, SentenceSpan
+from fqgview.graph.model import Post
+from fqgview.present.formatted.blocks import PlacedPicture
+from fqgview.present.formatted.text import FormattedText, Inked, SentenceSpan
 from fqgview.present.links import Link
-from fqgview.present.pages.inks import Ink, Inked
-from fqgview.present.pages.shapes import ListIndent, RowShape
-from fqgview.present.wording import author_name, new_subject, time_text
+from fqgview.present.wording import author_name, time_text
 
 # Rows are laid out one at a time, when they come into view, so none may be long.
 ROW_CHARACTERS = 2_000
@@ -82,6 +81,58 @@ class Hotspot(NamedTuple):
     tip: str
 
 
+class HeadingLevel(NamedTuple):
+    """The row is a heading of the writer's."""
+
+    level: int
+
+
+class ListIndent(NamedTuple):
+    """The row is in a list. Its first characters may be a bullet or number, which hangs in the margin."""
+
+    depth: int
+    marker: int
+
+
+class CodeWidth(NamedTuple):
+    """The longest line of the whole block that the row is a piece of, so that all pieces get one size."""
+
+    characters: int
+
+
+class ColumnText(NamedTuple):
+    """The texts that decide how wide a table's column is."""
+
+    heading: str  # Empty if it has none.
+    longest_word: str
+    longest_line: str
+    is_numeric: bool
+
+
+class CellPlace(NamedTuple):
+    """Where a cell stands in its row's text, and in the table. `row` counts from the row's first line."""
+
+    start: int
+    end: int
+    row: int
+    column: int
+    rows: int
+    columns: int
+    fill: str
+
+
+class TableLine(NamedTuple):
+    """The row is a line of a table. One character parts each cell from the next in its text."""
+
+    cells: tuple[CellPlace, ...]
+    columns: tuple[ColumnText, ...]  # The same for all lines, so that they agree on the widths.
+    longest_spanning: str  # The longest line of any cell that spans columns.
+    is_header: bool
+
+
+RowShape = HeadingLevel | ListIndent | CodeWidth | TableLine | PlacedPicture
+
+
 @dataclass(slots=True, eq=False)
 class Row:
     """A paragraph or a line of a page. Rows are equal only to themselves."""
@@ -105,23 +156,19 @@ class Row:
     folded: tuple["Row", ...] = ()  # Shown on a click, and only then cut into pieces.
     continues: bool = False  # No gap parts it from the row above.
     indented: bool = False
-    links: tuple[
-        Link, ...
-    ] = ()  # Those with words of their own. Bare URLs are found when the row is laid out.
+    links: tuple[Link, ...] = ()  # Those with words of their own. Bare URLs are found in the layout.
     shape: RowShape | None = None
+
+    @property
+    def formatted(self) -> FormattedText:
+        return FormattedText(self.text, self.inks, self.links, self.spans)
 
 
 def text_row(
     style: Style, text: FormattedText, shape: RowShape | None = None, *, continues: bool = False
 ) -> Row:
     return Row(
-        style,
-        text.text,
-        spans=text.spans,
-        inks=text.inks,
-        links=text.links,
-        shape=shape,
-        continues=continues,
+        style, text.text, spans=text.spans, inks=text.inks, links=text.links, shape=shape, continues=continues
     )
 
 
@@ -144,16 +191,6 @@ def author_row(post: Post) -> Row:
     )
 
 
-def subject_rows(graph: Graph, post: Post) -> list[Row]:
-    """The post's subject, if it is not that of what the post replies to."""
-    subject = new_subject(graph, post)
-    return (
-        [Row(Style.PROSE, subject, inks=(Inked(0, len(subject), Ink.NAME),), continues=True)]
-        if subject
-        else []
-    )
-
-
 def pieces(row: Row) -> Iterator[Row]:
     """The row, cut at line ends or spaces until each piece is short."""
     if row.style is Style.TABLE or (len(row.text) <= ROW_CHARACTERS and row.text.count("\n") < _ROW_LINES):
@@ -164,7 +201,7 @@ def pieces(row: Row) -> Iterator[Row]:
         end, following = _cut(row.text, start)
         ranges.append((start, end))
         start = following
-    for text in FormattedText(row.text, row.inks, row.links, row.spans).cut(ranges):
+    for text in row.formatted.cut(ranges):
         row = replace(row, text=text.text, inks=text.inks, links=text.links, spans=text.spans)
         yield row
         shape = row.shape._replace(marker=0) if isinstance(row.shape, ListIndent) else row.shape

@@ -8,10 +8,9 @@ from fqgview.graph.model import Graph
 from fqgview.present.brief import Statement, outline
 from fqgview.present.focus import Focus
 from fqgview.present.formatted.formatter import Formatter
-from fqgview.present.formatted.text import FormattedText
+from fqgview.present.formatted.text import FormattedText, Ink
 from fqgview.present.pages.block_rows import block_rows
 from fqgview.present.pages.brief import PlacedRow, placed_rows
-from fqgview.present.pages.inks import Ink
 from fqgview.present.pages.rows import Command, CommandKind, Row, Style, card, text_row
 from fqgview.present.patches import PatchLine, patch_row
 from fqgview.present.summary import Summary, without_dropped
@@ -57,7 +56,7 @@ class SummaryPage:
 
     def _patch_row(self, line: PatchLine) -> Row:
         if line not in self._patches:
-            self._patches[line] = patch_row(line, lambda same: same)
+            self._patches[line] = patch_row(line)
         return self._patches[line]
 
     def _named_rows(self, sentence: int, name: str) -> list[Row]:
@@ -66,7 +65,7 @@ class SummaryPage:
             first, *rest = self._plain[sentence]
             parts: list[FormattedText | str] = [FormattedText.inked(f"{name}:", Ink.NAME)]
             if first.style is Style.PROSE and first.shape is None:
-                parts += [" ", FormattedText(first.text, first.inks, first.links, first.spans)]
+                parts += [" ", first.formatted]
             else:
                 rest.insert(0, first)
             named = text_row(Style.PROSE, FormattedText.join(parts))

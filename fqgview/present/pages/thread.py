@@ -1,19 +1,18 @@
-"""The whole conversation: a card for each message, with quotes and asides folded."""
+"""The whole conversation: a card for each message, with quotes and asides folded, and the reader's notes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from fqgview.graph.model import Alteration, Graph, Post
 from fqgview.mail.message import Message
-from fqgview.present.difference import changed_stretches
 from fqgview.present.formatted.blocks import CardBlock, FoldedAside, FoldedQuote, Paragraph, ShownBlock
 from fqgview.present.formatted.formatter import Formatter
 from fqgview.present.formatted.recipients import recipients_text
+from fqgview.present.formatted.text import FormattedText, Ink, Inked
 from fqgview.present.pages.attachments import attachment_rows
 from fqgview.present.pages.block_rows import block_rows
-from fqgview.present.pages.inks import Ink, Inked
-from fqgview.present.pages.message import header_text, quoted_header_text
-from fqgview.present.pages.quotes import quoted_end, quoted_start
+from fqgview.present.pages.message import header_text
+from fqgview.present.pages.quotes import changed_stretches, quoted_end, quoted_start
 from fqgview.present.pages.rows import (
     Command,
     CommandKind,
@@ -21,13 +20,15 @@ from fqgview.present.pages.rows import (
     Style,
     author_row,
     card,
-    subject_rows,
+    pieces,
     text_row,
 )
 from fqgview.present.wording import (
     author_name,
+    authors,
+    capitalised,
     dotted,
-    inline_answers_note,
+    new_subject,
     recovery_note,
     short_line,
     some_names,
@@ -35,6 +36,7 @@ from fqgview.present.wording import (
 from fqgview.quoting.lines import Zone
 
 _GREETINGS = (Zone.GREETING, Zone.SIGN_OFF)
+_UNTOLD_ANSWERS = "announced answers inside this text, which cannot be told apart. Some of it may be theirs."
 
 
 def thread_cards(graph: Graph) -> list[list[Row]]:
@@ -43,24 +45,48 @@ def thread_cards(graph: Graph) -> list[list[Row]]:
     return [card(_opening(graph, post), _body(formatter, post)) for post in graph.posts]
 
 
+class NoteRows:
+    """Puts each note under the row where its sentence ends. Rows are made once, so views keep their place."""
+
+    def __init__(self, graph: Graph, notes: Mapping[int, str]) -> None:
+        self._notes = {sentence: note for sentence, note in notes.items() if note}
+        self._posts = {graph.post_of(graph.sentences[sentence]).index for sentence in self._notes}
+        self._rows: dict[int, list[Row]] = {}
+
+    def added_to(self, rows: list[Row]) -> list[Row]:
+        if not rows or rows[0].post not in self._posts:
+            return rows
+        spans = ((span, row) for row in rows for part in (row, *row.folded) for span in part.spans)
+        last = {span.sentence: row for span, row in spans if span.sentence in self._notes}
+        noted = []
+        for row in rows:
+            noted.append(row)
+            for sentence in (sentence for sentence, its_row in last.items() if its_row is row):
+                noted += self._rows_of(sentence, rows[0])
+        return noted
+
+    def _rows_of(self, sentence: int, opening: Row) -> list[Row]:
+        if sentence not in self._rows:
+            note = Row(
+                Style.OWN_NOTE, self._notes[sentence], command=Command(CommandKind.EDIT_NOTE, sentence)
+            )
+            self._rows[sentence] = card(opening, pieces(note))[1:-1]
+        return self._rows[sentence]
+
+
 def _opening(graph: Graph, post: Post) -> Row:
     row = author_row(post)
     if post.parent is not None:
         parent = graph.posts[post.parent]
-        row.note = (
-            f"{'forwarding' if post.index in parent.forwarded_by else 'replying to'} {author_name(parent)}"
-        )
+        verb = "forwarding" if post.index in parent.forwarded_by else "replying to"
+        row.note = f"{verb} {author_name(parent)}"
     if post.message:
         row.warning = "encrypted" if post.message.encrypted else ""
-        row.folded = (
-            Row(Style.QUOTED, header_text(post.message)),
-            Row(
-                Style.BUTTON,
-                "Show as sent, or as source",
-                command=Command(CommandKind.SHOW_MESSAGE, post.index),
-            ),
+        show = Row(
+            Style.BUTTON, "Show as sent, or as source", command=Command(CommandKind.SHOW_MESSAGE, post.index)
         )
-    elif header := quoted_header_text(post):
+        row.folded = Row(Style.QUOTED, header_text(post.message)), show
+    elif header := header_text(Message(sender=post.author, to=post.to, cc=post.cc, subject=post.subject)):
         row.folded = (Row(Style.QUOTED, header),)
     return row
 
@@ -68,8 +94,9 @@ def _opening(graph: Graph, post: Post) -> Row:
 def _body(formatter: Formatter, post: Post) -> Iterator[Row]:
     graph = formatter.graph
     event = post.message and post.message.invitation
-    if not (post.message and event and event.title and event.title in post.message.subject):
-        yield from subject_rows(graph, post)
+    is_titled = post.message and event and event.title and event.title in post.message.subject
+    if not is_titled and (subject := new_subject(graph, post)):
+        yield text_row(Style.PROSE, FormattedText.inked(subject, Ink.NAME), continues=True)
     if post.recovered:
         yield from _provenance(graph, post)
     if recipients := recipients_text(graph, post):
@@ -102,14 +129,14 @@ def _provenance(graph: Graph, post: Post) -> Iterator[Row]:
     sources = post.forwarded_by or post.quoted_by
     command = Command(CommandKind.GO_TO_POST, sources[0]) if sources else None
     yield Row(Style.NOTE, recovery_note(graph, post), command=command)
-    if warning := inline_answers_note(graph, post):
-        yield _caution(warning)
+    if who := authors(graph, post.may_hold_answers_of):
+        yield _caution(f"{who} {_UNTOLD_ANSWERS}")
     if not post.blocks:
         yield Row(Style.NOTE, "This message adds no text.")
 
 
 def _caution(text: str) -> Row:
-    return Row(Style.NOTE, text, inks=(Inked(0, len(text), Ink.CAUTION),))
+    return text_row(Style.NOTE, FormattedText.inked(text, Ink.CAUTION))
 
 
 def _enclosures(post: Post, message: Message) -> Iterator[Row]:
@@ -117,7 +144,7 @@ def _enclosures(post: Post, message: Message) -> Iterator[Row]:
         yield Row(Style.NOTE, "This message is encrypted. Open it in your mail client to read it.")
     elif not (post.blocks or message.invitation or message.spans):
         yield Row(Style.NOTE, "This message has no text.")
-    yield from (_caution(short_line(flaw[:1].upper() + flaw[1:], 400)) for flaw in message.flaws)
+    yield from (_caution(short_line(capitalised(flaw), 400)) for flaw in message.flaws)
     yield from attachment_rows(post.index, message)
 
 

@@ -1,8 +1,9 @@
-"""The manual that is installed with the program, in a window of its own."""
+"""The windows of the Help menu: the manual that is installed with the program, the shortcuts and About."""
 
 import re
 from functools import partial
 from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
@@ -15,16 +16,18 @@ from PySide6.QtGui import (
     QTextFrameFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QTextBrowser, QWidget
+from PySide6.QtWidgets import QFormLayout, QTextBrowser, QWidget
 
 from fqgview.gui.common.appearance import appearance
-from fqgview.gui.common.widgets import across, button, down
+from fqgview.gui.common.widgets import Label, across, button, down
 from fqgview.gui.page.linking import open_link
+from fqgview.gui.shell.actions import shortcut_table
 from fqgview.gui.shell.dialogs import Dialog
 
 _STARTS = {"User guide": "guide.md", "Getting mail in": "getting-mail.md"}
 _WIDTH = 900
 _PICTURE_WIDTH = _WIDTH - 110
+_SHORTCUT_COLUMNS = (("Go", "In a pane"), ("Summary", "Focus", "Edit"), ("View", "Help"), ("Mark", "File"))
 
 
 class ManualDialog(Dialog):
@@ -119,3 +122,34 @@ class ManualBrowser(QTextBrowser):
                 self.verticalScrollBar().setValue(round(top) - 10)
                 return
             block = block.next()
+
+
+class ShortcutsDialog(Dialog):
+    """Lists the keyboard shortcuts."""
+
+    def __init__(self, parent: QWidget) -> None:
+        table = shortcut_table()
+        columns = []
+        for titles in _SHORTCUT_COLUMNS:
+            form = QFormLayout(horizontalSpacing=10, verticalSpacing=3)
+            for title in titles:
+                form.addRow(Label(title, "title"))
+                for keys, meaning in table[title]:
+                    form.addRow(
+                        Label(keys.replace(", ", ",\n") if len(keys) > 16 else keys, "heading"),
+                        Label(meaning, wrap=len(meaning) > 32),
+                    )
+            columns.append(form)
+        super().__init__(parent, "Keyboard shortcuts", across(*columns, spacing=20))
+
+
+class About(Dialog):
+    """Gives the program's name and version."""
+
+    def __init__(self, parent: QWidget) -> None:
+        text = Label(
+            "A reader for long mail threads. It never changes mail, and no mail leaves this machine."
+        )
+        super().__init__(
+            parent, "About", down(Label(f"fqgview {version('fqgview')}", "title"), text, spacing=8)
+        )

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer
 _TURN_SECONDS = 0.01
 
 
-class Turns(QTimer):
+class Stepper(QTimer):
     """Takes a generator's steps for a moment in each turn of the event loop, so that the window answers."""
 
     def __init__(self, parent: QObject) -> None:

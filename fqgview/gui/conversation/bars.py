@@ -1,22 +1,24 @@
-"""Choosing a focus, and the bar that says what it is or that there is news."""
+"""The bars under a conversation's header: the focus or the news, and notes whose sentence is missing."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
 from datetime import date
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from fqgview.gui.common.widgets import ElidedLabel, Panel, across, button, caption
+from fqgview.gui.common.widgets import ElidedLabel, Label, Panel, across, button, caption, tooltip
 from fqgview.gui.conversation.legend import Legend
 from fqgview.gui.conversation.state import Reading
 from fqgview.gui.shell.dialogs import ask_date
 from fqgview.present.focus import Branch, FocusChoice, Unread
-from fqgview.present.wording import local, short_line
+from fqgview.present.wording import dotted, local, short_line
 from fqgview.text.display import counted
 
 _MOST_PEOPLE = 30
+_LONGEST_NOTES = 600
 
 
 class FocusBar(Panel):
@@ -30,12 +32,8 @@ class FocusBar(Panel):
         current_post: Callable[[], int],
     ) -> None:
         super().__init__(role="news")
-        self._reading, self._legend, self._actions, self._current_post = (
-            reading,
-            legend,
-            actions,
-            current_post,
-        )
+        self._reading, self._legend, self._actions = reading, legend, actions
+        self._current_post = current_post
         self.label = ElidedLabel()
         self.catch_up = button("Summarise only these", self.on_new, "entry")
         self.clear = button("Show everything", partial(reading.set_focus, None), "entry")
@@ -91,3 +89,26 @@ class FocusBar(Panel):
         self.catch_up.setVisible(bool(new and not focus))
         self.clear.setVisible(bool(focus or waiting))
         self.setVisible(bool(focus or new or waiting))
+
+
+class StrayNotes(Panel):
+    """A note stays in sight when the message that it was written on is not among the open mail."""
+
+    def __init__(self, reading: Reading, erase: Callable[[], object]) -> None:
+        super().__init__(role="news")
+        self._reading = reading
+        self.label = Label(wrap=True)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.erase = button("Delete", erase, "entry")
+        layout = across(self.label, self.erase, margins=(16, 1, 8, 2))
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        reading.restyled.connect(self._describe)
+
+    def _describe(self) -> None:
+        notes = self._reading.annotations.stray_notes
+        self.label.setText(
+            f"Noted on words that are not in the open mail: {short_line(dotted(*notes), _LONGEST_NOTES)}"
+        )
+        self.label.setToolTip(tooltip("\n\n".join(notes)))
+        self.setVisible(bool(notes))
