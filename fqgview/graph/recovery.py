@@ -100,11 +100,9 @@ class _KnownText:
 
     def units_of(self, pieces: list[Piece], quoter: Draft) -> tuple[list[Unit], list[Unit]]:
         """A unit for each piece, and those of them that are new."""
-        units: list[Unit] = []
-        fresh: list[Unit] = []
+        units, fresh = [], []
         for piece in pieces:
-            unit = self._find(piece)
-            if unit is None or (piece.zone is Zone.CODE and unit in fresh):  # Code does repeat itself.
+            if (unit := self._find(piece)) is None:
                 fresh.append(unit := Unit.of(piece, self._draft, quoter))
                 self._add(unit)
             units.append(unit)

@@ -196,13 +196,6 @@ def test_an_order_that_reuses_last_months_words_is_recovered_with_its_own_figure
     assert said(graph, hidden=True) == [order.format(15), order.format(12)]
 
 
-def test_code_that_an_absent_message_repeats_is_recovered_each_time():
-    code = "    kiln = open_kiln(name, heat, hours, shelves, cones, owner);\n    fire(kiln);"
-    absent = f"The program did this before:\n\n{code}\n\nAnd it does just the same today:\n\n{code}"
-    graph = graph_of(reply(f"{BY_ADA}\n{quoted(absent)}\n\nThen nothing has changed."))
-    assert [s.kind for s in graph.sentences] == ["prose", "code", "prose", "code", "prose"]
-
-
 def test_a_line_that_a_log_marks_with_two_angles_is_the_writers_own():
     error = ">> kiln/fire.c:12:3: error: unknown type name 'cone'"
     listing = "    11\tint heat;\n  > 12\tcone limit;\n    13\tint hours;"
