@@ -26,6 +26,7 @@ def ending(*messages, language="en", addressed=False, subject=None):
     [
         ("Ada", "That fixed it, thank you."),
         ("Ada", "It runs normally now."),
+        ("Ada", "But that fixed it."),
         ("Ada", "Thanks, that answers my question."),
         ("Ada", "Never mind, the cable was loose."),
         ("Ada", "Agreed: we buy the larger model in May."),
@@ -45,6 +46,8 @@ def test_somebody_with_standing_closes_it(writer, text):
         ("Ada", "Turns out these images were incorrect!"),
         ("Ada", "I wish that worked."),
         ("Ada", "That worked on the bench, but not in the field."),
+        ("Ada", "It worked on the bench but not in the field."),
+        ("Ada", "I believe that fixed it."),
         ("Ada", "That worked. | Unfortunately the second unit still fails."),
         ("Ada", "That makes sense. | I will try it tomorrow."),
         ("Ada", "That helps. | What size should the buffer have?"),
@@ -78,6 +81,11 @@ def test_what_follows_may_reopen_it(writer, text, stands):
 def test_only_the_person_asked_can_grant(addressed):
     found = ending(("Ada", "May I order new shelves?"), ("Bo", "Fine with me."), addressed=addressed)
     assert bool(found) == addressed
+
+
+def test_passing_on_a_decision_closes_nothing():
+    news = "Ada", "The permit for the new shelves has been approved today."
+    assert ending(news, ("Bo", "The permit is approved."), addressed=True) is None
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from fqgview.analysis.patches.series import is_about_patches
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
 from fqgview.mail.people import same_person
-from fqgview.text.cues import Cue
+from fqgview.text.cues import Cue, cues_in
 
 # A message with more sentences than this goes on discussing, whatever assent one of them gives.
 SHORT_MESSAGE = 10
@@ -77,12 +77,18 @@ class _Conversation:
         """The kinds of closing statement, the plainest first."""
         prose, cues, turns, turn = self._prose, self._prose.cues, self._turns, self._turn
         length = np.array([len(words) for words in prose.words])
-        has_a_but = cues[Cue.CONTRAST] & ~cues[Cue.CONNECTIVE]  # One at the start qualifies what came before.
+        has_a_but = cues[Cue.CONTRAST].copy()
+        for place in np.flatnonzero(has_a_but):  # One at the start qualifies what came before.
+            has_a_but[place] = Cue.CONTRAST in cues_in(prose.words[place][1:], prose.graph.language)
         is_plain = (turn > turns.opening) & ~(
             has_a_but | cues[Cue.HEDGE] | prose.is_question | self._complains
         )
         asker, other = is_plain & self._by_asker, is_plain & ~self._by_asker
-        person_asked = is_plain & self._was_asked()[turn]
+        # Whoever is told of a decision, and asked nothing, only passes it on.
+        is_news = (cues[Cue.RULING] & (turn == turns.opening)).any() and not self._asks[
+            turn == turns.opening
+        ].any()
+        person_asked = is_plain & self._was_asked()[turn] & (not is_news)
         in_short_message = np.bincount(turn)[turn] <= SHORT_MESSAGE
         has_answer = turn > np.flatnonzero(~turns.by_asker).min(initial=turns.count)
         is_short = length <= PLAIN_SENTENCE
