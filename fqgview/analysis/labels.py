@@ -68,7 +68,8 @@ def label_topics(prose: Prose, topics: Sequence[int], model: LinearModel | None 
         for _, stem in terms(subjects[topic], prose.graph.language):
             key_words[stem] = max(key_words.get(stem, 0), least)
         members = np.flatnonzero(topic_of == topic)
-        sample = members[best_first(merits[members])[:SAMPLE_SENTENCES]].tolist()
+        different = {prose.texts[place]: place for place in members[best_first(merits[members])].tolist()}
+        sample = list(different.values())[:SAMPLE_SENTENCES]
         key_stems = set(nlargest(KEY_WORDS, key_words, key=key_words.__getitem__))
         phrases = candidate_phrases(prose, sample, subjects[topic], key_stems)
         labels[topic] = writer.write(phrases, key_words) or f"Topic {topic + 1}"

@@ -133,3 +133,8 @@ def test_neither_a_recipient_nor_a_scrap_of_another_language_is_a_label():
     message = replace(first.message, to=(Person("Jennifer Oak", "jo@example.org"),))
     prose = Prose(replace(graph, posts=(replace(first, message=message),)))
     assert label_topics(prose, [0, 0, 0]) == ["piano"]
+
+
+def test_a_phrase_that_many_replies_repeat_does_not_crowd_out_the_label():
+    review = " | ".join(["Looks good; you can add:"] * 20 + ["The page size is what matters here."])
+    assert "page size" in labels_of("The ferry timetable is out of date.", review)[1]
