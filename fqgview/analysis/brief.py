@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from itertools import accumulate
 
-from fqgview.analysis.length import usual_summary
+from fqgview.analysis.length import MOST_WORDS, WORDS_A_MINUTE, fitting
 from fqgview.analysis.model import Analysis, Status, patch_posts
 from fqgview.analysis.patches.model import Patch
 from fqgview.graph.model import Graph
@@ -24,6 +24,7 @@ MAIN_TOPICS = 3
 BEST_OF_A_TOPIC = 5  # A topic's last word is the latest of so many.
 MOST_OPEN_QUESTIONS = 2
 DEEPEST = 3
+USUAL_SHARE = 0.35  # Of the prose, in a thread too short for a summary of a whole minute.
 
 
 class StoryPart(StrEnum):
@@ -99,15 +100,16 @@ def make_brief(
 ) -> Brief:
     """Set out the `lit` sentences, by default the usual summary, with what they need to be understood.
 
-    They are set between the ask, the likeliest result, the ending or last word, and the open questions.
-    `among` confines it to some sentences.
+    They are set between the ask and the ending, or the last word and the open questions. From the usual
+    length on, the likeliest results are there too. `among` confines it to some sentences.
     """
-    graph = analysis.graph
     ranking = [sentence for sentence in analysis.ranking if among is None or sentence in among]
-    usual = usual_summary(graph, ranking)
+    usual = usual_summary(analysis, ranking)
     frame = _frame(analysis, ranking, usual)
-    result = set(analysis.understanding.outcomes[:1]).intersection(ranking)
-    chosen = {*frame, *result, *(usual if lit is None else lit), *_last_words_of_topics(analysis, ranking)}
+    chosen = set(usual if lit is None else lit)
+    if chosen.issuperset(usual):
+        chosen.update(_results(analysis, ranking))
+    chosen.update(frame, _last_words_of_topics(analysis, ranking))
     parts = _parts(analysis, frame, chosen)
     exchanges = _Exchanges(analysis, leading=[*frame, *filter(chosen.__contains__, analysis.ranking)])
     excerpts: list[Excerpt] = []
@@ -118,9 +120,29 @@ def make_brief(
     return Brief(analysis.status, tuple(excerpts), analysis.series.latest.patches if analysis.series else ())
 
 
+def usual_summary(analysis: Analysis, ranking: Sequence[int]) -> Sequence[int]:
+    """The start of a ranking whose brief takes a minute to read, or less in a short thread."""
+    sentences, shown = analysis.graph.sentences, set[int]()
+
+    def size(sentence: int) -> int:
+        return min(len(words(sentences[sentence].text)), MOST_WORDS)
+
+    def added(sentence: int) -> int:
+        new = with_context(analysis, sentence) - shown
+        shown.update(new)
+        return sum(map(size, new))
+
+    left = WORDS_A_MINUTE - sum(map(added, (*_frame(analysis, ranking, ()), *_results(analysis, ranking))))
+    # A thread with more words than these has a share of over a minute, so the rest need no counting.
+    best = ranking[: 1 + fitting(map(size, ranking), WORDS_A_MINUTE / USUAL_SHARE)]
+    share = USUAL_SHARE * sum(size(sentence) for sentence in best if sentences[sentence].kind == "prose")
+    count = min(fitting(map(added, best), left), fitting(map(size, best), share))
+    return ranking[: max(1, count)]
+
+
 def headline(analysis: Analysis) -> int | None:
     """The one sentence to show where there is room for no more: the ending, the last word or the ask."""
-    frame = _frame(analysis, analysis.ranking, usual_summary(analysis.graph, analysis.ranking))
+    frame = _frame(analysis, analysis.ranking, usual_summary(analysis, analysis.ranking))
     closing = (sentence for sentence, part in frame.items() if part in (StoryPart.ENDED, StoryPart.LATEST))
     return next(closing, next(iter((*frame, *analysis.ranking)), None))
 
@@ -157,6 +179,10 @@ def _frame(analysis: Analysis, ranking: Sequence[int], usual: Sequence[int]) -> 
         if last is not None:
             frame.setdefault(last, StoryPart.LATEST)
     return frame
+
+
+def _results(analysis: Analysis, ranking: Sequence[int]) -> list[int]:
+    return [sentence for sentence in analysis.understanding.outcomes if sentence in ranking]
 
 
 def _last_words_of_topics(analysis: Analysis, ranking: Sequence[int]) -> Iterator[int]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,8 +10,7 @@ from fqgview.errors import FqgviewError
 from fqgview.graph.model import Graph
 from fqgview.text.words import words
 
-WORDS_A_MINUTE = 220
-USUAL_SHARE = 0.3  # Of the prose, in a thread too short for a summary of a whole minute.
+WORDS_A_MINUTE = 240
 MOST_WORDS = 60  # A longer sentence, such as a log, counts as this much: it must not crowd out the rest.
 
 
@@ -52,7 +51,7 @@ class Length:
             case LengthUnit.SENTENCES:
                 wanted = int(self.amount)
             case LengthUnit.WORDS:
-                wanted = _fitting(word_counts, self.amount)
+                wanted = fitting(word_counts, self.amount)
         return min(len(word_counts), max(1, wanted))
 
     def cut(self, graph: Graph, ranking: Sequence[int]) -> Sequence[int]:
@@ -61,31 +60,16 @@ class Length:
         return ranking[: self.of([counts[sentence] for sentence in ranking])]
 
 
-def usual_words(prose_words: int) -> float:
-    """The length of the usual summary: a minute's reading, or less in a short thread."""
-    return max(1, min(WORDS_A_MINUTE, USUAL_SHARE * prose_words))
-
-
-def usual_summary(graph: Graph, ranking: Sequence[int]) -> Sequence[int]:
-    """The start of a ranking that has the usual length."""
-    counts, prose_words = [], 0
-    for sentence in (graph.sentences[index] for index in ranking):
-        counts.append(min(len(words(sentence.text)), MOST_WORDS))
-        prose_words += counts[-1] if sentence.kind == "prose" else 0
-        if usual_words(prose_words) == WORDS_A_MINUTE:
-            break
-    return ranking[: Length(usual_words(prose_words), LengthUnit.WORDS).of(counts)]
-
-
 def word_counts(graph: Graph) -> tuple[int, ...]:
     """The number of words in each sentence."""
     return tuple(len(words(sentence.text)) for sentence in graph.sentences)
 
 
-def _fitting(word_counts: Sequence[int], budget: float) -> int:
+def fitting(word_counts: Iterable[int], budget: float) -> int:
     """How many sentences come closest to the budget: the last is taken if half of it fits."""
-    for taken, count in enumerate(word_counts):
+    taken = 0
+    for count in word_counts:
         if count > 2 * budget:
-            return taken
-        budget -= count
-    return len(word_counts)
+            break
+        taken, budget = taken + 1, budget - count
+    return taken

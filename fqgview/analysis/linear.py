@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from fqgview.analysis.arrays import Floats
 from fqgview.analysis.cells import Cells
@@ -94,6 +94,12 @@ def all_logits(models: Sequence[LinearModel], features: Features, wording: NGram
         by_model = weights.ngrams[:, np.fromiter(columns, np.intp, len(wording.columns))]
         total += list(map(wording.matrix.times, by_model))
     return total.reshape(len(models), *table.shape[1:])
+
+
+def choice(logits: Floats) -> Floats:
+    """The chance that each item is the one, where at most one is."""
+    chances: Floats = softmax(np.append(logits, 0))[:-1]
+    return chances
 
 
 class _Weights(NamedTuple):

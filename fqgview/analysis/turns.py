@@ -39,6 +39,14 @@ class Turns:
         """The first turn that says something. A quote from nobody that precedes it is pasted text."""
         words = np.bincount(self.of_sentence, [len(words) for words in prose.words])
         posts = (prose.graph.posts[post] for post in self.post)
-        known = (turn for turn, post in enumerate(posts) if post.author or post.message)
+        first = first_post(prose)
+        known = (t for t, post in enumerate(posts) if (post.author or post.message) and post.index >= first)
         asks = np.bincount(self.of_sentence, prose.is_question) > 0
         return next((turn for turn in known if words[turn] >= LEAST_OPENING_WORDS or asks[turn]), 0)
+
+
+def first_post(prose: Prose) -> int:
+    """A series starts with its cover letter, also where reviewers quote older mail."""
+    if not prose.series or not (version := prose.series.versions[0]).has_cover:
+        return 0
+    return version.post if all(post.recovered for post in prose.graph.posts[: version.post]) else 0

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from fqgview.analysis.analyse import analyse
+from fqgview.analysis.brief import VERY_LONG_POSTS
 from fqgview.analysis.discourse.reader import BuiltInReader
 from fqgview.analysis.evidence import conversation, vocabulary
 from fqgview.analysis.model import Options
 from fqgview.analysis.prose import Prose
 from fqgview.evaluate.data import DataSets
 from fqgview.evaluate.long_threads import LongThread
-from fqgview.evaluate.measure_reader import is_long, ranking_figures, reader_figures
+from fqgview.evaluate.measure_reader import POINTS, is_long, ranking_figures, reader_figures
 from fqgview.evaluate.tables import Figure, Results, collect
 from fqgview.evaluate.train import train_votes
 from fqgview.evaluate.train_roles import train_roles
@@ -52,7 +53,11 @@ def folds(threads: Sequence[LongThread]) -> list[list[LongThread]]:
 def _figures(name: str, threads: Sequence[LongThread], reader: BuiltInReader) -> Iterator[Figure]:
     if name == "cws-plus":  # Topics have a cross-validation of their own.
         found = (analyse(t.prose.graph, understanding=reader.read(t.prose), topics=False) for t in threads)
-        yield from reader_figures(name, zip(threads, found, strict=True))
+        analysed = list(zip(threads, found, strict=True))
+        yield from reader_figures(name, analysed)
+        very_long = (pair for pair in analysed if len(pair[0].prose.graph.posts) >= VERY_LONG_POSTS)
+        figures = reader_figures(f"{name}, from {VERY_LONG_POSTS} messages on", very_long)
+        yield from (figure for figure in figures if figure[0] == POINTS)
     else:
         for thread in filter(is_long, threads):
             yield from ranking_figures(name, thread, reader.read(thread.prose).key_sentences)

@@ -1,7 +1,7 @@
-"""Fits a logistic regression to features and wording."""
+"""Fits a linear model to features and wording: a logistic regression, or a choice among sentences."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +18,7 @@ LEAST_LISTS = 3
 # Keeps a feature that is rarely present from getting a large weight on a few examples.
 LEAST_SCALE = 0.15
 LEAST_NGRAM_WEIGHT = 0.04
+NONE_WEIGHT = 0.5  # Of a thread in which no example is the right choice.
 MOST_STEPS = 150
 DIGITS = 3
 
@@ -33,10 +34,42 @@ class Examples:
     wording: NGrams | None = None
 
 
-def fit_logistic(threads: Sequence[Examples], penalty: float, ngram_penalty: float = 1) -> LinearModel:
+Loss = Callable[[Floats], tuple[float, Floats]]  # From the logits of all examples, with its gradient.
+
+
+def logistic_loss(threads: Sequence[Examples]) -> Loss:
+    """Each example is judged by itself."""
+    targets = np.concatenate([thread.targets for thread in threads])
+    weights = np.concatenate([thread.weights for thread in threads])
+    return lambda logits: (
+        weights @ (np.logaddexp(0, logits) - targets * logits),
+        weights * (expit(logits) - targets),
+    )
+
+
+def choice_loss(threads: Sequence[Examples]) -> Loss:
+    """The examples of a thread compete with each other and with "none", as in `linear.choice`."""
+    thread = np.repeat(np.arange(len(threads)), [len(own.targets) for own in threads])
+    targets = np.concatenate([own.targets / np.sqrt(max(1, own.targets.sum())) for own in threads])
+    votes = np.bincount(thread, targets)
+    votes[votes == 0] = NONE_WEIGHT
+
+    def loss(logits: Floats) -> tuple[float, Floats]:
+        odds = np.exp(logits)
+        total = 1 + np.bincount(thread, odds)
+        return votes @ np.log(total) - targets @ logits, (votes / total)[thread] * odds - targets
+
+    return loss
+
+
+def fit_linear(
+    threads: Sequence[Examples],
+    penalty: float,
+    ngram_penalty: float = 1,
+    loss: Callable[[Sequence[Examples]], Loss] = logistic_loss,
+) -> LinearModel:
     """The penalties are on the squared weights of standardised features, and of n-grams."""
     table = np.vstack([np.array(list(thread.features.values()), float).T for thread in threads])
-    targets = np.concatenate([thread.targets for thread in threads])
     weights = np.concatenate([thread.weights for thread in threads])
     seen = table if len(table) else np.zeros((1, table.shape[1]))  # Without examples all weights stay 0.
     mean, scale = seen.mean(axis=0), np.maximum(seen.std(axis=0), LEAST_SCALE)
@@ -44,7 +77,8 @@ def fit_logistic(threads: Sequence[Examples], penalty: float, ngram_penalty: flo
     vocabulary = _vocabulary(threads)
     wording = sparse.vstack([_in_vocabulary(thread, vocabulary) for thread in threads], format="csr")
     penalties = np.concatenate([[1e-3], [penalty] * len(mean), [ngram_penalty] * len(vocabulary)])
-    bias, slopes, ngrams = np.split(_minimum(dense, wording, targets, weights, penalties), [1, 1 + len(mean)])
+    best = _minimum(loss(threads), dense, wording, weights, penalties)
+    bias, slopes, ngrams = np.split(best, [1, 1 + len(mean)])
     slopes = np.round(slopes / scale, DIGITS)
     kept = np.abs(ngrams) >= LEAST_NGRAM_WEIGHT
     return LinearModel(
@@ -54,17 +88,16 @@ def fit_logistic(threads: Sequence[Examples], penalty: float, ngram_penalty: flo
     )
 
 
-def _minimum(dense: Floats, wording: Sparse, targets: Floats, weights: Floats, penalties: Floats) -> Floats:
+def _minimum(loss: Loss, dense: Floats, wording: Sparse, weights: Floats, penalties: Floats) -> Floats:
     transposed, split = wording.T.tocsr(), dense.shape[1]
     # Scaling each weight by its curvature takes L-BFGS there in a few dozen steps.
     step = (0.1 * np.append(weights @ dense**2, (transposed * transposed) @ weights) + penalties) ** -0.5
 
     def loss_and_gradient(scaled: Floats) -> tuple[float, Floats]:
         model = scaled * step
-        logits = dense @ model[:split] + wording @ model[split:]
-        errors = weights * (expit(logits) - targets)
-        loss = weights @ (np.logaddexp(0, logits) - targets * logits) + penalties @ model**2 / 2
-        return loss, step * (np.append(errors @ dense, transposed @ errors) + penalties * model)
+        value, errors = loss(dense @ model[:split] + wording @ model[split:])
+        gradient = np.append(errors @ dense, transposed @ errors) + penalties * model
+        return value + penalties @ model**2 / 2, step * gradient
 
     options = {"maxiter": MOST_STEPS, "ftol": 1e-7}
     found: Floats = minimize(loss_and_gradient, 0 * step, jac=True, method="L-BFGS-B", options=options).x

@@ -13,7 +13,7 @@ from fqgview.analysis.evidence.table import evidence
 from fqgview.analysis.linear import LinearModel, Models, sentence_ngrams
 from fqgview.analysis.patches.series import is_about_patches
 from fqgview.evaluate.long_threads import LongThread
-from fqgview.evaluate.regression import Examples, fit_logistic
+from fqgview.evaluate.regression import Examples, choice_loss, fit_linear, logistic_loss
 
 # The models that each file of weights holds.
 FILES = {
@@ -24,7 +24,7 @@ FILES = {
 PENALTIES = {
     "ask": (60, 1.5),
     "position": (60, 1),
-    "outcome": (60, 1.5),
+    "outcome": (100, 1),
     "key point": (60, 1),
     "request": (10, 0.2),
     "open question": (10, 1),
@@ -46,7 +46,8 @@ def train_roles(threads: Sequence[LongThread], *, wording: bool, without: Collec
         return {name: values for name, values in features.items() if name not in without}
 
     def fit(name: str, examples: Callable[[LongThread], Examples]) -> None:
-        models[name] = fit_logistic(list(map(examples, threads)), *PENALTIES[name])
+        loss = choice_loss if name == "outcome" else logistic_loss
+        models[name] = fit_linear(list(map(examples, threads)), *PENALTIES[name], loss)
 
     def sentences(thread: LongThread, targets: ArrayLike) -> Examples:
         prose = thread.prose

@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
-from fqgview.analysis.length import Length, usual_summary
+from fqgview.analysis.brief import usual_summary
+from fqgview.analysis.length import Length
 from fqgview.analysis.model import Analysis
 from fqgview.graph.model import Fragment, Graph, Post, Sentence
 from fqgview.mail.message import Message
@@ -60,7 +61,7 @@ class Selection:
             return self.brief
         analysis = without_dropped(self.analysis, self.annotations)
         ranking = [s for s in analysis.ranking if not self.focus or s in self.focus.sentences]
-        grown = outline(analysis, self.focus, self.selected.union(usual_summary(self.graph, ranking)))
+        grown = outline(analysis, self.focus, self.selected.union(usual_summary(analysis, ranking)))
         return grown and replace(grown, title="Summary")
 
     @cached_property

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import accumulate
 from sys import maxsize
 
-from fqgview.analysis.length import MOST_WORDS, Length, LengthUnit, usual_words
+from fqgview.analysis.brief import usual_summary
+from fqgview.analysis.length import MOST_WORDS, Length, LengthUnit
 from fqgview.analysis.model import Analysis
 from fqgview.present.wording import dotted, reading_time
 from fqgview.text.display import counted
@@ -16,15 +17,14 @@ USUAL = 200
 LONGEST = 600
 
 
-def length_at(position: int, prose_words: int, all_words: int) -> Length:
-    """What a position of the slider means for a thread of this size.
+def length_at(position: int, usual: int, all_words: int) -> Length:
+    """What a position of the slider means, given the words of the usual summary and of the whole thread.
 
     The first third of the track leads evenly up to the usual length, about a minute, so that each sentence
     has some pixels to itself. From there the length grows by a constant factor, to the whole.
     """
     if position >= LONGEST:
         return Length(100)
-    usual = usual_words(prose_words)
     if position <= USUAL:
         return Length(usual * position / USUAL, LengthUnit.WORDS)
     return Length(usual * (all_words / usual) ** ((position - USUAL) / (LONGEST - USUAL)), LengthUnit.WORDS)
@@ -49,13 +49,13 @@ class Summary:
         ]
         self._ranked_pins = [place for place, s in enumerate(self.order) if s in annotations.pinned]
         self._word_counts = [min(words[sentence], MOST_WORDS) for sentence in self.order]
+        usual = usual_summary(without_dropped(analysis, annotations), self.order)
+        self._usual_words = max(1, sum(self._word_counts[: len(usual)]))
         self.order.sort(key=lambda sentence: sentence not in annotations.pinned)
         self.place = [maxsize] * len(words)
         for place, sentence in enumerate(self.order):
             self.place[sentence] = place
         self._words_up_to = [0, *accumulate(words[sentence] for sentence in self.order)]
-        sentences = analysis.graph.sentences
-        self._prose_words = sum(min(words[i], MOST_WORDS) for i in self.order if sentences[i].kind == "prose")
         self._all_words = sum(self._word_counts)
         self.annotations = annotations
         self.count = 0
@@ -73,7 +73,7 @@ class Summary:
 
     def count_at(self, position: int) -> int:
         """How many sentences it holds at a position of the slider."""
-        best = length_at(position, self._prose_words, self._all_words).of(self._word_counts)
+        best = length_at(position, self._usual_words, self._all_words).of(self._word_counts)
         return best + sum(place >= best for place in self._ranked_pins)
 
     def cut(self, position: int) -> None:

@@ -17,9 +17,9 @@ from fqgview.topics.units import TopicUnits
 WITHIN_UNIT = 0.9
 # With the count open: how much more precision counts than recall. More gives more topics.
 PRECISION_WEIGHT, PRECISION_WEIGHT_IF_SHORT = 1.8, 1
-# With the count open, a further topic must gain a share to be worth its label: 1% among 300 sentences, and 3%
-# among 600, where nearly any cut gains something.
-LEAST_GAIN = (300, 600), (0.01, 0.03)
+# With the count open, a further topic must gain a share to be worth its label: 1% among 100 sentences, and 4%
+# among 400, where nearly any cut gains something.
+LEAST_GAIN = (100, 400), (0.01, 0.04)
 # With the count open, no topic has fewer sentences, or a smaller share of them.
 SMALLEST_TOPIC, SMALLEST_SHARE = 4, 0.03
 

@@ -64,6 +64,13 @@ def test_without_an_ending_it_gives_the_last_word_and_claims_nothing():
     assert (headline(analysis), headline(read(ROOM, ending=5, last_word=4))) == (4, 5)
 
 
+def test_the_likeliest_results_are_there_from_the_usual_length_on():
+    one_topic = (FoundTopic((20,), "seals"),)
+    analysis = read(DEBATE, key_sentences=tuple(range(20, 60)), outcomes=(70, 80, 90), topics=one_topic)
+    assert {70, 80, 90} <= set(shown(make_brief(analysis).excerpts))
+    assert {70, 80, 90}.isdisjoint(shown(make_brief(analysis, lit=[1]).excerpts))
+
+
 def test_a_focus_confines_the_brief_and_its_claims():
     assert told(make_brief(read(ROOM, ending=5), among={1})) == [("latest", 0, 1)]
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sketch import prose_of
 
-from fqgview.evaluate.regression import Examples, fit_logistic
+from fqgview.evaluate.regression import Examples, fit_linear
 from fqgview.evaluate.topics import metrics, report
 from fqgview.evaluate.topics.baselines import LiteralLdaFqg
 from fqgview.evaluate.topics.reference import BC3, TopicReference
@@ -45,7 +45,7 @@ def test_topic_measures():
 
 
 def test_logistic_regression_finds_the_log_odds():
-    model = fit_logistic([Examples("club", {"x": [0, 1]}, np.array([0.2, 0.5]), np.full(2, 100))], penalty=0)
+    model = fit_linear([Examples("club", {"x": [0, 1]}, np.array([0.2, 0.5]), np.full(2, 100))], penalty=0)
     assert [model.bias, model.features["x"]] == pytest.approx([-np.log(4), np.log(4)], abs=2e-3)
 
 

@@ -8,11 +8,11 @@ from scipy.special import expit
 from fqgview.analysis.arrays import Floats, best_first
 from fqgview.analysis.discourse.positions import is_no_position
 from fqgview.analysis.evidence.table import evidence
-from fqgview.analysis.linear import Models, all_logits, sentence_ngrams
+from fqgview.analysis.linear import Models, all_logits, choice, sentence_ngrams
 from fqgview.analysis.patches.series import is_about_patches
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.request_wording import says
-from fqgview.analysis.turns import Turns
+from fqgview.analysis.turns import Turns, first_post
 from fqgview.mail.message import Message
 from fqgview.text.cues import Cue
 
@@ -38,8 +38,9 @@ class Chances:
 def predict(prose: Prose, models: Models) -> Chances:
     """Apply the models of discourse.json to prose that has at least one sentence."""
     features, wording = prose.once(evidence), prose.once(sentence_ngrams)
-    roles = [models[name] for name in ("ask", "position", "outcome", "request")]
-    ask, position, outcome, request = expit(all_logits(roles, features, wording))
+    roles = [models[name] for name in ("outcome", "ask", "position", "request")]
+    logits = all_logits(roles, features, wording)
+    outcome, (ask, position, request) = choice(logits[0]), expit(logits[1:])
     request = request * np.where(prose.cues[Cue.OFFER] & ~prose.is_question, OFFER_SHARE, 1)
     is_short = np.array([len(words) <= MOST_WORDS for words in prose.words])
     return Chances(ask * is_short, position * is_short, outcome * is_short, request)
@@ -51,9 +52,10 @@ def likeliest_ask(prose: Prose, chances: Chances) -> int:
     A patch series is about what its first message says, however little that is.
     """
     turns = prose.once(Turns)
-    last, later = (0, 0) if is_about_patches(prose.graph) else (turns.opening, LATER_ASK_SHARE)
     likely = chances.ask * np.where(prose.once(is_no_position), NO_POSITION_SHARE, 1)
-    return int(best_first(likely * np.where(turns.of_sentence <= last, 1, later))[0])
+    if is_about_patches(prose.graph):
+        likely *= turns.of_sentence == np.searchsorted(turns.post, first_post(prose))
+    return int(best_first(likely * np.where(turns.of_sentence <= turns.opening, 1, LATER_ASK_SHARE))[0])
 
 
 def written_by_people(prose: Prose) -> Prose:

@@ -23,7 +23,7 @@ from fqgview.text.cues import Cue
 SHORT, LONG = 800, 1_100
 KEY_POINT_SHARE = 0.9
 # The chances of being the ask, a position and the outcome add this much to that of being any key point.
-ASK_WEIGHT, POSITION_WEIGHT, OUTCOME_WEIGHT = 0.3, 0.4, 1.8
+ASK_WEIGHT, POSITION_WEIGHT, OUTCOME_WEIGHT = 0.3, 0.4, 3
 # Reading a sentence costs its words, and more: from 2 among 100 sentences to 10 among 300, since the
 # terse ones of a long debate seldom stand alone. It also costs a share of the words that it needs beside it.
 SENTENCE_COST = (100, 300), (2, 10)
@@ -32,6 +32,7 @@ CONTEXT_COST = 0.1
 MOST_CHOSEN = 40
 # Factors on the value of a sentence:
 TERSE_FACTOR = 0.5  # "No way!" is cheap, but tells nothing.
+QUESTION_FACTOR = 0.5  # In a long thread, one in a reply mostly leaves the reader without its answer.
 NO_POSITION_FACTOR = 0.5
 OTHER_HALF_FACTOR = 1.15  # What it answers, or its answer, has been chosen.
 LEANING_FACTOR = 0.6  # For the last word, which the list shows alone: "It is a daemon."
@@ -122,9 +123,10 @@ class Ranker:
         """The places of all sentences, the best first. Only a long thread has room for those in `then`."""
         if not self._scarcity:
             return _led_by(list(first), self._value)
-        prose, outcome = self._prose, int(best_first(self._chances.outcome)[0])
-        given = list(dict.fromkeys([*first, outcome, *then]))
+        prose, given = self._prose, list(dict.fromkeys([*first, *then]))
         value = self._value * np.where(prose.stem_count < ENOUGH_STEMS, TERSE_FACTOR, 1)
+        turns = prose.once(Turns)
+        value *= np.where(prose.is_question & (turns.of_sentence > turns.opening), QUESTION_FACTOR, 1)
         pairs, other_halves = SamePointEvidence(prose, self._chances), _other_halves(prose)
         other_halves.pop(int(prose.fragment[given[0]]), None)  # Every first reply answers the ask.
         lacks_half, chosen = np.ones(len(prose), bool), list[int]()

@@ -18,8 +18,8 @@ from fqgview.analysis.turns import Turns
 from fqgview.analysis.weights import load_model
 
 MOST_WITH_A_ROLE = 3  # Of asks, and of outcomes.
-LEAST_SHARE_OF_THE_BEST = 0.3
-LEAST_OUTCOME = 0.03
+LEAST_SHARE_OF_THE_BEST = 0.2
+LEAST_OUTCOME = 0.02
 SURE_REQUEST = 0.5
 
 
@@ -54,8 +54,9 @@ class BuiltInReader:
             ask,
             *(place for place, sentence in enumerate(number) if sentence == ending and place != ask),
         ]
-        ranked = ranker.ranking(first, still_open[:1] if last_word is None else [last_word, *still_open[:1]])
-        outcomes = numbers(_likeliest(chances.outcome * (turns.of_sentence > turns.opening), LEAST_OUTCOME))
+        results = _likeliest(chances.outcome * (turns.of_sentence > turns.opening), LEAST_OUTCOME)
+        late = still_open[:1] if last_word is None else [last_word, *still_open[:1]]
+        ranked, outcomes = ranker.ranking(first, [*results[:1], *late, *results[1:]]), numbers(results)
         if ending is not None:  # "That fixed it" is only half of the outcome.
             fixes = (s for s in needed_context(prose, chances.outcome).get(ending, ()) if s in number)
             outcomes = tuple(dict.fromkeys((ending, *outcomes[:1], *fixes, *outcomes)))[:MOST_WITH_A_ROLE]

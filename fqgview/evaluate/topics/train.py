@@ -9,7 +9,7 @@ from fqgview.analysis.keywords import keyword_evidence
 from fqgview.analysis.linear import Features, LinearModel, Models
 from fqgview.evaluate import long_threads
 from fqgview.evaluate.data import BC3
-from fqgview.evaluate.regression import Examples, fit_logistic
+from fqgview.evaluate.regression import Examples, fit_linear
 from fqgview.evaluate.topics.reference import TopicReference
 from fqgview.topics.pairwise import Pairwise
 
@@ -23,13 +23,13 @@ MOST_PAIRS = 1_000
 
 def train_pairwise(threads: Sequence[TopicReference]) -> Models:
     """Two regressions of the chance that units share a topic: along links, and with that, of all pairs."""
-    links = fit_logistic(list(map(_link_examples, threads)), PENALTY)
-    return {"links": links, "pairs": fit_logistic([_pair_examples(own, links) for own in threads], PENALTY)}
+    links = fit_linear(list(map(_link_examples, threads)), PENALTY)
+    return {"links": links, "pairs": fit_linear([_pair_examples(own, links) for own in threads], PENALTY)}
 
 
 def train_labels(threads: Sequence[TopicReference], segmenter: Pairwise) -> LinearModel:
     """A regression of the chance that a word of a topic that the segmenter finds is in its label."""
-    return fit_logistic([_word_examples(thread, segmenter) for thread in threads], LABEL_PENALTY)
+    return fit_linear([_word_examples(thread, segmenter) for thread in threads], LABEL_PENALTY)
 
 
 def topics_credit(threads: Sequence[TopicReference]) -> str:
