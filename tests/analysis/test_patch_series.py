@@ -275,7 +275,7 @@ def test_lines_that_may_be_in_a_missing_patch_have_not_changed_for_all_we_know()
 
 
 def test_a_series_asks_what_its_cover_letter_says_though_a_reviewer_quotes_older_mail():
-    older = "On 1 Jan 2024, Cy Moss <cy@example.org> wrote:\n> How can we stop the old pumps from leaking at night?"
+    older = "On 1 Jan 2024, Cy Moss <cy@example.org> wrote:\n> How can we stop the old pumps leaking?"
     graph = graph_of(*series(2), reply("v1.1@x", f"{older}\n\nThat was asked long ago.", id="r@x"))
     assert graph.posts[0].recovered
     assert graph.sentences[analyse(graph).understanding.asks[0]].text == "These make the pumps quieter."
