@@ -97,7 +97,7 @@ def _minimum(loss: Loss, dense: Floats, wording: Sparse, weights: Floats, penalt
         model = scaled * step
         value, errors = loss(dense @ model[:split] + wording @ model[split:])
         gradient = np.append(errors @ dense, transposed @ errors) + penalties * model
-        return value + penalties @ model**2 / 2, step * gradient
+        return float(value + penalties @ model**2 / 2), step * gradient
 
     options = {"maxiter": MOST_STEPS, "ftol": 1e-7}
     found: Floats = minimize(loss_and_gradient, 0 * step, jac=True, method="L-BFGS-B", options=options).x
