@@ -8,7 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QTableView, QWidget
 # The last module of each list is the one wanted. The others cut its import into pieces.
 WORKERS = (
     "graph.model",
+    "text.words",
     "library.search.query",
+    "analysis.model",
+    "userdata.store",
     "services.listing",
     "present.thread",
     "gui.background.workers",
