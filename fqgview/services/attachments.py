@@ -58,7 +58,6 @@ def copy_to_open(paths: Paths, message: Message, number: int, folder: Path) -> P
 
 
 def _write(attachment: Attachment, content: bytes, folder: Path) -> Path:
-
     file = attachments.save_attachment(folder, file_name(attachment), content)
     _label_as_foreign(file, sys.platform)
     return file

@@ -32,7 +32,6 @@ def replacing(file: Path) -> Iterator[Path]:
 
 
 def save_marks(file: Path) -> None:
-
     content = {
         "format": _FORMAT,
         "version": VERSION,

@@ -1,7 +1,7 @@
 """No note is lost: not to a full disk, and not with its mail."""
 
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 
 import pytest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
@@ -67,6 +67,20 @@ def test_an_unsaved_note_outlasts_closing_the_folder_while_it_is_being_tried_aga
             other_window.execute("BEGIN IMMEDIATE")
             fair.until(lambda: not fair.workers.database.idle)
             fair.window.close_mail()
+        fair.settle()
+    fair.until(lambda: "saved now" in fair.notice())
+    assert stored() == ["Ask about heating"]
+
+
+@pytest.mark.parametrize("has_room", [False, True])
+def test_a_note_is_stored_once_though_the_folder_is_closed_before_its_first_try_ends(fair, has_room):
+    fair.settle()
+    with nullcontext() if has_room else no_room():
+        fair.click(fair.pane.text.full, VENUE)
+        fair.press("W")
+        fair.dialog().findChild(QPlainTextEdit).setPlainText("Ask about heating")
+        fair.dialog().accept()
+        fair.window.close_mail()
         fair.settle()
     fair.until(lambda: "saved now" in fair.notice())
     assert stored() == ["Ask about heating"]

@@ -27,6 +27,7 @@ class UndoHistory(QObject):
         self._paths, self._database, self._unsaved = paths, database, unsaved
         self._steps: dict[int, list[Done]] = {-1: [], 1: []}
         self._under_way = 0
+        self._notes_under_way: list[Change] = []
         self._travels: list[int] = []
         unsaved.stored.connect(self._did_at_last)
 
@@ -43,7 +44,13 @@ class UndoHistory(QObject):
             self._keep(change, "an earlier one is still waiting for room")
         else:
             job = partial(marking.perform, self._paths, description, change)
-            self._submit(job, self._did, partial(self._keep, change))
+            self._notes_under_way.append(change)
+            self._submit(job, self._did, change)
+
+    def stop(self) -> None:
+        """No outcome is heard after the folder is closed, so notes that are under way are stored again."""
+        for change in self._notes_under_way:
+            self._unsaved.keep(self._paths, change)
 
     def run(self, job: Callable[[], Done]) -> None:
         self._submit(job, self._did)
@@ -63,13 +70,15 @@ class UndoHistory(QObject):
         self,
         job: Callable[[], Done],
         done: Callable[[Done], None],
-        failed: Callable[[str], None] | None = None,
+        note: Change | None = None,
     ) -> None:
         def finish(result: Done | str) -> None:
             self._under_way -= 1
+            if note:
+                self._notes_under_way.remove(note)
             if isinstance(result, str):
                 self._travels.clear()
-                (failed or self._database.failed.emit)(result)
+                (partial(self._keep, note) if note else self._database.failed.emit)(result)
                 self.refused.emit()
             else:
                 done(result)

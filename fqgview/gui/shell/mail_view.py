@@ -85,7 +85,6 @@ class MailView(QWidget):
         self.status = StatusLine(workers.exporter)
         self.sharing = Sharing(self, self.status, self._exported)
         self.message = MessageActions(paths, self.pane, self.status)
-
         self.close_reading = CloseReading(paths, workers)
         right = Panel(down(self.content, self.status, self.close_reading))
         panes: dict[QWidget, int] = {self.list: 260, right: 900}
@@ -109,6 +108,7 @@ class MailView(QWidget):
         self.navigator.positions.leave()
         self.loader.stop()
         self.marks.stop()
+        self.marking.history.stop()
         self.close_reading.cancel()
         self.length.remember()
         for splitter in self.findChildren(RememberedSplitter):
@@ -170,7 +170,6 @@ class MailView(QWidget):
         self.indexing.failed.connect(self._indexing_failed)
         self.marks.written.connect(self.catalogue.refetch)
         self.content.currentChanged.connect(self.changed)
-
         for remarked in (self.navigator.remarked, self.marking.history.remarked):
             remarked.connect(self.status.finish)
         self.marking.changed.connect(self._list_contents)
