@@ -23,7 +23,7 @@ NAME_WORDS = 3
 
 _WORD = re.compile(r"\w{2,}")
 _SUBJECT = -1  # In place of a post.
-_CLAUSE_END = re.compile(r"[,:;?!()]|\s[-–—]+\s|\.(?:\s|$)")
+_CLAUSE_END = re.compile(r"[:;?!()]|\s[-–—]+\s|[.,](?:\s|$)")
 
 
 def candidate_phrases(prose: Prose, sentences: list[int], subject: str, key_stems: Set[str]) -> list[Phrase]:

@@ -22,7 +22,7 @@ FILES = {
 }
 # For each model, the penalties on features and on n-grams.
 PENALTIES = {
-    "ask": (60, 1.5),
+    "ask": (100, 1),
     "position": (60, 1),
     "outcome": (100, 1),
     "key point": (60, 1),
@@ -46,7 +46,7 @@ def train_roles(threads: Sequence[LongThread], *, wording: bool, without: Collec
         return {name: values for name, values in features.items() if name not in without}
 
     def fit(name: str, examples: Callable[[LongThread], Examples]) -> None:
-        loss = choice_loss if name == "outcome" else logistic_loss
+        loss = choice_loss if name in ("ask", "outcome") else logistic_loss
         models[name] = fit_linear(list(map(examples, threads)), *PENALTIES[name], loss)
 
     def sentences(thread: LongThread, targets: ArrayLike) -> Examples:

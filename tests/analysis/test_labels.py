@@ -138,3 +138,8 @@ def test_neither_a_recipient_nor_a_scrap_of_another_language_is_a_label():
 def test_a_phrase_that_many_replies_repeat_does_not_crowd_out_the_label():
     review = " | ".join(["Looks good; you can add:"] * 20 + ["The page size is what matters here."])
     assert "page size" in labels_of("The ferry timetable is out of date.", review)[1]
+
+
+def test_a_comma_inside_a_name_ends_no_label():
+    prose = with_subjects(sketch("Here they are."), "[PATCH] introduce pump_{on,off} helpers")
+    assert label_topics(prose, [0]) == ["introduce pump_{on,off} helpers"]

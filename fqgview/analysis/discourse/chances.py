@@ -38,9 +38,9 @@ class Chances:
 def predict(prose: Prose, models: Models) -> Chances:
     """Apply the models of discourse.json to prose that has at least one sentence."""
     features, wording = prose.once(evidence), prose.once(sentence_ngrams)
-    roles = [models[name] for name in ("outcome", "ask", "position", "request")]
+    roles = [models[name] for name in ("ask", "outcome", "position", "request")]
     logits = all_logits(roles, features, wording)
-    outcome, (ask, position, request) = choice(logits[0]), expit(logits[1:])
+    (ask, outcome), (position, request) = map(choice, logits[:2]), expit(logits[2:])
     request = request * np.where(prose.cues[Cue.OFFER] & ~prose.is_question, OFFER_SHARE, 1)
     is_short = np.array([len(words) <= MOST_WORDS for words in prose.words])
     return Chances(ask * is_short, position * is_short, outcome * is_short, request)

@@ -23,7 +23,7 @@ from fqgview.text.cues import Cue
 SHORT, LONG = 800, 1_100
 KEY_POINT_SHARE = 0.9
 # The chances of being the ask, a position and the outcome add this much to that of being any key point.
-ASK_WEIGHT, POSITION_WEIGHT, OUTCOME_WEIGHT = 0.3, 0.4, 3
+ASK_WEIGHT, POSITION_WEIGHT, OUTCOME_WEIGHT = 0.5, 0.4, 3
 # Reading a sentence costs its words, and more: from 2 among 100 sentences to 10 among 300, since the
 # terse ones of a long debate seldom stand alone. It also costs a share of the words that it needs beside it.
 SENTENCE_COST = (100, 300), (2, 10)
