@@ -3,6 +3,7 @@ import sys
 from dataclasses import replace
 
 import pytest
+from mailbuilder import graph_of, mail
 from pumpthread import MESSAGES, PUMP, place_of, thread
 from sketch import sketch
 
@@ -129,3 +130,17 @@ def test_the_last_sentence_is_taken_if_half_of_it_fits(budget, sentences):
 def test_a_bad_length_is_explained(typed):
     with pytest.raises(FqgviewError, match="is not a length"):
         Length.parse(typed)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "chosen", "needed"),
+    [
+        ("The new hall has a sprung wooden floor.", "This is a good thing for all our dancers.", 1, 0),
+        ("I agree with you about the hall.", "However, the rent is far too high for the club.", 0, 1),
+    ],
+)
+def test_a_sentence_keeps_its_neighbour_though_a_reply_quotes_only_one(first, second, chosen, needed):
+    reply = mail(f"> {second}\n\nWe can ask the council about it.", sender="Bo <bo@x.org>", parent="a@x")
+    graph = graph_of(mail(f"{first} {second}", id="a@x"), reply)
+    assert len(graph.posts[0].fragments) == 2
+    assert analyse(graph).context[chosen] == (needed,)

@@ -1,6 +1,7 @@
 """Finds what a sentence cannot be understood without, and which sentences say nothing by themselves."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from fqgview.analysis.arrays import Bools, Floats, Ints
 from fqgview.analysis.prose import Prose
 from fqgview.analysis.turns import Turns
-from fqgview.graph.model import Graph
+from fqgview.graph.model import Graph, Said
 from fqgview.text.cues import Cue
 from fqgview.text.patterns import BULLET
 
@@ -47,6 +48,7 @@ def dependence(prose: Prose) -> Dependence:
     confirms = (cues[Cue.SUCCESS] | cues[Cue.CONFIRMATION] | cues[Cue.ACCEPTANCE]) & ~prose.is_question
     confirms &= leans | (stems < 2 * ENOUGH_STEMS)
     can_be_leaned_on = (stems >= ENOUGH_STEMS) & ~cues[Cue.COURTESY]
+    passage = prose.once(_passages)
     found = Dependence({}, np.zeros(len(prose), bool), confirms, _resumes(prose))
     for place, sentence in enumerate(prose.sentences):
         index, is_item = sentence.index, bool(BULLET.match(sentence.text))
@@ -55,7 +57,7 @@ def dependence(prose: Prose) -> Dependence:
         found.is_torn[place] |= (is_item and not before) or (sentence.text.endswith(_COLONS) and not after)
         is_completed = after and not cues[Cue.REFERENCE][place]
         if not (before or is_completed) and (leans[place] or confirms[place]):
-            if place and prose.fragment[place - 1] == sentence.fragment and can_be_leaned_on[place - 1]:
+            if place and passage[place - 1] == passage[place] and can_be_leaned_on[place - 1]:
                 before = tuple(s for s in range(prose.sentences[place - 1].index, index) if _fits(graph, s))
             else:
                 found.on_earlier_post[place] = True
@@ -107,6 +109,17 @@ def _best_of_groups(group: Ints, values: Floats) -> dict[int, int]:
     return dict(zip(group[order].tolist(), order.tolist(), strict=True))
 
 
+def _passages(prose: Prose) -> Ints:
+    """Numbers what was written in one go, between quotes. Replies may have cut it into several fragments."""
+    is_first = np.ones(len(prose.graph.fragments), bool)
+    for post in prose.graph.posts:
+        for before, block in pairwise(post.blocks):
+            if isinstance(before, Said) and isinstance(block, Said):
+                is_first[block.fragment] = False
+    numbers: Ints = np.cumsum(is_first)[prose.fragment]
+    return numbers
+
+
 def _resumes(prose: Prose) -> Bools:
     """Whether each sentence goes on, in lower case, after code or a quote. Some never use capitals."""
     is_lower = np.array([bool(_LOWER_CASE_WORD.match(text)) for text in prose.texts], bool)
@@ -117,8 +130,9 @@ def _resumes(prose: Prose) -> Bools:
 def _reservation(prose: Prose, place: int) -> tuple[int, ...]:
     """After a concession, the sentence that takes it back."""
     if prose.cues[Cue.AGREEMENT][place] and not prose.cues[Cue.CONTRAST][place]:
+        passage = prose.once(_passages)
         for later in range(place + 1, min(len(prose), place + 1 + CONCESSION_REACH)):
-            if prose.fragment[later] == prose.fragment[place] and prose.cues[Cue.CONTRAST][later]:
+            if passage[later] == passage[place] and prose.cues[Cue.CONTRAST][later]:
                 return (prose.sentences[later].index,)
     return ()
 
