@@ -216,8 +216,9 @@ def test_a_zeroed_block_in_a_table_with_no_index_is_repaired(library, home, tabl
     file = next(home.rglob("index.sqlite"))
     with closing(sqlite3.connect(file)) as database:
         (page,) = database.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table]).fetchone()
+        (page_size,) = database.execute("PRAGMA page_size").fetchone()
     with file.open("r+b") as stream:
-        stream.seek(page * 8192 - 4096)
+        stream.seek(page * page_size - 4096)
         stream.write(bytes(4096))
     library.refresh()
     assert all(before) and (library.folders(), library.find_message("0@x")) == before
