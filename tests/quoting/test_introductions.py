@@ -193,3 +193,21 @@ def test_the_unmarked_end_of_a_long_quoted_line_is_quoted(spill):
     line = "The gutter over the vestry overflows in every storm, and the water gets in"
     graph = graph_of(mail(f"{ANSWER}\n\n{ATTRIBUTIONS['en']}\n> {line}\n{spill}"))
     assert said(graph) == [ANSWER]
+
+
+@pytest.mark.parametrize(
+    ("above", "author"),
+    [
+        ("* Bo Ek:", "Bo Ek"),
+        ("I have two points.\n\n* Hall Rent:", None),
+        ("In https://lists.example.org/1@example.org/, you said:", None),
+    ],
+)
+def test_a_starred_name_at_the_top_is_a_writer_and_a_link_is_none(above, author):
+    graph = graph_of(
+        mail(
+            f"{above}\n\n> The hall costs ninety pounds for the whole evening.\n\nThat is fair.",
+            subject="Re: Plans",
+        )
+    )
+    assert [post.author and post.author.name for post in graph.posts if post.recovered] == [author]

@@ -117,3 +117,9 @@ def test_lists_keep_their_lines_and_wrapped_sentences_do_not(text, sentences):
 def test_a_recipients_bare_name_is_a_greeting():
     graph = graph_of(mail(f"Bo\n\n{POINT}", headers={"To": "Bo Ek <bo@example.org>"}))
     assert (said(graph), asides(graph)) == ([POINT], [("greeting", "Bo")])
+
+
+def test_a_link_that_leads_on_to_a_quote_is_no_advertisement():
+    lead_in = "Having seen the answer at https://lists.example.org/1 :"
+    body = f"{POINT}\n\n{'-' * 40}\n\n{lead_in}\n\n> It was a mess when the choir tried it.\n\nIt is mended."
+    assert lead_in in said(graph_of(mail(body)))

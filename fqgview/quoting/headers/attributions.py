@@ -31,6 +31,8 @@ _THING = re.compile(rf"(?i)\?|{any_phrase('things')}(?: |$)")  # "The manual sai
 _DOTS = re.compile(r"\s*[\[<(]? ?(?:(?:\. ?){2,80}|…+) ?[\]>)]?")
 # "<snip>", "[cut]" or "8<---", in any language.
 _REMARK = re.compile(r"\s*(?:[\[<(*].{1,80}[\]>)*]|\W{0,40}\w{1,12}(?:[^\w,]{0,40}))")
+# A line that a diff adds, or a sentence that cites a web page.
+_NO_ATTRIBUTION = re.compile(r"^\+[^\W\d]|\w https?://")
 _SENTENCE_END = re.compile(r"[a-z]{5}[.?!](?:\s+[A-Z]|$)|[?!。]$")
 
 
@@ -84,6 +86,8 @@ def _ending_at(lines: list[Line], last: int, before_quote: bool, in_history: boo
     for first in range(last, max(-1, last - _MOST_LINES), -1):
         line = lines[first]
         if not line.text or line.zone is not Zone.PROSE or len(text) + len(line.text) > _LONGEST:
+            break
+        if _NO_ATTRIBUTION.search(line.text):
             break
         # Wrapping can leave the tail with fewer prefixes than the head, but never with more.
         if first < last and (line.level < lines[last].level or _ends_sentence(line.text)):
@@ -149,6 +153,8 @@ def _read(text: str, before_quote: bool, stands_apart: bool) -> Origin | None:
     if before_quote and (found := field(text)) and found[0] == "from" and not reads_as_prose(found[1]):
         sender = parse_person(found[1])
         return None if sender and ":" in sender.name else Origin(sender)
+    if before_quote and stands_apart and text[:2] + text[-1] == "* :" and is_name(name := text[2:-1], 4):
+        return Origin(Person(name, ""))  # Gnus's short form. Further down, it may be an item of a list.
     if not (reading := _weigh(text, before_quote)):
         return None
     origin, signs = reading

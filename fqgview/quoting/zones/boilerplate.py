@@ -156,9 +156,9 @@ def label_footers(run: list[Line], has_spoken: bool) -> None:
 
 
 def _has_its_link(lines: list[Line], is_about_list: bool) -> bool:
-    """A list's footer has a link anywhere. An advertisement is short, and ends with one."""
+    """A list's footer has a link anywhere. An advertisement is short, and ends with one, not a colon."""
     if not is_about_list:
-        lines = lines[-2:] if len(lines) <= _LONGEST_ADVERTISEMENT else []
+        lines = lines[-2:] if len(lines) <= _LONGEST_ADVERTISEMENT and lines[-1].text[-1] != ":" else []
     return any(_LINK.search(line.text[:_LONGEST_JUDGED]) for line in lines)
 
 

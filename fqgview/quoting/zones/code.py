@@ -15,6 +15,7 @@ _FOR_LIKENESS, _FOR_INDENT, _FOR_CODE_ABOVE, _FOR_OUTPUT = 0.8, 0.4, 0.6, 2.8
 def label_code(lines: list[Line]) -> None:
     """Fences are certain. Other lines are judged by their looks and by their neighbours'."""
     _label_fenced(lines)
+    _label_comments(lines)
     numbers = [number for number, line in enumerate(lines) if line.text and line.zone in SAID]
     said = [lines[number] for number in numbers]
     _label_sessions(lines)
@@ -35,6 +36,16 @@ def _label_fenced(lines: list[Line]) -> None:
     fences = [number for number in fences if lines[number].text.count("```") == 1]
     for start, end in zip(fences[::2], fences[1::2], strict=False):
         label(lines[start : end + 1], Zone.CODE)
+
+
+def _label_comments(lines: list[Line]) -> None:
+    """A block comment in C has whole sentences, each line behind a star."""
+    inside = False
+    for line in lines:
+        text = line.text.lstrip()
+        if inside := text.startswith("/*") or (inside and text.startswith("*")):
+            label([line] if line.zone is Zone.PROSE and text[:2] in ("* ", "*\t") else [], Zone.CODE)
+            inside = not text.endswith("*/")
 
 
 def _label_sessions(lines: list[Line]) -> None:

@@ -11,6 +11,8 @@ _DIFF_START = re.compile(
     r"diff -|Index: \S+$|@@ -\d|--- \S+/\S|\+\+\+ \S|\*\*\* \S+\t| \S+ +\| +\d+ [-+]*$"
     r"|\+\t|[-+] \*(?: |/|$)"  # The middle of a hunk, as a review quotes it.
 )
+_INDENTED_DIFF = re.compile(r"\s+(?=diff --git |@@ -\d)")
+_ADDED_TEXT = re.compile(r"\+[A-Za-z_.#{}]")
 _DIFF_LINE = re.compile(
     r"[-+ \t!\\]|@@|index \w+\.\.|={20}|\*\*\*|(?:new|old|deleted) (?:file )?mode |rename |similarity "
 )
@@ -27,20 +29,28 @@ def label_patches(lines: list[Line]) -> None:
     for number, line in enumerate(lines):
         # The cover letter of a series lists the subjects, indented, under "Ada Renner (3):".
         if line.text.endswith("):") and _SHORTLOG_HEAD.fullmatch(line.text):
-            subjects = list(takewhile(lambda x: x.text.startswith("  "), islice(lines, number + 1, None)))
-            _settle([line, *subjects] if subjects else [], Zone.CODE)
+            subjects = list(takewhile(_is_in_shortlog, islice(lines, number + 1, None)))
+            _settle([line, *subjects] if subjects and subjects[0].text.startswith("  ") else [], Zone.CODE)
     for paragraph in paragraphs(lines):
         _label_trailers([line for line in paragraph if not line.is_certain and ": " in line.text], paragraph)
 
 
+def _is_in_shortlog(line: Line) -> bool:
+    """A mailer may have wrapped a subject. The next author's heading starts a list of its own."""
+    return bool(line.text) and not _SHORTLOG_HEAD.fullmatch(line.text)
+
+
 def _label_diffs(lines: list[Line]) -> None:
     """A hunk's head says how long it is. Until its end, a diff goes on over blank and damaged lines."""
-    inside, left = False, 0
+    inside, left, indent = False, 0, ""
     for line, below in zip_longest(lines, lines[1:]):
-        if not (text := line.text):
+        if not inside:
+            indent = found[0] if (found := _INDENTED_DIFF.match(line.text)) else ""
+        if not (text := line.text.removeprefix(indent)):
             inside &= left > 0
         elif not inside:
-            inside = bool(_DIFF_START.match(text))
+            adds_text = _ADDED_TEXT.match(text) and below and below.text.startswith("+")
+            inside = bool(adds_text or _DIFF_START.match(text))
         elif not (_DIFF_LINE.match(text) or _DIFF_START.match(text)):
             inside = left > 0 and below is not None and below.text.startswith(("+", "-\t", " ", "\t", "@@"))
         inside &= text != "--"
