@@ -77,7 +77,7 @@ def connect(path: Path, *, read_only: bool = False) -> sqlite3.Connection:
     try:
         connection.executescript(
             """PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;
-            PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 2000"""
+            PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000"""
         )
         version = connection.execute("PRAGMA user_version").fetchone()[0]
         if version == 0:
@@ -96,7 +96,7 @@ def connect(path: Path, *, read_only: bool = False) -> sqlite3.Connection:
 
 
 def _create(connection: sqlite3.Connection) -> None:
-    connection.execute("PRAGMA page_size = 32768")  # Wastes less room on messages, and is written faster.
+    connection.execute("PRAGMA page_size = 8192")  # Larger ones are written faster, but slow searching.
     with transaction(connection):
         if connection.execute("PRAGMA user_version").fetchone()[0]:  # Another process was quicker.
             return
