@@ -60,18 +60,22 @@ class GraphDrawing:
         pairs = list(geometry.pairs_in(area.grown(_REGION_REACH * self._scale, 0)))
         if not self._is_tiny:
             yield from self.regions.patches(self._posts_near(area), pairs)
-        yield from self.regions.labels()
         for above, below in (pair for duel in geometry.tree.duels for pair in pairwise(duel)):
             hue = self._palette.topic(self.look.post_topics[below])
             yield duel_link(geometry.reply_course(below, above), self._scale, hue, self._palette)
-        # Lines across the tree come first, so that those of the tree lie on top of them.
-        for below, above in sorted(pairs, key=lambda pair: geometry.tree.parents[pair[0]] == pair[1]):
+        # Lines across the tree pass behind the labels, and those of the tree lie on top of both.
+        yield from self._lines(pair for pair in pairs if geometry.tree.parents[pair[0]] != pair[1])
+        yield from self.regions.labels()
+        yield from self._lines(pair for pair in pairs if geometry.tree.parents[pair[0]] == pair[1])
+
+    def _lines(self, pairs: Iterable[tuple[int, int]]) -> Iterator[Shape]:
+        geometry = self.geometry
+        for below, above in pairs:
+            lines = geometry.tree.lines[below, above]
             if self._is_tiny:
-                yield self._line(geometry.tree.lines[below, above][0], geometry.reply_course(below, above))
+                yield self._line(lines[0], geometry.reply_course(below, above))
             else:
-                yield from (
-                    self._line(line, geometry.course(line)) for line in geometry.tree.lines[below, above]
-                )
+                yield from (self._line(line, geometry.course(line)) for line in lines)
 
     def capsule(self, post: int) -> Iterator[Shape]:
         """Without its cells."""
