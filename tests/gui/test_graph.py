@@ -40,8 +40,8 @@ def says(graph):
 
 
 def has_colour(graph, area, colour):
-    image = graph.grab(area.adjusted(-4, -4, 4, 4)).toImage().convertToFormat(QImage.Format.Format_RGB888)
-    return bytes(QColor(colour).getRgb()[:3]) in bytes(image.constBits())
+    image = graph.grab(area.adjusted(-4, -4, 4, 4)).toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return QColor(colour).rgb() in image.constBits().cast("I")
 
 
 def caption(driver):

@@ -15,8 +15,8 @@ from fqgview.present.summary import LONGEST, USUAL
 
 
 def pixels(widget, colour):
-    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
-    return bytes(image.constBits()).count(bytes(QColor(colour).getRgb()[:3]))
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return image.constBits().cast("I").tolist().count(QColor(colour).rgb())
 
 
 def highlighted_pixels(widget):
