@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import cache
 from itertools import accumulate
 
 from fqgview.analysis.length import MOST_WORDS, WORDS_A_MINUTE, fitting
@@ -124,6 +125,7 @@ def usual_summary(analysis: Analysis, ranking: Sequence[int]) -> Sequence[int]:
     """The start of a ranking whose brief takes a minute to read, or less in a short thread."""
     sentences, shown = analysis.graph.sentences, set[int]()
 
+    @cache
     def size(sentence: int) -> int:
         return min(len(words(sentences[sentence].text)), MOST_WORDS)
 

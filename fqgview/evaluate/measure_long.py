@@ -53,11 +53,11 @@ def folds(threads: Sequence[LongThread]) -> list[list[LongThread]]:
 def _figures(name: str, threads: Sequence[LongThread], reader: BuiltInReader) -> Iterator[Figure]:
     if name == "cws-plus":  # Topics have a cross-validation of their own.
         found = (analyse(t.prose.graph, understanding=reader.read(t.prose), topics=False) for t in threads)
-        analysed = list(zip(threads, found, strict=True))
-        yield from reader_figures(name, analysed)
-        very_long = (pair for pair in analysed if len(pair[0].prose.graph.posts) >= VERY_LONG_POSTS)
-        figures = reader_figures(f"{name}, from {VERY_LONG_POSTS} messages on", very_long)
-        yield from (figure for figure in figures if figure[0] == POINTS)
+        for thread, analysis in zip(threads, found, strict=True):
+            for table, _, column, value in reader_figures(name, [(thread, analysis)]):
+                yield table, name, column, value
+                if table == POINTS and len(analysis.graph.posts) >= VERY_LONG_POSTS:
+                    yield table, f"{name}, from {VERY_LONG_POSTS} messages on", column, value
     else:
         for thread in filter(is_long, threads):
             yield from ranking_figures(name, thread, reader.read(thread.prose).key_sentences)

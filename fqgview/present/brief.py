@@ -1,12 +1,12 @@
 """The brief as it is laid out and worded, for the window, the list and the exports alike."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from fqgview.analysis.brief import Excerpt, headline, make_brief, needs_brief, with_context
 from fqgview.analysis.model import BUILT_IN, Analysis, Topic
-from fqgview.graph.model import Post, Sentence
+from fqgview.graph.model import Graph, Sentence
 from fqgview.present.focus import Focus
 from fqgview.present.links import with_short_links
 from fqgview.present.patches import PatchLine, patch_lines
@@ -66,8 +66,9 @@ def outline(
     excerpts = make_brief(analysis, focus.sentences if focus else None, lit).excerpts if is_told else ()
     topics: dict[int | None, Topic] = {topic.id: topic for topic in analysis.topics}
     parts = [BriefPart("Patches", patches=patches)] if patches else []
+    on_patch = _patch_names(analysis)
     for (part, topic), run in groupby(excerpts, lambda excerpt: (excerpt.part, excerpt.topic)):
-        statements = tuple(_statement(analysis, excerpt) for excerpt in run)
+        statements = tuple(_statement(analysis.graph, excerpt, on_patch) for excerpt in run)
         parts.append(BriefPart(part.title(), statements, topic=topics.get(topic)))
     title = ("In brief" if lit is None else "Summary") + (f": {focus.label}" if focus else "")
     reader = analysis.understanding.read_by
@@ -106,19 +107,18 @@ def with_gaps(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Sentence]]:
         yield "" if number == 0 else " " if follows else " […] ", sentence
 
 
-def _statement(analysis: Analysis, excerpt: Excerpt) -> Statement:
-    graph = analysis.graph
+def _statement(graph: Graph, excerpt: Excerpt, on_patch: Mapping[int, str]) -> Statement:
     sentences = [graph.sentences[index] for index in excerpt.sentences]
     runs = groupby(sentences, lambda sentence: sentence.index if sentence.kind == "code" else None)
     post = graph.post_of(sentences[0])
-    name = credit(post) + _on_patch(analysis, post)
+    name = credit(post) + on_patch.get(post.index, "")
     return Statement(name, tuple(tuple(run) for _, run in runs), excerpt.depth)
 
 
-def _on_patch(analysis: Analysis, post: Post) -> str:
-    """In a series, a remark means little without the patch that it is about."""
+def _patch_names(analysis: Analysis) -> dict[int, str]:
+    """By post, the patch that it is about. In a series, a remark means little without that."""
     if not analysis.series or analysis.series.is_stray:
-        return ""
+        return {}
     versions = analysis.series.versions
     names = {version.post: "" for version in versions} | {
         patch.post: f", on {f'v{version.number} ' * (len(versions) > 1)}patch {patch.number}"
@@ -126,6 +126,6 @@ def _on_patch(analysis: Analysis, post: Post) -> str:
         for patch in version.patches
         if version.total > 1
     }
-    while post.index not in names and post.parent is not None:
-        post = analysis.graph.posts[post.parent]
-    return names.get(post.index, "")
+    for post in analysis.graph.posts:  # A parent comes before its replies.
+        names.setdefault(post.index, "" if post.parent is None else names[post.parent])
+    return names
