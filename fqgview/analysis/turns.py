@@ -10,16 +10,17 @@ LEAST_OPENING_WORDS = 6
 
 
 class Turns:
-    """Turns are numbered from 0 in reading order. Each array has one item for each, but `of_sentence`."""
+    """Turns are numbered from 0 in reading order. Each array has one item for each, but where noted."""
 
     def __init__(self, prose: Prose) -> None:
         self.post: Ints
-        self.of_sentence: Ints
+        self.of_sentence: Ints  # For each sentence.
         self.post, first, self.of_sentence = np.unique(prose.post, return_index=True, return_inverse=True)
         self.count = len(self.post)
         self.speaker: Ints = prose.speaker[first]
         self.parent = self._parents(prose)  # -1 for none.
         self.opening = self._opening(prose)
+        self.in_reply: Bools = self.of_sentence > self.opening  # For each sentence.
         self.by_asker: Bools = self.speaker == self.speaker[self.opening]
 
     def any_reply(self, marked: Bools) -> Bools:

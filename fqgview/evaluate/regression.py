@@ -48,7 +48,10 @@ def logistic_loss(threads: Sequence[Examples]) -> Loss:
 
 
 def choice_loss(threads: Sequence[Examples]) -> Loss:
-    """The examples of a thread compete with each other and with "none", as in `linear.choice`."""
+    """The examples of a thread compete with each other and with "none", as in `linear.choice`.
+
+    Their `weights` do not count: a thread weighs by its targets alone.
+    """
     thread = np.repeat(np.arange(len(threads)), [len(own.targets) for own in threads])
     targets = np.concatenate([own.targets / np.sqrt(max(1, own.targets.sum())) for own in threads])
     votes = np.bincount(thread, targets)

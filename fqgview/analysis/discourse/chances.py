@@ -55,7 +55,7 @@ def likeliest_ask(prose: Prose, chances: Chances) -> int:
     likely = chances.ask * np.where(prose.once(is_no_position), NO_POSITION_SHARE, 1)
     if is_about_patches(prose.graph):
         likely *= turns.of_sentence == np.searchsorted(turns.post, first_post(prose))
-    return int(best_first(likely * np.where(turns.of_sentence <= turns.opening, 1, LATER_ASK_SHARE))[0])
+    return int(best_first(likely * np.where(turns.in_reply, LATER_ASK_SHARE, 1))[0])
 
 
 def written_by_people(prose: Prose) -> Prose:

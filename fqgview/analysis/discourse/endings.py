@@ -80,14 +80,11 @@ class _Conversation:
         has_a_but = cues[Cue.CONTRAST].copy()
         for place in np.flatnonzero(has_a_but):  # One at the start qualifies what came before.
             has_a_but[place] = Cue.CONTRAST in cues_in(prose.words[place][1:], prose.graph.language)
-        is_plain = (turn > turns.opening) & ~(
-            has_a_but | cues[Cue.HEDGE] | prose.is_question | self._complains
-        )
+        is_plain = turns.in_reply & ~(has_a_but | cues[Cue.HEDGE] | prose.is_question | self._complains)
         asker, other = is_plain & self._by_asker, is_plain & ~self._by_asker
         # Whoever is told of a decision, and asked nothing, only passes it on.
-        is_news = (cues[Cue.RULING] & (turn == turns.opening)).any() and not self._asks[
-            turn == turns.opening
-        ].any()
+        in_opening = turn == turns.opening
+        is_news = cues[Cue.RULING][in_opening].any() and not self._asks[in_opening].any()
         person_asked = is_plain & self._was_asked()[turn] & (not is_news)
         in_short_message = np.bincount(turn)[turn] <= SHORT_MESSAGE
         has_answer = turn > np.flatnonzero(~turns.by_asker).min(initial=turns.count)

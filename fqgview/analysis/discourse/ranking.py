@@ -108,7 +108,7 @@ class Ranker:
         """The best statement of the last reply that has much to say on the main matter, if any has."""
         prose, turns = self._prose, self._prose.once(Turns)
         is_statement = ~prose.is_question & (prose.stem_count >= ENOUGH_STEMS) & ~self._is_no_position
-        is_reply = (turns.of_sentence > turns.opening) & ~np.isin(prose.post, list(patch_posts(prose.series)))
+        is_reply = turns.in_reply & ~np.isin(prose.post, list(patch_posts(prose.series)))
         needs_more = [sentence.index in prose.once(dependence).in_own_post for sentence in prose.sentences]
         leans = prose.cues[Cue.CONNECTIVE] | prose.cues[Cue.REFERENCE] | needs_more
         worth = self._key_point * is_statement * is_reply * np.where(leans, LEANING_FACTOR, 1)
@@ -125,8 +125,7 @@ class Ranker:
             return _led_by(list(first), self._value)
         prose, given = self._prose, list(dict.fromkeys([*first, *then]))
         value = self._value * np.where(prose.stem_count < ENOUGH_STEMS, TERSE_FACTOR, 1)
-        turns = prose.once(Turns)
-        value *= np.where(prose.is_question & (turns.of_sentence > turns.opening), QUESTION_FACTOR, 1)
+        value *= np.where(prose.is_question & prose.once(Turns).in_reply, QUESTION_FACTOR, 1)
         pairs, other_halves = SamePointEvidence(prose, self._chances), _other_halves(prose)
         other_halves.pop(int(prose.fragment[given[0]]), None)  # Every first reply answers the ask.
         lacks_half, chosen = np.ones(len(prose), bool), list[int]()

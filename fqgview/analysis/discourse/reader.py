@@ -54,7 +54,7 @@ class BuiltInReader:
             ask,
             *(place for place, sentence in enumerate(number) if sentence == ending and place != ask),
         ]
-        results = _likeliest(chances.outcome * (turns.of_sentence > turns.opening), LEAST_OUTCOME)
+        results = _likeliest(chances.outcome * turns.in_reply, LEAST_OUTCOME)
         late = still_open[:1] if last_word is None else [last_word, *still_open[:1]]
         ranked, outcomes = ranker.ranking(first, [*results[:1], *late, *results[1:]]), numbers(results)
         if ending is not None:  # "That fixed it" is only half of the outcome.

@@ -61,7 +61,7 @@ def cue_features(prose: Prose) -> dict[str, ArrayLike]:
     has_next = _of_next(has_previous)
     reports = (prose.cues[Cue.SUCCESS] | prose.cues[Cue.OUTCOME]) & ~prose.is_question
     turns = prose.once(Turns)
-    is_reply = turns.of_sentence > turns.opening
+    is_reply = turns.in_reply
     is_telling = prose.stem_count >= ENOUGH_STEMS - 1
     decides = (
         (prose.cues[Cue.DECISION] | prose.cues[Cue.VERDICT]) & is_reply & is_telling & ~prose.is_question

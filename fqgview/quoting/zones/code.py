@@ -43,9 +43,9 @@ def _label_comments(lines: list[Line]) -> None:
     inside = False
     for line in lines:
         text = line.text.lstrip()
-        if inside := text.startswith("/*") or (inside and text.startswith("*")):
-            label([line] if line.zone is Zone.PROSE and text[:2] in ("* ", "*\t") else [], Zone.CODE)
-            inside = not text.endswith("*/")
+        if inside and line.zone is Zone.PROSE and text.startswith(("* ", "*\t")):
+            label([line], Zone.CODE)
+        inside = (text.startswith("/*") or (inside and text.startswith("*"))) and not text.endswith("*/")
 
 
 def _label_sessions(lines: list[Line]) -> None:
